@@ -1,0 +1,13 @@
+//! Compiles and runs the code blocks of the pages in this folder.
+
+macro_rules! pages {
+    ($($name:ident: $file:literal,)*) => {$(
+        #[cfg(doctest)]
+        #[doc = include_str!($file)]
+        mod $name {}
+    )*};
+}
+
+pages! {
+    rules: "rules.md",
+}

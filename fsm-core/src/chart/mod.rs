@@ -1,0 +1,203 @@
+//! Which states exist, how they nest, and which transitions they declare.
+
+pub(crate) mod data;
+pub(crate) mod node;
+mod query;
+
+use core::fmt;
+use core::time::Duration;
+
+use self::data::{EdgeId, EdgeKind};
+use self::node::{Index, Node, ROOT};
+use crate::key::FsmKey;
+use crate::state::Hook;
+
+/// The shape of a machine, for tools that draw or inspect it. Cheap to clone.
+///
+/// Where a method takes `impl Into<Option<E>>`, `None` stands for the machine as a whole.
+///
+/// ```
+/// use fsm_core::{chart::Chart, prelude::*};
+///
+/// #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+/// enum Hero { Ground, #[fsm(parent = Ground)] Walk, Air }
+///
+/// let chart = Chart::<Hero>::new();
+/// assert_eq!(chart.parent(Hero::Walk), Some(Hero::Ground));
+/// assert!(chart.children(None).eq([Hero::Ground, Hero::Air]));
+/// assert_eq!(chart.find("Air"), Some(Hero::Air));
+/// ```
+#[derive(Clone)]
+pub struct Chart<E: FsmKey> {
+    pub(crate) handle: E::__Handle,
+}
+
+/// What a state resumes when it is entered again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum History {
+    /// Its last active child: `history`.
+    Shallow,
+    /// All its last active descendants: `history = deep`.
+    Deep,
+}
+
+/// A transition that a chart declares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Rule<'a, E> {
+    /// Its position in [`Chart::rules`].
+    pub index: usize,
+    /// The state that declares it; `None` for a rule from anywhere.
+    pub from: Option<E>,
+    /// Its target.
+    pub to: E,
+    /// What takes it.
+    pub trigger: Trigger<'a>,
+}
+
+/// What takes a [`Rule`]. It displays as a label, such as `after 1.5s`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Trigger<'a> {
+    /// Code, which `to(..)` permits to go there.
+    To,
+    /// A message that matches this pattern.
+    On(&'a str),
+    /// This condition.
+    When(&'a str),
+    /// This much time in the state.
+    After(Duration),
+    /// A call of `finish`.
+    Done,
+}
+
+impl<E: FsmKey> Chart<E> {
+    /// The chart of a derived enum. A brain's chart comes from the brain or its manager.
+    #[must_use]
+    pub fn new() -> Self {
+        Self::__from_handle(E::__Handle::default())
+    }
+
+    #[doc(hidden)]
+    pub fn __from_handle(handle: E::__Handle) -> Self {
+        Self { handle }
+    }
+
+    /// The name of the enum or the brain.
+    #[must_use]
+    pub fn title(&self) -> &str {
+        self.name_at(ROOT)
+    }
+
+    /// The name of a state; `?` for a key of another brain.
+    #[must_use]
+    pub fn name(&self, state: E) -> &str {
+        self.index(state).map_or("?", |state| self.name_at(state))
+    }
+
+    /// The state with this name.
+    #[must_use]
+    pub fn find(&self, name: &str) -> Option<E> {
+        self.key(self.index_named(name)?)
+    }
+
+    /// Every state in chart order: depth-first, parents before children, siblings as declared.
+    pub fn states(&self) -> impl Iterator<Item = E> {
+        (1..self.node_or_root(ROOT).end).filter_map(|state| self.key(state))
+    }
+
+    /// The state that `state` is nested in.
+    #[must_use]
+    pub fn parent(&self, state: E) -> Option<E> {
+        self.key(self.node(self.index(state)?).parent)
+    }
+
+    /// The states directly inside `parent`, as declared.
+    pub fn children(&self, parent: impl Into<Option<E>>) -> impl Iterator<Item = E> {
+        let parent = self.owner(parent.into()).into_iter();
+        parent.flat_map(|parent| self.child_indices(parent)).filter_map(|child| self.key(child))
+    }
+
+    /// The child that `parent` enters by default; `None` for a leaf or a parallel state.
+    #[must_use]
+    pub fn initial(&self, parent: impl Into<Option<E>>) -> Option<E> {
+        self.key(self.owner_node(parent.into())?.initial)
+    }
+
+    /// Whether all the children of `parent` are active at once.
+    #[must_use]
+    pub fn is_parallel(&self, parent: impl Into<Option<E>>) -> bool {
+        self.owner_node(parent.into()).is_some_and(|node| node.parallel)
+    }
+
+    /// What `state` resumes when it is entered again.
+    #[must_use]
+    pub fn history(&self, state: E) -> Option<History> {
+        self.owner_node(Some(state))?.history
+    }
+
+    /// The hook whose calls advance time: [`Hook::Update`] or [`Hook::FixedUpdate`].
+    #[must_use]
+    #[inline(always)]
+    pub fn clock(&self) -> Hook {
+        if self.data().fixed_clock { Hook::FixedUpdate } else { Hook::Update }
+    }
+
+    /// Every declared transition: those from anywhere, and then each state's in chart order.
+    pub fn rules(&self) -> impl Iterator<Item = Rule<'_, E>> {
+        (ROOT..self.node_or_root(ROOT).end)
+            .flat_map(move |owner| self.edges(owner).filter_map(move |id| self.rule(owner, id)))
+    }
+
+    pub(crate) fn rule(&self, owner: Index, id: EdgeId) -> Option<Rule<'_, E>> {
+        let edge = self.edge(id);
+        let trigger = match edge.kind {
+            EdgeKind::To => Trigger::To,
+            EdgeKind::On => Trigger::On(&edge.label),
+            EdgeKind::When => Trigger::When(&edge.label),
+            EdgeKind::After => Trigger::After(E::__delay(&self.handle, id)),
+            EdgeKind::Done => Trigger::Done,
+        };
+        Some(Rule { index: id as usize, from: self.key(owner), to: self.key(edge.to)?, trigger })
+    }
+
+    fn owner(&self, state: Option<E>) -> Option<Index> {
+        state.map_or(Some(ROOT), |state| self.index(state))
+    }
+
+    fn owner_node(&self, state: Option<E>) -> Option<&Node> {
+        self.owner(state).map(|owner| self.node_or_root(owner))
+    }
+}
+
+impl<E: FsmKey> Default for Chart<E> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<E: FsmKey> PartialEq for Chart<E> {
+    fn eq(&self, other: &Self) -> bool {
+        core::ptr::eq(self.data(), other.data()) || self.data() == other.data()
+    }
+}
+
+impl<E: FsmKey> Eq for Chart<E> {}
+
+impl<E: FsmKey> fmt::Debug for Chart<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Chart({})", self.title())
+    }
+}
+
+impl fmt::Display for Trigger<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::To => f.write_str("in code"),
+            Self::On(pattern) => write!(f, "on {pattern}"),
+            Self::When(condition) => write!(f, "when {condition}"),
+            Self::After(delay) => write!(f, "after {delay:?}"),
+            Self::Done => f.write_str("done"),
+        }
+    }
+}

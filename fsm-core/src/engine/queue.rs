@@ -1,0 +1,56 @@
+//! Transitions that wait for `can_exit`.
+
+use super::Call;
+use crate::chart::node::{Index, ROOT};
+use crate::key::FsmKey;
+use crate::observe::{Event, FsmObserver};
+use crate::run::agenda::Queued;
+use crate::run::backlog::{Origin, Request, Verb, Via};
+use crate::set::FsmStateSet;
+use crate::state::{Occasion, hook};
+
+impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, E, S, O> {
+    /// Makes the transition now if it can, and otherwise keeps it for later.
+    pub(super) fn queue(&mut self, target: Index, origin: Origin, message: Option<&E::Message>) {
+        let request = Request { verb: Verb::Set, target };
+        if !self.admits(self.run().outermost_entered(target), request, origin) {
+            return;
+        }
+        let queued = Queued { owner: self.run().outermost_exited(target), target };
+        if self.all_can_exit(queued, message) {
+            self.carry_out(request, origin, message);
+        } else {
+            self.machine.run.queue(queued);
+            self.report(|chart| {
+                Some(Event::Queued { state: chart.key(queued.owner)?, to: chart.key(target)? })
+            });
+        }
+    }
+
+    /// Tries each queued transition once, in chart order of their owners.
+    pub(super) fn retry_queued(&mut self) {
+        let mut tried = ROOT;
+        while let Some(&queued) = self.run().queued().iter().find(|queued| queued.owner > tried)
+            && !self.has_given_up()
+        {
+            tried = queued.owner;
+            if self.all_can_exit(queued, None) {
+                self.machine.run.unqueue(queued.owner);
+                let request = Request { verb: Verb::Set, target: queued.target };
+                self.order(request, Origin { owner: queued.owner, via: Via::Queue });
+            }
+        }
+    }
+
+    fn all_can_exit(&mut self, queued: Queued, message: Option<&E::Message>) -> bool {
+        let mut state = self.run().last_leaf(queued.owner);
+        while self.hook::<hook::CanExit>(state, Occasion::Event { message, next: queued.target }).0
+        {
+            if state == queued.owner {
+                return true;
+            }
+            state = self.run().before(state);
+        }
+        false
+    }
+}

@@ -1,0 +1,194 @@
+//! Everything that a manager's call can refuse.
+
+use alloc::string::String;
+use core::fmt;
+
+use crate::chart::Chart;
+use crate::key::FsmKey;
+
+/// The most transitions and messages in one call of a manager.
+pub(crate) const STEP_LIMIT: u16 = 10_000;
+
+/// Why a call failed. The machine stays usable, and no registered state is lost.
+///
+/// ```
+/// use fsm_core::prelude::*;
+///
+/// #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+/// enum Door { Shut }
+///
+/// let error = FsmManager::<Door>::new().start(&mut ()).unwrap_err();
+/// assert!(matches!(error, FsmError::NotRegistered { state: Door::Shut, .. }));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FsmError<E: FsmKey> {
+    /// A leaf to be entered, or a key to be removed, has no state.
+    #[non_exhaustive]
+    NotRegistered {
+        /// The key with no state.
+        state: E,
+        /// Names the states.
+        chart: Chart<E>,
+    },
+    /// A state was added to a key that has one.
+    #[non_exhaustive]
+    AlreadyRegistered {
+        /// The key that has a state.
+        state: E,
+        /// Names the states.
+        chart: Chart<E>,
+    },
+    /// The state of an active key was to be added, replaced or removed.
+    #[non_exhaustive]
+    StateActive {
+        /// The active key.
+        state: E,
+        /// Names the states.
+        chart: Chart<E>,
+    },
+    /// The chart is closed by `to(..)`, and no active state declares this target.
+    #[non_exhaustive]
+    Undeclared {
+        /// The first leaf that the transition would have exited.
+        from: E,
+        /// The target.
+        to: E,
+        /// Names the states.
+        chart: Chart<E>,
+    },
+    /// A state's `on_exit` requested or queued a transition.
+    #[non_exhaustive]
+    RequestInExit {
+        /// The state being exited.
+        state: E,
+        /// Names the states.
+        chart: Chart<E>,
+    },
+    /// The global state's `on_exit` requested or queued a transition.
+    #[non_exhaustive]
+    RequestInGlobalExit,
+    /// `finish` was called where no `done` applies.
+    #[non_exhaustive]
+    NoDone {
+        /// The state that called it; `None` for the global state.
+        state: Option<E>,
+        /// Names the states.
+        chart: Chart<E>,
+    },
+    /// One call reached 10,000 transitions and messages. What was still waiting is dropped.
+    #[non_exhaustive]
+    TransitionLoop {
+        /// Where the machine was left, in the layer that was to move next.
+        state: E,
+        /// Names the states.
+        chart: Chart<E>,
+    },
+    /// The key names a state that this brain does not have.
+    #[non_exhaustive]
+    ForeignKey {
+        /// The chart that lacks it.
+        chart: Chart<E>,
+    },
+    /// A snapshot names a state that the chart does not have.
+    #[non_exhaustive]
+    UnknownState {
+        /// The name in the snapshot.
+        name: String,
+        /// The chart that lacks it.
+        chart: Chart<E>,
+    },
+    /// A snapshot describes a situation that this chart cannot be in.
+    #[non_exhaustive]
+    ImpossibleSnapshot {
+        /// What is wrong, naming the states.
+        reason: String,
+    },
+    /// A snapshot was saved in a format that this release does not know.
+    #[non_exhaustive]
+    SnapshotVersion {
+        /// The version in the snapshot.
+        version: u32,
+    },
+}
+
+impl<E: FsmKey> fmt::Display for FsmError<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotRegistered { state, chart } => write!(
+                f,
+                "{} is not registered: call `add_state` for it, or give it `#[fsm(state = ..)]`",
+                Named(chart, *state)
+            ),
+            Self::AlreadyRegistered { state, chart } => write!(
+                f,
+                "{} is already registered: use `replace_state` to change it",
+                Named(chart, *state)
+            ),
+            Self::StateActive { state, chart } => write!(
+                f,
+                "{} is active: leave it or stop the machine before changing what is registered",
+                Named(chart, *state)
+            ),
+            Self::Undeclared { from, to, chart } => write!(
+                f,
+                "{} may not go to {}: add `#[fsm(to({}))]` to it",
+                Named(chart, *from),
+                Named(chart, *to),
+                chart.name(*to)
+            ),
+            Self::RequestInExit { state, chart } => {
+                write!(f, "{} {IN_EXIT}", Named(chart, *state))
+            }
+            Self::RequestInGlobalExit => write!(f, "the global state {IN_EXIT}"),
+            Self::NoDone { state: Some(state), chart } => write!(
+                f,
+                "{} called `finish` with nowhere to go: give it or a parent a `done` state",
+                Named(chart, *state)
+            ),
+            Self::NoDone { state: None, chart } => write!(
+                f,
+                "the global state of `{}` cannot `finish`: use `set_current_state` or `stop`",
+                chart.title()
+            ),
+            Self::TransitionLoop { state, chart } => write!(
+                f,
+                "gave up in {} after {STEP_LIMIT} transitions and messages in one call: look for \
+                 hooks that answer each other for ever, and make one wait for an update",
+                Named(chart, *state)
+            ),
+            Self::ForeignKey { chart } => write!(
+                f,
+                "the key is not a state of `{}`: look it up by name in this chart",
+                chart.title()
+            ),
+            Self::UnknownState { name, chart } => write!(
+                f,
+                "the snapshot names the state {name:?}, which `{}` does not have: bring the state \
+                 back, or start the machine afresh",
+                chart.title()
+            ),
+            Self::ImpossibleSnapshot { reason } => write!(
+                f,
+                "the snapshot does not fit this chart, because {reason}: start the machine afresh"
+            ),
+            Self::SnapshotVersion { version } => write!(
+                f,
+                "the snapshot has format version {version}, which this release cannot read: open \
+                 it with the release that saved it, or a later one"
+            ),
+        }
+    }
+}
+
+impl<E: FsmKey> core::error::Error for FsmError<E> {}
+
+const IN_EXIT: &str = "requested a transition in `on_exit`: send a message from there instead";
+
+struct Named<'a, E: FsmKey>(&'a Chart<E>, E);
+
+impl<E: FsmKey> fmt::Display for Named<'_, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "`{}::{}`", self.0.title(), self.0.name(self.1))
+    }
+}

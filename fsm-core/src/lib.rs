@@ -1,0 +1,53 @@
+#![doc = include_str!("../README.md")]
+#![no_std]
+#![forbid(unsafe_code)]
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
+extern crate alloc;
+
+pub mod chart;
+mod dispatcher;
+mod engine;
+mod error;
+mod key;
+mod manager;
+pub mod observe;
+mod run;
+mod set;
+mod snapshot;
+mod state;
+mod states;
+pub mod testing;
+
+pub use dispatcher::{DeliveryReport, DispatchError, Dispatcher, Telegram, Ticket};
+pub use error::FsmError;
+pub use fsm_derive::{FsmKey, FsmStateSet};
+pub use key::{FsmKey, FsmSendKey};
+pub use manager::{CrowdErrors, FsmManager};
+pub use set::{BoxedState, BoxedStates, FsmStateSet, IntoBoxedState};
+pub use snapshot::Snapshot;
+pub use state::{FsmControl, FsmState, Handled, Hook};
+pub use states::{FnState, Fresh, Sequence, StateClosure};
+
+/// What most games need. It imports beside Bevy's and macroquad's preludes without a clash.
+pub mod prelude {
+    pub use crate::{
+        BoxedState, Dispatcher, FnState, Fresh, FsmControl, FsmError, FsmKey, FsmManager,
+        FsmSendKey, FsmState, FsmStateSet, Handled, Sequence, Snapshot, Telegram,
+    };
+}
+
+/// For the derives and `fsm-brain`, which pin this crate's exact version. Not a public API.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::chart::data::{ChartData, Edge, EdgeId, EdgeKind, MAX_DEPTH, MAX_STATES};
+    pub use crate::chart::node::{Index, Node, ROOT, link};
+    pub use crate::run::{Deadline, Table, Visit};
+    pub use crate::set::fields::{field_index, require_leaves};
+    pub use crate::set::threading::{Local, ThreadSafe};
+    pub use crate::state::HookType;
+    pub use alloc::borrow::Cow;
+    pub use core::option::Option::{self, None, Some};
+    pub use core::primitive::{bool, str};
+    pub use core::time::Duration;
+}

@@ -1,0 +1,348 @@
+//! The public face of the engine.
+
+mod crowd;
+mod registry;
+
+use core::fmt;
+use core::time::Duration;
+
+pub use self::crowd::CrowdErrors;
+use crate::chart::Chart;
+use crate::chart::node::{NONE, ROOT};
+use crate::engine::{Machine, OUTSIDE};
+use crate::error::FsmError;
+use crate::key::FsmKey;
+use crate::observe::{FsmObserver, FsmView};
+use crate::run::Run;
+use crate::run::backlog::{Request, Verb};
+use crate::set::{BoxedStates, FsmStateSet};
+use crate::state::{Handled, HookType, hook};
+
+/// A state machine whose states are named by the enum `E`.
+///
+/// `S` stores the states: boxes that are registered at start-up, or a
+/// [struct of your own](FsmStateSet). `O` [watches](FsmObserver) it. The manager does not own the
+/// context; each call borrows it.
+///
+/// A call that runs hooks also runs every request and message that follows from them. If one is
+/// refused, it changes nothing, the call goes on, and the first error is returned.
+///
+/// ```
+/// use fsm_core::prelude::*;
+/// use std::time::Duration;
+///
+/// #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+/// #[fsm(context = f32)]
+/// enum Lift { Rising, #[fsm(state = ())] Arrived }
+///
+/// let mut fsm = FsmManager::<Lift>::new();
+/// fsm.add_state(Lift::Rising, FnState::<Lift>::new().update(|height, fsm| {
+///     *height += 2.0 * fsm.dt_secs();
+///     if *height >= 3.0 {
+///         fsm.set_current_state(Lift::Arrived);
+///     }
+/// }))?;
+///
+/// let mut height = 0.0;
+/// fsm.start(&mut height)?;
+/// fsm.update(&mut height, Duration::from_secs(2))?;
+/// assert_eq!(fsm.current_state(), Some(Lift::Arrived));
+/// # Ok::<(), FsmError<Lift>>(())
+/// ```
+#[derive(Clone)]
+pub struct FsmManager<E: FsmKey, S = BoxedStates<E>, O = ()> {
+    pub(crate) machine: Machine<E, S, O>,
+}
+
+impl<E: FsmKey, S: FsmStateSet<Key = E>> FsmManager<E, S> {
+    /// A stopped machine with these states.
+    #[must_use]
+    pub fn from_set(states: S) -> Self {
+        Self { machine: Machine { run: Run::new(states.__chart()), states, observer: () } }
+    }
+}
+
+impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> {
+    /// Enters the global state and then the initial states. Does nothing on a running machine.
+    ///
+    /// # Errors
+    ///
+    /// [`NotRegistered`](FsmError::NotRegistered) if an initial leaf has no state, which leaves the
+    /// machine stopped; or the first error of what the hooks ask for.
+    pub fn start(&mut self, ctx: &mut E::Context<'_>) -> Result<(), FsmError<E>> {
+        if self.is_running() { Ok(()) } else { self.order(ctx, Request::new(Verb::Set)) }
+    }
+
+    /// Exits every active state and then the global state, and forgets the run.
+    ///
+    /// # Errors
+    ///
+    /// [`RequestInExit`](FsmError::RequestInExit) if a hook asks for a transition. The machine
+    /// stops all the same.
+    pub fn stop(&mut self, ctx: &mut E::Context<'_>) -> Result<(), FsmError<E>> {
+        self.order(ctx, Request::new(Verb::Stop))
+    }
+
+    /// Advances time, unless the key has `clock = fixed`, and runs `on_update` of the global state
+    /// and the active states. Sent messages, queued states and due timers follow, in that order.
+    ///
+    /// # Errors
+    ///
+    /// The first error of what the hooks, rules and timers ask for.
+    #[inline(always)]
+    pub fn update(&mut self, ctx: &mut E::Context<'_>, dt: Duration) -> Result<(), FsmError<E>> {
+        self.pass::<hook::Update>(ctx, dt)
+    }
+
+    /// As [`update`](Self::update), for `on_fixed_update`. It advances time only under
+    /// `clock = fixed`.
+    ///
+    /// # Errors
+    ///
+    /// The first error of what the hooks, rules and timers ask for.
+    #[inline(always)]
+    pub fn fixed_update(
+        &mut self,
+        ctx: &mut E::Context<'_>,
+        dt: Duration,
+    ) -> Result<(), FsmError<E>> {
+        self.pass::<hook::FixedUpdate>(ctx, dt)
+    }
+
+    /// As [`update`](Self::update), for `on_late_update`. It never advances time.
+    ///
+    /// # Errors
+    ///
+    /// The first error of what the hooks, rules and timers ask for.
+    #[inline(always)]
+    pub fn late_update(
+        &mut self,
+        ctx: &mut E::Context<'_>,
+        dt: Duration,
+    ) -> Result<(), FsmError<E>> {
+        self.pass::<hook::LateUpdate>(ctx, dt)
+    }
+
+    /// Goes to `key`, entering it again if it is active. A stopped machine starts there.
+    ///
+    /// # Errors
+    ///
+    /// [`Undeclared`](FsmError::Undeclared) or [`NotRegistered`](FsmError::NotRegistered) if the
+    /// transition is refused, or the first error of what the hooks ask for.
+    pub fn set_current_state(
+        &mut self,
+        ctx: &mut E::Context<'_>,
+        key: E,
+    ) -> Result<(), FsmError<E>> {
+        self.order(ctx, Request::to_key(Verb::Set, key, self.chart()))
+    }
+
+    /// Goes to `key`, unless it is active or the machine is stopped.
+    ///
+    /// # Errors
+    ///
+    /// As for [`set_current_state`](Self::set_current_state).
+    pub fn change_state(&mut self, ctx: &mut E::Context<'_>, key: E) -> Result<(), FsmError<E>> {
+        self.order(ctx, Request::to_key(Verb::Change, key, self.chart()))
+    }
+
+    /// Goes to `key` as soon as every state that it would exit answers
+    /// [`can_exit`](crate::FsmState::can_exit): now, or after a later pass.
+    ///
+    /// # Errors
+    ///
+    /// As for [`set_current_state`](Self::set_current_state).
+    pub fn queue_state(&mut self, ctx: &mut E::Context<'_>, key: E) -> Result<(), FsmError<E>> {
+        self.order(ctx, Request::to_key(Verb::Queue, key, self.chart()))
+    }
+
+    /// Goes to [`previous_state`](Self::previous_state), if there is one. A closed chart allows it.
+    ///
+    /// # Errors
+    ///
+    /// As for [`set_current_state`](Self::set_current_state).
+    pub fn revert_to_previous_state(
+        &mut self,
+        ctx: &mut E::Context<'_>,
+    ) -> Result<(), FsmError<E>> {
+        match self.machine.run.previous(ROOT) {
+            NONE => Ok(()),
+            target => self.order(ctx, Request { verb: Verb::Revert, target }),
+        }
+    }
+
+    /// Exits the global state and keeps it. The enum's own rules still apply.
+    ///
+    /// # Errors
+    ///
+    /// The first error of what its `on_exit` asks for.
+    pub fn disable_global_state(&mut self, ctx: &mut E::Context<'_>) -> Result<(), FsmError<E>> {
+        self.order(ctx, Request::new(Verb::DisableGlobal))
+    }
+
+    /// Enters the global state again, if it is disabled and the machine is running.
+    ///
+    /// # Errors
+    ///
+    /// The first error of what its `on_enter` asks for.
+    pub fn enable_global_state(&mut self, ctx: &mut E::Context<'_>) -> Result<(), FsmError<E>> {
+        self.order(ctx, Request::new(Verb::EnableGlobal))
+    }
+
+    /// Offers a message to the innermost active states, then up through their parents, and last to
+    /// the global state, until one handles it.
+    ///
+    /// # Errors
+    ///
+    /// The first error of what the hooks and rules ask for.
+    #[allow(clippy::needless_pass_by_value, reason = "it reads as `FsmControl::send` does")]
+    pub fn send(
+        &mut self,
+        ctx: &mut E::Context<'_>,
+        message: E::Message,
+    ) -> Result<Handled, FsmError<E>> {
+        self.machine.call(ctx, |call| call.send(&message).into())
+    }
+
+    #[inline(always)]
+    fn pass<H: HookType>(
+        &mut self,
+        ctx: &mut E::Context<'_>,
+        dt: Duration,
+    ) -> Result<(), FsmError<E>> {
+        self.machine.call(
+            ctx,
+            #[inline(always)]
+            |call| call.update::<H>(dt),
+        )
+    }
+
+    fn order(&mut self, ctx: &mut E::Context<'_>, request: Request) -> Result<(), FsmError<E>> {
+        self.machine.call(ctx, |call| call.order(request, OUTSIDE))
+    }
+}
+
+impl<E: FsmKey, S, O> FsmManager<E, S, O> {
+    /// Whether the machine has been started, and not stopped since.
+    #[must_use]
+    #[inline]
+    pub fn is_running(&self) -> bool {
+        self.machine.run.is_running()
+    }
+
+    /// The first active leaf; `None` while the machine is stopped.
+    #[must_use]
+    #[inline]
+    pub fn current_state(&self) -> Option<E> {
+        self.view().current_state()
+    }
+
+    /// The leaf that was current before, in the layer of the current state.
+    #[must_use]
+    #[inline]
+    pub fn previous_state(&self) -> Option<E> {
+        self.chart().key(self.machine.run.previous(ROOT))
+    }
+
+    /// The first active leaf at or below `key`: for a layer, its current state.
+    #[must_use]
+    #[inline]
+    pub fn current_in(&self, key: E) -> Option<E> {
+        self.machine.run.current_in(key)
+    }
+
+    /// Whether `key` is active, as a leaf or as a parent.
+    #[must_use]
+    #[inline]
+    pub fn is_in(&self, key: E) -> bool {
+        self.view().is_in(key)
+    }
+
+    /// The game time since the current state was entered.
+    #[must_use]
+    #[inline]
+    pub fn time_in_state(&self) -> Duration {
+        self.machine.run.time(ROOT)
+    }
+
+    /// The active states, parents included, in chart order.
+    pub fn active_states(&self) -> impl Iterator<Item = E> {
+        self.view().active_states()
+    }
+
+    /// The times of all active states, the timers and what is queued.
+    #[must_use]
+    #[inline]
+    pub fn view(&self) -> FsmView<'_, E> {
+        FsmView::new(&self.machine.run)
+    }
+
+    /// Which states exist, how they nest and what they declare.
+    #[must_use]
+    #[inline]
+    pub fn chart(&self) -> &Chart<E> {
+        &self.machine.run.chart
+    }
+
+    /// The state set.
+    #[must_use]
+    pub fn states(&self) -> &S {
+        &self.machine.states
+    }
+
+    /// The state set, to change the states' own fields.
+    #[must_use]
+    pub fn states_mut(&mut self) -> &mut S {
+        &mut self.machine.states
+    }
+
+    /// The same machine, watched by `observer` in place of the one it had.
+    #[must_use]
+    pub fn with_observer<P: FsmObserver<E>>(self, observer: P) -> FsmManager<E, S, P> {
+        self.map_observer(|_| observer)
+    }
+
+    /// The observer.
+    #[must_use]
+    pub fn observer(&self) -> &O {
+        &self.machine.observer
+    }
+
+    /// The observer, to change or clear it.
+    #[must_use]
+    pub fn observer_mut(&mut self) -> &mut O {
+        &mut self.machine.observer
+    }
+
+    pub(crate) fn map_observer<P>(self, map: impl FnOnce(O) -> P) -> FsmManager<E, S, P> {
+        let Machine { run, states, observer } = self.machine;
+        FsmManager { machine: Machine { run, states, observer: map(observer) } }
+    }
+}
+
+impl<E: FsmKey, S: FsmStateSet<Key = E> + Default, O: Default> Default for FsmManager<E, S, O> {
+    fn default() -> Self {
+        FsmManager::from_set(S::default()).map_observer(|()| O::default())
+    }
+}
+
+impl<E: FsmKey, S: FsmStateSet<Key = E>, O> fmt::Debug for FsmManager<E, S, O> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        use alloc::vec::Vec;
+
+        let (chart, view) = (self.chart(), self.view());
+        let registered = |&key: &E| chart.index(key).is_some_and(|it| self.states().__has(it));
+        let name = |key| chart.name(key);
+        let timers = view.timers().map(|timer| (name(timer.to), timer.left));
+        f.debug_struct("FsmManager")
+            .field("chart", &chart.title())
+            .field("active", &view.active_states().map(name).collect::<Vec<_>>())
+            .field("previous", &self.previous_state().map(name))
+            .field("time_in_state", &self.time_in_state())
+            .field("timers", &timers.collect::<Vec<_>>())
+            .field("queued", &view.queued().map(|queued| name(queued.to)).collect::<Vec<_>>())
+            .field("global_enabled", &(self.states().__has(ROOT) && view.is_global_state_enabled()))
+            .field("registered", &chart.states().filter(registered).map(name).collect::<Vec<_>>())
+            .finish()
+    }
+}

@@ -1,0 +1,139 @@
+//! The manager as a dictionary of boxed states.
+
+use super::FsmManager;
+use crate::chart::node::ROOT;
+use crate::error::FsmError;
+use crate::key::FsmKey;
+use crate::observe::FsmObserver;
+use crate::set::{BoxedState, BoxedStates, IntoBoxedState};
+use crate::state::FsmState;
+
+impl<E: FsmKey> FsmManager<E> {
+    /// A stopped machine with the states that the enum declares through `state` and `global`.
+    #[must_use]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// [`new`](Self::new), plus these states.
+    ///
+    /// # Errors
+    ///
+    /// [`AlreadyRegistered`](FsmError::AlreadyRegistered) if a key comes twice, or the enum
+    /// declares its state.
+    pub fn from_map(
+        pairs: impl IntoIterator<Item = (E, BoxedState<E>)>,
+    ) -> Result<Self, FsmError<E>> {
+        let mut fsm = Self::new();
+        pairs.into_iter().try_for_each(|(key, state)| fsm.add_state(key, state))?;
+        Ok(fsm)
+    }
+}
+
+impl<E: FsmKey, O: FsmObserver<E>> FsmManager<E, BoxedStates<E>, O> {
+    /// Registers a state, or takes back a [`BoxedState`] that was removed.
+    ///
+    /// # Errors
+    ///
+    /// [`AlreadyRegistered`](FsmError::AlreadyRegistered) if `key` has a state, and otherwise
+    /// [`StateActive`](FsmError::StateActive) if it is active.
+    pub fn add_state<Kind>(
+        &mut self,
+        key: E,
+        state: impl IntoBoxedState<E, Kind>,
+    ) -> Result<(), FsmError<E>> {
+        if self.has_state(key) {
+            return Err(FsmError::AlreadyRegistered { state: key, chart: self.chart().clone() });
+        }
+        self.replace_state(key, state).map(drop)
+    }
+
+    /// Registers a state, and returns the one that `key` had.
+    ///
+    /// # Errors
+    ///
+    /// [`StateActive`](FsmError::StateActive) if `key` is active.
+    pub fn replace_state<Kind>(
+        &mut self,
+        key: E,
+        state: impl IntoBoxedState<E, Kind>,
+    ) -> Result<Option<BoxedState<E>>, FsmError<E>> {
+        Ok(self.inactive_entry(key)?.replace(state.into_boxed_state()))
+    }
+
+    /// Takes a state out of the machine.
+    ///
+    /// # Errors
+    ///
+    /// [`StateActive`](FsmError::StateActive) if `key` is active, and otherwise
+    /// [`NotRegistered`](FsmError::NotRegistered) if it has no state.
+    pub fn remove_state(&mut self, key: E) -> Result<BoxedState<E>, FsmError<E>> {
+        let removed = self.inactive_entry(key)?.take();
+        removed.ok_or_else(|| FsmError::NotRegistered { state: key, chart: self.chart().clone() })
+    }
+
+    /// The state of `key`, if it is a `T`.
+    #[must_use]
+    pub fn get_state<T: FsmState<E>>(&self, key: E) -> Option<&T> {
+        self.get_boxed_state(key)?.downcast_ref()
+    }
+
+    /// The state of `key`, if it is a `T`.
+    #[must_use]
+    pub fn get_state_mut<T: FsmState<E>>(&mut self, key: E) -> Option<&mut T> {
+        let state = self.chart().index(key)?;
+        self.states_mut().get_mut(state)?.downcast_mut()
+    }
+
+    /// The state of `key`, whatever its type.
+    #[must_use]
+    pub fn get_boxed_state(&self, key: E) -> Option<&BoxedState<E>> {
+        self.states().get(self.chart().index(key)?)
+    }
+
+    /// Whether `key` has a state.
+    #[must_use]
+    pub fn has_state(&self, key: E) -> bool {
+        self.get_boxed_state(key).is_some()
+    }
+
+    /// The keys that have a state, in chart order.
+    pub fn registered_states(&self) -> impl Iterator<Item = E> {
+        self.chart().states().filter(|&key| self.has_state(key))
+    }
+
+    /// Installs the global state. On a running machine the old one is exited, and the new one is
+    /// entered even if the old one was disabled.
+    ///
+    /// # Errors
+    ///
+    /// The first error of what those hooks ask for.
+    pub fn set_global_state<Kind>(
+        &mut self,
+        ctx: &mut E::Context<'_>,
+        state: impl IntoBoxedState<E, Kind>,
+    ) -> Result<(), FsmError<E>> {
+        self.machine.call(ctx, |call| call.replace_global(|states| states.__put(ROOT, state)))
+    }
+
+    /// The global state, if it is a `T`.
+    #[must_use]
+    pub fn get_global_state<T: FsmState<E>>(&self) -> Option<&T> {
+        self.states().get(ROOT)?.downcast_ref()
+    }
+
+    /// The global state, if it is a `T`.
+    #[must_use]
+    pub fn get_global_state_mut<T: FsmState<E>>(&mut self) -> Option<&mut T> {
+        self.states_mut().get_mut(ROOT)?.downcast_mut()
+    }
+
+    fn inactive_entry(&mut self, key: E) -> Result<&mut Option<BoxedState<E>>, FsmError<E>> {
+        let chart = self.chart().clone();
+        match chart.index(key) {
+            None => Err(FsmError::ForeignKey { chart }),
+            Some(_) if self.is_in(key) => Err(FsmError::StateActive { state: key, chart }),
+            Some(state) => Ok(self.states_mut().entry(state)),
+        }
+    }
+}

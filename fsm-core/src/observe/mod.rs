@@ -1,0 +1,241 @@
+//! Watching a machine: what it does, through an [`FsmObserver`], and how it stands, through an
+//! [`FsmView`].
+
+#[cfg(feature = "tracing")]
+mod tracer;
+mod view;
+
+use alloc::boxed::Box;
+use core::fmt;
+use core::time::Duration;
+
+#[cfg(feature = "tracing")]
+pub use self::tracer::Tracer;
+pub use self::view::{FsmView, QueuedInfo, TimerInfo};
+use crate::chart::{Chart, Rule};
+use crate::error::FsmError;
+use crate::key::FsmKey;
+use crate::state::Hook;
+
+/// Sees everything that a machine does, in order.
+///
+/// The observer is part of the manager's type, so the default, `()`, costs nothing. An `Option` of
+/// an observer can be switched while the game runs, and a pair feeds two.
+///
+/// ```
+/// use fsm_core::observe::{Event, FsmObserver, FsmView};
+/// use fsm_core::prelude::*;
+///
+/// # #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+/// # #[fsm(state = ())]
+/// # enum Door { Shut, Open }
+/// struct Count(u32);
+///
+/// impl<E: FsmKey> FsmObserver<E> for Count {
+///     fn observe(&mut self, event: &Event<'_, E>, _: FsmView<'_, E>) {
+///         self.0 += u32::from(matches!(event, Event::Transition { .. }));
+///     }
+/// }
+///
+/// let mut fsm = FsmManager::<Door>::new().with_observer(Count(0));
+/// fsm.start(&mut ())?;
+/// fsm.set_current_state(&mut (), Door::Open)?;
+/// assert_eq!(fsm.observer().0, 2);
+/// # Ok::<(), FsmError<Door>>(())
+/// ```
+pub trait FsmObserver<E: FsmKey> {
+    /// Is told of one event, with the machine as it stands at that moment.
+    fn observe(&mut self, event: &Event<'_, E>, machine: FsmView<'_, E>);
+
+    /// While this is false, the engine need not put events together.
+    #[inline(always)]
+    fn is_listening(&self) -> bool {
+        true
+    }
+}
+
+/// Something that a machine does. A state of `None` is the global state, unless it says otherwise.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Event<'a, E: FsmKey> {
+    /// The clock has advanced.
+    #[non_exhaustive]
+    Tick {
+        /// By how much.
+        dt: Duration,
+    },
+    /// A state is about to be entered, updated, offered a message or exited. A parent counts even
+    /// if nothing is registered for it; `can_exit` is not reported.
+    #[non_exhaustive]
+    Hook {
+        /// Whose hook it is.
+        state: Option<E>,
+        /// Which hook.
+        hook: Hook,
+    },
+    /// A transition begins. Its exits and entries follow.
+    #[non_exhaustive]
+    Transition {
+        /// The first leaf that it exits; `None` for a start.
+        from: Option<E>,
+        /// Its target; `None` for a stop.
+        to: Option<E>,
+        /// Who asked for it.
+        cause: Cause<E>,
+        /// The declared transition that it takes, if any.
+        rule: Option<Rule<'a, E>>,
+    },
+    /// A queued transition has to wait for `can_exit`.
+    #[non_exhaustive]
+    Queued {
+        /// The outermost state that it would exit.
+        state: E,
+        /// Its target.
+        to: E,
+    },
+    /// A request is refused. The call returns only its first error; the observer sees them all.
+    #[non_exhaustive]
+    Refused {
+        /// The target, if the request has one.
+        to: Option<E>,
+        /// Who asked for it.
+        cause: Cause<E>,
+        /// Why it is refused.
+        error: &'a FsmError<E>,
+    },
+    /// The delivery of a message begins.
+    #[non_exhaustive]
+    Message {
+        /// The message.
+        message: &'a E::Message,
+    },
+    /// The delivery of a message ends with nobody having handled it.
+    #[non_exhaustive]
+    Unhandled {
+        /// The message.
+        message: &'a E::Message,
+    },
+}
+
+/// Who asked for a transition. A state of `None` is the global state, or a rule from anywhere.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Cause<E> {
+    /// A call of the manager.
+    Outside,
+    /// The code of a hook.
+    #[non_exhaustive]
+    Hook {
+        /// Whose hook it is.
+        state: Option<E>,
+        /// Which hook.
+        hook: Hook,
+    },
+    /// An `on` rule.
+    #[non_exhaustive]
+    MessageRule {
+        /// Whose rule it is.
+        state: Option<E>,
+    },
+    /// A `when` rule.
+    #[non_exhaustive]
+    WhenRule {
+        /// Whose rule it is.
+        state: Option<E>,
+    },
+    /// A timer, declared or set by a hook.
+    #[non_exhaustive]
+    Timer {
+        /// Whose timer it is.
+        state: Option<E>,
+    },
+    /// A queued transition that had to wait.
+    #[non_exhaustive]
+    Queue {
+        /// The outermost state that it waited for.
+        state: Option<E>,
+    },
+}
+
+impl<E: FsmKey> Cause<E> {
+    /// The cause in words, such as `on_update of Chase`.
+    pub fn display(self, chart: &Chart<E>) -> impl fmt::Display {
+        CauseDisplay(self, chart)
+    }
+}
+
+struct CauseDisplay<'a, E: FsmKey>(Cause<E>, &'a Chart<E>);
+
+impl<E: FsmKey> fmt::Display for CauseDisplay<'_, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = |state: Option<E>| state.map_or("the global state", |it| self.1.name(it));
+        match self.0 {
+            Cause::Outside => f.write_str("a call from outside"),
+            Cause::Hook { state, hook } => write!(f, "{hook} of {}", name(state)),
+            Cause::MessageRule { state: None } | Cause::WhenRule { state: None } => {
+                f.write_str("a rule from anywhere")
+            }
+            Cause::MessageRule { state } | Cause::WhenRule { state } => {
+                write!(f, "a rule of {}", name(state))
+            }
+            Cause::Timer { state } => write!(f, "a timer of {}", name(state)),
+            Cause::Queue { state } => write!(f, "the queue of {}", name(state)),
+        }
+    }
+}
+
+impl<E: FsmKey> FsmObserver<E> for () {
+    #[inline(always)]
+    fn observe(&mut self, _: &Event<'_, E>, _: FsmView<'_, E>) {}
+
+    #[inline(always)]
+    fn is_listening(&self) -> bool {
+        false
+    }
+}
+
+impl<E: FsmKey, O: FsmObserver<E>> FsmObserver<E> for Option<O> {
+    fn observe(&mut self, event: &Event<'_, E>, machine: FsmView<'_, E>) {
+        if let Some(observer) = self {
+            observer.observe(event, machine);
+        }
+    }
+
+    #[inline]
+    fn is_listening(&self) -> bool {
+        self.as_ref().is_some_and(O::is_listening)
+    }
+}
+
+impl<E: FsmKey, A: FsmObserver<E>, B: FsmObserver<E>> FsmObserver<E> for (A, B) {
+    fn observe(&mut self, event: &Event<'_, E>, machine: FsmView<'_, E>) {
+        if self.0.is_listening() {
+            self.0.observe(event, machine);
+        }
+        if self.1.is_listening() {
+            self.1.observe(event, machine);
+        }
+    }
+
+    #[inline]
+    fn is_listening(&self) -> bool {
+        self.0.is_listening() || self.1.is_listening()
+    }
+}
+
+macro_rules! impl_for_pointers {
+    ($($pointer:ty),*) => {$(
+        impl<E: FsmKey, O: FsmObserver<E> + ?Sized> FsmObserver<E> for $pointer {
+            fn observe(&mut self, event: &Event<'_, E>, machine: FsmView<'_, E>) {
+                O::observe(self, event, machine);
+            }
+
+            #[inline]
+            fn is_listening(&self) -> bool {
+                O::is_listening(self)
+            }
+        }
+    )*};
+}
+
+impl_for_pointers!(&mut O, Box<O>);

@@ -1,0 +1,75 @@
+//! An observer that feeds the `tracing` crate.
+
+use alloc::string::{String, ToString};
+use core::fmt::{Debug, Display};
+
+use tracing::field::display;
+use tracing::{debug, trace, warn};
+
+use super::{Event, FsmObserver, FsmView};
+use crate::key::FsmKey;
+use crate::state::Hook;
+
+/// Turns what a machine does into `tracing` events with the target `fsm`.
+///
+/// Each has the fields `agent` and `machine`. Refusals are warnings; transitions, entries, exits and
+/// messages are at debug level; ticks and the other hooks are at trace level.
+///
+/// ```
+/// use fsm_core::{observe::Tracer, prelude::*};
+///
+/// # #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+/// # enum Guard { Patrol }
+/// let fsm = FsmManager::<Guard>::new().with_observer(Tracer::new("north gate"));
+/// ```
+#[derive(Clone, Debug)]
+pub struct Tracer {
+    agent: String,
+}
+
+impl Tracer {
+    /// A tracer whose events are labelled with `agent`.
+    #[must_use]
+    #[allow(clippy::needless_pass_by_value, reason = "an id or a literal needs no `&`")]
+    pub fn new(agent: impl Display) -> Self {
+        Self { agent: agent.to_string() }
+    }
+}
+
+impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Tracer {
+    fn observe(&mut self, event: &Event<'_, E>, view: FsmView<'_, E>) {
+        let chart = view.chart();
+        let (agent, machine) = (self.agent.as_str(), chart.title());
+        let name = |state: Option<E>| state.map(|state| chart.name(state));
+        match *event {
+            Event::Tick { dt } => trace!(target: "fsm", agent, machine, ?dt, "tick"),
+            Event::Hook { state, hook } => {
+                let state = name(state).unwrap_or("(global)");
+                match hook {
+                    Hook::Enter => debug!(target: "fsm", agent, machine, state, "enter"),
+                    Hook::Exit => debug!(target: "fsm", agent, machine, state, "exit"),
+                    _ => trace!(target: "fsm", agent, machine, state, %hook, "hook"),
+                }
+            }
+            Event::Transition { from, to, cause, rule } => {
+                let (from, to, cause) = (name(from), name(to), cause.display(chart));
+                let rule = rule.map(|rule| display(rule.trigger));
+                debug!(target: "fsm", agent, machine, from, to, %cause, rule, "transition");
+            }
+            Event::Queued { state, to } => {
+                let (state, to) = (chart.name(state), chart.name(to));
+                debug!(target: "fsm", agent, machine, state, to, "queued");
+            }
+            Event::Refused { to, cause, error } => {
+                let (to, cause) = (name(to), cause.display(chart));
+                warn!(target: "fsm", agent, machine, to, %cause, %error, "refused");
+            }
+            Event::Message { message } => {
+                debug!(target: "fsm", agent, machine, content = ?message, "message");
+            }
+            Event::Unhandled { message } => {
+                debug!(target: "fsm", agent, machine, content = ?message, "unhandled");
+            }
+        }
+    }
+}

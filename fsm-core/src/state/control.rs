@@ -1,0 +1,262 @@
+//! A hook's view of its machine.
+
+use core::fmt;
+use core::time::Duration;
+
+use super::Hook;
+use crate::chart::Chart;
+use crate::chart::node::{Index, NONE};
+use crate::key::FsmKey;
+use crate::run::Run;
+use crate::run::backlog::{Backlog, Origin, Request, Verb, Via};
+
+/// What a hook can read of its machine, and ask of it.
+///
+/// A request returns nothing. It runs after the hook has returned, and a failure comes back from
+/// the manager's call that ran the hook. Within one hook the last request wins, unless the targets
+/// lie in different layers.
+///
+/// ```
+/// use fsm_core::prelude::*;
+/// use std::time::Duration;
+///
+/// # #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+/// # enum Guard { Patrol, Stunned }
+/// let stunned = FnState::<Guard>::new().update(|_, fsm| {
+///     if fsm.time_in_state() >= Duration::from_secs(2) {
+///         fsm.revert_to_previous_state();
+///     }
+/// });
+/// ```
+pub struct FsmControl<'a, E: FsmKey> {
+    pub(crate) run: &'a mut Run<E>,
+    pub(crate) backlog: &'a mut Option<Backlog<E>>,
+    pub(crate) owner: Index,
+    pub(crate) hook: Hook,
+    pub(crate) occasion: Occasion<'a, E::Message>,
+    /// The hook's last request for a transition.
+    pub(crate) request: Option<Request>,
+}
+
+/// What a hook is called about.
+pub(crate) enum Occasion<'a, M> {
+    Pass { dt: Duration },
+    Event { message: Option<&'a M>, next: Index },
+}
+
+impl<'a, E: FsmKey> FsmControl<'a, E> {
+    /// Goes to `key`. If it is active, it is exited and entered again.
+    #[inline(always)]
+    pub fn set_current_state(&mut self, key: E) {
+        self.request(Request::to_key(Verb::Set, key, self.chart()));
+    }
+
+    /// Goes to `key`, unless it is active when the request's turn comes.
+    #[inline(always)]
+    pub fn change_state(&mut self, key: E) {
+        self.request(Request::to_key(Verb::Change, key, self.chart()));
+    }
+
+    /// Goes to [`previous_state`](Self::previous_state), if there is one.
+    #[inline]
+    pub fn revert_to_previous_state(&mut self) {
+        let target = self.run.previous(self.owner);
+        if target != NONE || self.hook == Hook::Exit {
+            self.request(Request { verb: Verb::Revert, target });
+        }
+    }
+
+    /// Goes to the `done` state that this state or its nearest parent declares. With none, the
+    /// manager's call returns [`NoDone`](crate::FsmError::NoDone).
+    #[inline]
+    pub fn finish(&mut self) {
+        let target = self.chart().done_target(self.owner).unwrap_or(NONE);
+        self.request(Request { verb: Verb::Finish, target });
+    }
+
+    /// Exits every state and stops the machine.
+    #[inline]
+    pub fn stop(&mut self) {
+        self.request(Request::new(Verb::Stop));
+    }
+
+    /// Goes to `key` after `delay` of game time, if this visit lasts that long.
+    ///
+    /// For one target the sooner due time is kept, so calling this on every update is safe.
+    #[inline]
+    pub fn set_current_state_after(&mut self, key: E, delay: Duration) {
+        match self.chart().index(key) {
+            Some(target) => self.run.set_timer(self.owner, target, delay),
+            None => self.request(Request::new(Verb::Foreign)),
+        }
+    }
+
+    /// Cancels this visit's timers, declared ones included.
+    #[inline]
+    pub fn cancel_timers(&mut self) {
+        self.run.cancel_timers(self.owner);
+    }
+
+    /// Goes to `key` as soon as every state that it would exit answers
+    /// [`can_exit`](crate::FsmState::can_exit).
+    ///
+    /// It is tried once this hook has returned, and again after each pass. It ends with the visit
+    /// of the outermost state that it would exit, and a later call for that visit replaces it.
+    #[inline]
+    pub fn queue_state(&mut self, key: E) {
+        let request = Request::to_key(Verb::Queue, key, self.chart());
+        if self.hook == Hook::Exit { self.request(request) } else { self.defer(request) }
+    }
+
+    /// Cancels what is queued for this state, its ancestors and its descendants.
+    #[inline]
+    pub fn cancel_queued_state(&mut self) {
+        let (run, owner) = (&mut *self.run, self.owner);
+        run.unqueue_around(owner);
+        if let Some(backlog) = self.backlog {
+            backlog.withdraw_queued(|target| run.are_related(owner, run.outermost_exited(target)));
+        }
+    }
+
+    /// Sends this machine a message. It is delivered within the same call, once the pass under way
+    /// is over and no request is waiting.
+    #[inline]
+    pub fn send(&mut self, message: E::Message) {
+        Backlog::open(self.backlog, self.run).send(message);
+    }
+
+    /// Exits the global state and keeps it, right after this hook's requests have run.
+    #[inline]
+    pub fn disable_global_state(&mut self) {
+        self.defer(Request::new(Verb::DisableGlobal));
+    }
+
+    /// Enters a disabled global state again, right after this hook's requests have run.
+    #[inline]
+    pub fn enable_global_state(&mut self) {
+        self.defer(Request::new(Verb::EnableGlobal));
+    }
+
+    /// The key whose hook is running; `None` for the global state.
+    #[must_use]
+    #[inline]
+    pub fn own_state(&self) -> Option<E> {
+        self.chart().key(self.owner)
+    }
+
+    /// The first active leaf of this state's layer, or for the global state of the whole machine.
+    #[must_use]
+    #[inline]
+    pub fn current_state(&self) -> Option<E> {
+        self.chart().key(self.run.current(self.owner))
+    }
+
+    /// The leaf that was current in this layer before. For a parent that is not a layer, it is the
+    /// last one outside that parent.
+    #[must_use]
+    #[inline]
+    pub fn previous_state(&self) -> Option<E> {
+        self.chart().key(self.run.previous(self.owner))
+    }
+
+    /// The first active leaf at or below `key`.
+    #[must_use]
+    #[inline]
+    pub fn current_in(&self, key: E) -> Option<E> {
+        self.run.current_in(key)
+    }
+
+    /// In `on_exit` and `can_exit`, the target of the transition. `None` elsewhere, and on a stop.
+    #[must_use]
+    #[inline]
+    pub fn next_state(&self) -> Option<E> {
+        match self.occasion {
+            Occasion::Event { next, .. } => self.chart().key(next),
+            Occasion::Pass { .. } => None,
+        }
+    }
+
+    /// The target of the innermost queued transition that would exit this state.
+    #[must_use]
+    #[inline]
+    pub fn queued_state(&self) -> Option<E> {
+        self.chart().key(self.run.queued_exit(self.owner)?)
+    }
+
+    /// Whether `key` is active, as a leaf or as a parent.
+    #[must_use]
+    #[inline]
+    pub fn is_in(&self, key: E) -> bool {
+        self.run.active_index(key).is_some()
+    }
+
+    /// The game time of this visit. The global state reads that of the current state.
+    #[must_use]
+    #[inline]
+    pub fn time_in_state(&self) -> Duration {
+        self.run.time(self.owner)
+    }
+
+    /// The time step that was passed to the manager; zero outside the three update hooks.
+    #[must_use]
+    #[inline]
+    pub fn dt(&self) -> Duration {
+        match self.occasion {
+            Occasion::Pass { dt } => dt,
+            Occasion::Event { .. } => Duration::ZERO,
+        }
+    }
+
+    /// [`dt`](Self::dt) in seconds.
+    #[must_use]
+    #[inline]
+    pub fn dt_secs(&self) -> f32 {
+        self.dt().as_secs_f32()
+    }
+
+    /// The message being offered, or the one that caused the transition under way.
+    #[must_use]
+    #[inline]
+    pub fn message(&self) -> Option<&'a E::Message> {
+        match self.occasion {
+            Occasion::Event { message, .. } => message,
+            Occasion::Pass { .. } => None,
+        }
+    }
+
+    /// The machine's chart, which names its states and finds them by name.
+    #[must_use]
+    #[inline(always)]
+    pub fn chart(&self) -> &Chart<E> {
+        &self.run.chart
+    }
+
+    #[inline(always)]
+    fn request(&mut self, request: Request) {
+        // Without layers the last request always wins, so the one before need not be kept.
+        if let Some(earlier) = self.request.replace(request)
+            && self.chart().uses().layers
+            && self.hook != Hook::Exit
+        {
+            self.defer(earlier);
+        }
+    }
+
+    #[inline(always)]
+    fn defer(&mut self, request: Request) {
+        let origin = Origin { owner: self.owner, via: Via::Hook(self.hook) };
+        Backlog::open(self.backlog, self.run).ask(request, origin, &self.run.chart);
+    }
+}
+
+impl<E: FsmKey> fmt::Debug for FsmControl<'_, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("FsmControl")
+            .field("hook", &self.hook)
+            .field("own_state", &self.own_state())
+            .field("current_state", &self.current_state())
+            .field("previous_state", &self.previous_state())
+            .field("time_in_state", &self.time_in_state())
+            .finish_non_exhaustive()
+    }
+}

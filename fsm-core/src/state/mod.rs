@@ -1,0 +1,172 @@
+//! The behaviour of one state: its hooks.
+
+mod control;
+
+use core::any::Any;
+
+pub use self::control::FsmControl;
+pub(crate) use self::control::Occasion;
+use crate::key::FsmKey;
+
+/// The behaviour of one state. Every hook does nothing by default, and `()` keeps it that way.
+///
+/// Hooks never nest: what one requests through `fsm` happens after it returns.
+///
+/// ```
+/// use fsm_core::prelude::*;
+///
+/// #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+/// #[fsm(context = u32)]
+/// enum Torch { #[fsm(state = Burn)] Lit, #[fsm(state = ())] Out }
+///
+/// struct Burn;
+///
+/// impl FsmState<Torch> for Burn {
+///     fn on_update(&mut self, oil: &mut u32, fsm: &mut FsmControl<Torch>) {
+///         *oil -= 1;
+///         if *oil == 0 {
+///             fsm.set_current_state(Torch::Out);
+///         }
+///     }
+/// }
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a state of `{E}`",
+    label = "not a state of `{E}`",
+    note = "write `impl FsmState<{E}> for {Self}`, or use `FnState` for closures"
+)]
+#[allow(unused_variables, reason = "editors copy these names into implementations")]
+pub trait FsmState<E: FsmKey>: Any {
+    /// Begins a visit.
+    #[inline]
+    fn on_enter(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {}
+
+    /// Runs on each [`update`](crate::FsmManager::update).
+    #[inline]
+    fn on_update(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {}
+
+    /// Runs on each [`fixed_update`](crate::FsmManager::fixed_update).
+    #[inline]
+    fn on_fixed_update(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {}
+
+    /// Runs on each [`late_update`](crate::FsmManager::late_update).
+    #[inline]
+    fn on_late_update(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {}
+
+    /// Ends a visit. It may send a message, but requesting a transition here is an error.
+    #[inline]
+    fn on_exit(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {}
+
+    /// Is offered a message. Unless it is handled, this state's `on` rules come next, and then its
+    /// parent.
+    #[inline]
+    fn on_message(
+        &mut self,
+        ctx: &mut E::Context<'_>,
+        message: &E::Message,
+        fsm: &mut FsmControl<'_, E>,
+    ) -> Handled {
+        Handled::No
+    }
+
+    /// Whether a [queued](FsmControl::queue_state) transition may exit this state now. No other
+    /// transition asks.
+    #[inline]
+    fn can_exit(&self, ctx: &E::Context<'_>, fsm: &FsmControl<'_, E>) -> bool {
+        true
+    }
+}
+
+impl<E: FsmKey> FsmState<E> for () {}
+
+/// Whether a message was dealt with. It converts to and from `bool`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Handled {
+    /// It goes no further up.
+    Yes,
+    /// It goes on to the parent.
+    No,
+}
+
+impl From<bool> for Handled {
+    #[inline]
+    fn from(handled: bool) -> Self {
+        if handled { Self::Yes } else { Self::No }
+    }
+}
+
+impl From<Handled> for bool {
+    #[inline]
+    fn from(handled: Handled) -> Self {
+        handled == Handled::Yes
+    }
+}
+
+/// One of the methods of [`FsmState`]. It displays as the method's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
+#[non_exhaustive]
+pub enum Hook {
+    /// [`FsmState::on_enter`].
+    #[strum(to_string = "on_enter")]
+    Enter,
+    /// [`FsmState::on_update`].
+    #[strum(to_string = "on_update")]
+    Update,
+    /// [`FsmState::on_fixed_update`].
+    #[strum(to_string = "on_fixed_update")]
+    FixedUpdate,
+    /// [`FsmState::on_late_update`].
+    #[strum(to_string = "on_late_update")]
+    LateUpdate,
+    /// [`FsmState::on_exit`].
+    #[strum(to_string = "on_exit")]
+    Exit,
+    /// [`FsmState::on_message`].
+    #[strum(to_string = "on_message")]
+    Message,
+    /// [`FsmState::can_exit`].
+    #[strum(to_string = "can_exit")]
+    CanExit,
+}
+
+/// A [`Hook`] as a type, so that code written once for all hooks compiles to a direct call of one.
+pub trait HookType {
+    /// The hook that this type stands for.
+    const HOOK: Hook;
+
+    /// Runs the hook. The answer is that of `on_message` or `can_exit`, and otherwise false.
+    #[inline(always)]
+    fn run<E: FsmKey, T: FsmState<E> + ?Sized>(
+        state: &mut T,
+        ctx: &mut E::Context<'_>,
+        fsm: &mut FsmControl<'_, E>,
+    ) -> bool {
+        match Self::HOOK {
+            Hook::Enter => state.on_enter(ctx, fsm),
+            Hook::Update => state.on_update(ctx, fsm),
+            Hook::FixedUpdate => state.on_fixed_update(ctx, fsm),
+            Hook::LateUpdate => state.on_late_update(ctx, fsm),
+            Hook::Exit => state.on_exit(ctx, fsm),
+            Hook::Message => {
+                return fsm.message().is_some_and(|it| state.on_message(ctx, it, fsm).into());
+            }
+            Hook::CanExit => return state.can_exit(ctx, fsm),
+        }
+        false
+    }
+}
+
+/// The [`HookType`] of each hook.
+pub(crate) mod hook {
+    macro_rules! hook_types {
+        ($($name:ident),*) => {$(
+            pub(crate) enum $name {}
+
+            impl super::HookType for $name {
+                const HOOK: super::Hook = super::Hook::$name;
+            }
+        )*};
+    }
+
+    hook_types!(Enter, Update, FixedUpdate, LateUpdate, Exit, Message, CanExit);
+}

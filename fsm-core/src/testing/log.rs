@@ -1,0 +1,95 @@
+//! The hook log, and the comparison that a failed assertion prints.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt::Write;
+
+use crate::chart::Chart;
+use crate::key::FsmKey;
+use crate::observe::{Event, FsmObserver, FsmView};
+use crate::state::Hook;
+
+/// One call of a hook. Import the variants, and a log reads `[Exit(Idle), Enter(Chase)]`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Logged<E> {
+    /// `on_enter` of a state.
+    Enter(E),
+    /// `on_update` of a state.
+    Update(E),
+    /// `on_fixed_update` of a state.
+    FixedUpdate(E),
+    /// `on_late_update` of a state.
+    LateUpdate(E),
+    /// `on_exit` of a state.
+    Exit(E),
+    /// `on_message` of a state.
+    Message(E),
+    /// A hook of the global state.
+    Global(Hook),
+}
+
+impl<E: FsmKey> Logged<E> {
+    pub(super) fn is_entry_or_exit(&self) -> bool {
+        matches!(self, Self::Enter(_) | Self::Exit(_) | Self::Global(Hook::Enter | Hook::Exit))
+    }
+
+    fn describe(self, chart: &Chart<E>) -> String {
+        let (hook, state) = match self {
+            Self::Enter(state) => (Hook::Enter, state),
+            Self::Update(state) => (Hook::Update, state),
+            Self::FixedUpdate(state) => (Hook::FixedUpdate, state),
+            Self::LateUpdate(state) => (Hook::LateUpdate, state),
+            Self::Exit(state) => (Hook::Exit, state),
+            Self::Message(state) => (Hook::Message, state),
+            Self::Global(hook) => return format!("Global({hook:?})"),
+        };
+        format!("{hook:?}({})", chart.name(state))
+    }
+}
+
+/// The observer through which an [`FsmTest`](super::FsmTest) gets its log.
+#[derive(Clone, Debug)]
+pub struct HookLog<E>(pub(super) Vec<Logged<E>>);
+
+impl<E: FsmKey> FsmObserver<E> for HookLog<E> {
+    fn observe(&mut self, event: &Event<'_, E>, _: FsmView<'_, E>) {
+        let Event::Hook { state, hook } = *event else { return };
+        self.0.push(match (state, hook) {
+            (None, hook) => Logged::Global(hook),
+            (Some(state), Hook::Enter) => Logged::Enter(state),
+            (Some(state), Hook::Update) => Logged::Update(state),
+            (Some(state), Hook::FixedUpdate) => Logged::FixedUpdate(state),
+            (Some(state), Hook::LateUpdate) => Logged::LateUpdate(state),
+            (Some(state), Hook::Exit) => Logged::Exit(state),
+            (Some(state), Hook::Message) => Logged::Message(state),
+            (Some(_), Hook::CanExit) => return,
+        });
+    }
+}
+
+/// Two logs in columns, with each line that differs marked.
+pub(super) fn side_by_side<E: FsmKey>(
+    expected: &[Logged<E>],
+    actual: &[Logged<E>],
+    chart: &Chart<E>,
+) -> String {
+    let cell =
+        |log: &[Logged<E>], row: usize| log.get(row).map_or("-".into(), |it| it.describe(chart));
+    let width = (0..expected.len()).map(|row| cell(expected, row).len()).fold(8, usize::max);
+    let mut table = format!("  {:width$}  actual", "expected");
+    for row in 0..expected.len().max(actual.len()) {
+        let mark = if expected.get(row) == actual.get(row) { ' ' } else { '>' };
+        _ = write!(table, "\n{mark} {:width$}  {}", cell(expected, row), cell(actual, row));
+    }
+    table
+}
+
+/// The end of a log, on one line.
+pub(super) fn tail<E: FsmKey>(log: &[Logged<E>], chart: &Chart<E>) -> String {
+    const SHOWN: usize = 20;
+    let skipped = log.len().saturating_sub(SHOWN);
+    let shown: Vec<_> = log[skipped..].iter().map(|entry| entry.describe(chart)).collect();
+    format!("[{}{}]", if skipped > 0 { ".., " } else { "" }, shown.join(", "))
+}

@@ -1,0 +1,282 @@
+//! A kit for unit-testing transitions.
+
+#![allow(clippy::missing_panics_doc, reason = "a panic is how a test fails; `FsmTest` says when")]
+
+mod log;
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::fmt;
+use core::mem::take;
+use core::time::Duration;
+
+pub use self::log::{HookLog, Logged};
+use crate::error::FsmError;
+use crate::key::FsmKey;
+use crate::manager::FsmManager;
+use crate::observe::FsmObserver;
+use crate::set::{BoxedState, BoxedStates, FsmStateSet, IntoBoxedState};
+use crate::state::Hook;
+
+/// The manager inside an [`FsmTest`], which logs beside its own observer.
+type Tested<E, S, O> = FsmManager<E, S, (HookLog<E>, O)>;
+
+/// A machine, its context and a log of its hooks, with steps and assertions that chain.
+///
+/// A step panics if the machine returns an error; [`call`](Self::call) lets a test expect one. Every
+/// failure points at the test's own line, and prints the machine and its log.
+///
+/// ```
+/// use fsm_core::prelude::*;
+/// use fsm_core::testing::{FsmTest, Logged::*};
+///
+/// #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+/// #[fsm(context = u32, state = ())]
+/// enum Wolf { Sleep, #[fsm(when(is_hungry => Hunt))] Roam, Hunt }
+///
+/// fn is_hungry(food: &u32) -> bool { *food == 0 }
+///
+/// FsmTest::new(FsmManager::<Wolf>::new(), 0)
+///     .start_in(Wolf::Roam)
+///     .tick()
+///     .assert_state(Wolf::Hunt)
+///     .assert_log([Enter(Wolf::Roam), Update(Wolf::Roam), Exit(Wolf::Roam), Enter(Wolf::Hunt)]);
+/// ```
+pub struct FsmTest<'c, E: FsmKey, S = BoxedStates<E>, O = ()> {
+    fsm: Tested<E, S, O>,
+    ctx: Box<E::Context<'c>>,
+    dt: Duration,
+    every_hook: bool,
+}
+
+impl<'c, E: FsmKey<Context<'c>: Sized>> FsmTest<'c, E> {
+    /// Tests one state by itself, started in `key`. Every other key gets a state that does nothing,
+    /// and there is no global state; the enum's rules and timers still apply.
+    #[track_caller]
+    pub fn alone<Kind>(key: E, state: impl IntoBoxedState<E, Kind>, ctx: E::Context<'c>) -> Self {
+        let mut test = Self::new(FsmManager::from_set(BoxedStates::empty()), ctx);
+        test.step(|fsm, _| {
+            let mut others = fsm.chart().states().collect::<Vec<_>>().into_iter();
+            others.try_for_each(|other| fsm.add_state(other, BoxedState::new(())))?;
+            fsm.replace_state(key, state)
+        });
+        test.start_in(key);
+        test
+    }
+}
+
+impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmTest<'c, E, S, O> {
+    /// Takes a machine as it is, and its context. A tick is 10 ms.
+    #[must_use]
+    pub fn new(fsm: FsmManager<E, S, O>, ctx: E::Context<'c>) -> Self
+    where
+        E::Context<'c>: Sized,
+    {
+        Self::from_box(fsm, Box::new(ctx))
+    }
+
+    /// As [`new`](Self::new), for a context such as `dyn Trait`.
+    #[must_use]
+    pub fn from_box(fsm: FsmManager<E, S, O>, ctx: Box<E::Context<'c>>) -> Self {
+        let fsm = fsm.map_observer(|own| (HookLog(Vec::new()), own));
+        Self { fsm, ctx, dt: Duration::from_millis(10), every_hook: false }
+    }
+
+    /// Sets the length of a tick.
+    pub fn set_dt(&mut self, dt: Duration) -> &mut Self {
+        self.dt = dt;
+        self
+    }
+
+    /// Makes each tick a whole frame, `fixed_update`, `update` and `late_update`, in place of only
+    /// the one that is the clock.
+    pub fn run_every_hook(&mut self) -> &mut Self {
+        self.every_hook = true;
+        self
+    }
+
+    /// Starts the machine in its initial states.
+    #[track_caller]
+    pub fn start(&mut self) -> &mut Self {
+        self.step(FsmManager::start)
+    }
+
+    /// Starts the machine in any state, stopping it first if it is running.
+    #[track_caller]
+    pub fn start_in(&mut self, key: E) -> &mut Self {
+        self.step(FsmManager::stop).set_current_state(key)
+    }
+
+    /// Calls [`FsmManager::set_current_state`].
+    #[track_caller]
+    pub fn set_current_state(&mut self, key: E) -> &mut Self {
+        self.step(|fsm, ctx| fsm.set_current_state(ctx, key))
+    }
+
+    /// Calls [`FsmManager::queue_state`].
+    #[track_caller]
+    pub fn queue_state(&mut self, key: E) -> &mut Self {
+        self.step(|fsm, ctx| fsm.queue_state(ctx, key))
+    }
+
+    /// Calls [`FsmManager::send`].
+    #[track_caller]
+    pub fn send(&mut self, message: E::Message) -> &mut Self {
+        self.step(|fsm, ctx| fsm.send(ctx, message))
+    }
+
+    /// Changes the context.
+    pub fn arrange(&mut self, change: impl FnOnce(&mut E::Context<'c>)) -> &mut Self {
+        change(&mut self.ctx);
+        self
+    }
+
+    /// Runs one tick.
+    #[track_caller]
+    pub fn tick(&mut self) -> &mut Self {
+        self.tick_by(self.dt)
+    }
+
+    /// Runs this many ticks.
+    #[track_caller]
+    pub fn ticks(&mut self, count: u32) -> &mut Self {
+        for _ in 0..count {
+            self.tick();
+        }
+        self
+    }
+
+    /// Runs ticks that add up to exactly `time`; the last may be shorter.
+    #[track_caller]
+    pub fn advance(&mut self, mut time: Duration) -> &mut Self {
+        const MOST_TICKS: u32 = 10_000_000;
+        assert!(
+            time <= self.dt.saturating_mul(MOST_TICKS),
+            "{time:?} is more than {MOST_TICKS} ticks of {:?}: call `set_dt` with a longer tick",
+            self.dt
+        );
+        while !time.is_zero() {
+            self.tick_by(self.dt.min(time));
+            time = time.saturating_sub(self.dt);
+        }
+        self
+    }
+
+    /// Runs ticks until `condition` holds, and fails if it takes more than `most_ticks`.
+    #[track_caller]
+    pub fn tick_until(
+        &mut self,
+        most_ticks: u32,
+        mut condition: impl FnMut(&Tested<E, S, O>, &E::Context<'c>) -> bool,
+    ) -> &mut Self {
+        let mut ticks = 0;
+        while !condition(&self.fsm, &self.ctx) {
+            assert!(ticks < most_ticks, "the condition is false after {ticks} ticks\n{self:?}");
+            self.tick();
+            ticks += 1;
+        }
+        self
+    }
+
+    /// Makes any call of the manager, and returns its result, which may be an error.
+    pub fn call<T>(
+        &mut self,
+        call: impl FnOnce(&mut Tested<E, S, O>, &mut E::Context<'c>) -> T,
+    ) -> T {
+        call(&mut self.fsm, &mut self.ctx)
+    }
+
+    /// Makes any call of the manager that should succeed.
+    #[track_caller]
+    pub fn step<T>(
+        &mut self,
+        call: impl FnOnce(&mut Tested<E, S, O>, &mut E::Context<'c>) -> Result<T, FsmError<E>>,
+    ) -> &mut Self {
+        if let Err(error) = self.call(call) {
+            panic!("{error}\n{self:?}");
+        }
+        self
+    }
+
+    /// Asserts that `key` is active, as a leaf or as a parent.
+    #[track_caller]
+    pub fn assert_state(&mut self, key: E) -> &mut Self {
+        assert!(self.fsm.is_in(key), "expected to be in {}\n{self:?}", self.fsm.chart().name(key));
+        self
+    }
+
+    /// Asserts all the active states, in chart order.
+    #[track_caller]
+    pub fn assert_active(&mut self, keys: impl IntoIterator<Item = E>) -> &mut Self {
+        let keys: Vec<E> = keys.into_iter().collect();
+        let names: Vec<_> = keys.iter().map(|&key| self.fsm.chart().name(key)).collect();
+        assert!(self.fsm.active_states().eq(keys), "expected to be in {names:?}\n{self:?}");
+        self
+    }
+
+    /// Asserts the whole log, and clears it.
+    #[track_caller]
+    pub fn assert_log(&mut self, expected: impl IntoIterator<Item = Logged<E>>) -> &mut Self {
+        let expected: Vec<_> = expected.into_iter().collect();
+        let actual = take(&mut self.fsm.observer_mut().0.0);
+        let table = || log::side_by_side(&expected, &actual, self.fsm.chart());
+        assert!(expected == actual, "the hook log differs\n{}", table());
+        self
+    }
+
+    /// Asserts the log's entries and exits, whatever lies between them, and clears it.
+    #[track_caller]
+    pub fn assert_transitions(
+        &mut self,
+        expected: impl IntoIterator<Item = Logged<E>>,
+    ) -> &mut Self {
+        self.fsm.observer_mut().0.0.retain(Logged::is_entry_or_exit);
+        self.assert_log(expected)
+    }
+
+    /// Forgets what has been logged so far.
+    pub fn clear_log(&mut self) -> &mut Self {
+        self.fsm.observer_mut().0.0.clear();
+        self
+    }
+
+    /// The hooks that have run since the log was last asserted or cleared.
+    #[must_use]
+    pub fn log(&self) -> &[Logged<E>] {
+        &self.fsm.observer().0.0
+    }
+
+    /// The machine. Its own observer is `observer().1`.
+    #[must_use]
+    pub fn fsm(&self) -> &Tested<E, S, O> {
+        &self.fsm
+    }
+
+    /// The context.
+    #[must_use]
+    pub fn context(&self) -> &E::Context<'c> {
+        &self.ctx
+    }
+
+    #[track_caller]
+    fn tick_by(&mut self, dt: Duration) -> &mut Self {
+        let (all, clock) = (self.every_hook, self.fsm.chart().clock());
+        if all || clock == Hook::FixedUpdate {
+            self.step(|fsm, ctx| fsm.fixed_update(ctx, dt));
+        }
+        if all || clock == Hook::Update {
+            self.step(|fsm, ctx| fsm.update(ctx, dt));
+        }
+        if all {
+            self.step(|fsm, ctx| fsm.late_update(ctx, dt));
+        }
+        self
+    }
+}
+
+impl<E: FsmKey, S, O> fmt::Debug for FsmTest<'_, E, S, O> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let log = log::tail(&self.fsm.observer().0.0, self.fsm.chart());
+        write!(f, "machine:\n{}\nlog: {log}", self.fsm.view())
+    }
+}

@@ -1,0 +1,50 @@
+//! Collects errors, so that they are reported together.
+
+use std::fmt::Display;
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+
+#[derive(Default)]
+pub struct Errors(Vec<syn::Error>);
+
+impl Errors {
+    pub fn at(&mut self, tokens: impl ToTokens, message: impl Display) {
+        self.0.push(syn::Error::new_spanned(tokens, message));
+    }
+
+    /// Points at both places.
+    pub fn duplicate(
+        &mut self,
+        first: impl ToTokens,
+        second: impl ToTokens,
+        message: impl Display,
+    ) {
+        self.at(second, message);
+        self.at(first, "the first one is here");
+    }
+
+    pub fn keep<T>(&mut self, result: syn::Result<T>) -> Option<T> {
+        result.map_err(|error| self.0.push(error)).ok()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The errors and a stub, which keeps every use of the type from adding one more.
+    pub fn beside(&self, stub: &TokenStream) -> TokenStream {
+        let errors = self.0.iter().map(syn::Error::to_compile_error);
+        quote!(#(#errors)* #stub)
+    }
+}
+
+/// The candidate that `name` is most likely a slip for.
+pub fn nearest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
+    let name = name.to_lowercase();
+    let distance = |other: &S| strsim::damerau_levenshtein(&name, &other.as_ref().to_lowercase());
+    candidates
+        .into_iter()
+        .min_by_key(distance)
+        .filter(|best| distance(best) <= name.len().div_ceil(3))
+}

@@ -1,0 +1,73 @@
+//! `#[derive(FsmKey)]`.
+
+mod expand;
+mod parse;
+mod reach;
+mod validate;
+
+use proc_macro2::{Ident, TokenStream};
+use syn::{DeriveInput, Path, Type};
+
+pub use self::expand::{expand, stub};
+pub use self::parse::parse;
+pub use self::validate::validate;
+
+/// The enum as the user wrote it. It keeps their tokens, so that errors can point at them.
+pub struct Key<'a> {
+    input: &'a DeriveInput,
+    settings: Settings,
+    /// The enum's own options, and then each variant's, as declared.
+    nodes: Vec<Node<'a>>,
+}
+
+/// What only the enum can say.
+#[derive(Default)]
+struct Settings {
+    context: Option<Type>,
+    message: Option<Type>,
+    local: bool,
+    fixed_clock: bool,
+    global: Option<TokenStream>,
+    library: Option<Path>,
+}
+
+/// A variant, or the enum as the root of the chart. A flag keeps its keyword.
+struct Node<'a> {
+    name: &'a Ident,
+    state: Option<TokenStream>,
+    parent: Option<Ident>,
+    initial: Option<Ident>,
+    parallel: Option<Ident>,
+    history: Option<Ident>,
+    deep: bool,
+    rules: Vec<Rule>,
+}
+
+struct Rule {
+    keyword: Ident,
+    trigger: Trigger,
+    target: Ident,
+}
+
+enum Trigger {
+    To,
+    On(TokenStream),
+    When(TokenStream),
+    After(TokenStream),
+    Done,
+}
+
+/// The states in chart order, after the root. Every number is a position in this list.
+pub struct Chart<'a>(Vec<State<'a>>);
+
+struct State<'a> {
+    node: &'a Node<'a>,
+    parent: usize,
+    children: Vec<usize>,
+    /// 0 for a leaf or a parallel state.
+    initial: usize,
+    /// One for each of the node's rules.
+    targets: Vec<usize>,
+}
+
+const ROOT: usize = 0;

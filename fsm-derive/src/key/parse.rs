@@ -1,0 +1,179 @@
+//! From the enum's tokens to a [`Key`].
+
+use proc_macro2::{Ident, TokenStream};
+use syn::parse::{Parse, ParseStream};
+use syn::{Attribute, Data, DeriveInput, Path, Token, parenthesized};
+
+use super::{Key, Node, Rule, Settings, Trigger};
+use crate::errors::Errors;
+use crate::options::{Keyword, Place, read_options, value};
+use crate::tokens::expression;
+
+#[derive(Clone, Copy, PartialEq, strum::EnumIter, strum::EnumString, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+enum Word {
+    Context,
+    Message,
+    Local,
+    Clock,
+    Global,
+    Crate,
+    State,
+    Initial,
+    Parent,
+    Parallel,
+    History,
+    To,
+    On,
+    When,
+    After,
+    Done,
+}
+
+impl Keyword for Word {
+    fn places(self) -> &'static [Place] {
+        match self {
+            Self::Context
+            | Self::Message
+            | Self::Local
+            | Self::Clock
+            | Self::Global
+            | Self::Crate => &[Place::Enum],
+            Self::Initial | Self::Parent | Self::History | Self::After | Self::Done => {
+                &[Place::Variant]
+            }
+            Self::State | Self::Parallel | Self::To | Self::On | Self::When => {
+                &[Place::Enum, Place::Variant]
+            }
+        }
+    }
+
+    fn usage(self) -> &'static str {
+        match self {
+            Self::Context => "context = Type",
+            Self::Message => "message = Type",
+            Self::Clock => "clock = fixed",
+            Self::Global => "global = YourState",
+            Self::Crate => "crate = path::to::fsm_core",
+            Self::State => "state = YourState",
+            Self::Parent => "parent = Variant",
+            Self::History => "history` or `history = deep",
+            Self::To => "to(Variant, Variant)",
+            Self::On => "on(pattern => Variant)",
+            Self::When => "when(function => Variant)",
+            Self::After => "after(duration => Variant)",
+            Self::Done => "done = Variant",
+            Self::Local | Self::Initial | Self::Parallel => self.into(),
+        }
+    }
+
+    fn repeats(self) -> bool {
+        matches!(self, Self::To | Self::On | Self::When | Self::After)
+    }
+}
+
+pub fn parse<'a>(input: &'a DeriveInput, errors: &mut Errors) -> Key<'a> {
+    let mut settings = Settings::default();
+    let mut nodes = vec![node(&input.ident, &input.attrs, Place::Enum, &mut settings, errors)];
+    if let Data::Enum(data) = &input.data {
+        for variant in &data.variants {
+            nodes.push(node(&variant.ident, &variant.attrs, Place::Variant, &mut settings, errors));
+        }
+    }
+    Key { input, settings, nodes }
+}
+
+fn node<'a>(
+    name: &'a Ident,
+    attributes: &[Attribute],
+    place: Place,
+    settings: &mut Settings,
+    errors: &mut Errors,
+) -> Node<'a> {
+    let mut node = Node {
+        name,
+        state: None,
+        parent: None,
+        initial: None,
+        parallel: None,
+        history: None,
+        deep: false,
+        rules: Vec::new(),
+    };
+    read_options(attributes, place, errors, |word, keyword, input| {
+        let state = |input: ParseStream| expression(input, "a state");
+        let rule = |(trigger, target)| Rule { keyword: keyword.clone(), trigger, target };
+        match word {
+            Word::Context => settings.context = Some(value(input, Parse::parse)?),
+            Word::Message => settings.message = Some(value(input, Parse::parse)?),
+            Word::Local => settings.local = true,
+            Word::Clock => settings.fixed_clock = value(input, |it| exactly(it, "fixed"))?,
+            Word::Global => settings.global = Some(value(input, state)?),
+            Word::Crate => settings.library = Some(value(input, Path::parse_mod_style)?),
+            Word::State => node.state = Some(value(input, state)?),
+            Word::Initial => node.initial = Some(keyword.clone()),
+            Word::Parent => node.parent = Some(value(input, variant)?),
+            Word::Parallel => node.parallel = Some(keyword.clone()),
+            Word::History => {
+                node.deep = input.peek(Token![=]) && value(input, |it| exactly(it, "deep"))?;
+                node.history = Some(keyword.clone());
+            }
+            Word::To => {
+                node.rules.extend(list(input, |it| Ok((Trigger::To, variant(it)?)))?.map(rule))
+            }
+            Word::On => node.rules.extend(arrows(input, "a pattern", Trigger::On)?.map(rule)),
+            Word::When => node.rules.extend(arrows(input, "a function", Trigger::When)?.map(rule)),
+            Word::After => {
+                node.rules.extend(arrows(input, "a `Duration`", Trigger::After)?.map(rule))
+            }
+            Word::Done => node.rules.push(rule((Trigger::Done, value(input, variant)?))),
+        }
+        Ok(())
+    });
+    node
+}
+
+fn exactly(input: ParseStream, word: &str) -> syn::Result<bool> {
+    let wrong = input.error(format!("expected `{word}`"));
+    if input.parse::<Ident>().is_ok_and(|found| found == word) { Ok(true) } else { Err(wrong) }
+}
+
+fn variant(input: ParseStream) -> syn::Result<Ident> {
+    if input.peek2(Token![::]) {
+        return Err(input.error("expected the variant's name alone, with no path"));
+    }
+    let wrong = input.error("expected a variant");
+    input.parse().map_err(|_| wrong)
+}
+
+/// One or more items in parentheses.
+fn list<T>(
+    input: ParseStream,
+    item: impl Fn(ParseStream) -> syn::Result<T>,
+) -> syn::Result<std::vec::IntoIter<T>> {
+    let content;
+    parenthesized!(content in input);
+    let items = (|| {
+        let mut items = vec![item(&content)?];
+        while !content.is_empty() && content.parse::<Token![,]>().map(|_| !content.is_empty())? {
+            items.push(item(&content)?);
+        }
+        Ok(items.into_iter())
+    })();
+    // syn would report tokens left over by an error as a second one.
+    content.parse::<TokenStream>()?;
+    items
+}
+
+/// `(tokens => Variant, ..)`.
+fn arrows(
+    input: ParseStream,
+    expected: &str,
+    trigger: fn(TokenStream) -> Trigger,
+) -> syn::Result<std::vec::IntoIter<(Trigger, Ident)>> {
+    list(input, |input| {
+        let tokens = expression(input, expected)?;
+        input.parse::<Token![=>]>()?;
+        Ok((trigger(tokens), variant(input)?))
+    })
+}

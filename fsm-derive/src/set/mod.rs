@@ -1,0 +1,125 @@
+//! `#[derive(FsmStateSet)]`.
+
+mod expand;
+
+use std::collections::HashMap;
+
+use proc_macro2::Ident;
+use syn::ext::IdentExt;
+use syn::parse::Parse;
+use syn::{Data, DataStruct, DeriveInput, Fields, Path, Type};
+
+pub use self::expand::{expand, stub};
+use crate::errors::Errors;
+use crate::options::{Keyword, Place, read_options, value};
+
+/// The struct as the user wrote it.
+pub struct Set<'a> {
+    input: &'a DeriveInput,
+    key: Option<Path>,
+    library: Option<Path>,
+    fields: Vec<Field<'a>>,
+}
+
+struct Field<'a> {
+    name: &'a Ident,
+    ty: &'a Type,
+    role: Role,
+}
+
+enum Role {
+    /// The state of the variant that the field is named after.
+    Named,
+    Variant(Ident),
+    Global(Ident),
+}
+
+#[derive(Clone, Copy, PartialEq, strum::EnumIter, strum::EnumString, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+enum Word {
+    Key,
+    Crate,
+    Global,
+    Variant,
+    Skip,
+}
+
+impl Keyword for Word {
+    fn places(self) -> &'static [Place] {
+        match self {
+            Self::Key | Self::Crate => &[Place::Struct],
+            Self::Global | Self::Variant | Self::Skip => &[Place::Field],
+        }
+    }
+
+    fn usage(self) -> &'static str {
+        match self {
+            Self::Key => "key = YourEnum",
+            Self::Crate => "crate = path::to::fsm_core",
+            Self::Variant => "variant = Name",
+            Self::Global | Self::Skip => self.into(),
+        }
+    }
+}
+
+pub fn parse<'a>(input: &'a DeriveInput, errors: &mut Errors) -> Set<'a> {
+    let mut set = Set { input, key: None, library: None, fields: Vec::new() };
+    read_options(&input.attrs, Place::Struct, errors, |word: Word, _, input| {
+        let option = if word == Word::Key { &mut set.key } else { &mut set.library };
+        *option = Some(value(input, Path::parse_mod_style)?);
+        Ok(())
+    });
+    if let Data::Struct(data) = &input.data {
+        set.fields.extend(data.fields.iter().filter_map(|it| field(it, errors)));
+    }
+    set
+}
+
+fn field<'a>(field: &'a syn::Field, errors: &mut Errors) -> Option<Field<'a>> {
+    let (mut role, mut keywords) = (Some(Role::Named), Vec::new());
+    read_options(&field.attrs, Place::Field, errors, |word, keyword, input| {
+        role = match word {
+            Word::Global => Some(Role::Global(keyword.clone())),
+            Word::Variant => Some(Role::Variant(value(input, Ident::parse)?)),
+            _ => None,
+        };
+        keywords.push(keyword.clone());
+        Ok(())
+    });
+    keywords.dedup();
+    if let [first, second, ..] = &keywords[..] {
+        errors.at(second, format!("a field cannot be both `{first}` and `{second}`: keep one"));
+    }
+    Some(Field { name: field.ident.as_ref()?, ty: &field.ty, role: role? })
+}
+
+pub fn validate(set: &Set, errors: &mut Errors) {
+    let name = &set.input.ident;
+    if !matches!(set.input.data, Data::Struct(DataStruct { fields: Fields::Named(_), .. })) {
+        let advice = "write a field for each state; the enum of states derives `FsmKey`";
+        return errors
+            .at(name, format!("`FsmStateSet` goes on a struct with named fields: {advice}"));
+    }
+    if set.key.is_none() && errors.is_empty() {
+        errors.at(name, "the struct does not name its key: add `#[fsm(key = YourEnum)]`");
+    }
+    let mut claimed = HashMap::new();
+    for field in &set.fields {
+        let (state, token, what) = match &field.role {
+            Role::Named => (Some(field.name.unraw().to_string()), field.name, "this variant"),
+            Role::Variant(it) => {
+                (Some(heck::AsSnakeCase(it.unraw().to_string()).to_string()), it, "this variant")
+            }
+            Role::Global(keyword) => (None, keyword, "the global state"),
+        };
+        // Variants that differ only in case share a snake-case name, and are told apart by `variant`.
+        match claimed.insert(state, (token, &field.role)) {
+            Some((first, Role::Variant(_)))
+                if matches!(field.role, Role::Variant(_)) && first != token => {}
+            Some((first, _)) => {
+                errors.duplicate(first, token, format!("two fields are {what}: keep one"))
+            }
+            None => {}
+        }
+    }
+}
