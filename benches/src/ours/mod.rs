@@ -1,0 +1,13 @@
+//! Our machines.
+
+pub mod boxed;
+pub mod chart_size;
+pub mod dispatcher;
+pub mod nested;
+pub mod state_struct;
+mod states;
+
+pub const STRUCT: &str = "ours-struct";
+pub const STRUCT_CROWD: &str = "ours-struct-crowd";
+pub const BOXED: &str = "ours-boxed";
+pub const BOXED_CROWD: &str = "ours-boxed-crowd";

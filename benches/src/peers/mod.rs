@@ -1,0 +1,8 @@
+//! What a game would use in our place.
+
+pub mod hand_match;
+pub mod hash_map;
+pub mod rust_fsm;
+pub mod smlang;
+pub mod statig;
+pub mod statig_nested;

@@ -1,0 +1,115 @@
+//! What is measured, and the targets that it is held to.
+
+use crate::measure::{self, Costs};
+use crate::ours::{self, BOXED, BOXED_CROWD, STRUCT, STRUCT_CROWD};
+use crate::peers::{hand_match::NAME as MATCH, statig::NAME as STATIG};
+use crate::report::{Targets, table};
+use crate::setting::Setting;
+use crate::workload::Guard;
+use crate::{Result, callgrind};
+
+type Section = fn(&mut Targets) -> Result;
+
+pub const SECTIONS: [(&str, Section); 7] = [
+    ("instructions", instructions),
+    ("nested", nested),
+    ("chart-size", chart_size),
+    ("crowds", crowds),
+    ("ungrouped", ungrouped),
+    ("dispatcher", dispatcher),
+    ("bytes", bytes),
+];
+
+fn instructions(targets: &mut Targets) -> Result {
+    let title = "Instructions per tick, one agent";
+    let settings = [Setting::Steady, Setting::Churn, Setting::Equipped, Setting::HookTimers];
+    let columns = instruction_table(title, &settings)?;
+    for (name, limits) in [(STRUCT, [1.4, 1.6, 1.6, 3.0]), (BOXED, [2.3, 3.8, 2.7, 4.0])] {
+        for (costs, limit) in columns.iter().zip(limits) {
+            let what = format!("{name}, {}, times match", costs.setting.name());
+            targets.at_most(&what, costs.ratio(name, MATCH), limit);
+        }
+    }
+    Ok(())
+}
+
+fn nested(targets: &mut Targets) -> Result {
+    let title = "Instructions per tick, four states under two parents";
+    for costs in instruction_table(title, &[Setting::NestedSteady, Setting::NestedChurn])? {
+        let what = format!("{STRUCT}, {}, times statig", costs.setting.name());
+        targets.at_most(&what, costs.ratio(STRUCT, STATIG), 2.0);
+    }
+    Ok(())
+}
+
+fn chart_size(_: &mut Targets) -> Result {
+    let title = "Instructions per call, three states active, in charts of 10 and 1,000 states";
+    instruction_table(title, &[Setting::ChartUpdate, Setting::ChartTransition])?;
+    Ok(())
+}
+
+fn crowds(targets: &mut Targets) -> Result {
+    let small = measure::wall_time(Setting::Crowd100k)?;
+    let large = measure::wall_time(Setting::Crowd1m)?;
+    let threads = rayon::current_num_threads();
+    let title = format!("Nanoseconds per agent and tick (\"threads\" rows use {threads})");
+    table(&title, &[&small, &large]);
+    println!();
+    for (costs, limit) in [(small, 1.8), (large, 1.5)] {
+        let name = costs.setting.name();
+        let speed_up = costs.ratio(MATCH, STRUCT_CROWD);
+        println!("{name} speed-up over the match loop on one thread: {speed_up:.2}");
+        let what = format!("{STRUCT_CROWD}, {name}, speed-up over match");
+        targets.at_least(&what, speed_up, limit);
+    }
+    Ok(())
+}
+
+fn ungrouped(_: &mut Targets) -> Result {
+    let few = measure::wall_time(Setting::Crowd16)?;
+    let settled = measure::wall_time(Setting::Settled)?;
+    let title = "Nanoseconds per agent and tick, where grouping by state does not pay";
+    table(title, &[&few, &settled]);
+    println!("\nTime of update_crowd as a multiple of our plain loop");
+    for (what, costs) in [("16 agents", few), ("100,000 agents, 98% idle", settled)] {
+        let unboxed = costs.ratio(STRUCT_CROWD, STRUCT);
+        let boxed = costs.ratio(BOXED_CROWD, BOXED);
+        println!("  {what:28}struct {unboxed:.2}x  boxed {boxed:.2}x");
+    }
+    Ok(())
+}
+
+#[expect(clippy::unnecessary_wraps, reason = "every section has one signature")]
+fn dispatcher(_: &mut Targets) -> Result {
+    let [few, many] = measure::message_time([1_000, 1_000_000]);
+    println!("\nNanoseconds to send and deliver a message through a Dispatcher");
+    println!("  {:22}{few:>11.1}", "1,000 waiting");
+    println!("  {:22}{many:>11.1} {:>6.2}x", "1,000,000 waiting", many / few);
+    Ok(())
+}
+
+#[expect(clippy::unnecessary_wraps, reason = "every section has one signature")]
+#[expect(clippy::cast_precision_loss, reason = "sizes are small")]
+fn bytes(targets: &mut Targets) -> Result {
+    println!("\nBytes of an agent beside its context, heap not counted");
+    for case in measure::cases_in(Setting::Steady) {
+        let bytes = case.agent_bytes - size_of::<Guard>();
+        println!("  {:22}{bytes:>11}", case.name);
+    }
+    let [flat, timed] = ours::state_struct::MANAGER_BYTES.map(|bytes| bytes as f64);
+    targets.at_most("manager bytes beside its states, flat", flat, 24.0);
+    targets.at_most("manager bytes beside its states, timers", timed, 32.0);
+    Ok(())
+}
+
+/// Measures and prints the settings. Without valgrind it says so, and returns no columns.
+fn instruction_table(title: &str, settings: &[Setting]) -> Result<Vec<Costs>> {
+    if !callgrind::is_installed() {
+        println!("\n{title}\n  skipped: valgrind is not installed");
+        return Ok(Vec::new());
+    }
+    let columns = settings.iter().copied().map(measure::instructions);
+    let columns = columns.collect::<Result<Vec<_>>>()?;
+    table(title, &columns.iter().collect::<Vec<_>>());
+    Ok(columns)
+}
