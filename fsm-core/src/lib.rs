@@ -23,7 +23,7 @@ pub use dispatcher::{DeliveryReport, DispatchError, Dispatcher, Telegram, Ticket
 pub use error::FsmError;
 pub use fsm_derive::{FsmKey, FsmStateSet};
 pub use key::{FsmKey, FsmSendKey};
-pub use manager::{CrowdErrors, FsmManager};
+pub use manager::{CrowdErrors, CrowdTurn, FsmManager};
 pub use set::{BoxedState, BoxedStates, FsmStateSet, IntoBoxedState};
 pub use snapshot::Snapshot;
 pub use state::{FsmControl, FsmState, Handled, Hook};

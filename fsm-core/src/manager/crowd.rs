@@ -23,9 +23,24 @@ const FEW: usize = 64;
 /// The first states of the chart get a loop each. The rest share list 0 with stopped machines.
 const LOOPS: usize = 16;
 
-/// What a crowd's callback hands one agent's machine and context to.
-type Lend<'a, E, S, O> =
-    &'a mut dyn FnMut(&mut FsmManager<E, S, O>, &mut <E as FsmKey>::Context<'_>);
+/// One agent's turn in [`FsmManager::update_crowd`].
+pub struct CrowdTurn<'a, E: FsmKey, S, O>(&'a mut Work<'a, E, S, O>);
+
+type Work<'a, E, S, O> = dyn FnMut(&mut FsmManager<E, S, O>, &mut <E as FsmKey>::Context<'_>) + 'a;
+
+impl<E: FsmKey, S, O> CrowdTurn<'_, E, S, O> {
+    /// Lends the agent's machine and its context.
+    #[inline(always)]
+    pub fn run(self, fsm: &mut FsmManager<E, S, O>, ctx: &mut E::Context<'_>) {
+        (self.0)(fsm, ctx);
+    }
+}
+
+impl<E: FsmKey, S, O> fmt::Debug for CrowdTurn<'_, E, S, O> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("CrowdTurn(..)")
+    }
+}
 
 /// The agents of a crowd whose update returned an error. All the others ran as usual.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,9 +50,9 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     /// Calls [`update`](Self::update) on every agent, faster than a loop would if they are many,
     /// in mixed states, and have a flat struct of states.
     ///
-    /// `lend` gets an agent and a function `run`, to call once with that agent's machine and
-    /// context; it may leave an agent out by not calling it. `lend` should do nothing else, since it
-    /// may be called twice for an agent: once to read its state, and once to update it.
+    /// `lend` gets an agent and a turn, and runs the turn with that agent's machine and context; it
+    /// may leave an agent out by not running it. `lend` should do nothing else: it is also called to
+    /// read an agent's state, up to twice before the one call that updates it.
     ///
     /// Agents run in chunks of 256 in slice order, and within a chunk either in slice order or
     /// grouped by state. The order depends only on the agents' number and states, so it is the same
@@ -58,7 +73,9 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     ///
     /// let mut flock: Vec<Sheep> = (0..1000).map(|_| Sheep::default()).collect();
     /// let dt = Duration::from_millis(16);
-    /// FsmManager::update_crowd(&mut flock, dt, |sheep, run| run(&mut sheep.fsm, &mut sheep.wool))?;
+    /// FsmManager::update_crowd(&mut flock, dt, |sheep, turn| {
+    ///     turn.run(&mut sheep.fsm, &mut sheep.wool);
+    /// })?;
     /// # Ok::<(), fsm_core::CrowdErrors<Mood>>(())
     /// ```
     ///
@@ -69,7 +86,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     pub fn update_crowd<A>(
         agents: &mut [A],
         dt: Duration,
-        lend: impl FnMut(&mut A, Lend<'_, E, S, O>),
+        lend: impl FnMut(&mut A, CrowdTurn<'_, E, S, O>),
     ) -> Result<(), CrowdErrors<E>> {
         Self::pass_crowd::<hook::Update, A>(agents, dt, lend)
     }
@@ -83,7 +100,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     pub fn fixed_update_crowd<A>(
         agents: &mut [A],
         dt: Duration,
-        lend: impl FnMut(&mut A, Lend<'_, E, S, O>),
+        lend: impl FnMut(&mut A, CrowdTurn<'_, E, S, O>),
     ) -> Result<(), CrowdErrors<E>> {
         Self::pass_crowd::<hook::FixedUpdate, A>(agents, dt, lend)
     }
@@ -97,7 +114,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     pub fn late_update_crowd<A>(
         agents: &mut [A],
         dt: Duration,
-        lend: impl FnMut(&mut A, Lend<'_, E, S, O>),
+        lend: impl FnMut(&mut A, CrowdTurn<'_, E, S, O>),
     ) -> Result<(), CrowdErrors<E>> {
         Self::pass_crowd::<hook::LateUpdate, A>(agents, dt, lend)
     }
@@ -106,7 +123,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     fn pass_crowd<H: HookType, A>(
         agents: &mut [A],
         dt: Duration,
-        mut lend: impl FnMut(&mut A, Lend<'_, E, S, O>),
+        mut lend: impl FnMut(&mut A, CrowdTurn<'_, E, S, O>),
     ) -> Result<(), CrowdErrors<E>> {
         let mut errors = Vec::new();
         let mut lists = None;
@@ -155,7 +172,7 @@ struct Chunk<'a, A, E: FsmKey> {
 impl<A, E: FsmKey> Chunk<'_, A, E> {
     /// Whether grouping is likely to pay, judging by how often neighbours differ in a sample.
     #[inline(always)]
-    fn is_mixed<S, O>(&mut self, lend: &mut impl FnMut(&mut A, Lend<'_, E, S, O>)) -> bool {
+    fn is_mixed<S, O>(&mut self, lend: &mut impl FnMut(&mut A, CrowdTurn<'_, E, S, O>)) -> bool {
         const SAMPLE: usize = 16;
         if self.agents.len() < FEW {
             return false;
@@ -173,7 +190,7 @@ impl<A, E: FsmKey> Chunk<'_, A, E> {
     fn run_grouped<H: HookType, S: FsmStateSet<Key = E>, O: FsmObserver<E>>(
         &mut self,
         Lists(lists): &mut Lists,
-        lend: &mut impl FnMut(&mut A, Lend<'_, E, S, O>),
+        lend: &mut impl FnMut(&mut A, CrowdTurn<'_, E, S, O>),
     ) {
         let mut counts = [0; LOOPS + 1];
         for (position, agent) in (0..=u8::MAX).zip(&mut *self.agents) {
@@ -198,7 +215,7 @@ impl<A, E: FsmKey> Chunk<'_, A, E> {
     fn run<H: HookType, S: FsmStateSet<Key = E>, O: FsmObserver<E>, const STATE: Index>(
         &mut self,
         positions: impl Iterator<Item = usize>,
-        lend: &mut impl FnMut(&mut A, Lend<'_, E, S, O>),
+        lend: &mut impl FnMut(&mut A, CrowdTurn<'_, E, S, O>),
     ) {
         let (dt, first, errors) = (self.dt, self.first, &mut *self.errors);
         for position in positions {
@@ -215,7 +232,7 @@ impl<A, E: FsmKey> Chunk<'_, A, E> {
                     }
                 },
             );
-            lend(&mut self.agents[position], &mut update);
+            lend(&mut self.agents[position], CrowdTurn(&mut update));
         }
     }
 }
@@ -232,10 +249,10 @@ where
 #[inline(always)]
 fn state_of<A, E: FsmKey, S, O>(
     agent: &mut A,
-    lend: &mut impl FnMut(&mut A, Lend<'_, E, S, O>),
+    lend: &mut impl FnMut(&mut A, CrowdTurn<'_, E, S, O>),
 ) -> Index {
     let mut state = 0;
-    lend(agent, &mut |fsm, _| state = fsm.machine.run.state_in(0));
+    lend(agent, CrowdTurn(&mut |fsm, _| state = fsm.machine.run.state_in(0)));
     state
 }
 

@@ -6,7 +6,7 @@ mod registry;
 use core::fmt;
 use core::time::Duration;
 
-pub use self::crowd::CrowdErrors;
+pub use self::crowd::{CrowdErrors, CrowdTurn};
 use crate::chart::Chart;
 use crate::chart::node::{NONE, ROOT};
 use crate::engine::{Machine, OUTSIDE};

@@ -119,12 +119,12 @@ fn node<'a>(
                 node.history = Some(keyword.clone());
             }
             Word::To => {
-                node.rules.extend(list(input, |it| Ok((Trigger::To, variant(it)?)))?.map(rule))
+                node.rules.extend(list(input, |it| Ok((Trigger::To, variant(it)?)))?.map(rule));
             }
             Word::On => node.rules.extend(arrows(input, "a pattern", Trigger::On)?.map(rule)),
             Word::When => node.rules.extend(arrows(input, "a function", Trigger::When)?.map(rule)),
             Word::After => {
-                node.rules.extend(arrows(input, "a `Duration`", Trigger::After)?.map(rule))
+                node.rules.extend(arrows(input, "a `Duration`", Trigger::After)?.map(rule));
             }
             Word::Done => node.rules.push(rule((Trigger::Done, value(input, variant)?))),
         }

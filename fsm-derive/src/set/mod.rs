@@ -117,7 +117,7 @@ pub fn validate(set: &Set, errors: &mut Errors) {
             Some((first, Role::Variant(_)))
                 if matches!(field.role, Role::Variant(_)) && first != token => {}
             Some((first, _)) => {
-                errors.duplicate(first, token, format!("two fields are {what}: keep one"))
+                errors.duplicate(first, token, format!("two fields are {what}: keep one"));
             }
             None => {}
         }
