@@ -1,0 +1,211 @@
+//! The last things that a machine did, as a timeline.
+
+use std::collections::VecDeque;
+use std::fmt::{self, Debug, Write};
+use std::time::Duration;
+
+use fsm_core::chart::{Chart, Trigger};
+use fsm_core::observe::{Event, FsmObserver, FsmView};
+use fsm_core::{FsmKey, Hook};
+
+/// An observer that keeps a machine's latest entries, exits, transitions, refusals and messages.
+///
+/// It displays as a timeline. Times are game times, counted from when it began to watch. Messages
+/// must be `Debug`.
+///
+/// ```
+/// use fsm_core::prelude::*;
+/// use fsm_tools::Recorder;
+/// use std::time::Duration;
+///
+/// #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+/// #[fsm(state = ())]
+/// enum Bomb { #[fsm(after(Duration::from_secs(3) => Gone))] Lit, Gone }
+///
+/// let mut fsm = FsmManager::<Bomb>::new().with_observer(Recorder::new(3));
+/// fsm.start(&mut ())?;
+/// fsm.update(&mut (), Duration::from_secs(3))?;
+///
+/// let lines: Vec<_> = fsm.observer().records().map(ToString::to_string).collect();
+/// assert_eq!(lines, [
+///     "   3.000s  Lit -> Gone, by a timer of Lit (after 3s)",
+///     "   3.000s    exit Lit",
+///     "   3.000s    enter Gone",
+/// ]);
+/// # Ok::<(), FsmError<Bomb>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Recorder {
+    records: VecDeque<Record>,
+    capacity: usize,
+    ignored: Vec<RecordKind>,
+    now: Duration,
+}
+
+/// One thing that a machine did. It displays as one line: the time, and then the text.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Record {
+    time: Duration,
+    kind: RecordKind,
+    text: String,
+}
+
+/// What a [`Record`] is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum RecordKind {
+    /// A transition, a start or a stop began.
+    Transition,
+    /// A state was entered.
+    Enter,
+    /// A state was exited.
+    Exit,
+    /// A queued transition had to wait.
+    Queued,
+    /// A request was refused.
+    Refused,
+    /// The delivery of a message began.
+    Message,
+    /// Nobody handled a message.
+    Unhandled,
+}
+
+impl Recorder {
+    /// A recorder that keeps the last `capacity` records.
+    #[must_use]
+    pub fn new(capacity: usize) -> Self {
+        Self { records: VecDeque::new(), capacity, ignored: Vec::new(), now: Duration::ZERO }
+    }
+
+    /// Leaves out these kinds from now on, so that the rest reach further back.
+    #[must_use]
+    pub fn ignoring(mut self, kinds: impl IntoIterator<Item = RecordKind>) -> Self {
+        self.ignored.extend(kinds);
+        self
+    }
+
+    /// The records, oldest first.
+    #[must_use]
+    pub fn records(&self) -> impl DoubleEndedIterator<Item = &Record> + ExactSizeIterator {
+        self.records.iter()
+    }
+
+    /// Forgets the records. Time goes on.
+    pub fn clear(&mut self) {
+        self.records.clear();
+    }
+
+    fn record(&mut self, kind: RecordKind, words: fmt::Arguments<'_>) {
+        if self.capacity == 0 || self.ignored.contains(&kind) {
+            return;
+        }
+        // A full ring writes over its oldest text, and so stops allocating.
+        let oldest = (self.records.len() == self.capacity).then(|| self.records.pop_front());
+        let mut text = oldest.flatten().map(|record| record.text).unwrap_or_default();
+        text.clear();
+        _ = OneLine(&mut text).write_fmt(words);
+        self.records.push_back(Record { time: self.now, kind, text });
+    }
+}
+
+impl Default for Recorder {
+    /// Keeps the last 100 records.
+    fn default() -> Self {
+        Self::new(100)
+    }
+}
+
+impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Recorder {
+    fn observe(&mut self, event: &Event<'_, E>, machine: FsmView<'_, E>) {
+        macro_rules! record {
+            ($kind:ident, $($words:tt)*) => {
+                self.record(RecordKind::$kind, format_args!($($words)*))
+            };
+        }
+        let chart: &Chart<E> = machine.chart();
+        let name = |state: Option<E>, otherwise| state.map_or(otherwise, |it| chart.name(it));
+        match *event {
+            Event::Tick { dt, .. } => self.now = self.now.saturating_add(dt),
+            Event::Hook { state, hook: Hook::Enter, .. } => {
+                record!(Enter, "enter {}", name(state, "the global state"));
+            }
+            Event::Hook { state, hook: Hook::Exit, .. } => {
+                record!(Exit, "exit {}", name(state, "the global state"));
+            }
+            Event::Transition { from, to, cause, rule, .. } => {
+                let (from, to) = (name(from, "(start)"), name(to, "(stop)"));
+                let cause = cause.display(chart);
+                match rule.map(|rule| rule.trigger) {
+                    None | Some(Trigger::To) => record!(Transition, "{from} -> {to}, by {cause}"),
+                    Some(trigger) => record!(Transition, "{from} -> {to}, by {cause} ({trigger})"),
+                }
+            }
+            Event::Queued { state, to, .. } => {
+                record!(Queued, "{} queued until {} can exit", chart.name(to), chart.name(state));
+            }
+            Event::Refused { cause, error, .. } => {
+                record!(Refused, "refused {}: {error}", cause.display(chart));
+            }
+            Event::Message { message, .. } => record!(Message, "message {message:?}"),
+            Event::Unhandled { message, .. } => record!(Unhandled, "nobody handled {message:?}"),
+            _ => {}
+        }
+    }
+}
+
+impl fmt::Display for Recorder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut line_break = "";
+        for record in &self.records {
+            write!(f, "{line_break}{record}")?;
+            line_break = "\n";
+        }
+        Ok(())
+    }
+}
+
+impl Record {
+    /// The game time since the recorder began to watch.
+    #[must_use]
+    pub fn time(&self) -> Duration {
+        self.time
+    }
+
+    /// What it is about.
+    #[must_use]
+    pub fn kind(&self) -> RecordKind {
+        self.kind
+    }
+
+    /// What happened, on one line and without the time.
+    #[must_use]
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+}
+
+impl fmt::Display for Record {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let follows =
+            matches!(self.kind, RecordKind::Enter | RecordKind::Exit | RecordKind::Unhandled);
+        let indent = if follows { "  " } else { "" };
+        let (secs, millis) = (self.time.as_secs(), self.time.subsec_millis());
+        write!(f, "{secs:4}.{millis:03}s  {indent}{}", self.text)
+    }
+}
+
+/// Writes line breaks and other control characters as their escapes.
+struct OneLine<'a>(&'a mut String);
+
+impl Write for OneLine<'_> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        for character in text.chars() {
+            if character.is_control() {
+                self.0.extend(character.escape_default());
+            } else {
+                self.0.push(character);
+            }
+        }
+        Ok(())
+    }
+}
