@@ -1,0 +1,177 @@
+//! One fighter's machine, at a fixed 60 Hz.
+//!
+//! | move  | start-up | active | recovery | on a hit                      |
+//! | ----- | -------- | ------ | -------- | ----------------------------- |
+//! | punch | 3        | 2      | 7        | 5 damage, 12 frames of stun   |
+//! | kick  | 7        | 3      | 12       | 12 damage, 18 frames of stun  |
+//! | jump  | 3        | 20     | 4        | cannot be hit while active    |
+//!
+//! A move plays to its end, and a press waits up to five frames for that. A punch that has landed
+//! can be cut short by a kick, once 6 to 9 of its frames have played. A hit interrupts anything.
+
+use fsm_core::prelude::*;
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+pub const FRAME: Duration = Duration::from_nanos(16_666_667);
+
+const PUNCH: FrameData = FrameData { startup: 3, active: 2, recovery: 7 };
+const KICK: FrameData = FrameData { startup: 7, active: 3, recovery: 12 };
+const JUMP: FrameData = FrameData { startup: 3, active: 20, recovery: 4 };
+const BUFFER_FRAMES: u32 = 5;
+const COMBO_WINDOW: RangeInclusive<Duration> = frames(6)..=frames(9);
+
+const fn frames(count: u32) -> Duration {
+    FRAME.saturating_mul(count)
+}
+
+/// All that changes outside the machine. The states themselves keep nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Body {
+    pub health: u32,
+    pub phase: Option<Phase>,
+    pub has_landed: bool,
+    stun: Duration,
+    buffer_frames_left: u32,
+}
+
+impl Body {
+    pub fn new(health: u32) -> Self {
+        Self { health, ..Self::default() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Phase {
+    Startup,
+    Active,
+    Recovery,
+}
+
+pub enum Event {
+    Press(Move),
+    Hit { damage: u32, stun_frames: u32 },
+}
+
+// A queued state goes before a due timer, so a buffered press wins over these returns to `Idle`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+#[fsm(context = Body, message = Event, clock = fixed, on(Event::Hit { .. } => HitStun))]
+pub enum Move {
+    Idle,
+    #[fsm(after(PUNCH.length() => Idle))]
+    Punch,
+    #[fsm(after(KICK.length() => Idle))]
+    Kick,
+    #[fsm(after(JUMP.length() => Idle))]
+    Jump,
+    // A rule from anywhere skips an active target; this one starts the stun over.
+    #[fsm(on(Event::Hit { .. } => HitStun))]
+    HitStun,
+}
+
+impl Move {
+    /// What this move does to an opponent during its active frames.
+    pub fn hit(self) -> Option<Event> {
+        match self {
+            Self::Punch => Some(Event::Hit { damage: 5, stun_frames: 12 }),
+            Self::Kick => Some(Event::Hit { damage: 12, stun_frames: 18 }),
+            Self::Idle | Self::Jump | Self::HitStun => None,
+        }
+    }
+}
+
+/// A struct of states: no boxes, and the manager is `Clone`.
+#[derive(Clone, FsmStateSet)]
+#[fsm(key = Move)]
+pub struct Moves {
+    idle: (),
+    punch: FrameData,
+    kick: FrameData,
+    jump: FrameData,
+    hit_stun: HitStun,
+    #[fsm(global)]
+    input: InputBuffer,
+}
+
+pub const MOVES: Moves =
+    Moves { idle: (), punch: PUNCH, kick: KICK, jump: JUMP, hit_stun: HitStun, input: InputBuffer };
+
+#[derive(Clone)]
+struct FrameData {
+    startup: u32,
+    active: u32,
+    recovery: u32,
+}
+
+impl FrameData {
+    fn length(&self) -> Duration {
+        frames(self.startup + self.active + self.recovery)
+    }
+}
+
+impl FsmState<Move> for FrameData {
+    fn on_enter(&mut self, body: &mut Body, _: &mut FsmControl<Move>) {
+        body.phase = Some(Phase::Startup);
+        body.has_landed = false;
+    }
+
+    fn on_fixed_update(&mut self, body: &mut Body, fsm: &mut FsmControl<Move>) {
+        body.phase = Some(match fsm.time_in_state() {
+            played if played <= frames(self.startup) => Phase::Startup,
+            played if played <= frames(self.startup + self.active) => Phase::Active,
+            _ => Phase::Recovery,
+        });
+    }
+
+    fn on_exit(&mut self, body: &mut Body, _: &mut FsmControl<Move>) {
+        body.phase = None;
+    }
+
+    fn can_exit(&self, body: &Body, fsm: &FsmControl<Move>) -> bool {
+        let played = fsm.time_in_state();
+        let is_combo = fsm.is_in(Move::Punch) && fsm.next_state() == Some(Move::Kick);
+        played >= self.length() || (is_combo && body.has_landed && COMBO_WINDOW.contains(&played))
+    }
+}
+
+#[derive(Clone)]
+struct HitStun;
+
+impl FsmState<Move> for HitStun {
+    fn on_enter(&mut self, body: &mut Body, fsm: &mut FsmControl<Move>) {
+        if let Some(&Event::Hit { damage, stun_frames }) = fsm.message() {
+            body.health = body.health.saturating_sub(damage);
+            body.stun = frames(stun_frames);
+        }
+        fsm.set_current_state_after(Move::Idle, body.stun);
+    }
+
+    fn can_exit(&self, body: &Body, fsm: &FsmControl<Move>) -> bool {
+        fsm.time_in_state() >= body.stun
+    }
+}
+
+/// Queues each press, and drops it once it is stale.
+#[derive(Clone)]
+struct InputBuffer;
+
+impl FsmState<Move> for InputBuffer {
+    fn on_message(
+        &mut self,
+        body: &mut Body,
+        event: &Event,
+        fsm: &mut FsmControl<Move>,
+    ) -> Handled {
+        let Event::Press(wanted) = *event else { return Handled::No };
+        fsm.queue_state(wanted);
+        body.buffer_frames_left = BUFFER_FRAMES;
+        Handled::Yes
+    }
+
+    fn on_fixed_update(&mut self, body: &mut Body, fsm: &mut FsmControl<Move>) {
+        match body.buffer_frames_left {
+            0 => fsm.cancel_queued_state(),
+            _ => body.buffer_frames_left -= 1,
+        }
+    }
+}

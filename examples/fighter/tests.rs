@@ -1,0 +1,89 @@
+use super::moves::{Body, Event, FRAME, MOVES};
+use super::{Move::*, *};
+use fsm_core::FsmManager;
+use fsm_core::testing::{FsmTest, Logged::*};
+
+/// The frames at whose end the left fighter is in another move than before.
+fn left_moves(scripts: [Script; 2]) -> Vec<(usize, Move)> {
+    let mut bout = Bout::new().unwrap();
+    let mut moves = vec![(0, Idle)];
+    for frame in 1..=60 {
+        bout.play_frame(scripts.map(|script| press_at(script, frame))).unwrap();
+        moves.push((frame, bout.0[0].fsm.current_state().unwrap()));
+    }
+    moves.dedup_by_key(|&mut (_, current)| current);
+    moves.split_off(1)
+}
+
+#[test]
+fn the_scripted_bout_frame_by_frame() {
+    let expected = [
+        " 1: 100 Punch startup  | 100 Idle",
+        " 4: 100 Punch active   |  95 HitStun",
+        " 6: 100 Kick startup   |  95 HitStun", // The combo window opens.
+        "14: 100 Kick active    |  83 HitStun", // Before the stun of 4 + 12 is over.
+        "17: 100 Kick recovery  |  83 HitStun",
+        "28: 100 Idle           |  83 HitStun",
+        "32: 100 Idle           |  83 Jump startup", // Buffered until 14 + 18.
+        "34: 100 Kick startup   |  83 Jump startup",
+        "36: 100 Kick startup   |  83 Jump active",
+        "41: 100 Kick active    |  83 Jump active",
+        "44: 100 Kick recovery  |  83 Jump active",
+        "55: 100 Idle           |  83 Jump active",
+        "56: 100 Idle           |  83 Jump recovery",
+        "59: 100 Idle           |  83 Idle",
+        "62: 100 Kick startup   |  83 Idle",
+        "63: 100 Kick startup   |  83 Punch startup",
+        "66:  95 HitStun        |  83 Punch active",
+        "68:  95 HitStun        |  83 Punch recovery",
+        "74:  95 HitStun        |  83 Idle",
+        "78:  95 Idle           |  83 Idle",
+    ];
+    assert_eq!(play(SCRIPTS, 90).unwrap(), expected);
+}
+
+#[test]
+fn a_press_is_buffered_for_five_frames() {
+    let jump_on = |frame| left_moves([&[(1, Punch), (frame, Jump)], &[]]);
+    assert_eq!(jump_on(7), [(1, Punch), (12, Idle)]);
+    assert_eq!(jump_on(8), [(1, Punch), (12, Jump), (39, Idle)]);
+}
+
+#[test]
+fn a_kick_cuts_a_landed_punch_short_only_in_the_combo_window() {
+    let kick_on = |frame| left_moves([&[(1, Punch), (frame, Kick)], &[]]);
+    assert_eq!(kick_on(2), [(1, Punch), (6, Kick), (28, Idle)]);
+    assert_eq!(kick_on(10), [(1, Punch), (10, Kick), (31, Idle)]);
+    assert_eq!(kick_on(11), [(1, Punch), (12, Kick), (34, Idle)]);
+}
+
+#[test]
+fn a_punch_that_misses_starts_no_combo() {
+    let moves = left_moves([&[(1, Punch), (8, Kick)], &[(1, Jump)]]);
+    assert_eq!(moves, [(1, Punch), (12, Kick), (34, Idle)]);
+}
+
+#[test]
+fn two_hits_on_one_frame_trade() {
+    let expected = [
+        " 1: 100 Punch startup  | 100 Punch startup",
+        " 4:  95 HitStun        |  95 HitStun",
+        "16:  95 Idle           |  95 Idle",
+    ];
+    assert_eq!(play([&[(1, Punch)], &[(1, Punch)]], 30).unwrap(), expected);
+}
+
+#[test]
+fn a_hit_interrupts_any_move_and_drops_the_buffered_press() {
+    for interrupted in [Punch, Kick, Jump, HitStun] {
+        let mut test = FsmTest::new(FsmManager::from_set(MOVES), Body::new(100));
+        test.set_dt(FRAME).start().send(Event::Hit { damage: 0, stun_frames: 9 });
+        test.set_current_state(interrupted).tick().send(Event::Press(Jump)).clear_log();
+
+        test.send(Event::Hit { damage: 7, stun_frames: 2 });
+        test.assert_transitions([Exit(interrupted), Enter(HitStun)]);
+        test.tick().assert_transitions([]);
+        test.tick().assert_transitions([Exit(HitStun), Enter(Idle)]);
+        assert_eq!(test.context().health, 93);
+    }
+}

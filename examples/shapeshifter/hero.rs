@@ -1,0 +1,138 @@
+//! The hero's chart and states.
+
+use fsm_core::prelude::*;
+use std::time::Duration;
+
+const DASH_TIME: Duration = Duration::from_millis(300);
+const WING_TIME: Duration = Duration::from_secs(3);
+
+#[derive(Default)]
+pub struct Body {
+    pub is_steering: bool,
+    pub is_in_air: bool,
+    pub is_hidden: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Input {
+    Ability,
+    Cancel,
+    Snatch(Hero),
+    Killed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+#[fsm(context = Body, message = Input, state = ())]
+#[rustfmt::skip]
+pub enum Hero {
+    #[fsm(parallel, on(Input::Killed => Dead))]
+    Alive,
+        #[fsm(parent = Alive)]
+        Form,
+            #[fsm(parent = Form)]
+            Basic,
+            #[fsm(parent = Form, after(WING_TIME => Basic))]
+            Wing,
+            #[fsm(parent = Form)]
+            Invisibility,
+        #[fsm(parent = Alive)]
+        Motion,
+            #[fsm(parent = Motion, when(is_in_air => Fall))]
+            Grounded,
+                #[fsm(parent = Grounded, when(is_steering => Move))]
+                Idle,
+                #[fsm(parent = Grounded, when(is_still => Idle))]
+                Move,
+                #[fsm(parent = Grounded, after(DASH_TIME => Idle))]
+                Dash,
+            #[fsm(parent = Motion)]
+            Airborne,
+                #[fsm(parent = Airborne, when(is_on_ground => Idle))]
+                Fall,
+                #[fsm(parent = Airborne, after(DASH_TIME => Fall))]
+                AirDash,
+            #[fsm(parent = Motion, on(Input::Cancel => Idle), when(is_in_air => Fall))]
+            Cloaked,
+                #[fsm(parent = Cloaked, when(is_steering => CloakedMove))]
+                CloakedIdle,
+                #[fsm(parent = Cloaked, when(is_still => CloakedIdle))]
+                CloakedMove,
+    Dead,
+}
+
+fn is_steering(body: &Body) -> bool {
+    body.is_steering
+}
+
+fn is_still(body: &Body) -> bool {
+    !body.is_steering
+}
+
+fn is_in_air(body: &Body) -> bool {
+    body.is_in_air
+}
+
+fn is_on_ground(body: &Body) -> bool {
+    !body.is_in_air
+}
+
+/// Registers every state that has behaviour beyond its declared rules.
+pub fn machine() -> Result<FsmManager<Hero>, FsmError<Hero>> {
+    let snatching = FnState::<Hero>::new().message(|_, input, fsm| {
+        let Input::Snatch(form) = *input else { return Handled::No };
+        fsm.change_state(form);
+        Handled::Yes
+    });
+    // Losing the form ends its ability. `on_exit` cannot make a transition, but it can send.
+    let invisibility = FnState::<Hero>::extending(Form { ability: Hero::Cloaked, flies: false })
+        .exit(|_, fsm| fsm.send(Input::Cancel));
+    let cloaked = FnState::<Hero>::new()
+        .enter(|body, _| body.is_hidden = true)
+        .exit(|body, _| body.is_hidden = false);
+
+    let mut fsm = FsmManager::new();
+    fsm.replace_state(Hero::Form, snatching)?;
+    fsm.replace_state(Hero::Basic, Form { ability: Hero::Dash, flies: false })?;
+    fsm.replace_state(Hero::Wing, Form { ability: Hero::AirDash, flies: true })?;
+    fsm.replace_state(Hero::Invisibility, invisibility)?;
+    fsm.replace_state(Hero::Dash, Dash)?;
+    fsm.replace_state(Hero::AirDash, Dash)?;
+    fsm.replace_state(Hero::Cloaked, cloaked)?;
+    Ok(fsm)
+}
+
+/// A form knows one thing about the motion layer: where its ability begins.
+struct Form {
+    ability: Hero,
+    flies: bool,
+}
+
+impl FsmState<Hero> for Form {
+    fn on_message(
+        &mut self,
+        body: &mut Body,
+        input: &Input,
+        fsm: &mut FsmControl<Hero>,
+    ) -> Handled {
+        let Input::Ability = input else { return Handled::No };
+        if self.flies || !body.is_in_air {
+            fsm.queue_state(self.ability);
+        }
+        Handled::Yes
+    }
+}
+
+/// The next ability waits for a dash to end, unless it is cancelled first.
+struct Dash;
+
+impl FsmState<Hero> for Dash {
+    fn on_message(&mut self, _: &mut Body, input: &Input, fsm: &mut FsmControl<Hero>) -> Handled {
+        let Input::Cancel = input else { return Handled::No };
+        fsm.cancel_queued_state();
+        Handled::Yes
+    }
+
+    fn can_exit(&self, _: &Body, fsm: &FsmControl<Hero>) -> bool {
+        fsm.time_in_state() >= DASH_TIME
+    }
+}
