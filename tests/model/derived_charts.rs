@@ -1,0 +1,67 @@
+//! The engine against the model on each of its fast paths, which constants of the key, the state
+//! set and the observer select.
+
+use fsm_core::BoxedStates;
+use proptest::strategy::Just;
+
+use crate::compare::play;
+use crate::coverage::{Case, Coverage};
+use crate::engine::Probes;
+use crate::enums::{self, chart_of};
+use crate::generate::{check, scenario};
+use crate::probe::Recorder;
+
+/// What every chart can reach.
+const COMMON: &[Case] = &[
+    Case::ChangeSkipped,
+    Case::HookSwitchedGlobal,
+    Case::NotRegistered,
+    Case::QueuedCancelled,
+    Case::QueuedWentLater,
+    Case::RequestInExit,
+    Case::RequestOverridden,
+    Case::Reverted,
+    Case::SentFromHook,
+    Case::TimerFired,
+];
+
+fn agree<Plain: Probes, WithGlobal: Probes<Key = Plain::Key>>(special: &[Case]) {
+    let mut coverage = Coverage::default();
+    check(40, scenario(Just(chart_of::<Plain::Key>())), |scenario| {
+        play::<BoxedStates<Plain::Key>, ()>(&scenario, &mut coverage)?;
+        play::<Plain, ()>(&scenario, &mut Coverage::default())?;
+        play::<WithGlobal, ()>(&scenario, &mut Coverage::default())?;
+        play::<BoxedStates<Plain::Key>, Recorder>(&scenario, &mut Coverage::default())?;
+        play::<Plain, Recorder>(&scenario, &mut Coverage::default())?;
+        play::<WithGlobal, Recorder>(&scenario, &mut Coverage::default())
+    });
+    coverage.assert_reached(COMMON.iter().chain(special).copied(), 1);
+}
+
+#[test]
+fn flat() {
+    agree::<enums::FlatSet, enums::FlatGlobal>(&[]);
+}
+
+#[test]
+fn flat_with_declared_timers() {
+    let special = [Case::TimersTied, Case::TimerSetAgain, Case::OnRule, Case::WhenRule];
+    agree::<enums::TimedSet, enums::TimedGlobal>(&special);
+}
+
+#[test]
+fn closed() {
+    agree::<enums::ClosedSet, enums::ClosedGlobal>(&[Case::Undeclared, Case::Finished]);
+}
+
+#[test]
+fn nested_without_layers() {
+    let special = [Case::RequestLapsed, Case::SkippedInPass, Case::SkippedByMessage];
+    agree::<enums::NestedSet, enums::NestedGlobal>(&special);
+}
+
+#[test]
+fn layered_with_history() {
+    let special = [Case::RequestsInTwoLayers, Case::MovedInLayer, Case::Resumed, Case::ResumedDeep];
+    agree::<enums::LayeredSet, enums::LayeredGlobal>(&special);
+}

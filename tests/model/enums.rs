@@ -1,0 +1,215 @@
+//! A derived enum for each way in which the engine specialises itself, each with its structs.
+//!
+//! Variants are declared in chart order, so that a discriminant gives a [`State`].
+
+use std::time::Duration;
+
+use fsm_core::prelude::*;
+use fsm_core::{Hook, chart};
+
+use crate::chart::{Chart, History, Message, Node, ROOT, State, States, Trigger};
+use crate::engine::Probes;
+use crate::probe::{Key, Probe};
+use crate::script::World;
+
+/// Declares a struct of probes without a global state, and one with.
+macro_rules! probe_structs {
+    ($key:ident, $plain:ident, $with_global:ident, $($field:ident: $variant:ident),*) => {
+        impl Key for $key {
+            fn state(self) -> State {
+                self as State + 1
+            }
+        }
+
+        probe_structs!(@one $key, $plain, [], $($field: $variant),*);
+        probe_structs!(@one $key, $with_global, [global], $($field: $variant),*);
+    };
+    (@one $key:ident, $name:ident, [$($global:ident)?], $($field:ident: $variant:ident),*) => {
+        #[derive(FsmStateSet)]
+        #[fsm(key = $key)]
+        pub struct $name {
+            $($field: Probe,)*
+            $(#[fsm($global)] $global: Probe,)?
+        }
+
+        impl $name {
+            fn new() -> Self {
+                Self { $($field: Probe($key::$variant.state()),)* $($global: Probe(ROOT),)? }
+            }
+        }
+
+        impl Probes for $name {
+            fn fixed() -> Option<States> {
+                let probes = Self::new();
+                Some([$(probes.$field.0,)* $(probes.$global.0,)?].into())
+            }
+
+            fn manager(_: &States) -> FsmManager<$key, Self> {
+                FsmManager::from_set(Self::new())
+            }
+        }
+    };
+}
+
+fn flag_0(world: &World) -> bool {
+    world.step.flags[0]
+}
+
+fn flag_1(world: &World) -> bool {
+    world.step.flags[1]
+}
+
+const fn ms(millis: u64) -> Duration {
+    Duration::from_millis(millis)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+#[fsm(context = World, message = Message)]
+pub enum Flat {
+    A,
+    #[fsm(initial)]
+    B,
+    C,
+    D,
+}
+
+probe_structs!(Flat, FlatSet, FlatGlobal, a: A, b: B, c: C, d: D);
+
+/// Flat with declared timers, which share one inline deadline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+#[fsm(context = World, message = Message, on(2 => A), when(flag_1 => E))]
+pub enum Timed {
+    #[fsm(on(0 => C), after(ms(3) => B))]
+    A,
+    #[fsm(after(ms(4) => C), after(ms(2) => D), after(ms(2) => A), done = E)]
+    B,
+    #[fsm(after(ms(0) => D), when(flag_0 => C, flag_1 => A))]
+    C,
+    #[fsm(after(ms(5) => D), on(1 => D))]
+    D,
+    #[fsm(done = A)]
+    E,
+}
+
+probe_structs!(Timed, TimedSet, TimedGlobal, a: A, b: B, c: C, d: D, e: E);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+#[fsm(context = World, message = Message, clock = fixed, to(A))]
+pub enum Closed {
+    #[fsm(to(B, C))]
+    A,
+    #[fsm(to(B), on(0 => D), done = C)]
+    B,
+    #[fsm(when(flag_0 => D))]
+    C,
+    #[fsm(to(B))]
+    D,
+}
+
+probe_structs!(Closed, ClosedSet, ClosedGlobal, a: A, b: B, c: C, d: D);
+
+/// Nested, with neither layers nor history. Its structs have no state for `C`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+#[fsm(context = World, message = Message, on(2 => G))]
+pub enum Nested {
+    #[fsm(on(0 => F), done = F)]
+    A,
+    #[fsm(parent = A, when(flag_0 => E))]
+    B,
+    #[fsm(parent = A, initial, after(ms(4) => B), on(1 => C))]
+    C,
+    #[fsm(parent = C, done = E)]
+    D,
+    #[fsm(parent = C, after(ms(2) => D))]
+    E,
+    F,
+    #[fsm(parent = F, when(flag_1 => A))]
+    G,
+    H,
+}
+
+probe_structs!(Nested, NestedSet, NestedGlobal, a: A, b: B, d: D, e: E, f: F, g: G, h: H);
+
+/// Layers within layers, and both kinds of history. Its structs have no state for `B` or `H`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+#[fsm(context = World, message = Message, when(flag_1 => M))]
+pub enum Layered {
+    #[fsm(parallel, history = deep, done = M)]
+    A,
+    #[fsm(parent = A, on(0 => D))]
+    B,
+    #[fsm(parent = B, after(ms(3) => D))]
+    C,
+    #[fsm(parent = B, done = C)]
+    D,
+    #[fsm(parent = A, history)]
+    E,
+    #[fsm(parent = E, on(0 => G), on(1 => C))]
+    F,
+    #[fsm(parent = E, parallel, after(ms(5) => F))]
+    G,
+    #[fsm(parent = G)]
+    H,
+    #[fsm(parent = H, when(flag_0 => J))]
+    I,
+    #[fsm(parent = H)]
+    J,
+    #[fsm(parent = G)]
+    K,
+    #[fsm(history, on(2 => A))]
+    L,
+    #[fsm(parent = L)]
+    M,
+    #[fsm(parent = L, initial, after(ms(2) => A))]
+    N,
+}
+
+probe_structs!(
+    Layered, LayeredSet, LayeredGlobal,
+    a: A, c: C, d: D, e: E, f: F, g: G, i: I, j: J, k: K, l: L, m: M, n: N
+);
+
+/// Flat, with more states than a crowd has loops.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+#[fsm(context = World, message = Message)]
+#[rustfmt::skip]
+pub enum Wide {
+    A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T,
+}
+
+probe_structs!(
+    Wide, WideSet, WideGlobal,
+    a: A, b: B, c: C, d: D, e: E, f: F, g: G, h: H, i: I, j: J,
+    k: K, l: L, m: M, n: N, o: O, p: P, q: Q, r: R, s: S, t: T
+);
+
+/// What an enum declares, in the model's terms.
+pub fn chart_of<E: Key>() -> Chart {
+    let chart = chart::Chart::<E>::new();
+    assert!(chart.states().map(E::state).eq(1..=chart.states().count()), "not in chart order");
+    let node = |key: Option<E>| Node {
+        parent: key.map(|key| chart.parent(key).map_or(ROOT, E::state)),
+        initial: chart.initial(key).map(E::state),
+        parallel: chart.is_parallel(key),
+        history: key.and_then(|key| chart.history(key)).map(|history| match history {
+            chart::History::Shallow => History::Shallow,
+            chart::History::Deep => History::Deep,
+        }),
+        rules: (chart.rules().filter(|rule| rule.from == key))
+            .map(|rule| (trigger(rule.trigger), rule.to.state()))
+            .collect(),
+    };
+    let nodes = [None].into_iter().chain(chart.states().map(Some)).map(node).collect();
+    Chart { nodes, fixed_clock: chart.clock() == Hook::FixedUpdate }
+}
+
+fn trigger(declared: chart::Trigger) -> Trigger {
+    match declared {
+        chart::Trigger::To => Trigger::To,
+        chart::Trigger::On(pattern) => Trigger::On(pattern.parse().unwrap()),
+        chart::Trigger::When(name) => Trigger::When(name["flag_".len()..].parse().unwrap()),
+        chart::Trigger::After(delay) => Trigger::After(delay),
+        chart::Trigger::Done => Trigger::Done,
+        other => panic!("the model has no rule like {other}"),
+    }
+}

@@ -1,0 +1,23 @@
+//! The engine against a second, naive model of the rules.
+//!
+//! `spec` is the model. `generate` draws charts and scripts, and `compare` plays them on both.
+//!
+//! Every run draws the same inputs. For a longer search, multiply the cases and change the seed:
+//! `MODEL_SCALE=100 MODEL_SEED=7 cargo test --release --test model`.
+
+mod chart;
+mod compare;
+mod coverage;
+mod engine;
+mod enums;
+mod generate;
+mod probe;
+mod runtime_key;
+mod script;
+mod spec;
+
+mod crowds;
+mod derived_charts;
+mod limits;
+mod random_charts;
+mod snapshots;

@@ -1,0 +1,164 @@
+//! A real state and a real observer, which follow the script and report in its terms.
+
+use fsm_core::chart::Chart;
+use fsm_core::observe::{self, FsmObserver, FsmView};
+use fsm_core::prelude::*;
+
+use crate::chart::{Message, ROOT, State};
+use crate::script::{Action, Error, Event, Hook, Place, Reaction, Sight, World};
+
+pub trait Key: for<'a> FsmKey<Context<'a> = World, Message = Message> + FsmSendKey {
+    fn state(self) -> State;
+}
+
+pub fn key<E: Key>(chart: &Chart<E>, state: State) -> E {
+    chart.states().nth(state - 1).unwrap()
+}
+
+/// Knows whose state it is, so that a hook called on the wrong one shows.
+#[derive(Clone, Debug)]
+pub struct Probe(pub State);
+
+impl Probe {
+    fn look<E: Key>(&self, hook: Hook, world: &World, fsm: &FsmControl<E>) -> Reaction {
+        assert_eq!(fsm.own_state().map_or(ROOT, E::state), self.0);
+        let place = Place {
+            current: fsm.current_state().map(E::state),
+            previous: fsm.previous_state().map(E::state),
+            time: fsm.time_in_state(),
+            active: active(fsm.chart(), |key| (fsm.is_in(key), fsm.current_in(key))),
+        };
+        world.react(Sight {
+            hook,
+            own: self.0,
+            place,
+            next: fsm.next_state().map(E::state),
+            queued: fsm.queued_state().map(E::state),
+            message: fsm.message().copied(),
+            dt: fsm.dt(),
+        })
+    }
+
+    fn run<E: Key>(&self, hook: Hook, world: &World, fsm: &mut FsmControl<E>) -> bool {
+        let reaction = self.look(hook, world, fsm);
+        for action in reaction.actions {
+            match action {
+                Action::Set(to) => fsm.set_current_state(key(fsm.chart(), to)),
+                Action::Change(to) => fsm.change_state(key(fsm.chart(), to)),
+                Action::Revert => fsm.revert_to_previous_state(),
+                Action::Finish => fsm.finish(),
+                Action::Stop => fsm.stop(),
+                Action::SetAfter(to, delay) => {
+                    fsm.set_current_state_after(key(fsm.chart(), to), delay);
+                }
+                Action::CancelTimers => fsm.cancel_timers(),
+                Action::Queue(to) => fsm.queue_state(key(fsm.chart(), to)),
+                Action::CancelQueued => fsm.cancel_queued_state(),
+                Action::Send(message) => fsm.send(message),
+                Action::EnableGlobal(true) => fsm.enable_global_state(),
+                Action::EnableGlobal(false) => fsm.disable_global_state(),
+            }
+        }
+        reaction.objects
+    }
+}
+
+impl<E: Key> FsmState<E> for Probe {
+    fn on_enter(&mut self, world: &mut E::Context<'_>, fsm: &mut FsmControl<E>) {
+        self.run(Hook::Enter, world, fsm);
+    }
+
+    fn on_update(&mut self, world: &mut E::Context<'_>, fsm: &mut FsmControl<E>) {
+        self.run(Hook::Update, world, fsm);
+    }
+
+    fn on_fixed_update(&mut self, world: &mut E::Context<'_>, fsm: &mut FsmControl<E>) {
+        self.run(Hook::FixedUpdate, world, fsm);
+    }
+
+    fn on_late_update(&mut self, world: &mut E::Context<'_>, fsm: &mut FsmControl<E>) {
+        self.run(Hook::LateUpdate, world, fsm);
+    }
+
+    fn on_exit(&mut self, world: &mut E::Context<'_>, fsm: &mut FsmControl<E>) {
+        self.run(Hook::Exit, world, fsm);
+    }
+
+    fn on_message(
+        &mut self,
+        world: &mut E::Context<'_>,
+        message: &Message,
+        fsm: &mut FsmControl<E>,
+    ) -> Handled {
+        assert_eq!(fsm.message(), Some(message));
+        self.run(Hook::Message, world, fsm).into()
+    }
+
+    fn can_exit(&self, world: &E::Context<'_>, fsm: &FsmControl<E>) -> bool {
+        !self.look(Hook::CanExit, world, fsm).objects
+    }
+}
+
+/// Asks `is_in` and `current_in` of every state.
+pub fn active<E: Key>(
+    chart: &Chart<E>,
+    ask: impl Fn(E) -> (bool, Option<E>),
+) -> Vec<(State, State)> {
+    let answer = |key: E| {
+        let (is_in, leaf) = ask(key);
+        assert_eq!(is_in, leaf.is_some(), "`is_in` and `current_in` differ on {key:?}");
+        Some((key.state(), leaf?.state()))
+    };
+    chart.states().filter_map(answer).collect()
+}
+
+pub fn error<E: Key>(error: &FsmError<E>) -> Error {
+    match *error {
+        FsmError::NotRegistered { state, .. } => Error::NotRegistered(state.state()),
+        FsmError::AlreadyRegistered { state, .. } => Error::AlreadyRegistered(state.state()),
+        FsmError::StateActive { state, .. } => Error::StateActive(state.state()),
+        FsmError::Undeclared { from, to, .. } => {
+            Error::Undeclared { from: from.state(), to: to.state() }
+        }
+        FsmError::RequestInExit { state, .. } => Error::RequestInExit(state.state()),
+        FsmError::RequestInGlobalExit { .. } => Error::RequestInExit(ROOT),
+        FsmError::NoDone { state, .. } => Error::NoDone(state.map_or(ROOT, E::state)),
+        FsmError::TransitionLoop { .. } => Error::TransitionLoop,
+        _ => panic!("no script can cause this: {error}"),
+    }
+}
+
+/// An observer, or `()` for the lack of one.
+pub trait Watcher<E: Key>: FsmObserver<E> + Default {
+    /// The events since it was last asked.
+    fn take(&mut self) -> Option<Vec<Event>>;
+}
+
+impl<E: Key> Watcher<E> for () {
+    fn take(&mut self) -> Option<Vec<Event>> {
+        None
+    }
+}
+
+#[derive(Default)]
+pub struct Recorder(Vec<Event>);
+
+impl<E: Key> Watcher<E> for Recorder {
+    fn take(&mut self) -> Option<Vec<Event>> {
+        Some(std::mem::take(&mut self.0))
+    }
+}
+
+impl<E: Key> FsmObserver<E> for Recorder {
+    fn observe(&mut self, event: &observe::Event<E>, _: FsmView<E>) {
+        self.0.push(match *event {
+            observe::Event::Transition { from: None, .. } => Event::Start,
+            observe::Event::Transition { from: Some(from), to, .. } => {
+                Event::Transition { from: from.state(), to: to.map(E::state) }
+            }
+            observe::Event::Refused { error: refusal, .. } => Event::Refused(error(refusal)),
+            observe::Event::Message { message, .. } => Event::Message(*message),
+            _ => return,
+        });
+    }
+}

@@ -1,0 +1,170 @@
+//! What the model and the engine are both told to do, and what both must report.
+
+use std::cell::RefCell;
+use std::time::Duration;
+
+use crate::chart::{Message, State};
+
+/// One call of the manager, with what the hooks do during it.
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub call: Call,
+    /// The first hook to run takes the first, and so on. Hooks past the end do nothing.
+    pub reactions: Vec<Reaction>,
+    /// The reactions start over when they run out.
+    pub endless: bool,
+    /// What `when` rules read.
+    pub flags: [bool; 2],
+}
+
+impl From<Call> for Step {
+    fn from(call: Call) -> Self {
+        Self { call, reactions: vec![], endless: false, flags: [false; 2] }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Call {
+    Start,
+    Stop,
+    Update(Hook, Duration),
+    Set(State),
+    Change(State),
+    Queue(State),
+    Revert,
+    EnableGlobal(bool),
+    Send(Message),
+    Edit(Edit),
+}
+
+/// The calls that only boxed states have.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Edit {
+    Add(State),
+    Replace(State),
+    Remove(State),
+    SetGlobal,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Reaction {
+    pub actions: Vec<Action>,
+    /// The hook handles the message, or refuses to exit.
+    pub objects: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Action {
+    Set(State),
+    Change(State),
+    Revert,
+    Finish,
+    Stop,
+    SetAfter(State, Duration),
+    CancelTimers,
+    Queue(State),
+    CancelQueued,
+    Send(Message),
+    EnableGlobal(bool),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Hook {
+    Enter,
+    Update,
+    FixedUpdate,
+    LateUpdate,
+    Exit,
+    Message,
+    CanExit,
+}
+
+/// All that one hook could read.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sight {
+    pub hook: Hook,
+    pub own: State,
+    pub place: Place,
+    pub next: Option<State>,
+    pub queued: Option<State>,
+    pub message: Option<Message>,
+    pub dt: Duration,
+}
+
+/// What both a hook and the manager can tell.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Place {
+    pub current: Option<State>,
+    pub previous: Option<State>,
+    pub time: Duration,
+    /// Each state for which `is_in` holds, with its `current_in`.
+    pub active: Vec<(State, State)>,
+}
+
+/// What the manager tells between calls.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Report {
+    pub place: Place,
+    pub standing: Standing,
+}
+
+/// What the manager's view shows.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Standing {
+    /// Each active state with its time and its previous state.
+    pub visits: Vec<(State, Duration, Option<State>)>,
+    /// Owner, target and time left, in the order they would fire.
+    pub timers: Vec<(State, State, Duration)>,
+    /// The state waited for, and the target.
+    pub queued: Vec<(State, State)>,
+    pub global_enabled: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Error {
+    NotRegistered(State),
+    AlreadyRegistered(State),
+    StateActive(State),
+    Undeclared { from: State, to: State },
+    RequestInExit(State),
+    NoDone(State),
+    TransitionLoop,
+}
+
+/// True for a message that was handled, or a state that was replaced.
+pub type Outcome = Result<bool, Error>;
+
+/// What an observer is told, hooks aside.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Event {
+    Start,
+    Transition { from: State, to: Option<State> },
+    Refused(Error),
+    Message(Message),
+}
+
+/// The context of one call: it hands out the reactions and logs the hooks.
+#[derive(Debug)]
+pub struct World {
+    pub step: Step,
+    /// In a cell, because `can_exit` shares its context.
+    pub log: RefCell<Vec<Sight>>,
+}
+
+impl World {
+    pub fn new(step: &Step) -> Self {
+        Self { step: step.clone(), log: RefCell::default() }
+    }
+
+    pub fn idle() -> Self {
+        Self::new(&Call::Start.into())
+    }
+
+    pub fn react(&self, sight: Sight) -> Reaction {
+        let mut log = self.log.borrow_mut();
+        let Step { reactions, endless, .. } = &self.step;
+        let turn = if *endless { log.len() % reactions.len() } else { log.len() };
+        log.push(sight);
+        reactions.get(turn).cloned().unwrap_or_default()
+    }
+}

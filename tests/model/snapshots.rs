@@ -1,0 +1,103 @@
+//! A snapshot holds all that the engine knows, and nothing else.
+
+use std::collections::HashMap;
+
+use fsm_core::{BoxedStates, Snapshot};
+use proptest::prelude::*;
+use proptest::test_runner::TestCaseResult;
+
+use crate::chart::Chart;
+use crate::compare::Pair;
+use crate::engine::{self, Probes};
+use crate::enums::{self, chart_of};
+use crate::generate::{Scenario, chart, check, scenario};
+use crate::runtime_key::{RuntimeKey, install};
+use crate::script::{Call, World};
+
+#[derive(Clone, Copy, Debug)]
+enum Reload {
+    IntoFreshManager,
+    ThroughJson,
+    /// Into the same manager, after it has run on.
+    Rewind,
+}
+
+/// Reloads the engine before every call, and never the model.
+fn play_with_reloads<S: Probes>(scenario: &Scenario, reload: Reload) -> TestCaseResult {
+    let mut pair = Pair::<S, ()>::new(scenario);
+    let mut detours = scenario.steps.iter().rev().filter(|it| !matches!(it.call, Call::Edit(_)));
+    for step in &scenario.steps {
+        let saved = pair.fsm.snapshot();
+        let loaded = match reload {
+            Reload::ThroughJson => serde_json::from_str(&serde_json::to_string(&saved)?)?,
+            _ => saved.clone(),
+        };
+        if !matches!(reload, Reload::Rewind) {
+            pair.fsm = S::manager(&pair.model.registered);
+        } else if let Some(detour) = detours.next() {
+            _ = engine::call(&mut pair.fsm, &mut World::new(detour));
+        }
+        prop_assert_eq!(pair.fsm.restore(&loaded), Ok(()));
+        prop_assert_eq!(&pair.fsm.snapshot(), &saved);
+        pair.step(step)?;
+    }
+    Ok(())
+}
+
+/// Compares every moment of two runs with every other. Returns how often one run came to a
+/// running situation that the other had been in.
+fn compare_moments<S: Probes>(scenario: &Scenario) -> Result<usize, TestCaseError> {
+    // Looking snapshots up in a map needs their hashes to agree, too.
+    let mut situations: HashMap<Snapshot<S::Key>, _> = HashMap::new();
+    let mut snapshots = HashMap::new();
+    let mut meetings = 0;
+    let backwards = scenario.steps.iter().rev().cloned().collect();
+    for (run, steps) in [&scenario.steps, &backwards].into_iter().enumerate() {
+        let mut pair = Pair::<S, ()>::new(scenario);
+        for step in steps {
+            pair.step(step)?;
+            let (snapshot, situation) = (pair.fsm.snapshot(), pair.model.situation());
+            let (first_run, known) =
+                snapshots.entry(situation.clone()).or_insert((run, snapshot.clone()));
+            prop_assert_eq!(&*known, &snapshot, "two snapshots of {:?}", situation);
+            if *first_run == run {
+                situations.entry(snapshot.clone()).or_insert(situation.clone());
+            } else {
+                meetings += usize::from(pair.fsm.is_running());
+            }
+            prop_assert_eq!(situations.get(&snapshot), Some(&situation), "both {:?}", snapshot);
+        }
+    }
+    Ok(meetings)
+}
+
+fn snapshots_hold<S: Probes>(cases: u32, charts: impl Strategy<Value = Chart>) {
+    let reload = prop_oneof![
+        Just(Reload::IntoFreshManager),
+        Just(Reload::ThroughJson),
+        Just(Reload::Rewind)
+    ];
+    let mut meetings = 0;
+    check(cases, (scenario(charts), reload), |(scenario, reload)| {
+        install(&scenario.chart);
+        play_with_reloads::<S>(&scenario, reload)?;
+        meetings += compare_moments::<S>(&scenario)?;
+        Ok(())
+    });
+    assert!(meetings >= 10, "different runs met only {meetings} times");
+}
+
+#[test]
+fn random_charts() {
+    snapshots_hold::<BoxedStates<RuntimeKey>>(150, chart());
+}
+
+#[test]
+fn flat_with_declared_timers() {
+    snapshots_hold::<enums::TimedGlobal>(60, Just(chart_of::<enums::Timed>()));
+}
+
+#[test]
+fn layered_with_history() {
+    snapshots_hold::<enums::LayeredSet>(40, Just(chart_of::<enums::Layered>()));
+}

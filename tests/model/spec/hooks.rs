@@ -1,0 +1,142 @@
+//! Running one hook, and serving what hooks ask for.
+
+use std::time::Duration;
+
+use super::{Flow, Model, Request, Timer, Wishes, nanos};
+use crate::chart::{Message, ROOT, State, Trigger};
+use crate::coverage::Case;
+use crate::script::{Action, Error, Hook, Reaction, Sight};
+
+/// What a hook is called about.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Occasion {
+    pub next: Option<State>,
+    pub message: Option<Message>,
+    pub dt: Duration,
+}
+
+impl Model<'_> {
+    /// Returns what the hook asked for, and whether it handled the message or refused to exit.
+    pub(super) fn run_hook(
+        &mut self,
+        own: State,
+        hook: Hook,
+        occasion: Occasion,
+    ) -> (Wishes, bool) {
+        let Occasion { next, message, dt } = occasion;
+        let mut wishes = self.no_wishes(own, message.filter(|_| hook == Hook::Message));
+        if !self.registered.contains(&own) {
+            return (wishes, false);
+        }
+        let (place, queued) = (self.place(own), self.queued_for(own));
+        let sight = Sight { hook, own, place, next, queued, message, dt };
+        let Reaction { mut actions, objects } = self.world().react(sight);
+        if hook == Hook::CanExit {
+            actions.clear();
+        } else if hook == Hook::Exit && actions.iter().any(asks_for_transition) {
+            self.coverage.note(Case::RequestInExit);
+            self.refuse(Error::RequestInExit(own));
+            actions.retain(|action| !asks_for_transition(action));
+        }
+        for action in actions {
+            self.act(action, &mut wishes);
+        }
+        (wishes, objects)
+    }
+
+    pub(super) fn no_wishes(&self, owner: State, message: Option<Message>) -> Wishes {
+        let visit = self.visit(owner);
+        Wishes { owner, visit, requests: vec![], enable_global: None, queue: vec![], message }
+    }
+
+    fn act(&mut self, action: Action, wishes: &mut Wishes) {
+        let (chart, own) = (self.chart, wishes.owner);
+        match action {
+            Action::Set(to) => self.request(Request::Set(to), wishes),
+            Action::Change(to) => self.request(Request::Change(to), wishes),
+            Action::Revert => {
+                if let Some(to) = self.previous(own) {
+                    self.request(Request::Revert(to), wishes);
+                }
+            }
+            Action::Stop => self.request(Request::Stop, wishes),
+            Action::Finish => {
+                let done = |state| chart.first_rule(state, |it| it == Trigger::Done);
+                let to = chart.lineage(own).find_map(done);
+                self.coverage.note_if(to.is_some(), Case::Finished);
+                self.request(to.map_or(Request::FinishNowhere(own), Request::Set), wishes);
+            }
+            Action::SetAfter(to, delay) => self.set_timer(own, to, delay),
+            Action::CancelTimers => self.run.timers.retain(|timer| timer.owner != own),
+            Action::Queue(to) => {
+                wishes.queue.retain(|&earlier| chart.are_in_different_layers(earlier, to));
+                wishes.queue.push(to);
+            }
+            Action::CancelQueued => {
+                let before = self.run.queued.len();
+                self.run.queued.retain(|&state, _| !chart.are_in_line(state, own));
+                self.coverage.note_if(self.run.queued.len() < before, Case::QueuedCancelled);
+                wishes.queue.retain(|&to| !chart.are_in_line(self.waited_for(to), own));
+            }
+            Action::Send(message) => self.run.messages.push_back(message),
+            Action::EnableGlobal(enable) => wishes.enable_global = Some(enable),
+        }
+    }
+
+    /// The last request wins, except over those that go to another layer.
+    pub(super) fn request(&mut self, request: Request, wishes: &mut Wishes) {
+        let target = |request| match request {
+            Request::Set(to) | Request::Change(to) | Request::Revert(to) => Some(to),
+            Request::Stop | Request::FinishNowhere(_) => None,
+        };
+        let before = wishes.requests.len();
+        wishes.requests.retain(|&earlier| match (target(earlier), target(request)) {
+            (Some(a), Some(b)) => self.chart.are_in_different_layers(a, b),
+            _ => false,
+        });
+        self.coverage.note_if(wishes.requests.len() < before, Case::RequestOverridden);
+        self.coverage.note_if(!wishes.requests.is_empty(), Case::RequestsInTwoLayers);
+        wishes.requests.push(request);
+    }
+
+    /// For one visit and target, the sooner due time is kept.
+    pub(super) fn set_timer(&mut self, owner: State, to: State, delay: Duration) {
+        let due = self.run.now + nanos(delay);
+        let is_rival = |timer: &Timer| timer.owner == owner && timer.to == to;
+        self.coverage.note_if(self.run.timers.iter().any(is_rival), Case::TimerSetAgain);
+        self.run.timers.retain(|timer| !is_rival(timer) || timer.due <= due);
+        if !self.run.timers.iter().any(is_rival) {
+            let id = self.new_id();
+            self.run.timers.push(Timer { id, owner, to, due });
+        }
+    }
+
+    /// Serves hooks in the order they ran, until none is waiting.
+    pub(super) fn serve_wishes(&mut self) -> Flow {
+        while let Some(wishes) = self.run.wishes.pop_front() {
+            let Wishes { owner, visit, requests, enable_global, queue, message } = wishes;
+            if self.visit(owner) == visit {
+                for request in requests {
+                    self.perform(request, message)?;
+                }
+            } else {
+                self.coverage.note_if(!requests.is_empty(), Case::RequestLapsed);
+            }
+            if let Some(enable) = enable_global {
+                self.coverage.note_if(enable != self.is_in(ROOT), Case::HookSwitchedGlobal);
+                self.switch_global(enable)?;
+            }
+            for to in queue {
+                if self.visit(owner) == visit {
+                    self.queue(to, message)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn asks_for_transition(action: &Action) -> bool {
+    use Action::{Change, Finish, Queue, Revert, Set, Stop};
+    matches!(action, Set(_) | Change(_) | Revert | Finish | Stop | Queue(_))
+}

@@ -1,0 +1,127 @@
+//! The rules of `docs/rules.md`, written to be read: sets of states, recomputed on every question.
+//!
+//! Nothing in this module uses `fsm_core`.
+
+mod calls;
+mod hooks;
+mod reading;
+mod transitions;
+
+use std::collections::{BTreeMap, VecDeque};
+
+use crate::chart::{Chart, Message, State, States};
+use crate::coverage::Coverage;
+use crate::script::{Error, Event, World};
+
+pub struct Model<'a> {
+    chart: &'a Chart,
+    /// With the root, if there is a global state.
+    pub registered: States,
+    run: Run,
+    call: CallState,
+    /// The source of every `Id`.
+    last_id: Id,
+    pub coverage: Coverage,
+}
+
+/// Tells visits and timers apart. Later ones are greater.
+type Id = u64;
+/// Wide enough never to overflow.
+type Nanos = u128;
+
+/// All that `stop` forgets.
+#[derive(Default)]
+struct Run {
+    now: Nanos,
+    /// The active states, and the root while the global state is enabled.
+    visits: BTreeMap<State, Visit>,
+    /// For each active layer, every leaf that it has left, oldest first.
+    trails: BTreeMap<State, Vec<State>>,
+    /// For each state with history, what it remembers of its last visit.
+    memories: BTreeMap<State, States>,
+    timers: Vec<Timer>,
+    /// Their targets, by the state that each waits for.
+    queued: BTreeMap<State, State>,
+    wishes: VecDeque<Wishes>,
+    messages: VecDeque<Message>,
+}
+
+/// All that ends with a call.
+#[derive(Default)]
+struct CallState {
+    world: Option<World>,
+    events: Vec<Event>,
+    first_error: Option<Error>,
+    steps: u32,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Visit {
+    id: Id,
+    since: Nanos,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Timer {
+    id: Id,
+    owner: State,
+    to: State,
+    due: Nanos,
+}
+
+/// What one hook asked for, to be served once it has returned.
+struct Wishes {
+    owner: State,
+    visit: Option<Visit>,
+    requests: Vec<Request>,
+    enable_global: Option<bool>,
+    queue: Vec<State>,
+    /// The message that the hook was offered.
+    message: Option<Message>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Request {
+    Set(State),
+    Change(State),
+    Revert(State),
+    Stop,
+    /// A `finish` from this state, where no `done` applies.
+    FinishNowhere(State),
+}
+
+/// The call has used up its steps, and ends here.
+struct Looped;
+type Flow<T = ()> = Result<T, Looped>;
+
+impl<'a> Model<'a> {
+    pub fn new(chart: &'a Chart, registered: States) -> Self {
+        let (run, call, coverage) = Default::default();
+        Self { chart, registered, run, call, last_id: 0, coverage }
+    }
+
+    fn new_id(&mut self) -> Id {
+        self.last_id += 1;
+        self.last_id
+    }
+
+    fn world(&self) -> &World {
+        self.call.world.as_ref().expect("a call is under way")
+    }
+
+    fn refuse(&mut self, error: Error) {
+        self.call.events.push(Event::Refused(error));
+        self.call.first_error.get_or_insert(error);
+    }
+
+    /// Counts a transition, a message or a switch of the global state.
+    fn count_step(&mut self) -> Flow {
+        self.call.steps += 1;
+        if self.call.steps > 10_000 { Err(Looped) } else { Ok(()) }
+    }
+}
+
+/// Saturates at about 584 years.
+fn nanos(duration: std::time::Duration) -> Nanos {
+    duration.as_nanos().min(u64::MAX.into())
+}

@@ -1,0 +1,112 @@
+//! What hooks and the manager can read.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use super::{Model, Nanos, Timer, Visit};
+use crate::chart::{ROOT, State, States};
+use crate::script::{Place, Report, Standing};
+
+/// All that decides what a machine does next, and nothing of how it came there.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Situation {
+    standing: Standing,
+    memories: BTreeMap<State, States>,
+}
+
+impl Model<'_> {
+    pub(super) fn active(&self) -> impl DoubleEndedIterator<Item = State> {
+        self.run.visits.keys().copied().filter(|&state| state != ROOT)
+    }
+
+    pub(super) fn is_running(&self) -> bool {
+        self.active().next().is_some()
+    }
+
+    pub(super) fn visit(&self, state: State) -> Option<Visit> {
+        self.run.visits.get(&state).copied()
+    }
+
+    pub(super) fn is_in(&self, state: State) -> bool {
+        self.visit(state).is_some()
+    }
+
+    /// The first active leaf at or below `state`.
+    pub(super) fn current_in(&self, state: State) -> Option<State> {
+        self.active().find(|&leaf| self.chart.is_leaf(leaf) && self.chart.contains(state, leaf))
+    }
+
+    /// Where reverting leads from a hook of `state`: the last leaf of its layer that lies outside
+    /// it. A layer answers for the leaf or parallel state that it rests in.
+    pub(super) fn previous(&self, state: State) -> Option<State> {
+        let chart = self.chart;
+        let subject = if state == ROOT {
+            self.current_in(ROOT)?
+        } else if chart.is_layer(state) {
+            let is_rest = |it: State| chart.is_leaf(it) || chart.nodes[it].parallel;
+            self.active().find(|&it| chart.contains(state, it) && is_rest(it))?
+        } else {
+            state
+        };
+        let trail = self.run.trails.get(&chart.layer_of(subject))?;
+        trail.iter().copied().rfind(|&leaf| !chart.contains(subject, leaf))
+    }
+
+    /// The target of the innermost queued transition that would exit `state`.
+    pub(super) fn queued_for(&self, state: State) -> Option<State> {
+        self.chart.lineage(state).find_map(|above| self.run.queued.get(&above).copied())
+    }
+
+    /// In the order they would fire.
+    pub(super) fn timers(&self) -> Vec<Timer> {
+        let mut timers = self.run.timers.clone();
+        timers.sort_by_key(|timer| (timer.due, timer.id));
+        timers
+    }
+
+    fn time_in(&self, state: State) -> Duration {
+        self.visit(state).map_or(Duration::ZERO, |visit| duration(self.run.now - visit.since))
+    }
+
+    /// As a hook of `state` sees it. The manager sees what the global state does.
+    pub(super) fn place(&self, state: State) -> Place {
+        let current = self.current_in(self.chart.layer_of(state));
+        let timed = if state == ROOT { current } else { Some(state) };
+        Place {
+            current,
+            previous: self.previous(state),
+            time: timed.map_or(Duration::ZERO, |state| self.time_in(state)),
+            active: self.active().map(|it| (it, self.current_in(it).unwrap())).collect(),
+        }
+    }
+
+    fn standing(&self) -> Standing {
+        let left = |timer: &Timer| duration(timer.due.saturating_sub(self.run.now));
+        Standing {
+            visits: self.active().map(|it| (it, self.time_in(it), self.previous(it))).collect(),
+            timers: self.timers().iter().map(|it| (it.owner, it.to, left(it))).collect(),
+            queued: self.run.queued.iter().map(|(&state, &to)| (state, to)).collect(),
+            global_enabled: self.is_in(ROOT),
+        }
+    }
+
+    pub fn report(&self) -> Report {
+        Report { place: self.place(ROOT), standing: self.standing() }
+    }
+
+    pub fn situation(&self) -> Situation {
+        // An active state's memory is overwritten before it is next read, and a layer is entered
+        // whether or not it is remembered.
+        let is_choice = |&state: &State| !self.chart.is_layer(state);
+        let mut memories = self.run.memories.clone();
+        memories.retain(|&state, memory| {
+            memory.retain(is_choice);
+            !self.is_in(state) && !memory.is_empty()
+        });
+        Situation { standing: self.standing(), memories }
+    }
+}
+
+fn duration(nanos: Nanos) -> Duration {
+    Duration::from_nanos(nanos.try_into().unwrap_or(u64::MAX))
+}

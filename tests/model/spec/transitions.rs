@@ -1,0 +1,244 @@
+//! Starting, stopping, transitions, history and queued states.
+
+use std::collections::BTreeMap;
+
+use super::hooks::Occasion;
+use super::{Flow, Model, Request, Run, Visit};
+use crate::chart::{History, Message, ROOT, State, States, Trigger};
+use crate::coverage::Case;
+use crate::script::{Error, Event, Hook};
+
+/// A transition that is allowed, and all that it will do.
+struct Plan {
+    to: State,
+    exits: States,
+    entries: States,
+    /// As they are after the exits.
+    memories: BTreeMap<State, States>,
+}
+
+impl Model<'_> {
+    pub(super) fn perform(&mut self, request: Request, message: Option<Message>) -> Flow {
+        let plan = match request {
+            Request::Stop => {
+                self.stop();
+                return Ok(());
+            }
+            Request::FinishNowhere(state) => Err(Error::NoDone(state)),
+            Request::Change(to) if self.is_in(to) => {
+                self.coverage.note(Case::ChangeSkipped);
+                return Ok(());
+            }
+            Request::Set(to) | Request::Change(to) => self.plan_declared(to),
+            Request::Revert(to) => {
+                self.coverage.note(Case::Reverted);
+                self.plan(to)
+            }
+        };
+        match plan {
+            Ok(plan) => self.carry_out(plan, message)?,
+            Err(error) => self.refuse(error),
+        }
+        Ok(())
+    }
+
+    fn plan_declared(&mut self, to: State) -> Result<Plan, Error> {
+        let declares = |state: State| self.chart.nodes[state].rules.iter().any(|it| it.1 == to);
+        let is_declared = declares(ROOT) || self.active().any(declares);
+        if self.is_running() && self.chart.is_closed() && !is_declared {
+            self.coverage.note(Case::Undeclared);
+            return Err(Error::Undeclared { from: self.first_leaf(&self.exits(to)).unwrap(), to });
+        }
+        self.plan(to)
+    }
+
+    /// A plan to go to the root is a plan to start.
+    fn plan(&mut self, to: State) -> Result<Plan, Error> {
+        let exits = self.exits(to);
+        let mut memories = self.run.memories.clone();
+        for &state in &exits {
+            let Some(history) = self.chart.nodes[state].history else { continue };
+            let is_kept = |&below: &State| match history {
+                History::Shallow => self.chart.nodes[below].parent == Some(state),
+                History::Deep => below != state && self.chart.contains(state, below),
+            };
+            memories.insert(state, exits.iter().copied().filter(is_kept).collect());
+        }
+        let mut plan = Plan { to, exits, entries: States::new(), memories };
+        let outermost = self.chart.lineage(to).filter(|&it| !self.stays(it, &plan)).last().unwrap();
+        plan.entries = self.entries(outermost, &plan)?;
+        plan.entries.remove(&ROOT);
+        Ok(plan)
+    }
+
+    /// The states that cannot stay active beside `to`, and `to` itself with all below it.
+    fn exits(&self, to: State) -> States {
+        let must_go = |&state: &State| {
+            self.chart.contains(to, state) || !self.chart.can_be_active_together(state, to)
+        };
+        self.active().filter(must_go).collect()
+    }
+
+    fn stays(&self, state: State, plan: &Plan) -> bool {
+        if state == ROOT {
+            self.is_running()
+        } else {
+            self.is_in(state) && !plan.exits.contains(&state)
+        }
+    }
+
+    /// `state` and all that is entered below it.
+    fn entries(&mut self, state: State, plan: &Plan) -> Result<States, Error> {
+        let chart = self.chart;
+        let mut entries = States::from([state]);
+        if chart.nodes[state].parallel {
+            for layer in chart.children(state) {
+                entries.extend(self.entries(layer, plan)?);
+            }
+        } else if let Some(initial) = chart.nodes[state].initial {
+            entries.extend(self.entries_of_one_child(state, initial, plan)?);
+        } else if !self.registered.contains(&state) {
+            self.coverage.note(Case::NotRegistered);
+            return Err(Error::NotRegistered(state));
+        }
+        Ok(entries)
+    }
+
+    /// The target decides, then the history of a state that is being entered, then `initial`.
+    fn entries_of_one_child(
+        &mut self,
+        parent: State,
+        initial: State,
+        plan: &Plan,
+    ) -> Result<States, Error> {
+        let chart = self.chart;
+        if let Some(child) = chart.children(parent).find(|&child| chart.contains(child, plan.to)) {
+            return self.entries(child, plan);
+        }
+        let remembered = chart.lineage(parent).filter(|&it| !self.stays(it, plan)).find_map(|it| {
+            let memory = plan.memories.get(&it)?;
+            Some((it, chart.children(parent).find(|child| memory.contains(child))?))
+        });
+        if let Some((keeper, child)) = remembered.filter(|&(_, child)| child != initial) {
+            if let Ok(entries) = self.entries(child, plan) {
+                self.coverage.note(if keeper == parent {
+                    Case::Resumed
+                } else {
+                    Case::ResumedDeep
+                });
+                return Ok(entries);
+            }
+            self.coverage.note(Case::HistoryIgnored);
+        }
+        self.entries(initial, plan)
+    }
+
+    fn first_leaf(&self, states: &States) -> Option<State> {
+        states.iter().copied().find(|&state| self.chart.is_leaf(state))
+    }
+
+    fn carry_out(&mut self, plan: Plan, message: Option<Message>) -> Flow {
+        self.count_step()?;
+        let Plan { to, exits, mut entries, memories } = plan;
+        if let Some(from) = self.first_leaf(&exits) {
+            self.call.events.push(Event::Transition { from, to: Some(to) });
+            for &state in exits.iter().rev() {
+                self.exit(state, Occasion { next: Some(to), message, ..Occasion::default() });
+            }
+            let layer = self.chart.layer_of(*exits.first().unwrap());
+            self.coverage.note_if(layer != ROOT, Case::MovedInLayer);
+            self.run.trails.entry(layer).or_default().push(from);
+        } else {
+            self.call.events.push(Event::Start);
+            entries.insert(ROOT);
+        }
+
+        // What hooks see switches here, all at once. A layer forgets its trail as it is exited.
+        self.run.visits.retain(|state, _| !exits.contains(state));
+        self.run.trails.retain(|layer, _| !exits.contains(layer));
+        self.run.memories = memories;
+        for &state in &entries {
+            self.begin_visit(state);
+        }
+
+        for state in entries {
+            self.enter(state, Occasion { message, ..Occasion::default() });
+        }
+        Ok(())
+    }
+
+    fn stop(&mut self) {
+        let from = self.current_in(ROOT).unwrap();
+        self.call.events.push(Event::Transition { from, to: None });
+        for state in self.run.visits.clone().into_keys().rev() {
+            self.exit(state, Occasion::default());
+        }
+        self.coverage.note_if(!self.run.messages.is_empty(), Case::StopDroppedMessages);
+        self.run = Run::default();
+    }
+
+    pub(super) fn switch_global(&mut self, enable: bool) -> Flow {
+        if self.is_running() && enable != self.is_in(ROOT) {
+            self.count_step()?;
+            if enable { self.enter_global() } else { self.exit_global() }
+        }
+        Ok(())
+    }
+
+    pub(super) fn enter_global(&mut self) {
+        self.begin_visit(ROOT);
+        self.enter(ROOT, Occasion::default());
+    }
+
+    pub(super) fn exit_global(&mut self) {
+        self.exit(ROOT, Occasion::default());
+        self.run.visits.remove(&ROOT);
+    }
+
+    fn begin_visit(&mut self, state: State) {
+        let visit = Visit { id: self.new_id(), since: self.run.now };
+        self.run.visits.insert(state, visit);
+    }
+
+    fn enter(&mut self, state: State, occasion: Occasion) {
+        for &(trigger, to) in &self.chart.nodes[state].rules {
+            if let Trigger::After(delay) = trigger {
+                self.set_timer(state, to, delay);
+            }
+        }
+        let (wishes, _) = self.run_hook(state, Hook::Enter, occasion);
+        self.run.wishes.push_back(wishes);
+    }
+
+    fn exit(&mut self, state: State, occasion: Occasion) {
+        let (wishes, _) = self.run_hook(state, Hook::Exit, occasion);
+        self.run.wishes.push_back(wishes);
+        self.run.timers.retain(|timer| timer.owner != state);
+        let dropped = self.run.queued.remove(&state);
+        self.coverage.note_if(dropped.is_some(), Case::QueuedEndedWithVisit);
+    }
+
+    /// The outermost state that going to `to` would exit.
+    pub(super) fn waited_for(&self, to: State) -> State {
+        *self.exits(to).first().unwrap()
+    }
+
+    /// Goes now if it can, and otherwise waits.
+    pub(super) fn queue(&mut self, to: State, message: Option<Message>) -> Flow {
+        if let Err(error) = self.plan_declared(to) {
+            self.refuse(error);
+        } else if self.all_can_exit(to, message) {
+            self.perform(Request::Set(to), message)?;
+        } else {
+            let replaced = self.run.queued.insert(self.waited_for(to), to);
+            self.coverage.note_if(replaced.is_some(), Case::QueuedReplaced);
+        }
+        Ok(())
+    }
+
+    /// Asks innermost first, and no further than the first that objects.
+    pub(super) fn all_can_exit(&mut self, to: State, message: Option<Message>) -> bool {
+        let occasion = Occasion { next: Some(to), message, ..Occasion::default() };
+        self.exits(to).into_iter().rev().all(|it| !self.run_hook(it, Hook::CanExit, occasion).1)
+    }
+}
