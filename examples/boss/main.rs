@@ -82,9 +82,10 @@ fn attack(name: &'static str, wind_up_ticks: u32) -> Sequence<Act> {
 }
 
 fn volley() -> Sequence<Act> {
-    let throw =
-        |steps: Sequence<Act>| steps.wait(2 * TICK).run(|boss, _| boss.note("throws a fireball"));
-    throw(throw(throw(Sequence::new()))).finish()
+    let throw = |steps: Sequence<Act>, _| {
+        steps.wait(2 * TICK).run(|boss, _| boss.note("throws a fireball"))
+    };
+    (0..3).fold(Sequence::new(), throw).finish()
 }
 
 fn says(line: &'static str) -> FnState<Act> {

@@ -37,43 +37,27 @@ pub enum Hero {
             Invisibility,
         #[fsm(parent = Alive)]
         Motion,
-            #[fsm(parent = Motion, when(is_in_air => Fall))]
+            #[fsm(parent = Motion, when(|body| body.is_in_air => Fall))]
             Grounded,
-                #[fsm(parent = Grounded, when(is_steering => Move))]
+                #[fsm(parent = Grounded, when(|body| body.is_steering => Move))]
                 Idle,
-                #[fsm(parent = Grounded, when(is_still => Idle))]
+                #[fsm(parent = Grounded, when(|body| !body.is_steering => Idle))]
                 Move,
                 #[fsm(parent = Grounded, after(DASH_TIME => Idle))]
                 Dash,
             #[fsm(parent = Motion)]
             Airborne,
-                #[fsm(parent = Airborne, when(is_on_ground => Idle))]
+                #[fsm(parent = Airborne, when(|body| !body.is_in_air => Idle))]
                 Fall,
                 #[fsm(parent = Airborne, after(DASH_TIME => Fall))]
                 AirDash,
-            #[fsm(parent = Motion, on(Input::Cancel => Idle), when(is_in_air => Fall))]
+            #[fsm(parent = Motion, on(Input::Cancel => Idle), when(|body| body.is_in_air => Fall))]
             Cloaked,
-                #[fsm(parent = Cloaked, when(is_steering => CloakedMove))]
+                #[fsm(parent = Cloaked, when(|body| body.is_steering => CloakedMove))]
                 CloakedIdle,
-                #[fsm(parent = Cloaked, when(is_still => CloakedIdle))]
+                #[fsm(parent = Cloaked, when(|body| !body.is_steering => CloakedIdle))]
                 CloakedMove,
     Dead,
-}
-
-fn is_steering(body: &Body) -> bool {
-    body.is_steering
-}
-
-fn is_still(body: &Body) -> bool {
-    !body.is_steering
-}
-
-fn is_in_air(body: &Body) -> bool {
-    body.is_in_air
-}
-
-fn is_on_ground(body: &Body) -> bool {
-    !body.is_in_air
 }
 
 /// Registers every state that has behaviour beyond its declared rules.
