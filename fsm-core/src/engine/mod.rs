@@ -162,7 +162,7 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, 'c, E, 
     }
 
     /// Runs the waiting requests, and delivers the waiting messages.
-    fn catch_up(&mut self) {
+    pub(crate) fn catch_up(&mut self) {
         self.run_requests(None);
         while let Some(message) = self.backlog.as_mut().and_then(Backlog::next_message) {
             self.deliver(&message);

@@ -89,13 +89,13 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, E, S, O
     }
 
     #[inline(always)]
-    pub(super) fn enter(&mut self, owner: Index, message: Option<&E::Message>) {
+    pub(crate) fn enter(&mut self, owner: Index, message: Option<&E::Message>) {
         let (_, order) = self.hook::<hook::Enter>(owner, Occasion::Event { message, next: NONE });
         self.defer(order);
     }
 
     #[inline(always)]
-    pub(super) fn exit(&mut self, owner: Index, next: Index, message: Option<&E::Message>) {
+    pub(crate) fn exit(&mut self, owner: Index, next: Index, message: Option<&E::Message>) {
         let (_, order) = self.hook::<hook::Exit>(owner, Occasion::Event { message, next });
         self.machine.run.end_visit(owner);
         if order.is_some() || self.backlog.is_some() {

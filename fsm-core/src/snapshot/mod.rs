@@ -1,5 +1,6 @@
 //! All that the engine knows about a run, by the names of its states.
 
+mod migrate;
 mod restore;
 #[cfg(feature = "serde")]
 mod serde_impls;

@@ -1,0 +1,115 @@
+//! The programmer's half: everything that a brain file can name.
+
+use std::time::Duration;
+
+use fsm_brain::{BrainControl, Game, Registry};
+use serde::Deserialize;
+
+use crate::level::{Body, Event, Scene};
+
+/// How far a strike reaches, in metres.
+pub const REACH: f32 = 1.5;
+
+/// What an action borrows: its own enemy, and what they all share.
+pub struct Turn<'a> {
+    pub me: &'a mut Body,
+    pub scene: &'a mut Scene,
+}
+
+pub struct Enemies;
+
+impl Game for Enemies {
+    type Context<'a> = Turn<'a>;
+    type Message = Event;
+}
+
+type Control<'a> = BrainControl<'a, Enemies>;
+
+pub fn registry() -> Registry<Enemies> {
+    let mut registry = Registry::<Enemies>::new();
+    registry
+        .action_with("say", |words: &String, turn, _| turn.log(&format!("says \"{words}\"")))
+        .action("mark_player", |turn, _| turn.me.mark = turn.scene.player.x)
+        .action("mark_noise", |turn, fsm| {
+            if let Some(&Event::Noise { x }) = fsm.message() {
+                turn.me.mark = x;
+            }
+        })
+        .action_with("approach", |pace: &Pace, turn, fsm| {
+            turn.me.walk_to(turn.me.mark, pace.speed * fsm.dt_secs());
+        })
+        .action_with("retreat", |pace: &Pace, turn, fsm| {
+            turn.me.x += (pace.speed * fsm.dt_secs()).copysign(turn.me.x - turn.me.mark);
+        })
+        .action_with_memory("patrol", Patrol::run)
+        .action_with_memory("strike", Strike::run)
+        .action_with_visit_memory("search", Search::run)
+        .decision_with("sees_player", |&range: &f32, turn| turn.sees_player(range))
+        .decision_with("health_below", |&limit: &u32, turn| turn.me.health < limit)
+        .message("noise", |event| matches!(event, Event::Noise { .. }))
+        .message("hit", |event| matches!(event, Event::Hit));
+    registry
+}
+
+#[derive(Deserialize)]
+struct Pace {
+    speed: f32,
+}
+
+#[derive(Deserialize)]
+struct Patrol {
+    route: Vec<f32>,
+    speed: f32,
+}
+
+impl Patrol {
+    /// The waypoint outlasts the visit, so a guard takes up its round where it left off.
+    fn run(&self, waypoint: &mut usize, turn: &mut Turn, fsm: &mut Control) {
+        if let Some(&x) = self.route.get(*waypoint)
+            && turn.me.walk_to(x, self.speed * fsm.dt_secs())
+        {
+            *waypoint = (*waypoint + 1) % self.route.len();
+        }
+    }
+}
+
+#[derive(Deserialize)]
+struct Strike {
+    damage: u32,
+    cooldown: Duration,
+}
+
+impl Strike {
+    fn run(&self, ready_at: &mut Duration, turn: &mut Turn, _: &mut Control) {
+        if turn.scene.time >= *ready_at && turn.sees_player(REACH) {
+            *ready_at = turn.scene.time.saturating_add(self.cooldown);
+            turn.scene.player.wounds = turn.scene.player.wounds.saturating_add(self.damage);
+            turn.log(&format!("strikes for {}", self.damage));
+        }
+    }
+}
+
+#[derive(Deserialize)]
+struct Search {
+    radius: f32,
+    speed: f32,
+}
+
+impl Search {
+    /// Each search begins afresh, on the near side of the mark.
+    fn run(&self, is_far_side: &mut bool, turn: &mut Turn, fsm: &mut Control) {
+        let x = turn.me.mark + if *is_far_side { self.radius } else { -self.radius };
+        *is_far_side ^= turn.me.walk_to(x, self.speed * fsm.dt_secs());
+    }
+}
+
+impl Turn<'_> {
+    pub fn sees_player(&self, range: f32) -> bool {
+        !self.scene.player.is_hidden && (self.scene.player.x - self.me.x).abs() <= range
+    }
+
+    pub fn log(&mut self, what: &str) {
+        let (time, Body { name, x, .. }) = (self.scene.time.as_secs_f32(), &self.me);
+        self.scene.log.push(format!("{time:5.1}s  {name} at {x:4.1} m  {what}"));
+    }
+}

@@ -1,0 +1,150 @@
+//! The key of a chart that is built at run time, and what ties it to a game's types.
+
+use std::fmt;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash, Hasher};
+use std::marker::PhantomData;
+use std::time::Duration;
+
+use fsm_core::__private::{ChartData, Deadline, EdgeId, Index, ROOT, ThreadSafe, Visit};
+use fsm_core::{BoxedState, FsmControl, FsmKey};
+
+use crate::brain::Brain;
+
+/// Names the types that a game's actions and decisions work on. Any type can carry it.
+///
+/// ```
+/// struct Level;
+/// struct Enemy;
+/// enum Event { Noise }
+///
+/// struct Turn<'a> { me: &'a mut Enemy, level: &'a Level }
+///
+/// impl fsm_brain::Game for Enemy {
+///     type Context<'a> = Turn<'a>;
+///     type Message = Event;
+/// }
+/// ```
+pub trait Game: 'static {
+    /// What each action and decision borrows.
+    type Context<'a>: ?Sized;
+    /// What an agent's `send` takes; `()` if there are no messages.
+    type Message: 'static;
+}
+
+/// An action's view of its agent: `dt`, `time_in_state`, `message`, `finish` and the rest.
+pub type BrainControl<'a, G> = FsmControl<'a, BrainKey<G>>;
+
+/// How much of its name a key can show: what is left of 32 bytes.
+const SHOWN_BYTES: usize = 21;
+
+/// A state of a brain, from [`Brain::state`] or from an agent.
+///
+/// It stands for the two names, the brain's and the state's. So it stays valid across reloads for as
+/// long as the state exists, and any other brain refuses it as
+/// [`ForeignKey`](fsm_core::FsmError::ForeignKey). `Debug` shortens a long name;
+/// [`Chart::name`](fsm_core::chart::Chart::name) gives all of it.
+pub struct BrainKey<G> {
+    pub(crate) id: u64,
+    /// Where the state was in the chart that gave out the key, which spares a search.
+    hint: Index,
+    shown: [u8; SHOWN_BYTES],
+    is_shortened: bool,
+    game: PhantomData<fn() -> G>,
+}
+
+impl<G> BrainKey<G> {
+    pub(crate) fn new(brain: &str, state: &str, index: Index) -> Self {
+        let mut shown = [0; SHOWN_BYTES];
+        let fits = (0..=SHOWN_BYTES).rev().find_map(|end| state.get(..end)).unwrap_or_default();
+        shown[..fits.len()].copy_from_slice(fits.as_bytes());
+        let is_shortened = fits.len() < state.len();
+        Self {
+            id: fingerprint((brain, state)),
+            hint: index,
+            shown,
+            is_shortened,
+            game: PhantomData,
+        }
+    }
+}
+
+/// Equal for equal values, within one run of the program.
+pub(crate) fn fingerprint(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
+}
+
+impl<G: Game> FsmKey for BrainKey<G> {
+    type Context<'a> = G::Context<'a>;
+    type Message = G::Message;
+
+    type __Handle = Brain<G>;
+    type __Threading = ThreadSafe;
+    type __Boxes = Box<[Option<BoxedState<Self>>]>;
+    type __Visits = Box<[Visit]>;
+    type __Memory = Box<[Index]>;
+    type __Deadline = [Deadline; 0];
+
+    #[inline(always)]
+    fn __chart(brain: &Brain<G>) -> &ChartData {
+        &brain.0.chart
+    }
+
+    #[inline]
+    fn __index(brain: &Brain<G>, key: Self) -> Option<Index> {
+        if Self::__key(brain, key.hint) == Some(key) {
+            Some(key.hint)
+        } else {
+            brain.0.index_by_id.get(&key.id).copied()
+        }
+    }
+
+    #[inline]
+    fn __key(brain: &Brain<G>, index: Index) -> Option<Self> {
+        brain.0.keys.get(usize::from(index)).copied().filter(|_| index != ROOT)
+    }
+
+    #[inline]
+    fn __on(brain: &Brain<G>, owner: Index, message: &G::Message) -> Option<EdgeId> {
+        brain.behaviour(owner)?.on.iter().find_map(|rule| rule.edge((rule.test)(message)))
+    }
+
+    #[inline(always)]
+    fn __when(brain: &Brain<G>, owner: Index, ctx: &G::Context<'_>) -> Option<EdgeId> {
+        brain.behaviour(owner)?.when.iter().find_map(|rule| rule.edge((rule.test)(ctx)))
+    }
+
+    #[inline]
+    fn __delay(brain: &Brain<G>, edge: EdgeId) -> Duration {
+        brain.0.delays.get(edge as usize).copied().unwrap_or(Duration::MAX)
+    }
+}
+
+impl<G> Clone for BrainKey<G> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<G> Copy for BrainKey<G> {}
+
+impl<G> PartialEq for BrainKey<G> {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl<G> Eq for BrainKey<G> {}
+
+impl<G> Hash for BrainKey<G> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.id.hash(state);
+    }
+}
+
+impl<G> fmt::Debug for BrainKey<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ellipsis = if self.is_shortened { "…" } else { "" };
+        let shown = String::from_utf8_lossy(&self.shown);
+        f.pad(&format!("{}{ellipsis}", shown.trim_end_matches('\0')))
+    }
+}

@@ -1,0 +1,238 @@
+//! Turns each state's lists and transitions into code to call and edges of the chart.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use fsm_core::__private::{ChartData, Edge, EdgeId, EdgeKind, Index, Node};
+
+use super::call::{Call, Condition};
+use super::document::{Table, items};
+use super::outline::{Outline, ROOT, State};
+use super::{Report, Value, deserialize, reach};
+use crate::brain::{Action, Behaviour, Branch, Loaded};
+use crate::key::Game;
+use crate::memory::{Place, Planner};
+use crate::registry::{Messages, Registry};
+
+const TRIGGERS: [&str; 3] = ["when", "on", "after"];
+const A_TRANSITION: &str = "a transition, such as `{ when = \"decision\", to = \"state\" }`";
+const FINISH: &str = "finish";
+
+/// States are numbered as in the outline, and `indices` gives their places in the chart.
+struct Compiler<'a, 'r, G: Game> {
+    registry: &'a Registry<G>,
+    outline: &'a Outline<'a>,
+    report: &'a mut Report<'r>,
+    indices: Vec<Index>,
+    /// The innermost layer at or above each state.
+    layers: Vec<Index>,
+    /// Whether each state or one above it has a `done`.
+    can_finish: Vec<bool>,
+    /// Where each state's transitions lead.
+    targets: Vec<Vec<usize>>,
+    edges: Vec<Edge>,
+    delays: Vec<Duration>,
+    planner: Planner,
+}
+
+/// `None` if the file has any mistake, here or earlier.
+pub(super) fn compile<G: Game>(
+    registry: &Registry<G>,
+    name: &str,
+    outline: &Outline<'_>,
+    report: &mut Report<'_>,
+) -> Option<Loaded<G>> {
+    let count = outline.states.len();
+    let mut indices = vec![0; count];
+    for (&state, index) in outline.order.iter().zip(0..) {
+        indices[state] = index;
+    }
+    let mut compiler = Compiler {
+        registry,
+        outline,
+        report,
+        indices,
+        layers: vec![0; count],
+        can_finish: vec![false; count],
+        targets: vec![Vec::new(); count],
+        edges: Vec::new(),
+        delays: Vec::new(),
+        planner: Planner::default(),
+    };
+    let (nodes, behaviours): (Vec<_>, Vec<_>) =
+        outline.order.iter().map(|&state| compiler.state(state)).unzip();
+    let Compiler { targets, edges, delays, planner, .. } = compiler;
+    if report.has_errors() {
+        return None;
+    }
+    reach::warn_of_unreachable(&outline.states, &targets, report);
+
+    let names = outline.order[1..].iter().map(|&state| outline.states[state].name);
+    let names: Vec<_> = [name].into_iter().chain(names).map(String::from).collect();
+    Some(Loaded {
+        behaviours: behaviours.into(),
+        delays: delays.into(),
+        layout: planner.layout,
+        ..Loaded::new(&names, |names| ChartData::build(nodes, names, edges, outline.fixed_clock))
+    })
+}
+
+impl<G: Game> Compiler<'_, '_, G> {
+    fn state(&mut self, state: usize) -> (Node, Behaviour<G>) {
+        let State { table, parent, depth, initial, parallel, history, .. } =
+            self.outline.states[state];
+        let done = table.get("done").filter(|_| state != ROOT);
+        let is_layer = self.outline.states[parent].parallel;
+        self.layers[state] = if is_layer { self.indices[state] } else { self.layers[parent] };
+        self.can_finish[state] = done.is_some() || self.can_finish[parent];
+
+        self.planner.begin_state((self.layers[state], depth));
+        let mut behaviour = Behaviour {
+            enter: self.actions(state, "enter"),
+            update: self.actions(state, "update"),
+            fixed_update: self.actions(state, "fixed_update"),
+            late_update: self.actions(state, "late_update"),
+            exit: self.actions(state, "exit"),
+            when: Vec::new(),
+            on: Vec::new(),
+        };
+        forget_between_visits(&mut behaviour, self.planner.end_state().into());
+
+        let first_edge = self.next_edge();
+        let mut is_settled = false;
+        for transition in items(table.get("transitions")) {
+            self.transition(state, transition, &mut behaviour, &mut is_settled);
+        }
+        let done = done.and_then(|name| self.outline.find(name, self.report));
+        self.edge(state, done, EdgeKind::Done, String::new());
+
+        let initial = initial.map_or(0, |child| self.indices[child]);
+        let edge_count = self.next_edge() - first_edge;
+        (Node::new(self.indices[parent], initial, parallel, history, edge_count), behaviour)
+    }
+
+    fn actions(&mut self, state: usize, list: &str) -> Vec<Action<G>> {
+        let values = items(self.outline.states[state].table.get(list));
+        values.iter().filter_map(|value| self.action(state, list, value)).collect()
+    }
+
+    fn action(&mut self, state: usize, list: &str, value: &Value<'_>) -> Option<Action<G>> {
+        let (call, catalog) = (Call::read(value, self.report)?, &self.registry.actions);
+        if call.name != FINISH || catalog.entries.contains_key(FINISH) {
+            let unplaced = call.build(catalog, &[FINISH], self.registry, self.report)?;
+            let name = self.outline.states[state].name;
+            return Some(unplaced(&mut self.planner, &format_args!("{name}\n{list}\n{call}")));
+        }
+        let mistake = if call.parameters.is_some() {
+            "takes no parameters: write `\"finish\"`"
+        } else if state == ROOT {
+            "belongs in a state: here, use a transition"
+        } else if list == "exit" {
+            "cannot be in `exit`, where the state is already being left"
+        } else if !self.can_finish[state] && self.outline.is_whole {
+            "has nowhere to go: give this state or a parent `done = \"state\"`"
+        } else {
+            return Some(Box::new(|_, _, fsm| fsm.finish()));
+        };
+        self.report.refuse(call.span, format_args!("`{FINISH}` {mistake}"))
+    }
+
+    /// `is_settled` says that an earlier `when` of the state leads somewhere on either answer.
+    fn transition(
+        &mut self,
+        state: usize,
+        value: &Value<'_>,
+        behaviour: &mut Behaviour<G>,
+        is_settled: &mut bool,
+    ) {
+        let (registry, keys) = (self.registry, [&TRIGGERS[..], &["to", "else"]]);
+        let Some(table) = Table::open(value, &keys, A_TRANSITION, self.report) else { return };
+        self.check_transition(state, value, table);
+        let targets = ["to", "else"].map(|key| self.outline.find(table.get(key)?, self.report));
+
+        if let Some(when) = table.get("when") {
+            if *is_settled {
+                let reason = "an earlier transition has both `to` and `else`: move that one last";
+                self.report.warn(when.span(), format_args!("this is never tried, since {reason}"));
+            }
+            *is_settled |= targets.iter().all(Option::is_some);
+            let condition = Condition::read(when, &registry.decisions, registry, self.report);
+            behaviour
+                .when
+                .extend(condition.map(|it| self.branch(state, EdgeKind::When, it, targets)));
+        }
+        if let Some(on) = table.get("on") {
+            let condition =
+                Condition::<Messages<G>>::read(on, &registry.messages, registry, self.report);
+            behaviour.on.extend(condition.map(|it| self.branch(state, EdgeKind::On, it, targets)));
+        }
+        if let Some(after) = table.get("after")
+            && let Some(delay) = deserialize(after, "give it a value", self.report)
+            && let Some(edge) = self.edge(state, targets[0], EdgeKind::After, String::new())
+        {
+            self.delays[edge as usize] = delay;
+        }
+    }
+
+    fn check_transition(&mut self, state: usize, value: &Value<'_>, table: Table<'_>) {
+        let mut triggers = TRIGGERS.iter().filter_map(|key| table.get(key));
+        let (first, second) = (triggers.next(), triggers.next());
+        let has_target = table.get("to").or(table.get("else")).is_some();
+        let mut refuse = |value: &Value<'_>, message| self.report.error(value.span(), message);
+        if let Some(second) = second {
+            refuse(second, "a transition has only one of `when`, `on` and `after`: make it two");
+        }
+        if first.is_none() && !table.has_stray_key {
+            refuse(value, "this transition has no cause: add `when`, `on` or `after`");
+        }
+        if !has_target && !table.has_stray_key {
+            refuse(value, "this transition leads nowhere: add `to = \"state\"`");
+        }
+        if let (Some(otherwise), Some(_), None) = (table.get("else"), first, table.get("when")) {
+            refuse(otherwise, "`else` goes only with `when`: use `to`");
+        }
+        if let Some(after) = table.get("after").filter(|_| state == ROOT) {
+            refuse(after, "`after` counts the time in a state: move it to one, or to a parent");
+        }
+    }
+
+    fn branch<S: Game>(
+        &mut self,
+        state: usize,
+        kind: EdgeKind,
+        Condition { test, label }: Condition<S>,
+        [if_true, if_false]: [Option<usize>; 2],
+    ) -> Branch<S> {
+        let if_true = self.edge(state, if_true, kind, label.to_string());
+        let if_false = self.edge(state, if_false, kind, label.negated().to_string());
+        Branch { test, if_true, if_false }
+    }
+
+    fn edge(
+        &mut self,
+        state: usize,
+        target: Option<usize>,
+        kind: EdgeKind,
+        label: String,
+    ) -> Option<EdgeId> {
+        let (target, id) = (target?, self.next_edge());
+        self.targets[state].push(target);
+        self.edges.push(Edge { kind, to: self.indices[target], label: label.into() });
+        self.delays.push(Duration::MAX);
+        Some(id)
+    }
+
+    #[allow(clippy::cast_possible_truncation, reason = "a file has more bytes than edges")]
+    fn next_edge(&self) -> EdgeId {
+        self.edges.len() as EdgeId
+    }
+}
+
+/// On entry as well as on exit, because a `restore` can end a visit without its exit.
+fn forget_between_visits<G: Game>(behaviour: &mut Behaviour<G>, places: Arc<[Place]>) {
+    if !places.is_empty() {
+        let same = Arc::clone(&places);
+        behaviour.enter.insert(0, Box::new(move |memories, _, _| memories.forget(&same)));
+        behaviour.exit.push(Box::new(move |memories, _, _| memories.forget(&places)));
+    }
+}
