@@ -7,7 +7,7 @@ use proptest::bool::weighted;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::strategy::Union;
-use proptest::test_runner::{RngSeed, TestCaseResult, TestRunner};
+use proptest::test_runner::{RngAlgorithm, RngSeed, TestCaseResult, TestRunner};
 
 use crate::chart::{Chart, History, Message, Node, ROOT, State, States, Trigger};
 use crate::script::{Action, Call, Edit, Hook, Reaction, Step};
@@ -23,6 +23,8 @@ pub fn check<T: Debug>(
     let config = ProptestConfig {
         cases: cases * setting("MODEL_SCALE"),
         rng_seed: RngSeed::Fixed(setting("MODEL_SEED").into()),
+        // The default generator is most of a debug build's running time.
+        rng_algorithm: RngAlgorithm::XorShift,
         max_shrink_iters: 20_000,
         failure_persistence: None,
         ..ProptestConfig::default()

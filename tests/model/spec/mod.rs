@@ -35,7 +35,7 @@ struct Run {
     now: Nanos,
     /// The active states, and the root while the global state is enabled.
     visits: BTreeMap<State, Visit>,
-    /// For each active layer, every leaf that it has left, oldest first.
+    /// For each active layer, the leaves that it has left, the latest last.
     trails: BTreeMap<State, Vec<State>>,
     /// For each state with history, what it remembers of its last visit.
     memories: BTreeMap<State, States>,

@@ -147,7 +147,9 @@ impl Model<'_> {
             }
             let layer = self.chart.layer_of(*exits.first().unwrap());
             self.coverage.note_if(layer != ROOT, Case::MovedInLayer);
-            self.run.trails.entry(layer).or_default().push(from);
+            let trail = self.run.trails.entry(layer).or_default();
+            trail.retain(|&leaf| leaf != from);
+            trail.push(from);
         } else {
             self.call.events.push(Event::Start);
             entries.insert(ROOT);
