@@ -6,6 +6,7 @@ use std::time::Duration;
 use proptest::bool::weighted;
 use proptest::collection::vec;
 use proptest::prelude::*;
+use proptest::sample::Index;
 use proptest::strategy::Union;
 use proptest::test_runner::{RngAlgorithm, RngSeed, TestCaseResult, TestRunner};
 
@@ -46,8 +47,9 @@ pub struct Scenario {
 pub fn scenario(chart: impl Strategy<Value = Chart>) -> impl Strategy<Value = Scenario> {
     let themes = [Theme::Everything, Theme::Requests, Theme::Queues, Theme::Timers, Theme::History];
     let steps = Union::new(themes.map(|theme| vec(step(theme), 1..60)));
-    (chart, weighted(0.7), vec(state(), 0..3), steps).prop_map(
-        |(chart, has_global, missing, mut steps)| {
+    let excursions = vec((any::<Index>(), state(), state(), 1..4_usize), 0..3);
+    (chart, weighted(0.7), vec(state(), 0..3), steps, excursions).prop_map(
+        |(chart, has_global, missing, mut steps, excursions)| {
             let missing: States = missing.into_iter().map(|it| fit(it, &chart)).collect();
             let mut registered = &chart.states().collect() - &missing;
             registered.extend(has_global.then_some(ROOT));
@@ -55,9 +57,22 @@ pub fn scenario(chart: impl Strategy<Value = Chart>) -> impl Strategy<Value = Sc
             for state in steps.iter_mut().flat_map(targets) {
                 *state = fit(*state, &chart);
             }
+            for (position, from, away, climb) in excursions {
+                let at = 1 + position.index(steps.len());
+                steps
+                    .splice(at..at, excursion(&chart, fit(from, &chart), fit(away, &chart), climb));
+            }
             Scenario { chart, registered, steps }
         },
     )
+}
+
+/// Leaves a state, removes it, and returns to an ancestor that may remember it. Chance alone
+/// hardly ever does.
+fn excursion(chart: &Chart, from: State, away: State, climb: usize) -> [Step; 5] {
+    let ancestor = chart.lineage(from).take(1 + climb).filter(|&it| it != ROOT).last().unwrap();
+    let (remove, add) = (Call::Edit(Edit::Remove(from)), Call::Edit(Edit::Add(from)));
+    [Call::Set(from), Call::Set(away), remove, Call::Set(ancestor), add].map(Step::from)
 }
 
 /// States are drawn before the chart's size is known, so that chart and script shrink separately.

@@ -22,6 +22,7 @@ pub struct Probe(pub State);
 impl Probe {
     fn look<E: Key>(&self, hook: Hook, world: &World, fsm: &FsmControl<E>) -> Reaction {
         assert_eq!(fsm.own_state().map_or(ROOT, E::state), self.0);
+        assert_eq!(fsm.dt_secs().to_bits(), fsm.dt().as_secs_f32().to_bits());
         let place = Place {
             current: fsm.current_state().map(E::state),
             previous: fsm.previous_state().map(E::state),

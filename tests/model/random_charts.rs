@@ -13,7 +13,7 @@ use crate::runtime_key::{RuntimeKey, install};
 #[test]
 fn with_and_without_an_observer() {
     let mut coverage = Coverage::default();
-    check(500, (scenario(chart()), any::<bool>()), |(scenario, is_observed)| {
+    check(800, (scenario(chart()), any::<bool>()), |(scenario, is_observed)| {
         install(&scenario.chart);
         if is_observed {
             play::<BoxedStates<RuntimeKey>, Recorder>(&scenario, &mut coverage)

@@ -35,7 +35,7 @@ impl Model<'_> {
             Call::Change(to) => self.perform(Request::Change(to), None)?,
             Call::Revert => {
                 if let Some(to) = self.previous(ROOT) {
-                    self.perform(Request::Revert(to), None)?;
+                    self.perform(Request::Permitted(to), None)?;
                 }
             }
             Call::Queue(to) => self.queue(to, None)?,
@@ -176,7 +176,7 @@ impl Model<'_> {
         let rule = self.chart.first_rule(state, |trigger| trigger == Trigger::On(message));
         if let Some(to) = rule.filter(|_| !handled) {
             self.coverage.note(Case::OnRule);
-            let request = if state == ROOT { Request::Change(to) } else { Request::Set(to) };
+            let request = if state == ROOT { Request::Change(to) } else { Request::Permitted(to) };
             self.request(request, &mut wishes);
             handled = true;
         }

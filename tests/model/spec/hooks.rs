@@ -56,7 +56,8 @@ impl Model<'_> {
             Action::Change(to) => self.request(Request::Change(to), wishes),
             Action::Revert => {
                 if let Some(to) = self.previous(own) {
-                    self.request(Request::Revert(to), wishes);
+                    self.coverage.note(Case::Reverted);
+                    self.request(Request::Permitted(to), wishes);
                 }
             }
             Action::Stop => self.request(Request::Stop, wishes),
@@ -86,7 +87,7 @@ impl Model<'_> {
     /// The last request wins, except over those that go to another layer.
     pub(super) fn request(&mut self, request: Request, wishes: &mut Wishes) {
         let target = |request| match request {
-            Request::Set(to) | Request::Change(to) | Request::Revert(to) => Some(to),
+            Request::Set(to) | Request::Change(to) | Request::Permitted(to) => Some(to),
             Request::Stop | Request::FinishNowhere(_) => None,
         };
         let before = wishes.requests.len();

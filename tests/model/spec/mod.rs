@@ -84,7 +84,8 @@ struct Wishes {
 enum Request {
     Set(State),
     Change(State),
-    Revert(State),
+    /// A revert or an `on` rule, which a closed chart never refuses.
+    Permitted(State),
     Stop,
     /// A `finish` from this state, where no `done` applies.
     FinishNowhere(State),

@@ -30,10 +30,7 @@ impl Model<'_> {
                 return Ok(());
             }
             Request::Set(to) | Request::Change(to) => self.plan_declared(to),
-            Request::Revert(to) => {
-                self.coverage.note(Case::Reverted);
-                self.plan(to)
-            }
+            Request::Permitted(to) => self.plan(to),
         };
         match plan {
             Ok(plan) => self.carry_out(plan, message)?,
