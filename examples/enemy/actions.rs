@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use fsm_brain::{BrainControl, Game, Registry};
+use fsm_brain::{BrainControl, BrainTypes, Registry};
 use serde::Deserialize;
 
 use crate::level::{Body, Event, Scene};
@@ -18,7 +18,7 @@ pub struct Turn<'a> {
 
 pub struct Enemies;
 
-impl Game for Enemies {
+impl BrainTypes for Enemies {
     type Context<'a> = Turn<'a>;
     type Message = Event;
 }

@@ -99,7 +99,7 @@ impl Level {
             })?,
             80 => player.is_hidden = true,
             160 => {
-                self.each_enemy(|agent, turn| agent.send(turn, Event::Noise { x: 4.0 }).map(drop))?
+                self.each_enemy(|agent, turn| agent.send(turn, Event::Noise { x: 4.0 }).map(drop))?;
             }
             _ => {}
         }

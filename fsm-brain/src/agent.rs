@@ -6,8 +6,8 @@ use fsm_core::__private::{HookType, Index, ROOT};
 use fsm_core::chart::Chart;
 use fsm_core::{FsmManager, FsmStateSet, Hook};
 
-use crate::brain::Brain;
-use crate::key::{BrainControl, BrainKey, Game};
+use crate::brain::{Action, Brain};
+use crate::key::{BrainControl, BrainKey, BrainTypes};
 use crate::memory::Memories;
 
 /// One enemy that runs a brain, from [`Brain::agent`]. It is an ordinary [`FsmManager`].
@@ -17,14 +17,14 @@ use crate::memory::Memories;
 pub type Agent<G, O = ()> = FsmManager<BrainKey<G>, BrainStates<G>, O>;
 
 /// What an [`Agent`] has in place of states: its brain, and the memories of its actions.
-pub struct BrainStates<G: Game> {
+pub struct BrainStates<G: BrainTypes> {
     brain: Brain<G>,
     memories: Memories,
     /// Whether `[anywhere]` has actions, which makes it the global state.
     has_global: bool,
 }
 
-impl<G: Game> BrainStates<G> {
+impl<G: BrainTypes> BrainStates<G> {
     pub(crate) fn new(brain: &Brain<G>) -> Self {
         let has_global = brain.behaviour(ROOT).is_some_and(|root| {
             let lists =
@@ -46,7 +46,7 @@ impl<G: Game> BrainStates<G> {
     }
 }
 
-impl<G: Game> FsmStateSet for BrainStates<G> {
+impl<G: BrainTypes> FsmStateSet for BrainStates<G> {
     type Key = BrainKey<G>;
 
     const __COMPLETE: bool = true;
@@ -76,8 +76,11 @@ impl<G: Game> FsmStateSet for BrainStates<G> {
                 Hook::Exit => &behaviour.exit,
                 _ => &[],
             };
-            for action in actions {
-                action(&mut self.memories, ctx, fsm);
+            let mut run = |action: &Action<G>| action(&mut self.memories, ctx, fsm);
+            match actions {
+                // Setting up the loop costs as much as a small action.
+                [only] => run(only),
+                _ => actions.iter().for_each(run),
             }
         }
         // No state holds up a queued transition, and only rules handle messages.
@@ -85,13 +88,13 @@ impl<G: Game> FsmStateSet for BrainStates<G> {
     }
 }
 
-impl<G: Game> Clone for BrainStates<G> {
+impl<G: BrainTypes> Clone for BrainStates<G> {
     fn clone(&self) -> Self {
         Self { brain: self.brain.clone(), memories: self.memories.clone(), ..*self }
     }
 }
 
-impl<G: Game> fmt::Debug for BrainStates<G> {
+impl<G: BrainTypes> fmt::Debug for BrainStates<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("BrainStates").field("brain", &self.brain).finish_non_exhaustive()
     }

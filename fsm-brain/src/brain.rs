@@ -12,7 +12,7 @@ use fsm_core::observe::FsmObserver;
 use fsm_core::{FsmError, FsmManager};
 
 use crate::agent::{Agent, BrainStates};
-use crate::key::{BrainControl, BrainKey, Game};
+use crate::key::{BrainControl, BrainKey, BrainTypes};
 use crate::load;
 use crate::memory::{Layout, Memories};
 use crate::problem::{LoadError, Problem};
@@ -24,7 +24,7 @@ use crate::registry::{Messages, Registry};
 ///
 /// ```
 /// # struct Door;
-/// # impl fsm_brain::Game for Door { type Context<'a> = (); type Message = (); }
+/// # impl fsm_brain::BrainTypes for Door { type Context<'a> = (); type Message = (); }
 /// use fsm_brain::{Brain, Registry};
 /// use std::time::Duration;
 ///
@@ -46,7 +46,7 @@ use crate::registry::{Messages, Registry};
 /// assert_eq!(door.current_state(), brain.state("shut"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct Brain<G: Game>(pub(crate) Arc<Loaded<G>>);
+pub struct Brain<G: BrainTypes>(pub(crate) Arc<Loaded<G>>);
 
 /// What [`Brain::adopt`] did to an agent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,10 +61,12 @@ pub enum Adoption {
 }
 
 /// The lists are in chart order, and begin with the root.
-pub(crate) struct Loaded<G: Game> {
+pub(crate) struct Loaded<G: BrainTypes> {
     pub name: String,
     pub chart: ChartData,
     pub behaviours: Box<[Behaviour<G>]>,
+    /// Whether the root has a `when`, which every tick asks.
+    pub decides_anywhere: bool,
     pub keys: Box<[BrainKey<G>]>,
     pub index_by_id: HashMap<u64, Index>,
     /// For each edge.
@@ -74,7 +76,7 @@ pub(crate) struct Loaded<G: Game> {
 }
 
 /// What one state does.
-pub(crate) struct Behaviour<G: Game> {
+pub(crate) struct Behaviour<G: BrainTypes> {
     pub enter: Vec<Action<G>>,
     pub update: Vec<Action<G>>,
     pub fixed_update: Vec<Action<G>>,
@@ -86,20 +88,22 @@ pub(crate) struct Behaviour<G: Game> {
 
 /// An action with its parameters and the place of its memory.
 pub(crate) type Action<G> = Box<
-    dyn Fn(&mut Memories, &mut <G as Game>::Context<'_>, &mut BrainControl<'_, G>) + Send + Sync,
+    dyn Fn(&mut Memories, &mut <G as BrainTypes>::Context<'_>, &mut BrainControl<'_, G>)
+        + Send
+        + Sync,
 >;
 
 /// A decision with its parameters.
-pub(crate) type Test<G> = Box<dyn Fn(&<G as Game>::Context<'_>) -> bool + Send + Sync>;
+pub(crate) type Test<G> = Box<dyn Fn(&<G as BrainTypes>::Context<'_>) -> bool + Send + Sync>;
 
 /// A test, and the edge that each answer takes.
-pub(crate) struct Branch<G: Game> {
+pub(crate) struct Branch<G: BrainTypes> {
     pub test: Test<G>,
     pub if_true: Option<EdgeId>,
     pub if_false: Option<EdgeId>,
 }
 
-impl<G: Game> Brain<G> {
+impl<G: BrainTypes> Brain<G> {
     /// Loads a file. The brain is named after it: `guard.toml` gives `guard`.
     ///
     /// # Errors
@@ -180,7 +184,7 @@ impl<G: Game> Brain<G> {
     }
 }
 
-impl<G: Game> Loaded<G> {
+impl<G: BrainTypes> Loaded<G> {
     /// A brain whose states do nothing yet. The root's name is the brain's.
     pub fn new(names: &[String], chart: impl FnOnce(Vec<String>) -> ChartData) -> Self {
         let key = |(state, index): (&String, Index)| BrainKey::new(&names[0], state, index);
@@ -189,6 +193,7 @@ impl<G: Game> Loaded<G> {
             name: names[0].clone(),
             chart: chart(names.to_vec()),
             behaviours: Box::default(),
+            decides_anywhere: false,
             index_by_id: keys.iter().map(|key| key.id).zip(ROOT..).skip(1).collect(),
             keys,
             delays: Box::default(),
@@ -198,14 +203,19 @@ impl<G: Game> Loaded<G> {
     }
 }
 
-impl<G: Game> Branch<G> {
+impl<G: BrainTypes> Branch<G> {
     #[inline(always)]
-    pub fn edge(&self, answer: bool) -> Option<EdgeId> {
-        if answer { self.if_true } else { self.if_false }
+    pub fn first_taken(branches: &[Self], ctx: &G::Context<'_>) -> Option<EdgeId> {
+        let taken = |it: &Self| if (it.test)(ctx) { it.if_true } else { it.if_false };
+        match branches {
+            // Setting up the loop costs more than most decisions.
+            [only] => taken(only),
+            _ => branches.iter().find_map(taken),
+        }
     }
 }
 
-impl<G: Game> Default for Brain<G> {
+impl<G: BrainTypes> Default for Brain<G> {
     fn default() -> Self {
         let nodes = vec![Node::new(ROOT, 1, false, None, 0), Node::new(ROOT, 0, false, None, 0)];
         let chart = |names| ChartData::build(nodes, names, Vec::new(), false);
@@ -213,13 +223,13 @@ impl<G: Game> Default for Brain<G> {
     }
 }
 
-impl<G: Game> Clone for Brain<G> {
+impl<G: BrainTypes> Clone for Brain<G> {
     fn clone(&self) -> Self {
         Self(Arc::clone(&self.0))
     }
 }
 
-impl<G: Game> fmt::Debug for Brain<G> {
+impl<G: BrainTypes> fmt::Debug for Brain<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Brain").field(&self.name()).finish()
     }

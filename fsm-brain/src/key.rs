@@ -8,7 +8,7 @@ use std::time::Duration;
 use fsm_core::__private::{ChartData, Deadline, EdgeId, Index, ROOT, ThreadSafe, Visit};
 use fsm_core::{BoxedState, FsmControl, FsmKey};
 
-use crate::brain::Brain;
+use crate::brain::{Brain, Branch};
 
 /// Names the types that a game's actions and decisions work on. Any type can carry it.
 ///
@@ -19,12 +19,12 @@ use crate::brain::Brain;
 ///
 /// struct Turn<'a> { me: &'a mut Enemy, level: &'a Level }
 ///
-/// impl fsm_brain::Game for Enemy {
+/// impl fsm_brain::BrainTypes for Enemy {
 ///     type Context<'a> = Turn<'a>;
 ///     type Message = Event;
 /// }
 /// ```
-pub trait Game: 'static {
+pub trait BrainTypes: 'static {
     /// What each action and decision borrows.
     type Context<'a>: ?Sized;
     /// What an agent's `send` takes; `()` if there are no messages.
@@ -73,7 +73,7 @@ pub(crate) fn fingerprint(value: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }
 
-impl<G: Game> FsmKey for BrainKey<G> {
+impl<G: BrainTypes> FsmKey for BrainKey<G> {
     type Context<'a> = G::Context<'a>;
     type Message = G::Message;
 
@@ -105,12 +105,15 @@ impl<G: Game> FsmKey for BrainKey<G> {
 
     #[inline]
     fn __on(brain: &Brain<G>, owner: Index, message: &G::Message) -> Option<EdgeId> {
-        brain.behaviour(owner)?.on.iter().find_map(|rule| rule.edge((rule.test)(message)))
+        Branch::first_taken(&brain.behaviour(owner)?.on, message)
     }
 
     #[inline(always)]
     fn __when(brain: &Brain<G>, owner: Index, ctx: &G::Context<'_>) -> Option<EdgeId> {
-        brain.behaviour(owner)?.when.iter().find_map(|rule| rule.edge((rule.test)(ctx)))
+        if owner == ROOT && !brain.0.decides_anywhere {
+            return None;
+        }
+        Branch::first_taken(&brain.behaviour(owner)?.when, ctx)
     }
 
     #[inline]

@@ -15,7 +15,7 @@ mod watch;
 
 pub use agent::{Agent, BrainStates};
 pub use brain::{Adoption, Brain};
-pub use key::{BrainControl, BrainKey, Game};
+pub use key::{BrainControl, BrainKey, BrainTypes};
 pub use library::{Library, Reload};
 pub use problem::{LoadError, Problem};
 pub use registry::{Offer, OfferKind, Registry};

@@ -9,7 +9,7 @@ use fsm_core::observe::FsmObserver;
 
 use crate::agent::Agent;
 use crate::brain::{Adoption, Brain};
-use crate::key::{BrainKey, Game, fingerprint};
+use crate::key::{BrainKey, BrainTypes, fingerprint};
 use crate::load;
 use crate::problem::{LoadError, unknown};
 use crate::registry::Registry;
@@ -18,7 +18,7 @@ use crate::registry::Registry;
 ///
 /// ```no_run
 /// # struct Enemy;
-/// # impl fsm_brain::Game for Enemy { type Context<'a> = Enemy; type Message = (); }
+/// # impl fsm_brain::BrainTypes for Enemy { type Context<'a> = Enemy; type Message = (); }
 /// # let (registry, mut enemy) = (fsm_brain::Registry::<Enemy>::new(), Enemy);
 /// let mut library = fsm_brain::Library::load(registry, "assets/brains")?;
 /// let mut guard = library.get("guard")?.agent();
@@ -31,7 +31,7 @@ use crate::registry::Registry;
 /// library.refresh(&mut guard, &mut enemy)?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct Library<G: Game> {
+pub struct Library<G: BrainTypes> {
     registry: Registry<G>,
     path: PathBuf,
     is_folder: bool,
@@ -44,14 +44,14 @@ pub struct Library<G: Game> {
 
 /// What became of a file that changed. It displays as a line for a log, with any problems below.
 #[non_exhaustive]
-pub enum Reload<G: Game> {
+pub enum Reload<G: BrainTypes> {
     /// The library now hands out this brain. [`Library::refresh`] moves running agents onto it.
     Loaded(Brain<G>),
     /// The file is broken or gone. The library keeps the last brain that it gave.
     Failed(LoadError),
 }
 
-impl<G: Game> Library<G> {
+impl<G: BrainTypes> Library<G> {
     /// Loads every `.toml` file in a folder, hidden files and subfolders aside; or a single file.
     ///
     /// # Errors
@@ -165,7 +165,7 @@ impl<G: Game> Library<G> {
 }
 
 #[cfg(feature = "watch")]
-impl<G: Game> Library<G> {
+impl<G: BrainTypes> Library<G> {
     /// Begins to notice changes, for [`poll`](Self::poll). It needs the `watch` feature.
     ///
     /// # Errors
@@ -197,7 +197,7 @@ pub(crate) fn is_brain_file(path: &Path) -> bool {
         && !load::brain_name(path).starts_with('.')
 }
 
-impl<G: Game> fmt::Debug for Library<G> {
+impl<G: BrainTypes> fmt::Debug for Library<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut library = f.debug_struct("Library");
         library.field("path", &self.path).field("brains", &self.brains.keys());
@@ -205,7 +205,7 @@ impl<G: Game> fmt::Debug for Library<G> {
     }
 }
 
-impl<G: Game> Clone for Reload<G> {
+impl<G: BrainTypes> Clone for Reload<G> {
     fn clone(&self) -> Self {
         match self {
             Self::Loaded(brain) => Self::Loaded(brain.clone()),
@@ -214,7 +214,7 @@ impl<G: Game> Clone for Reload<G> {
     }
 }
 
-impl<G: Game> fmt::Debug for Reload<G> {
+impl<G: BrainTypes> fmt::Debug for Reload<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Loaded(brain) => f.debug_tuple("Loaded").field(brain).finish(),
@@ -223,7 +223,7 @@ impl<G: Game> fmt::Debug for Reload<G> {
     }
 }
 
-impl<G: Game> fmt::Display for Reload<G> {
+impl<G: BrainTypes> fmt::Display for Reload<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Loaded(brain) => {

@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue};
 use super::document::items;
 use super::{Report, Value};
 use crate::brain::Test;
-use crate::key::Game;
+use crate::key::BrainTypes;
 use crate::registry::{Catalog, Registry};
 
 /// It displays as a label, such as `near(range = 2)`.
@@ -20,7 +20,7 @@ pub(super) struct Call<'a> {
 }
 
 /// A test, and how it reads in a diagram.
-pub(super) struct Condition<G: Game> {
+pub(super) struct Condition<G: BrainTypes> {
     pub test: Test<G>,
     pub label: Label,
 }
@@ -50,7 +50,7 @@ impl<'a> Call<'a> {
         &self,
         catalog: &Catalog<T>,
         built_in: &[&str],
-        registry: &Registry<impl Game>,
+        registry: &Registry<impl BrainTypes>,
         report: &mut Report<'_>,
     ) -> Option<T> {
         let Self { name, span, .. } = self;
@@ -69,11 +69,11 @@ impl<'a> Call<'a> {
     }
 }
 
-impl<G: Game> Condition<G> {
+impl<G: BrainTypes> Condition<G> {
     pub fn read(
         value: &Value<'_>,
         catalog: &Catalog<Test<G>>,
-        registry: &Registry<impl Game>,
+        registry: &Registry<impl BrainTypes>,
         report: &mut Report<'_>,
     ) -> Option<Self> {
         const BUILT_IN: [&str; 3] = ["not", "all", "any"];

@@ -10,7 +10,7 @@ use super::document::{Table, items};
 use super::outline::{Outline, ROOT, State};
 use super::{Report, Value, deserialize, reach};
 use crate::brain::{Action, Behaviour, Branch, Loaded};
-use crate::key::Game;
+use crate::key::BrainTypes;
 use crate::memory::{Place, Planner};
 use crate::registry::{Messages, Registry};
 
@@ -19,7 +19,7 @@ const A_TRANSITION: &str = "a transition, such as `{ when = \"decision\", to = \
 const FINISH: &str = "finish";
 
 /// States are numbered as in the outline, and `indices` gives their places in the chart.
-struct Compiler<'a, 'r, G: Game> {
+struct Compiler<'a, 'r, G: BrainTypes> {
     registry: &'a Registry<G>,
     outline: &'a Outline<'a>,
     report: &'a mut Report<'r>,
@@ -36,7 +36,7 @@ struct Compiler<'a, 'r, G: Game> {
 }
 
 /// `None` if the file has any mistake, here or earlier.
-pub(super) fn compile<G: Game>(
+pub(super) fn compile<G: BrainTypes>(
     registry: &Registry<G>,
     name: &str,
     outline: &Outline<'_>,
@@ -70,6 +70,7 @@ pub(super) fn compile<G: Game>(
     let names = outline.order[1..].iter().map(|&state| outline.states[state].name);
     let names: Vec<_> = [name].into_iter().chain(names).map(String::from).collect();
     Some(Loaded {
+        decides_anywhere: !behaviours[ROOT].when.is_empty(),
         behaviours: behaviours.into(),
         delays: delays.into(),
         layout: planner.layout,
@@ -77,7 +78,7 @@ pub(super) fn compile<G: Game>(
     })
 }
 
-impl<G: Game> Compiler<'_, '_, G> {
+impl<G: BrainTypes> Compiler<'_, '_, G> {
     fn state(&mut self, state: usize) -> (Node, Behaviour<G>) {
         let State { table, parent, depth, initial, parallel, history, .. } =
             self.outline.states[state];
@@ -196,7 +197,7 @@ impl<G: Game> Compiler<'_, '_, G> {
         }
     }
 
-    fn branch<S: Game>(
+    fn branch<S: BrainTypes>(
         &mut self,
         state: usize,
         kind: EdgeKind,
@@ -229,7 +230,7 @@ impl<G: Game> Compiler<'_, '_, G> {
 }
 
 /// On entry as well as on exit, because a `restore` can end a visit without its exit.
-fn forget_between_visits<G: Game>(behaviour: &mut Behaviour<G>, places: Arc<[Place]>) {
+fn forget_between_visits<G: BrainTypes>(behaviour: &mut Behaviour<G>, places: Arc<[Place]>) {
     if !places.is_empty() {
         let same = Arc::clone(&places);
         behaviour.enter.insert(0, Box::new(move |memories, _, _| memories.forget(&same)));

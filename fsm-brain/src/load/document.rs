@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
+use toml_parser::Source;
+use toml_parser::lexer::TokenKind;
 
 use super::Report;
 
@@ -15,23 +17,36 @@ pub(super) type Key<'a> = Spanned<DeString<'a>>;
 
 /// Only the first syntax error is reported, since it may change the meaning of all that follows.
 pub(super) fn parse<'a>(text: &'a str, report: &mut Report<'_>) -> Option<Value<'a>> {
-    let document = match DeTable::parse(text) {
-        Ok(table) => Spanned::new(0..0, DeValue::Table(table.into_inner())),
-        Err(error) => return report.refuse(error.span().unwrap_or_default(), error.message()),
-    };
-    match too_deep(&document, MAX_NESTING) {
-        Some(span) => report.refuse(span, format!("brackets nest at most {MAX_NESTING} deep")),
-        None => Some(document),
+    if let Some(span) = too_deep(text) {
+        return report.refuse(span, format!("brackets and dots nest at most {MAX_NESTING} deep"));
+    }
+    match DeTable::parse(text) {
+        Ok(table) => Some(Spanned::new(0..0, DeValue::Table(table.into_inner()))),
+        Err(error) => report.refuse(error.span().unwrap_or_default(), error.message()),
     }
 }
 
-fn too_deep(value: &Value<'_>, room: usize) -> Option<Range<usize>> {
-    let within = |inner| if room == 0 { Some(value.span()) } else { too_deep(inner, room - 1) };
-    match value.get_ref() {
-        DeValue::Array(items) => items.iter().find_map(within),
-        DeValue::Table(table) => table.values().find_map(within),
-        _ => None,
-    }
+/// Looks at the tokens, because toml limits brackets and dots only one by one, and can build a tree
+/// so deep that dropping it overflows the stack.
+fn too_deep(text: &str) -> Option<Range<usize>> {
+    let (mut depth, mut open) = (0, Vec::new());
+    let too_deep = Source::new(text).lex().find(|token| {
+        match token.kind() {
+            TokenKind::Dot => depth += 1,
+            TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => {
+                depth += 1;
+                open.push(depth);
+            }
+            TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => {
+                depth = open.pop().map_or(0, |inside| inside - 1);
+            }
+            TokenKind::Comma => depth = open.last().copied().unwrap_or(0),
+            TokenKind::Newline if open.is_empty() => depth = 0,
+            _ => {}
+        }
+        depth > MAX_NESTING
+    });
+    too_deep.map(|token| token.span().start()..token.span().end())
 }
 
 /// The items of a list. One item may be written without the brackets.

@@ -100,6 +100,7 @@ pub(crate) fn in_plain_words(expected: &dyn Expected) -> String {
         other => {
             let list = other.strip_prefix("an array of length ");
             let list = list.or(other.strip_prefix("a tuple of size "));
+            let list = list.or(other.strip_suffix(" elements in sequence"));
             return list.map_or(other.into(), |length| format!("a list of {length}"));
         }
     };

@@ -2,23 +2,24 @@
 
 mod call;
 mod compile;
-mod deserializer;
 mod document;
 mod mistake;
 mod outline;
+mod parameters;
 mod reach;
+mod reader;
 mod report;
 
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-pub(crate) use self::deserializer::deserialize;
 pub(crate) use self::document::Value;
 pub(crate) use self::mistake::{A_TIME, in_plain_words};
+pub(crate) use self::parameters::deserialize;
 pub(crate) use self::report::Report;
 use crate::brain::Loaded;
-use crate::key::Game;
+use crate::key::BrainTypes;
 use crate::problem::{LoadError, Problem};
 use crate::registry::Registry;
 
@@ -29,7 +30,7 @@ pub(crate) fn read(file: &Path) -> Result<String, LoadError> {
     let mut bytes = Vec::new();
     File::open(file)
         .and_then(|opened| opened.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|error| LoadError::about(file, format_args!("cannot read the file: {error}")))?;
+        .map_err(|error| LoadError::about(file, format_args!("cannot read it: {error}")))?;
     check_size(file, bytes.len())?;
     String::from_utf8(bytes).map_err(|error| {
         let at = error.utf8_error().valid_up_to();
@@ -38,7 +39,7 @@ pub(crate) fn read(file: &Path) -> Result<String, LoadError> {
     })
 }
 
-pub(crate) fn parse<G: Game>(
+pub(crate) fn parse<G: BrainTypes>(
     registry: &Registry<G>,
     file: &Path,
     text: &str,

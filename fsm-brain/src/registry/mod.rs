@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 
 pub use self::offer::{Offer, OfferKind};
 use crate::brain::{Action, Test};
-use crate::key::{BrainControl, Game};
+use crate::key::{BrainControl, BrainTypes};
 use crate::load::{Report, Value, deserialize};
 use crate::memory::{Lasts, Planner};
 
@@ -19,17 +19,17 @@ use crate::memory::{Lasts, Planner};
 ///
 /// Each is a closure, or a method of the type that holds its parameters. That type is anything that
 /// serde can deserialize, and a `Duration` in it is written as `"1.5s"`. Unknown parameters are
-/// refused; only `flatten` and tagged or untagged enums need `deny_unknown_fields` for that.
+/// refused; only an untagged or adjacently tagged enum needs `deny_unknown_fields` for that.
 ///
 /// A name that is registered again replaces the earlier one, or the built-in `finish`, `not`, `all`
 /// or `any`. The registry displays as a list of what it [offers](Self::offers).
 ///
 /// ```
-/// use fsm_brain::{BrainControl, Game, Registry};
+/// use fsm_brain::{BrainControl, BrainTypes, Registry};
 ///
 /// struct Bat { height: f32 }
 ///
-/// impl Game for Bat {
+/// impl BrainTypes for Bat {
 ///     type Context<'a> = Bat;
 ///     type Message = char;
 /// }
@@ -50,7 +50,7 @@ use crate::memory::{Lasts, Planner};
 ///     .decision_with("above", |low: &f32, bat| bat.height > *low)  // { above = 10 }
 ///     .message("shout", |&letter| letter == '!');
 /// ```
-pub struct Registry<G: Game> {
+pub struct Registry<G: BrainTypes> {
     pub(crate) actions: Catalog<Unplaced<G>>,
     pub(crate) decisions: Catalog<Test<G>>,
     pub(crate) messages: Catalog<Test<Messages<G>>>,
@@ -59,7 +59,7 @@ pub struct Registry<G: Game> {
 /// A game whose context is the message of `G`, which makes a message test a decision.
 pub(crate) struct Messages<G>(PhantomData<G>);
 
-impl<G: Game> Game for Messages<G> {
+impl<G: BrainTypes> BrainTypes for Messages<G> {
     type Context<'a> = G::Message;
     type Message = ();
 }
@@ -76,7 +76,7 @@ pub(crate) struct Catalog<T> {
 /// Checks the parameters of one use.
 type Build<T> = Arc<dyn Fn(&Value<'_>, &mut Report<'_>) -> Option<T> + Send + Sync>;
 
-impl<G: Game> Registry<G> {
+impl<G: BrainTypes> Registry<G> {
     /// A registry with only the built-in names.
     #[must_use]
     pub fn new() -> Self {
@@ -223,26 +223,26 @@ impl<T> Clone for Catalog<T> {
     }
 }
 
-impl<G: Game> Clone for Registry<G> {
+impl<G: BrainTypes> Clone for Registry<G> {
     fn clone(&self) -> Self {
         let Self { actions, decisions, messages } = self;
         Self { actions: actions.clone(), decisions: decisions.clone(), messages: messages.clone() }
     }
 }
 
-impl<G: Game> Default for Registry<G> {
+impl<G: BrainTypes> Default for Registry<G> {
     fn default() -> Self {
         Self::new()
     }
 }
 
-impl<G: Game> fmt::Debug for Registry<G> {
+impl<G: BrainTypes> fmt::Debug for Registry<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.offers()).finish()
     }
 }
 
-impl<G: Game> fmt::Display for Registry<G> {
+impl<G: BrainTypes> fmt::Display for Registry<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.offers().try_for_each(|offer| writeln!(f, "{:9}{offer}", offer.kind()))
     }

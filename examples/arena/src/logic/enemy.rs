@@ -1,6 +1,6 @@
 //! Enemies, and the actions and decisions from which their brain files are made.
 
-use fsm_brain::{Agent, Game, Registry};
+use fsm_brain::{Agent, BrainTypes, Registry};
 use fsm_tools::Recorder;
 use macroquad::math::Vec2;
 use serde::Deserialize;
@@ -57,7 +57,7 @@ fn to_hero(turn: &Turn) -> Vec2 {
 #[derive(Debug)]
 pub struct Struck;
 
-impl Game for Enemy {
+impl BrainTypes for Enemy {
     type Context<'a> = Turn<'a>;
     type Message = Struck;
 }

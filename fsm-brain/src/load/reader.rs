@@ -1,52 +1,35 @@
-//! Reads a value into a type of the game's.
-//!
-//! It differs from toml's own deserializer in that it never ignores a key or an item, reads a
-//! `Duration` from text, and finds more than one mistake.
+//! One pass over a value. Unlike toml's own deserializer, it never ignores a key or an item, and it
+//! reads a `Duration` from text.
 
-use serde::de::value::{MapAccessDeserializer, SeqDeserializer, StrDeserializer};
+use serde::de::value::{
+    BytesDeserializer, MapAccessDeserializer, SeqDeserializer, StrDeserializer,
+};
 use serde::de::{
-    DeserializeOwned, DeserializeSeed, Deserializer, Error, IntoDeserializer, MapAccess,
-    Unexpected, Visitor,
+    DeserializeSeed, Deserializer, Error, Expected, IntoDeserializer, MapAccess, Unexpected,
+    Visitor,
 };
 use toml::de::{DeTable, DeValue};
 
+use super::Value;
 use super::document::Key;
 use super::mistake::{A_TIME, Mistake, in_plain_words};
-use super::{Report, Value};
+use super::parameters::Pass;
 
 type Result<T> = std::result::Result<T, Mistake>;
 
-/// `advice` says how to write the value, in case a part of it is missing.
-pub(crate) fn deserialize<T: DeserializeOwned>(
-    value: &Value<'_>,
-    advice: &str,
-    report: &mut Report<'_>,
-) -> Option<T> {
-    // serde stops at a mistake, so the next is found by reading again without that key.
-    let mut skipped = Vec::new();
-    while !report.is_full() {
-        let mistake = match T::deserialize(Reader { value, skipped: &skipped }) {
-            Ok(read) => return skipped.is_empty().then_some(read),
-            Err(mistake) => mistake,
-        };
-        let span = mistake.span.clone().unwrap_or(value.span());
-        if !mistake.is_omission {
-            report.error(span, &mistake);
-        } else if skipped.is_empty() {
-            report.error(span, format_args!("{mistake}: {advice}"));
-        }
-        skipped.push(mistake.key?);
-    }
-    None
-}
-
 #[derive(Clone, Copy)]
-struct Reader<'a> {
+pub(super) struct Reader<'a> {
     value: &'a Value<'a>,
-    skipped: &'a [usize],
+    pass: &'a Pass,
+    /// serde is copying the value, and will not say which of its keys it then uses.
+    is_hidden: bool,
 }
 
 impl<'a> Reader<'a> {
+    pub fn new(value: &'a Value<'a>, pass: &'a Pass) -> Self {
+        Self { value, pass, is_hidden: false }
+    }
+
     fn place<T>(self, result: Result<T>) -> Result<T> {
         result.map_err(|mistake| mistake.at(self.value.span()))
     }
@@ -56,8 +39,9 @@ impl<'a> Reader<'a> {
         table: &'a DeTable<'a>,
         fields: Option<&'static [&'static str]>,
     ) -> impl MapAccess<'a, Error = Mistake> {
-        let rest = table.iter().filter(move |(key, _)| !self.skipped.contains(&key.span().start));
-        Entries { rest, fields, current: None, skipped: self.skipped }
+        let rest =
+            table.iter().filter(move |(key, _)| !self.pass.skipped.contains(&key.span().start));
+        Entries { rest, fields, current: None, table: self }
     }
 
     /// An empty table stands for a name with nothing after it.
@@ -94,7 +78,10 @@ impl<'a> Reader<'a> {
                 let items = items.iter().map(|value| Self { value, ..self });
                 SeqDeserializer::new(items).deserialize_any(visitor)
             }
-            DeValue::Table(table) => visitor.visit_map(self.entries(table, None)),
+            DeValue::Table(table) => {
+                let is_hidden = self.is_hidden || hides_names(&visitor);
+                visitor.visit_map(Self { is_hidden, ..self }.entries(table, None))
+            }
         }
     }
 
@@ -227,7 +214,7 @@ struct Entries<'a, I> {
     /// The keys that are allowed, if the type lists them.
     fields: Option<&'static [&'static str]>,
     current: Option<(&'a Key<'a>, &'a Value<'a>)>,
-    skipped: &'a [usize],
+    table: Reader<'a>,
 }
 
 impl<'a, I: Iterator<Item = (&'a Key<'a>, &'a Value<'a>)>> MapAccess<'a> for Entries<'a, I> {
@@ -246,11 +233,26 @@ impl<'a, I: Iterator<Item = (&'a Key<'a>, &'a Value<'a>)>> MapAccess<'a> for Ent
 
     fn next_value_seed<V: DeserializeSeed<'a>>(&mut self, seed: V) -> Result<V::Value> {
         let (key, value) = self.current.ok_or_else(|| Mistake::custom("expected a key"))?;
-        let read = seed.deserialize(Reader { value, skipped: self.skipped });
+        let Reader { pass, is_hidden, .. } = self.table;
+        if is_hidden {
+            pass.hidden.borrow_mut().push((key.span(), key.to_string()));
+        }
+        let read = if pass.spoiled == Some(key.span().start) {
+            // Bytes that are not text, which no parameter accepts.
+            seed.deserialize(BytesDeserializer::new(&[0xff]))
+        } else {
+            seed.deserialize(Reader { value, ..self.table })
+        };
         read.map_err(|mistake| under(key, mistake.at(value.span())))
     }
 }
 
 fn under(key: &Key<'_>, mistake: Mistake) -> Mistake {
     Mistake { key: mistake.key.or(Some(key.span().start)), ..mistake }
+}
+
+/// Whether this is a struct with a `flatten` field, or an enum with a `tag`.
+fn hides_names(visitor: &dyn Expected) -> bool {
+    let expected = visitor.to_string();
+    expected.starts_with("struct ") || expected.starts_with("internally tagged enum ")
 }
