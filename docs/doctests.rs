@@ -9,5 +9,6 @@ macro_rules! pages {
 }
 
 pages! {
+    brains: "brains.md",
     rules: "rules.md",
 }

@@ -1,0 +1,12 @@
+//! Brains from files: the format, its errors, memory, reloading and the library.
+
+mod errors;
+mod format;
+mod game;
+mod library;
+mod limits;
+mod memory;
+mod mutation;
+mod parameters;
+mod reload;
+mod sharing;
