@@ -29,6 +29,7 @@ const IMPLEMENTATIONS: &[fn() -> Vec<Case>] = &[
     peers::hash_map::cases,
     ours::state_struct::cases,
     ours::boxed::cases,
+    ours::brain::cases,
     ours::nested::cases,
     ours::chart_size::cases,
 ];

@@ -1,7 +1,7 @@
 //! What is measured, and the targets that it is held to.
 
 use crate::measure::{self, Costs};
-use crate::ours::{self, BOXED, BOXED_CROWD, STRUCT, STRUCT_CROWD};
+use crate::ours::{self, BOXED, BOXED_CROWD, BRAIN, STRUCT, STRUCT_CROWD};
 use crate::peers::{hand_match::NAME as MATCH, statig::NAME as STATIG};
 use crate::report::{Targets, table};
 use crate::setting::Setting;
@@ -10,13 +10,14 @@ use crate::{Result, callgrind};
 
 type Section = fn(&mut Targets) -> Result;
 
-pub const SECTIONS: [(&str, Section); 7] = [
+pub const SECTIONS: [(&str, Section); 8] = [
     ("instructions", instructions),
     ("nested", nested),
     ("chart-size", chart_size),
     ("crowds", crowds),
     ("ungrouped", ungrouped),
     ("dispatcher", dispatcher),
+    ("brain-load", brain_load),
     ("bytes", bytes),
 ];
 
@@ -29,6 +30,10 @@ fn instructions(targets: &mut Targets) -> Result {
             let what = format!("{name}, {}, times match", costs.setting.name());
             targets.at_most(&what, costs.ratio(name, MATCH), limit);
         }
+    }
+    for costs in columns.iter().take(2) {
+        let what = format!("{BRAIN}, {}, times match", costs.setting.name());
+        targets.at_most(&what, costs.ratio(BRAIN, MATCH), 5.0);
     }
     Ok(())
 }
@@ -85,6 +90,15 @@ fn dispatcher(_: &mut Targets) -> Result {
     println!("\nNanoseconds to send and deliver a message through a Dispatcher");
     println!("  {:22}{few:>11.1}", "1,000 waiting");
     println!("  {:22}{many:>11.1} {:>6.2}x", "1,000,000 waiting", many / few);
+    Ok(())
+}
+
+fn brain_load(_: &mut Targets) -> Result {
+    println!("\nMilliseconds to load a brain from text");
+    for (name, states) in [("1,000 states", 1_000), ("10,000 states", 10_000)] {
+        let (bytes, time) = ours::brain::load_time(states)?;
+        println!("  {name:22}{:>11.1} for {} kB", time.as_secs_f64() * 1e3, bytes / 1000);
+    }
     Ok(())
 }
 

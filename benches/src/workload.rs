@@ -73,6 +73,12 @@ impl Guard {
             }
         }
         self.rng = xorshift32(self.rng);
+        self.moves_on::<MASK>()
+    }
+
+    /// What the last `update` returned.
+    #[inline(always)]
+    pub fn moves_on<const MASK: u32>(&self) -> bool {
         self.rng & MASK == 0
     }
 

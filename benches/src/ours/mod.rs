@@ -1,6 +1,7 @@
 //! Our machines.
 
 pub mod boxed;
+pub mod brain;
 pub mod chart_size;
 pub mod dispatcher;
 pub mod nested;
@@ -11,3 +12,4 @@ pub const STRUCT: &str = "ours-struct";
 pub const STRUCT_CROWD: &str = "ours-struct-crowd";
 pub const BOXED: &str = "ours-boxed";
 pub const BOXED_CROWD: &str = "ours-boxed-crowd";
+pub const BRAIN: &str = "ours-brain";
