@@ -225,7 +225,8 @@ impl<Id: fmt::Debug, M, X: fmt::Display> fmt::Display for DispatchError<Id, M, X
     }
 }
 
-impl<Id: fmt::Debug, M: fmt::Debug, X: core::error::Error> core::error::Error
+/// `X` need not be an `Error` itself, so that it can be a `Box<dyn Error>`.
+impl<Id: fmt::Debug, M: fmt::Debug, X: fmt::Debug + fmt::Display> core::error::Error
     for DispatchError<Id, M, X>
 {
 }
