@@ -57,9 +57,10 @@ enum Step<E: FsmKey> {
     Wait(u64),
     Until(FnState<E>),
     UntilMessage(FnState<E>),
-    BeginLoop,
     Repeat {
         start: u32,
+        /// Whether a lap waits for time or for a message.
+        waits: bool,
     },
     /// To this state, or else to `done`.
     Leave(Option<E>),
@@ -68,7 +69,7 @@ enum Step<E: FsmKey> {
 impl<E: FsmKey> Sequence<E> {
     /// A sequence with no steps.
     pub fn new() -> Self {
-        Self { steps: Vec::new(), loop_start: 0 }.begin_loop()
+        Self { steps: Vec::new(), loop_start: 0 }
     }
 
     /// Runs a closure once.
@@ -114,14 +115,19 @@ impl<E: FsmKey> Sequence<E> {
     /// Marks where the next [`repeat`](Self::repeat) goes back to.
     pub fn begin_loop(mut self) -> Self {
         self.loop_start = u32::try_from(self.steps.len()).unwrap_or(u32::MAX);
-        self.then(Step::BeginLoop)
+        self
     }
 
     /// Goes back to the last [`begin_loop`](Self::begin_loop), or to the start; if an exit is
-    /// queued, it goes on instead. A lap that waited for no time and no message ends the tick.
+    /// queued, it goes on instead. A lap that waits for no time and no message ends the tick.
+    ///
+    /// For a fixed number of laps, add the steps that many times:
+    /// `(0..3).fold(sequence, |it, _| it.run(fire).wait(pause))`.
     pub fn repeat(self) -> Self {
         let start = self.loop_start;
-        self.then(Step::Repeat { start })
+        let mut lap = self.steps.iter().skip(start as usize);
+        let waits = lap.any(|step| matches!(step, Step::Wait(1..) | Step::UntilMessage(_)));
+        self.then(Step::Repeat { start, waits })
     }
 
     /// Goes to `key`. A queued exit takes precedence, so a buffered input is not lost.
@@ -145,7 +151,9 @@ impl<E: FsmKey> Sequence<E> {
         }
         let mut place = fsm.run.bookmark(fsm.owner);
         // Time passes only for a sequence that was not held up by something other than a wait.
-        if let Some(Step::Wait(_) | Step::Run(_) | Step::Repeat { .. }) = self.step(place) {
+        if let Some(Step::Wait(_) | Step::Run(_) | Step::Repeat { .. } | Step::Leave(_)) =
+            self.step(place)
+        {
             // A visit that began earlier in this call has not had its `dt`.
             let dt = fsm.own_state().map_or(fsm.dt(), |_| fsm.dt().min(fsm.time_in_state()));
             place.nanos = place.nanos.saturating_add(nanos(dt));
@@ -165,16 +173,13 @@ impl<E: FsmKey> Sequence<E> {
         ctx: &mut E::Context<'_>,
         fsm: &mut FsmControl<'_, E>,
     ) {
-        let (mut lap_has_waited, mut laps) = (wake == Wake::Message, 0);
+        let (resumed_at, mut laps) = (place.step, 0);
         let keeps_time = loop {
             let is_leaving = fsm.queued_state().is_some();
             match self.steps.get_mut(place.step as usize) {
                 None | Some(Step::UntilMessage(_)) => break false,
                 Some(Step::Wait(time)) if place.nanos < *time => break true,
-                Some(Step::Wait(time)) => {
-                    place.nanos -= *time;
-                    lap_has_waited |= *time > 0;
-                }
+                Some(Step::Wait(time)) => place.nanos -= *time,
                 Some(Step::Run(action)) => action.on_update(ctx, fsm),
                 Some(Step::EachTick(action)) if !is_leaving => {
                     if wake == Wake::Tick {
@@ -183,19 +188,25 @@ impl<E: FsmKey> Sequence<E> {
                     break false;
                 }
                 Some(Step::Until(condition)) if !condition.can_exit(ctx, fsm) => break false,
-                Some(Step::BeginLoop) => lap_has_waited = false,
-                Some(Step::Repeat { start }) if !is_leaving => {
-                    (place.step, laps) = (*start, laps + 1);
-                    if !lap_has_waited || laps == LAP_LIMIT {
-                        break false;
+                Some(Step::Repeat { start, waits }) => {
+                    if !*waits {
+                        place.nanos = 0;
                     }
-                    continue;
+                    if !is_leaving {
+                        // A lap that ended in a request belongs to an earlier tick.
+                        let is_old = laps == 0 && place.step == resumed_at && wake == Wake::Tick;
+                        (place.step, laps) = (*start, laps + 1);
+                        if !(*waits || is_old) || laps == LAP_LIMIT {
+                            break false;
+                        }
+                        continue;
+                    }
                 }
                 // It stays here, in case the queued exit is cancelled.
                 Some(Step::Leave(_)) if is_leaving => break false,
                 Some(Step::Leave(Some(key))) => fsm.set_current_state(*key),
                 Some(Step::Leave(None)) => fsm.finish(),
-                Some(Step::EachTick(_) | Step::Until(_) | Step::Repeat { .. }) => {}
+                Some(Step::EachTick(_) | Step::Until(_)) => {}
             }
             place.step += 1;
             if fsm.request.is_some() {
