@@ -33,9 +33,17 @@ impl Errors {
     }
 
     /// The errors and a stub, which keeps every use of the type from adding one more.
+    ///
+    /// The stub can write `__FsmUnknown` for whatever the mistake left open. That type is made of
+    /// the errors, so the compiler lets it match anything, and says no more about it.
     pub fn beside(&self, stub: &TokenStream) -> TokenStream {
         let errors = self.0.iter().map(syn::Error::to_compile_error);
-        quote!(#(#errors)* #stub)
+        quote! {
+            const _: () = {
+                type __FsmUnknown = <[(); (#(#errors,)*).0] as ::core::iter::IntoIterator>::Item;
+                #stub
+            };
+        }
     }
 }
 

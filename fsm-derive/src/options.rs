@@ -46,19 +46,20 @@ pub fn read_options<K: Keyword>(
     for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("fsm")) {
         let list = attribute.parse_args_with(|input: ParseStream| {
             while !input.is_empty() {
-                let word =
-                    Ident::parse_any(input).map_err(|_| input.error("expected an option"))?;
+                let word = Ident::parse_any(input).map_err(|_| {
+                    input.error(format!("expected an option: {}", choices::<K>(place)))
+                })?;
                 let result = recognise::<K>(&word, place).and_then(|keyword| {
-                    match seen.iter().find(|(other, _)| *other == keyword && !keyword.repeats()) {
-                        Some((_, first)) => {
-                            errors.duplicate(
-                                first,
-                                &word,
-                                format!("`{word}` is given twice: keep one"),
-                            );
-                        }
-                        None => seen.push((keyword, word.clone())),
+                    let earlier = seen.iter().find(|(it, _)| *it == keyword && !keyword.repeats());
+                    if let Some((_, first)) = earlier {
+                        errors.duplicate(
+                            first,
+                            &word,
+                            format!("`{word}` is given twice: keep one"),
+                        );
+                        return skip_to_option::<K>(input);
                     }
+                    seen.push((keyword, word.clone()));
                     read_value(keyword, &word, input, &mut read)
                 });
                 if errors.keep(result).is_none() {
@@ -75,17 +76,24 @@ pub fn read_options<K: Keyword>(
 fn recognise<K: Keyword>(word: &Ident, place: Place) -> syn::Result<K> {
     let message = match K::from_str(&word.to_string()) {
         Ok(keyword) if keyword.places().contains(&place) => return Ok(keyword),
-        Ok(keyword) => format!("`{word}` goes on {}, not on {place}", keyword.places()[0]),
-        Err(_) => {
-            let known = K::iter().filter(|keyword| keyword.places().contains(&place)).map(K::into);
-            let known: Vec<&str> = known.collect();
-            match nearest(&word.to_string(), &known) {
-                Some(meant) => format!("unknown option `{word}`: did you mean `{meant}`?"),
-                None => format!("unknown option `{word}`: {place} takes `{}`", known.join("`, `")),
-            }
+        Ok(keyword) => {
+            let (home, usage) = (keyword.places()[0], keyword.usage());
+            format!("`{word}` goes on {home}, not on {place}: write `{usage}` there")
         }
+        Err(_) => match nearest(&word.to_string(), keywords::<K>(place)) {
+            Some(meant) => format!("unknown option `{word}`: did you mean `{meant}`?"),
+            None => format!("unknown option `{word}`: {}", choices::<K>(place)),
+        },
     };
     Err(syn::Error::new(word.span(), message))
+}
+
+fn keywords<K: Keyword>(place: Place) -> impl Iterator<Item = &'static str> {
+    K::iter().filter(move |keyword| keyword.places().contains(&place)).map(K::into)
+}
+
+fn choices<K: Keyword>(place: Place) -> String {
+    format!("{place} takes `{}`", keywords::<K>(place).collect::<Vec<_>>().join("`, `"))
 }
 
 /// Adds the option's usage to whatever is wrong with it.
@@ -95,21 +103,22 @@ fn read_value<K: Keyword>(
     input: ParseStream,
     read: &mut impl FnMut(K, &Ident, ParseStream) -> syn::Result<()>,
 ) -> syn::Result<()> {
-    let result = read(keyword, word, input).and_then(|()| {
-        if input.is_empty() || input.peek(Token![,]) {
-            Ok(())
-        } else {
-            Err(input.error("expected `,`"))
-        }
-    });
-    result.map_err(|error| {
+    let with_usage = |error: syn::Error| {
         let text = error.to_string();
         let (span, text) = match text.strip_prefix("unexpected end of input, ") {
             Some(text) => (word.span(), text),
             None => (error.span(), text.as_str()),
         };
         syn::Error::new(span, format!("{text}: write `{}`", keyword.usage()))
-    })
+    };
+    read(keyword, word, input).map_err(with_usage)?;
+    if input.is_empty() || input.peek(Token![,]) {
+        Ok(())
+    } else if input.peek(Ident::peek_any) {
+        Err(input.error("expected `,`: write one between options"))
+    } else {
+        Err(with_usage(input.error("unexpected token")))
+    }
 }
 
 /// Skips to a comma that a known option follows, since the bad one may have commas of its own.
@@ -135,7 +144,9 @@ pub fn value<T>(
     parse(input)
 }
 
-/// The path of `fsm_core`, which the option `crate` overrides.
-pub fn library(renamed: Option<&Path>) -> TokenStream {
-    renamed.map_or_else(|| quote!(::fsm_core), |path| quote!(#path))
+/// Imports the library as `__fsm_core`, and its hidden module as `__fsm`. The option `crate` is
+/// pasted only here, so that a wrong path is one error.
+pub fn imports(renamed: Option<&Path>) -> TokenStream {
+    let path = renamed.map_or_else(|| quote!(::fsm_core), |path| quote!(#path));
+    quote!(use #path as __fsm_core; use __fsm_core::__private as __fsm;)
 }

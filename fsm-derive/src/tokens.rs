@@ -1,17 +1,20 @@
 //! Users' expressions and patterns, kept as tokens. The compiler parses them where they are pasted,
 //! which spares every game the build time of syn's full grammar.
 
-use proc_macro2::{Group, Punct, Spacing, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Punct, Spacing, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote_spanned};
 use syn::Token;
+use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 
 /// The tokens up to the next comma or `=>`. A comma inside `::<A, B>` or `|a, b|` does not count.
+/// It also stops at a name that follows a value, where a comma must be missing.
 pub fn expression(input: ParseStream, expected: &str) -> syn::Result<TokenStream> {
     let mut tokens: Vec<TokenTree> = Vec::new();
     let (mut angles, mut in_parameters) = (0_usize, false);
     while !input.is_empty() && !input.peek(Token![=>]) {
-        if input.peek(Token![,]) && angles == 0 && !in_parameters {
+        let is_over = input.peek(Token![,]) || (input.peek(syn::Ident) && ends_in_value(&tokens));
+        if is_over && angles == 0 && !in_parameters {
             break;
         }
         let token: TokenTree = input.parse()?;
@@ -33,34 +36,78 @@ pub fn expression(input: ParseStream, expected: &str) -> syn::Result<TokenStream
     Ok(tokens.into_iter().collect())
 }
 
+fn ends_in_value(tokens: &[TokenTree]) -> bool {
+    match tokens {
+        [] | [.., TokenTree::Punct(_)] => false,
+        // A lifetime or an attribute.
+        [.., before, _] if is_punct(before, '\'') || is_punct(before, '#') => false,
+        // Any name but a keyword.
+        [.., TokenTree::Ident(word)] => syn::parse2::<Ident>(word.to_token_stream()).is_ok(),
+        _ => true,
+    }
+}
+
 /// Splits `A | B if guard` into its alternatives and its guard, `if` included.
 pub fn split_pattern(tokens: &TokenStream) -> (Vec<Vec<TokenTree>>, TokenStream) {
     let mut tokens = tokens.clone().into_iter().peekable();
     let is_if = |token: &TokenTree| matches!(token, TokenTree::Ident(word) if word == "if");
     let pattern: Vec<_> = std::iter::from_fn(|| tokens.next_if(|token| !is_if(token))).collect();
-    let alternatives = pattern.split(|token| is_punct(token, '|')).filter(|it| !it.is_empty());
-    (alternatives.map(<[_]>::to_vec).collect(), tokens.collect())
+    (alternatives(&pattern), tokens.collect())
+}
+
+/// Looks inside parentheses, and inside the invisible group that a macro puts around a `$pattern`.
+fn alternatives(pattern: &[TokenTree]) -> Vec<Vec<TokenTree>> {
+    let unwrap = |alternative: &[TokenTree]| {
+        if let [TokenTree::Group(group)] = alternative {
+            let inner: Vec<_> = group.stream().into_iter().collect();
+            let is_tuple = inner.iter().any(|it| is_punct(it, ','))
+                || inner.iter().all(|it| is_punct(it, '.'));
+            match group.delimiter() {
+                Delimiter::None => return alternatives(&inner),
+                Delimiter::Parenthesis if !is_tuple => return alternatives(&inner),
+                _ => {}
+            }
+        }
+        vec![alternative.to_vec()]
+    };
+    pattern
+        .split(|token| is_punct(token, '|'))
+        .filter(|it| !it.is_empty())
+        .flat_map(unwrap)
+        .collect()
 }
 
 /// Whether a pattern is a literal, a range or a path: one that binds nothing, and would not match
 /// through a reference.
 pub fn is_constant(pattern: &[TokenTree]) -> bool {
+    let may_bind = |token: &TokenTree| match token {
+        TokenTree::Group(group) => group.delimiter() != Delimiter::None,
+        _ => is_punct(token, '@'),
+    };
     match pattern {
         [TokenTree::Ident(word)] => {
-            let word = word.to_string();
-            word.starts_with(char::is_uppercase) || word == "true" || word == "false"
+            bare_name(pattern).is_some() || word == "true" || word == "false"
         }
-        // What a macro passes as `$pattern` arrives in an invisible group.
-        [TokenTree::Group(group)] if group.delimiter() == proc_macro2::Delimiter::None => {
-            is_constant(&group.stream().into_iter().collect::<Vec<_>>())
-        }
-        _ => !pattern.iter().any(|it| matches!(it, TokenTree::Group(_)) || is_punct(it, '@')),
+        _ => !pattern.iter().any(may_bind),
     }
 }
 
-/// A type with `'__fsm` in place of each `'_`, and after each `&` that has no lifetime. The
+/// The pattern, if it is one name that is written as a constant or a variant is.
+pub fn bare_name(pattern: &[TokenTree]) -> Option<&Ident> {
+    match pattern {
+        [TokenTree::Ident(word)] if word.to_string().starts_with(char::is_uppercase) => Some(word),
+        _ => None,
+    }
+}
+
+/// The user's name as generated code, where lints such as `deprecated` leave it alone.
+pub fn generated(name: &Ident) -> Ident {
+    Ident::new_raw(&name.unraw().to_string(), Span::call_site().located_at(name.span()))
+}
+
+/// A type with the lifetime `name` in place of each `'_`, and after each `&` that has no lifetime. The
 /// arguments of `fn(..)` and `Fn(..)` keep their own elision.
-pub fn name_lifetimes(tokens: TokenStream) -> TokenStream {
+pub fn name_lifetimes(tokens: TokenStream, name: &str) -> TokenStream {
     let tokens: Vec<_> = tokens.into_iter().collect();
     let mut named = TokenStream::new();
     for (position, token) in tokens.iter().enumerate() {
@@ -69,20 +116,21 @@ pub fn name_lifetimes(tokens: TokenStream) -> TokenStream {
             if ["fn", "Fn", "FnMut", "FnOnce"].iter().any(|call| word == call));
         match token {
             TokenTree::Group(group) if !is_call => {
-                let mut inner = Group::new(group.delimiter(), name_lifetimes(group.stream()));
+                let mut inner = Group::new(group.delimiter(), name_lifetimes(group.stream(), name));
                 inner.set_span(group.span());
                 inner.to_tokens(&mut named);
             }
             TokenTree::Ident(word)
                 if word == "_" && before.is_some_and(|it| is_punct(it, '\'')) =>
             {
-                syn::Ident::new("__fsm", word.span()).to_tokens(&mut named);
+                Ident::new(name, word.span()).to_tokens(&mut named);
             }
             _ if is_punct(token, '&')
                 && !tokens.get(position + 1).is_some_and(|it| is_punct(it, '\'')) =>
             {
                 let ampersand = Punct::new('&', Spacing::Alone);
-                named.extend(quote_spanned!(token.span()=> #ampersand '__fsm));
+                let lifetime = syn::Lifetime::new(&format!("'{name}"), token.span());
+                named.extend(quote_spanned!(token.span()=> #ampersand #lifetime));
             }
             _ => token.to_tokens(&mut named),
         }
@@ -90,9 +138,29 @@ pub fn name_lifetimes(tokens: TokenStream) -> TokenStream {
     named
 }
 
-/// The tokens on one line, for a diagram's label.
+/// The tokens on one line and spaced as they were written, for a diagram's label.
 pub fn label(tokens: &TokenStream) -> String {
-    tokens.to_string().lines().map(str::trim).collect::<Vec<_>>().join(" ").replace(" :: ", "::")
+    let place = |span: proc_macro::Span| (span.line(), span.column());
+    let (mut text, mut last_end) = (String::new(), None);
+    for token in tokens.clone() {
+        let span = token.span().unwrap();
+        if last_end.is_some_and(|end| end != place(span.start())) {
+            text.push(' ');
+        }
+        let piece = match &token {
+            TokenTree::Group(group) => match (group.delimiter(), label(&group.stream())) {
+                (Delimiter::Parenthesis, inner) => format!("({inner})"),
+                (Delimiter::Bracket, inner) => format!("[{inner}]"),
+                (Delimiter::Brace, inner) => format!("{{ {inner} }}"),
+                (Delimiter::None, inner) => inner,
+            },
+            other => other.to_string().replace('\n', " "),
+        };
+        text.push_str(&piece);
+        let is_joined = matches!(&token, TokenTree::Punct(it) if it.spacing() == Spacing::Joint);
+        last_end = (!is_joined).then(|| place(span.end()));
+    }
+    text
 }
 
 fn is_punct(token: &TokenTree, text: char) -> bool {

@@ -3,13 +3,16 @@
 mod expand;
 mod parse;
 mod reach;
+mod rules;
+mod stub;
 mod validate;
 
 use proc_macro2::{Ident, TokenStream};
 use syn::{DeriveInput, Path, Type};
 
-pub use self::expand::{expand, stub};
+pub use self::expand::expand;
 pub use self::parse::parse;
+pub use self::stub::stub;
 pub use self::validate::validate;
 
 /// The enum as the user wrote it. It keeps their tokens, so that errors can point at them.

@@ -1,8 +1,8 @@
 //! From the enum's tokens to a [`Key`].
 
 use proc_macro2::{Ident, TokenStream};
-use syn::parse::{Parse, ParseStream};
-use syn::{Attribute, Data, DeriveInput, Path, Token, parenthesized};
+use syn::parse::ParseStream;
+use syn::{Attribute, Data, DeriveInput, Path, Token, Type, parenthesized};
 
 use super::{Key, Node, Rule, Settings, Trigger};
 use crate::errors::Errors;
@@ -104,8 +104,8 @@ fn node<'a>(
         let state = |input: ParseStream| expression(input, "a state");
         let rule = |(trigger, target)| Rule { keyword: keyword.clone(), trigger, target };
         match word {
-            Word::Context => settings.context = Some(value(input, Parse::parse)?),
-            Word::Message => settings.message = Some(value(input, Parse::parse)?),
+            Word::Context => settings.context = Some(value(input, a_type)?),
+            Word::Message => settings.message = Some(value(input, a_type)?),
             Word::Local => settings.local = true,
             Word::Clock => settings.fixed_clock = value(input, |it| exactly(it, "fixed"))?,
             Word::Global => settings.global = Some(value(input, state)?),
@@ -136,6 +136,11 @@ fn node<'a>(
 fn exactly(input: ParseStream, word: &str) -> syn::Result<bool> {
     let wrong = input.error(format!("expected `{word}`"));
     if input.parse::<Ident>().is_ok_and(|found| found == word) { Ok(true) } else { Err(wrong) }
+}
+
+fn a_type(input: ParseStream) -> syn::Result<Type> {
+    let wrong = input.error("expected a type");
+    input.parse().map_err(|_| wrong)
 }
 
 fn variant(input: ParseStream) -> syn::Result<Ident> {

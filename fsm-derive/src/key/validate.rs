@@ -32,8 +32,11 @@ pub fn validate<'a>(key: &'a Key<'a>, errors: &mut Errors) -> Option<Chart<'a>> 
     for state in 0..chart.0.len() {
         chart.0[state].initial = initial_child(&chart, state, errors);
         if is_whole {
-            check_state(key, &chart.0[state], errors);
+            check_state(&chart.0[state], errors);
         }
+    }
+    if is_whole {
+        check_message_type(key, errors);
     }
     if errors.is_empty() {
         for state in unreachable_states(&chart) {
@@ -113,10 +116,11 @@ fn arrange<'a>(
     let (mut order, mut stack) = (Vec::new(), vec![(ROOT, 0)]);
     let mut position = vec![None; parents.len()];
     while let Some((node, depth)) = stack.pop() {
-        if depth == MAX_DEPTH + 1 {
+        if depth > MAX_DEPTH {
             let message =
                 format!("states nest at most {MAX_DEPTH} deep: move this one further out");
             errors.at(&key.nodes[node].parent, message);
+            return None;
         }
         position[node] = Some(order.len());
         order.push(node);
@@ -178,8 +182,8 @@ fn initial_child(chart: &Chart, parent: usize, errors: &mut Errors) -> usize {
     initial
 }
 
-fn check_state(key: &Key, state: &State, errors: &mut Errors) {
-    let Node { name, parallel, history, deep, rules, .. } = state.node;
+fn check_state(state: &State, errors: &mut Errors) {
+    let Node { name, parallel, history, deep, .. } = state.node;
     if state.children.is_empty() {
         for keyword in parallel.iter().chain(history) {
             let advice = format!("give a variant `parent = {name}`, or remove `{keyword}`");
@@ -192,7 +196,11 @@ fn check_state(key: &Key, state: &State, errors: &mut Errors) {
             format!("`{name}` is parallel and always resumes all its children: {advice}"),
         );
     }
-    let first_on = rules.iter().find(|rule| matches!(rule.trigger, Trigger::On(_)));
+}
+
+fn check_message_type(key: &Key, errors: &mut Errors) {
+    let mut rules = key.nodes.iter().flat_map(|node| &node.rules);
+    let first_on = rules.find(|rule| matches!(rule.trigger, Trigger::On(_)));
     if let (Some(rule), None) = (first_on, &key.settings.message) {
         errors.at(
             &rule.keyword,

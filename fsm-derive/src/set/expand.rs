@@ -3,13 +3,13 @@
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::spanned::Spanned;
 
 use super::{Field, Role, Set};
-use crate::options::library;
+use crate::options::imports;
+use crate::tokens::generated;
 
 pub fn expand(set: &Set) -> TokenStream {
-    let (name, key, lib) = (&set.input.ident, &set.key, library(set.library.as_ref()));
+    let (name, key, imports) = (&set.input.ident, &set.key, imports(set.library.as_ref()));
     let constants: Vec<_> =
         (0..set.fields.len()).map(|at| format_ident!("__FSM_FIELD_{at}")).collect();
     let fields = || set.fields.iter().zip(&constants);
@@ -21,14 +21,17 @@ pub fn expand(set: &Set) -> TokenStream {
                 let text = field.name.unraw().to_string();
                 quote_spanned!(field.name.span()=> __fsm::field_index::<__FsmKey>(#text))
             }
-            Role::Variant(variant) => quote!(#key::#variant.__fsm_index()),
+            Role::Variant(variant) => {
+                let variant = generated(variant);
+                quote_spanned!(variant.span()=> __FsmKey::#variant.__fsm_index())
+            }
         };
         quote!(const #constant: __fsm::Index = #index;)
     });
     let states =
         fields().filter(|(field, _)| !matches!(field.role, Role::Global(_))).map(|it| it.1);
     let all_leaves = quote_spanned! {name.span()=>
-        __fsm::require_leaves::<__FsmKey, { <__FsmKey as #lib::FsmKey>::__FIELDS.len() }>(&[#(#states),*])
+        __fsm::require_leaves::<__FsmKey, __FSM_STATES>(&[#(#states),*])
     };
     let calls = fields().map(|(Field { name, ty, .. }, constant)| {
         quote!(#constant => __FsmHook::run::<__FsmKey, #ty>(&mut self.#name, __fsm_ctx, __fsm_control),)
@@ -44,9 +47,11 @@ pub fn expand(set: &Set) -> TokenStream {
     let implementation = implementation(set, &items, &calls.collect());
     quote! {
         const _: () = {
-            use #lib::__private as __fsm;
+            #imports
 
-            type __FsmKey = #key;
+            // This is the key itself. If that is no `FsmKey`, the length fails, and nothing else does.
+            const __FSM_STATES: ::core::primitive::usize = <#key as __fsm_core::FsmKey>::__FIELDS.len();
+            type __FsmKey = <[#key; __FSM_STATES] as ::core::iter::IntoIterator>::Item;
             #(#indices)*
             const _: () = #all_leaves;
             #implementation
@@ -54,10 +59,10 @@ pub fn expand(set: &Set) -> TokenStream {
     }
 }
 
-/// An impl with no states, for a struct that has errors but does name its key.
+/// An impl with no states, for a struct that has errors.
 pub fn stub(set: &Set) -> TokenStream {
-    let Some(key) = &set.key else { return TokenStream::new() };
-    let lib = library(set.library.as_ref());
+    let key = set.key.as_ref().map_or(quote!(__FsmUnknown), |key| quote!(#key));
+    let imports = imports(set.library.as_ref());
     let items = quote!(
         fn __has(&self, _: __fsm::Index) -> __fsm::bool {
             false
@@ -65,29 +70,28 @@ pub fn stub(set: &Set) -> TokenStream {
     );
     let implementation = implementation(set, &items, &TokenStream::new());
     quote! {
-        const _: () = {
-            use #lib::__private as __fsm;
+        #imports
 
-            type __FsmKey = #key;
-            #implementation
-        };
+        type __FsmKey = #key;
+        #implementation
     }
 }
 
 fn implementation(set: &Set, items: &TokenStream, calls: &TokenStream) -> TokenStream {
-    let (name, key, lib) = (&set.input.ident, &set.key, library(set.library.as_ref()));
+    let name = &set.input.ident;
     let mut generics = set.input.generics.clone();
     if !generics.params.is_empty() {
         let bounds = set.fields.iter().map(|Field { ty, .. }| -> syn::WherePredicate {
-            syn::parse_quote_spanned!(ty.span()=> #ty: #lib::FsmState<#key>)
+            syn::parse_quote!(#ty: __fsm_core::FsmState<__FsmKey>)
         });
         generics.make_where_clause().predicates.extend(bounds);
     }
     let (parameters, arguments, bounds) = generics.split_for_impl();
     quote! {
         #[automatically_derived]
-        impl #parameters #lib::FsmStateSet for #name #arguments #bounds {
-            type Key = #key;
+        impl #parameters __fsm_core::FsmStateSet for #name #arguments #bounds {
+            #[doc(hidden)]
+            type Key = __FsmKey;
 
             const __COMPLETE: __fsm::bool = true;
 
@@ -97,8 +101,8 @@ fn implementation(set: &Set, items: &TokenStream, calls: &TokenStream) -> TokenS
             fn __call<__FsmHook: __fsm::HookType>(
                 &mut self,
                 __fsm_owner: __fsm::Index,
-                __fsm_ctx: &mut <__FsmKey as #lib::FsmKey>::Context<'_>,
-                __fsm_control: &mut #lib::FsmControl<'_, __FsmKey>,
+                __fsm_ctx: &mut <__FsmKey as __fsm_core::FsmKey>::Context<'_>,
+                __fsm_control: &mut __fsm_core::FsmControl<'_, __FsmKey>,
             ) -> __fsm::bool {
                 match __fsm_owner {
                     #calls
