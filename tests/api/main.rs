@@ -1,0 +1,33 @@
+//! The public API by example, with a module for each topic. `docs/rules.md` states the rules.
+
+#![allow(clippy::redundant_closure_for_method_calls, reason = "a path would fix its lifetimes")]
+
+mod allocations;
+mod closed_charts;
+mod contexts;
+mod declared_rules;
+mod dispatcher;
+mod errors;
+#[rustfmt::skip]
+mod first_example;
+mod flat;
+mod fn_state;
+mod fresh;
+mod generic_code;
+mod global_state;
+mod history;
+mod inspecting;
+mod layers;
+mod messages;
+mod observer;
+mod panics;
+mod queued_states;
+mod registry;
+mod saves;
+mod sequence;
+mod snapshots;
+mod state_struct;
+mod support;
+mod test_kit;
+mod timers;
+mod trees;

@@ -1,0 +1,166 @@
+//! The stream of events, and the `tracing` events made from it.
+
+use std::io::Read;
+
+use fsm_core::observe::{Event, FsmObserver, FsmView, Tracer};
+
+use self::Guard::*;
+use crate::support::*;
+
+key! {
+    #[fsm(on("die" => Dead))]
+    enum Guard {
+        #[fsm(on("noise" => Chase), to(Rest))] Idle,
+        #[fsm(after(ms(10) => Search))] Chase,
+        #[fsm(when(|_| true => Sulk))] Search,
+        #[fsm(done = Idle)] Sulk,
+        Rest,
+        Dead,
+    }
+}
+
+/// Writes each event as a line.
+#[derive(Default)]
+struct Lines(Vec<String>);
+
+impl FsmObserver<Guard> for Lines {
+    fn observe(&mut self, event: &Event<'_, Guard>, view: FsmView<'_, Guard>) {
+        let chart = view.chart();
+        let name = |state: Option<Guard>| state.map_or("-", |state| chart.name(state));
+        self.0.push(match *event {
+            Event::Tick { dt, .. } => format!("tick {dt:?}"),
+            Event::Hook { state, hook, .. } => format!("{hook} {}", name(state)),
+            Event::Transition { from, to, cause, rule, .. } => {
+                let rule =
+                    rule.map_or(String::new(), |it| format!(", #{} {}", it.index, it.trigger));
+                format!("{} > {} by {}{rule}", name(from), name(to), cause.display(chart))
+            }
+            Event::Queued { state, to, .. } => format!("{to:?} waits for {state:?}"),
+            Event::Refused { to, cause, error, .. } => {
+                format!("{} refused to {}: {error:?}", name(to), cause.display(chart))
+            }
+            Event::Message { message, .. } => format!("message {message}"),
+            Event::Unhandled { message, .. } => format!("unhandled {message}"),
+            _ => format!("{event:?}"),
+        });
+    }
+}
+
+fn guard() -> FsmManager<Guard> {
+    machine([(Idle, busy(10)), (Sulk, on(Hook::Enter, |fsm| fsm.finish()))])
+}
+
+#[test]
+fn every_event_comes_in_order_with_its_cause_and_rule() {
+    let mut test = FsmTest::new(guard().with_observer(Lines::default()), Notes::new());
+    test.start().send("noise").ticks(2).queue_state(Rest).tick().send("rain").send("die");
+    test.call(|fsm, notes| fsm.set_current_state(notes, Idle)).unwrap_err();
+    test.step(|fsm, notes| fsm.set_global_state(notes, on(Hook::LateUpdate, |fsm| fsm.stop())));
+    test.step(|fsm, notes| fsm.late_update(notes, ms(1)));
+    let expected = r#"- > Idle by a call from outside
+on_enter Idle
+message noise
+on_message Idle
+Idle > Chase by a rule of Idle, #1 on "noise"
+on_exit Idle
+on_enter Chase
+tick 10ms
+on_update Chase
+Chase > Search by a timer of Chase, #3 after 10ms
+on_exit Chase
+on_enter Search
+tick 10ms
+on_update Search
+Search > Sulk by a rule of Search, #4 when |_| true
+on_exit Search
+on_enter Sulk
+Sulk > Idle by on_enter of Sulk, #5 done
+on_exit Sulk
+on_enter Idle
+Rest waits for Idle
+tick 10ms
+on_update Idle
+Idle > Rest by the queue of Idle, #2 in code
+on_exit Idle
+on_enter Rest
+message rain
+on_message Rest
+unhandled rain
+message die
+on_message Rest
+Rest > Dead by a rule from anywhere, #0 on "die"
+on_exit Rest
+on_enter Dead
+Idle refused to a call from outside: Undeclared { from: Dead, to: Idle, chart: Chart(Guard) }
+on_enter -
+on_late_update -
+Dead > - by on_late_update of the global state
+on_exit Dead
+on_exit -"#;
+    assert_eq!(test.fsm().observer().1.0, expected.lines().collect::<Vec<_>>());
+}
+
+#[test]
+fn it_sees_every_refusal_though_the_call_returns_the_first() {
+    let state = timed(10, Sulk).update(|_, fsm| fsm.finish());
+    let mut test =
+        FsmTest::new(machine([(Idle, state)]).with_observer(Lines::default()), Notes::new());
+    assert_refused!(test.start().call(|fsm, notes| fsm.update(notes, ms(10))), NoDone { .. });
+    assert_eq!(
+        test.fsm().observer().1.0[4..],
+        [
+            "- refused to on_update of Idle: NoDone { state: Some(Idle), chart: Chart(Guard) }",
+            "Sulk refused to a timer of Idle: Undeclared { from: Idle, to: Sulk, chart: Chart(Guard) }",
+        ]
+    );
+}
+
+#[test]
+fn observers_can_be_paired_lent_boxed_and_switched_off() {
+    let (mut lent, notes) = (Lines::default(), &mut Notes::new());
+    let mut fsm = guard().with_observer((&mut lent, None::<Box<Lines>>));
+    fsm.start(notes).unwrap();
+    fsm.observer_mut().1 = Some(Box::default());
+    fsm.update(notes, ms(1)).unwrap();
+    assert_eq!(fsm.observer_mut().1.take().unwrap().0, ["tick 1ms", "on_update Idle"]);
+    assert_eq!(
+        lent.0,
+        ["- > Idle by a call from outside", "on_enter Idle", "tick 1ms", "on_update Idle"]
+    );
+}
+
+#[test]
+fn the_tracer_gives_structured_fields() {
+    let (mut reader, writer) = std::io::pipe().unwrap();
+    let format = tracing_subscriber::fmt().json().flatten_event(true).without_time();
+    let subscriber =
+        format.with_max_level(tracing::Level::TRACE).with_writer(std::sync::Mutex::new(writer));
+    tracing::subscriber::with_default(subscriber.finish(), || {
+        let mut test = FsmTest::new(guard().with_observer(Tracer::new(7)), Notes::new());
+        test.start().queue_state(Rest).tick().send("rain");
+        test.call(|fsm, notes| fsm.change_state(notes, Idle)).unwrap_err();
+    });
+    let mut json = String::new();
+    reader.read_to_string(&mut json).unwrap();
+    let labels = r#""agent":"7","machine":"Guard","#;
+    assert!(
+        json.lines().all(|line| line.contains(labels) && line.ends_with(r#","target":"fsm"}"#)),
+        "{json}"
+    );
+    assert_eq!(
+        json.replace(labels, "").replace(r#","target":"fsm""#, ""),
+        r#"{"level":"DEBUG","message":"transition","to":"Idle","cause":"a call from outside"}
+{"level":"DEBUG","message":"enter","state":"Idle"}
+{"level":"DEBUG","message":"queued","state":"Idle","to":"Rest"}
+{"level":"TRACE","message":"tick","dt":"10ms"}
+{"level":"TRACE","message":"hook","state":"Idle","hook":"on_update"}
+{"level":"DEBUG","message":"transition","from":"Idle","to":"Rest","cause":"the queue of Idle","rule":"in code"}
+{"level":"DEBUG","message":"exit","state":"Idle"}
+{"level":"DEBUG","message":"enter","state":"Rest"}
+{"level":"DEBUG","message":"message","content":"\"rain\""}
+{"level":"TRACE","message":"hook","state":"Rest","hook":"on_message"}
+{"level":"DEBUG","message":"unhandled","content":"\"rain\""}
+{"level":"WARN","message":"refused","to":"Idle","cause":"a call from outside","error":"`Guard::Rest` may not go to `Guard::Idle`: add `#[fsm(to(Idle))]` to it"}
+"#
+    );
+}

@@ -1,0 +1,13 @@
+use fsm_core::prelude::*;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+enum Door {
+    #[fsm(history = shallow)]
+    Shut,
+    #[fsm(parent = Shut)]
+    Open,
+}
+
+fn main() {
+    FsmManager::<Door>::new().start(&mut ()).unwrap();
+}

@@ -1,0 +1,12 @@
+use fsm_core::prelude::*;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+enum Door {
+    #[fsm(initial = true)]
+    Shut,
+    Open,
+}
+
+fn main() {
+    FsmManager::<Door>::new().start(&mut ()).unwrap();
+}

@@ -1,0 +1,20 @@
+use fsm_core::prelude::*;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+enum Door {
+    Shut,
+    WideOpen,
+}
+
+#[derive(Default, FsmStateSet)]
+#[fsm(key = Door)]
+struct Doors {
+    shut: (),
+    wide_open: (),
+    #[fsm(global, skip)]
+    alarm: (),
+}
+
+fn main() {
+    FsmManager::from_set(Doors::default()).start(&mut ()).unwrap();
+}

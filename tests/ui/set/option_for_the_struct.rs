@@ -1,0 +1,18 @@
+use fsm_core::prelude::*;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+enum Door {
+    Shut,
+    WideOpen,
+}
+
+#[derive(Default, FsmStateSet)]
+struct Doors {
+    #[fsm(key = Door)]
+    shut: (),
+    wide_open: (),
+}
+
+fn main() {
+    FsmManager::from_set(Doors::default()).start(&mut ()).unwrap();
+}

@@ -1,0 +1,15 @@
+use fsm_core::prelude::*;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+enum Door {
+    Shut,
+    WideOpen,
+}
+
+struct Creak;
+
+impl FsmState<Door> for Creak {}
+
+fn main() {
+    FsmManager::<Door>::new().add_state(Door::Shut, Fresh::<Creak>::default()).unwrap();
+}

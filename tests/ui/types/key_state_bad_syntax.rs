@@ -1,0 +1,16 @@
+use fsm_core::prelude::*;
+
+struct Creak {}
+
+impl FsmState<Door> for Creak {}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+enum Door {
+    #[fsm(state = Creak {} {})]
+    Shut,
+    Open,
+}
+
+fn main() {
+    FsmManager::<Door>::new().start(&mut ()).unwrap();
+}

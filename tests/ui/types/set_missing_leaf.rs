@@ -1,0 +1,17 @@
+use fsm_core::prelude::*;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+enum Door {
+    Shut,
+    WideOpen,
+}
+
+#[derive(Default, FsmStateSet)]
+#[fsm(key = Door)]
+struct Doors {
+    shut: (),
+}
+
+fn main() {
+    FsmManager::from_set(Doors::default()).start(&mut ()).unwrap();
+}
