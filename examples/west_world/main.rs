@@ -69,17 +69,13 @@ fn live_a_day(seed: u64) -> Result<Town, Box<dyn Error>> {
         wife.update(&mut town, HOUR)?;
 
         // The receiver gets the whole town, post included, so it can reply in the same delivery.
-        let report = Dispatcher::deliver_in(
-            &mut town,
-            |town| &mut town.post,
-            |town, telegram| {
-                Some(match telegram.to {
-                    Who::Miner => miner.send(town, telegram.message).map_err(|it| it.to_string()),
-                    Who::Wife => wife.send(town, telegram.message).map_err(|it| it.to_string()),
-                })
-            },
-        )
-        .map_err(|error| error.to_string())?;
+        let receive = |town: &mut Town, telegram: &Telegram<Who, News>| {
+            Some(match telegram.to {
+                Who::Miner => miner.send(town, telegram.message).map_err(Box::<dyn Error>::from),
+                Who::Wife => wife.send(town, telegram.message).map_err(Box::from),
+            })
+        };
+        let report = Dispatcher::deliver_in(&mut town, |town| &mut town.post, receive)?;
         assert!(report.undelivered.is_empty(), "nobody leaves town");
     }
     Ok(town)
