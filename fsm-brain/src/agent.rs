@@ -6,7 +6,8 @@ use fsm_core::__private::{HookType, Index, ROOT};
 use fsm_core::chart::Chart;
 use fsm_core::{FsmManager, FsmStateSet, Hook};
 
-use crate::brain::{Action, Brain};
+use crate::behaviour::Behaviour;
+use crate::brain::Brain;
 use crate::key::{BrainControl, BrainKey, BrainTypes};
 use crate::memory::Memories;
 
@@ -26,11 +27,7 @@ pub struct BrainStates<G: BrainTypes> {
 
 impl<G: BrainTypes> BrainStates<G> {
     pub(crate) fn new(brain: &Brain<G>) -> Self {
-        let has_global = brain.behaviour(ROOT).is_some_and(|root| {
-            let lists =
-                [&root.enter, &root.update, &root.fixed_update, &root.late_update, &root.exit];
-            lists.iter().any(|actions| !actions.is_empty())
-        });
+        let has_global = brain.behaviour(ROOT).is_some_and(Behaviour::has_actions);
         Self { brain: brain.clone(), memories: Memories::new(&brain.0.layout), has_global }
     }
 
@@ -67,24 +64,17 @@ impl<G: BrainTypes> FsmStateSet for BrainStates<G> {
         ctx: &mut G::Context<'_>,
         fsm: &mut BrainControl<'_, G>,
     ) -> bool {
-        if let Some(behaviour) = self.brain.behaviour(owner) {
-            let actions: &[_] = match H::HOOK {
-                Hook::Enter => &behaviour.enter,
-                Hook::Update => &behaviour.update,
-                Hook::FixedUpdate => &behaviour.fixed_update,
-                Hook::LateUpdate => &behaviour.late_update,
-                Hook::Exit => &behaviour.exit,
-                _ => &[],
-            };
-            let mut run = |action: &Action<G>| action(&mut self.memories, ctx, fsm);
-            match actions {
-                // Setting up the loop costs as much as a small action.
-                [only] => run(only),
-                _ => actions.iter().for_each(run),
-            }
-        }
-        // No state holds up a queued transition, and only rules handle messages.
-        H::HOOK == Hook::CanExit
+        let actions = match (self.brain.behaviour(owner), H::HOOK) {
+            (Some(state), Hook::Enter) => &state.enter,
+            (Some(state), Hook::Update) => &state.update,
+            (Some(state), Hook::FixedUpdate) => &state.fixed_update,
+            (Some(state), Hook::LateUpdate) => &state.late_update,
+            (Some(state), Hook::Exit) => &state.exit,
+            // No state holds up a queued transition, and only rules handle messages.
+            (_, hook) => return hook == Hook::CanExit,
+        };
+        actions.for_each(|action| action(&mut self.memories, ctx, fsm));
+        false
     }
 }
 

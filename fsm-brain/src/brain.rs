@@ -6,17 +6,18 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use fsm_core::__private::{ChartData, EdgeId, Index, Node, ROOT};
+use fsm_core::__private::{ChartData, Index, Node, ROOT};
 use fsm_core::chart::Chart;
 use fsm_core::observe::FsmObserver;
 use fsm_core::{FsmError, FsmManager};
 
 use crate::agent::{Agent, BrainStates};
-use crate::key::{BrainControl, BrainKey, BrainTypes};
+use crate::behaviour::Behaviour;
+use crate::key::{BrainKey, BrainTypes};
 use crate::load;
-use crate::memory::{Layout, Memories};
+use crate::memory::Layout;
 use crate::problem::{LoadError, Problem};
-use crate::registry::{Messages, Registry};
+use crate::registry::Registry;
 
 /// The behaviour in one file. It never changes, and its clones and agents share it on any thread.
 ///
@@ -73,34 +74,6 @@ pub(crate) struct Loaded<G: BrainTypes> {
     pub delays: Box<[Duration]>,
     pub layout: Layout,
     pub warnings: Vec<Problem>,
-}
-
-/// What one state does.
-pub(crate) struct Behaviour<G: BrainTypes> {
-    pub enter: Vec<Action<G>>,
-    pub update: Vec<Action<G>>,
-    pub fixed_update: Vec<Action<G>>,
-    pub late_update: Vec<Action<G>>,
-    pub exit: Vec<Action<G>>,
-    pub when: Vec<Branch<G>>,
-    pub on: Vec<Branch<Messages<G>>>,
-}
-
-/// An action with its parameters and the place of its memory.
-pub(crate) type Action<G> = Box<
-    dyn Fn(&mut Memories, &mut <G as BrainTypes>::Context<'_>, &mut BrainControl<'_, G>)
-        + Send
-        + Sync,
->;
-
-/// A decision with its parameters.
-pub(crate) type Test<G> = Box<dyn Fn(&<G as BrainTypes>::Context<'_>) -> bool + Send + Sync>;
-
-/// A test, and the edge that each answer takes.
-pub(crate) struct Branch<G: BrainTypes> {
-    pub test: Test<G>,
-    pub if_true: Option<EdgeId>,
-    pub if_false: Option<EdgeId>,
 }
 
 impl<G: BrainTypes> Brain<G> {
@@ -199,18 +172,6 @@ impl<G: BrainTypes> Loaded<G> {
             delays: Box::default(),
             layout: Layout::default(),
             warnings: Vec::new(),
-        }
-    }
-}
-
-impl<G: BrainTypes> Branch<G> {
-    #[inline(always)]
-    pub fn first_taken(branches: &[Self], ctx: &G::Context<'_>) -> Option<EdgeId> {
-        let taken = |it: &Self| if (it.test)(ctx) { it.if_true } else { it.if_false };
-        match branches {
-            // Setting up the loop costs more than most decisions.
-            [only] => taken(only),
-            _ => branches.iter().find_map(taken),
         }
     }
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use fsm_core::__private::{ChartData, Deadline, EdgeId, Index, ROOT, ThreadSafe, Visit};
 use fsm_core::{BoxedState, FsmControl, FsmKey};
 
-use crate::brain::{Brain, Branch};
+use crate::brain::Brain;
 
 /// Names the types that a game's actions and decisions work on. Any type can carry it.
 ///
@@ -105,7 +105,7 @@ impl<G: BrainTypes> FsmKey for BrainKey<G> {
 
     #[inline]
     fn __on(brain: &Brain<G>, owner: Index, message: &G::Message) -> Option<EdgeId> {
-        Branch::first_taken(&brain.behaviour(owner)?.on, message)
+        brain.behaviour(owner)?.on.first_taken(message)
     }
 
     #[inline(always)]
@@ -113,7 +113,7 @@ impl<G: BrainTypes> FsmKey for BrainKey<G> {
         if owner == ROOT && !brain.0.decides_anywhere {
             return None;
         }
-        Branch::first_taken(&brain.behaviour(owner)?.when, ctx)
+        brain.behaviour(owner)?.when.first_taken(ctx)
     }
 
     #[inline]

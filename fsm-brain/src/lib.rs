@@ -3,6 +3,7 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 mod agent;
+mod behaviour;
 mod brain;
 mod key;
 mod library;

@@ -168,6 +168,8 @@ impl<G: BrainTypes> Library<G> {
 impl<G: BrainTypes> Library<G> {
     /// Begins to notice changes, for [`poll`](Self::poll). It needs the `watch` feature.
     ///
+    /// Call it again if the folder itself is replaced. The target of a link is not watched.
+    ///
     /// # Errors
     ///
     /// If the operating system cannot watch the folder.

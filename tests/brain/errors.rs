@@ -95,6 +95,31 @@ fn broken_toml_has_its_place() {
 }
 
 #[test]
+fn slips_of_typing_are_named() {
+    for (line, expected) in [
+        (
+            "name = “a”",
+            "3:8 these are curly quotes, as from a word processor: use straight ones, `\"`",
+        ),
+        (
+            "name =\u{a0}'a'",
+            "3:7 this is a special space, as from a word processor: type a plain one in its place",
+        ),
+        (
+            "enter = { walk = { speed = 1,5 } }",
+            "3:32 a number has a point for its decimals, as in `1.5`",
+        ),
+        ("enter.walk.speed = 1,5", "3:21 a number has a point for its decimals, as in `1.5`"),
+    ] {
+        assert_eq!(mistakes(&format!("version = 1\n[[state]]\n{line}")), [expected]);
+    }
+    assert_eq!(
+        mistakes("version = 1\n[state.patrol]"),
+        [r#"2:2 expected a state: a line `[[state]]`, and below it `name = "..."`"#]
+    );
+}
+
+#[test]
 fn states_need_names_of_their_own() {
     assert_mistakes(
         &[r#"name = "a""#, r#"name = "a""#, r#"name = """#, "name = 3", "enter = []"],

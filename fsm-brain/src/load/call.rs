@@ -8,7 +8,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::document::items;
 use super::{Report, Value};
-use crate::brain::Test;
+use crate::behaviour::Test;
 use crate::key::BrainTypes;
 use crate::registry::{Catalog, Registry};
 

@@ -1,15 +1,15 @@
 //! Turns each state's lists and transitions into code to call and edges of the chart.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use fsm_core::__private::{ChartData, Edge, EdgeId, EdgeKind, Index, Node};
 
 use super::call::{Call, Condition};
 use super::document::{Table, items};
-use super::outline::{Outline, ROOT, State};
+use super::outline::{LISTS, Outline, ROOT, State};
 use super::{Report, Value, deserialize, reach};
-use crate::brain::{Action, Behaviour, Branch, Loaded};
+use crate::behaviour::{Action, Behaviour, Branch};
+use crate::brain::Loaded;
 use crate::key::BrainTypes;
 use crate::memory::{Place, Planner};
 use crate::registry::{Messages, Registry};
@@ -33,6 +33,14 @@ struct Compiler<'a, 'r, G: BrainTypes> {
     edges: Vec<Edge>,
     delays: Vec<Duration>,
     planner: Planner,
+}
+
+/// One state's transitions so far.
+struct Rules<G: BrainTypes> {
+    when: Vec<Branch<G>>,
+    on: Vec<Branch<Messages<G>>>,
+    /// Some `when` leads somewhere on either answer.
+    is_settled: bool,
 }
 
 /// `None` if the file has any mistake, here or earlier.
@@ -88,25 +96,27 @@ impl<G: BrainTypes> Compiler<'_, '_, G> {
         self.can_finish[state] = done.is_some() || self.can_finish[parent];
 
         self.planner.begin_state((self.layers[state], depth));
-        let mut behaviour = Behaviour {
-            enter: self.actions(state, "enter"),
-            update: self.actions(state, "update"),
-            fixed_update: self.actions(state, "fixed_update"),
-            late_update: self.actions(state, "late_update"),
-            exit: self.actions(state, "exit"),
-            when: Vec::new(),
-            on: Vec::new(),
-        };
-        forget_between_visits(&mut behaviour, self.planner.end_state().into());
+        let [mut enter, update, fixed_update, late_update, mut exit] =
+            LISTS.map(|list| self.actions(state, list));
+        forget_between_visits::<G>(self.planner.end_state(), &mut enter, &mut exit);
 
         let first_edge = self.next_edge();
-        let mut is_settled = false;
+        let mut rules = Rules { when: Vec::new(), on: Vec::new(), is_settled: false };
         for transition in items(table.get("transitions")) {
-            self.transition(state, transition, &mut behaviour, &mut is_settled);
+            self.transition(state, transition, &mut rules);
         }
         let done = done.and_then(|name| self.outline.find(name, self.report));
         self.edge(state, done, EdgeKind::Done, String::new());
 
+        let behaviour = Behaviour {
+            enter: enter.into(),
+            update: update.into(),
+            fixed_update: fixed_update.into(),
+            late_update: late_update.into(),
+            exit: exit.into(),
+            when: rules.when.into(),
+            on: rules.on.into(),
+        };
         let initial = initial.map_or(0, |child| self.indices[child]);
         let edge_count = self.next_edge() - first_edge;
         (Node::new(self.indices[parent], initial, parallel, history, edge_count), behaviour)
@@ -138,34 +148,25 @@ impl<G: BrainTypes> Compiler<'_, '_, G> {
         self.report.refuse(call.span, format_args!("`{FINISH}` {mistake}"))
     }
 
-    /// `is_settled` says that an earlier `when` of the state leads somewhere on either answer.
-    fn transition(
-        &mut self,
-        state: usize,
-        value: &Value<'_>,
-        behaviour: &mut Behaviour<G>,
-        is_settled: &mut bool,
-    ) {
+    fn transition(&mut self, state: usize, value: &Value<'_>, rules: &mut Rules<G>) {
         let (registry, keys) = (self.registry, [&TRIGGERS[..], &["to", "else"]]);
         let Some(table) = Table::open(value, &keys, A_TRANSITION, self.report) else { return };
         self.check_transition(state, value, table);
         let targets = ["to", "else"].map(|key| self.outline.find(table.get(key)?, self.report));
 
         if let Some(when) = table.get("when") {
-            if *is_settled {
+            if rules.is_settled {
                 let reason = "an earlier transition has both `to` and `else`: move that one last";
                 self.report.warn(when.span(), format_args!("this is never tried, since {reason}"));
             }
-            *is_settled |= targets.iter().all(Option::is_some);
+            rules.is_settled |= targets.iter().all(Option::is_some);
             let condition = Condition::read(when, &registry.decisions, registry, self.report);
-            behaviour
-                .when
-                .extend(condition.map(|it| self.branch(state, EdgeKind::When, it, targets)));
+            rules.when.extend(condition.map(|it| self.branch(state, EdgeKind::When, it, targets)));
         }
         if let Some(on) = table.get("on") {
             let condition =
                 Condition::<Messages<G>>::read(on, &registry.messages, registry, self.report);
-            behaviour.on.extend(condition.map(|it| self.branch(state, EdgeKind::On, it, targets)));
+            rules.on.extend(condition.map(|it| self.branch(state, EdgeKind::On, it, targets)));
         }
         if let Some(after) = table.get("after")
             && let Some(delay) = deserialize(after, "give it a value", self.report)
@@ -230,10 +231,14 @@ impl<G: BrainTypes> Compiler<'_, '_, G> {
 }
 
 /// On entry as well as on exit, because a `restore` can end a visit without its exit.
-fn forget_between_visits<G: BrainTypes>(behaviour: &mut Behaviour<G>, places: Arc<[Place]>) {
+fn forget_between_visits<G: BrainTypes>(
+    places: Vec<Place>,
+    enter: &mut Vec<Action<G>>,
+    exit: &mut Vec<Action<G>>,
+) {
     if !places.is_empty() {
-        let same = Arc::clone(&places);
-        behaviour.enter.insert(0, Box::new(move |memories, _, _| memories.forget(&same)));
-        behaviour.exit.push(Box::new(move |memories, _, _| memories.forget(&places)));
+        let same = places.clone();
+        enter.insert(0, Box::new(move |memories, _, _| memories.forget(&same)));
+        exit.push(Box::new(move |memories, _, _| memories.forget(&places)));
     }
 }

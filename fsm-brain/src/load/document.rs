@@ -22,7 +22,34 @@ pub(super) fn parse<'a>(text: &'a str, report: &mut Report<'_>) -> Option<Value<
     }
     match DeTable::parse(text) {
         Ok(table) => Some(Spanned::new(0..0, DeValue::Table(table.into_inner()))),
-        Err(error) => report.refuse(error.span().unwrap_or_default(), error.message()),
+        Err(error) => {
+            let span = error.span().unwrap_or_default();
+            report.refuse(span.clone(), explain(text, span).unwrap_or(error.message()))
+        }
+    }
+}
+
+/// The cause of a syntax error, for the slips where toml's own message does not lead to it.
+fn explain(text: &str, span: Range<usize>) -> Option<&'static str> {
+    // The error is at the comma, or just after the digits that follow it.
+    let (before, after) = text.split_at_checked(span.start)?;
+    let comma = if after.starts_with(',') {
+        Some(span.start)
+    } else {
+        before.trim_end().trim_end_matches(char::is_numeric).len().checked_sub(1)
+    };
+    let is_decimal_comma = comma
+        .and_then(|at| text.as_bytes().get(at.checked_sub(1)?..at + 2))
+        .is_some_and(|it| matches!(it, [b'0'..=b'9', b',', b'0'..=b'9']));
+    let found = after.get(..span.len().max(after.chars().next()?.len_utf8()))?;
+    if found.contains(|it: char| it.is_whitespace() && !it.is_ascii()) {
+        Some("this is a special space, as from a word processor: type a plain one in its place")
+    } else if found.contains(['“', '”', '„', '‘', '’', '«', '»']) {
+        Some("these are curly quotes, as from a word processor: use straight ones, `\"`")
+    } else if is_decimal_comma {
+        Some("a number has a point for its decimals, as in `1.5`")
+    } else {
+        None
     }
 }
 

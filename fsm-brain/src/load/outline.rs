@@ -17,8 +17,7 @@ const VERSION: u32 = 1;
 
 const FILE_KEYS: &[&str] = &["version", "clock", "initial", "parallel", "anywhere", "state"];
 const STATE_KEYS: &[&str] = &["name", "parent", "initial", "parallel", "history", "done"];
-const BEHAVIOUR_KEYS: &[&str] =
-    &["enter", "update", "fixed_update", "late_update", "exit", "transitions"];
+pub(super) const LISTS: [&str; 5] = ["enter", "update", "fixed_update", "late_update", "exit"];
 const A_STATE: &str = "a state: a line `[[state]]`, and below it `name = \"...\"`";
 
 /// States are numbered as in the file, after the root.
@@ -72,11 +71,17 @@ pub(super) fn outline<'a>(document: &'a Value<'a>, report: &mut Report<'_>) -> O
         let message = format!("a brain has at most {MAX_STATES} states: split it in two");
         return report.refuse(extra.span(), message);
     }
+    // As in `[state.patrol]`, which would otherwise be told only of an unknown key.
+    if let Some(lone) =
+        file.get("state").filter(|it| it.get_ref().is_table() && it.get_ref().get("name").is_none())
+    {
+        return report.refuse(lone.span(), format_args!("expected {A_STATE}"));
+    }
     if listed.is_empty() && !file.has_stray_key {
         report.error(0..0, format_args!("a brain needs {A_STATE}"));
     }
     let anywhere = file.get("anywhere").and_then(|value| {
-        Table::open(value, &[BEHAVIOUR_KEYS], "one section, headed `[anywhere]`", report)
+        Table::open(value, &[&LISTS, &["transitions"]], "one section, headed `[anywhere]`", report)
     });
     let mut outline = Outline {
         states: vec![State { table: anywhere.unwrap_or_default(), ..State::default() }],
@@ -139,7 +144,7 @@ impl<'a> Outline<'a> {
     }
 
     fn add_state(&mut self, value: &'a Value<'a>, report: &mut Report<'_>) {
-        let table = Table::open(value, &[STATE_KEYS, BEHAVIOUR_KEYS], A_STATE, report);
+        let table = Table::open(value, &[STATE_KEYS, &LISTS, &["transitions"]], A_STATE, report);
         let written = table.and_then(|table| table.get("name"));
         if written.is_none() && table.is_some_and(|table| !table.has_stray_key) {
             report.error(value.span(), "this state has no name: add `name = \"...\"` below it");

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 
 pub use self::offer::{Offer, OfferKind};
-use crate::brain::{Action, Test};
+use crate::behaviour::{Action, Test};
 use crate::key::{BrainControl, BrainTypes};
 use crate::load::{Report, Value, deserialize};
 use crate::memory::{Lasts, Planner};
