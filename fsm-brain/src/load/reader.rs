@@ -134,8 +134,9 @@ impl<'a> Deserializer<'a> for Reader<'a> {
         self.place(self.visit(visitor))
     }
 
-    forward!(whole: deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 deserialize_i128);
-    forward!(whole: deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_u128);
+    forward!(whole: deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64);
+    forward!(whole: deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64);
+    forward!(whole: deserialize_i128 deserialize_u128);
     forward!(required: deserialize_bool deserialize_f64 deserialize_char deserialize_str);
     forward!(required: deserialize_string deserialize_seq);
 
