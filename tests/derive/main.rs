@@ -3,7 +3,6 @@
 
 #![deny(warnings, unused_qualifications, clippy::nursery)]
 #![forbid(
-    dead_code,
     deprecated,
     elided_lifetimes_in_paths,
     missing_docs,
@@ -22,6 +21,7 @@
     unused_variables
 )]
 
+#[forbid(dead_code)]
 mod enums;
 mod expressions;
 mod in_macros;

@@ -5,7 +5,7 @@ use fsm_core::prelude::*;
 use crate::{after_message, names};
 
 #[no_implicit_prelude]
-#[allow(non_camel_case_types)]
+#[allow(dead_code, non_camel_case_types)]
 mod hostile {
     use ::core::clone::Clone;
     use ::core::marker::Copy;
@@ -13,7 +13,6 @@ mod hostile {
     macro_rules! shadow {
         ($($name:ident)*) => {
             $(struct $name;)*
-            const _: ($($name,)*) = ($($name,)*);
         };
     }
     shadow!(Option Some None Result Ok Err Box Duration Cow Index Default Send Sync IntoIterator);
