@@ -115,3 +115,10 @@ fn switching_it_for_ever_is_a_loop() {
     let result = running::<Flat>([]).call(|fsm, notes| fsm.set_global_state(notes, global));
     assert_refused!(result, TransitionLoop { state: A, .. });
 }
+
+#[test]
+fn a_switch_outlasts_the_visit_that_asked_for_it() {
+    let mut test = stopped([(A, on(Hook::Enter, |fsm| fsm.disable_global_state()))]);
+    test.install_global(goes(Hook::Enter, B)).start();
+    test.assert_log([GLOBAL_ENTER, Enter(A), Exit(A), Enter(B), GLOBAL_EXIT]);
+}

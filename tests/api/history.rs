@@ -71,3 +71,20 @@ fn an_unregistered_leaf_is_ignored_innermost_first() {
 fn stop_forgets_history() {
     after(&[Slam, Stagger]).start_in(Calm).assert_active([Calm, Wait]);
 }
+
+#[test]
+fn off_the_remembered_path_a_history_further_in_still_applies() {
+    key! {
+        enum Menu {
+            #[fsm(history = deep)] Open,
+                #[fsm(parent = Open)] Map,
+                #[fsm(parent = Open, history)] Bag,
+                    #[fsm(parent = Bag)] Food,
+                    #[fsm(parent = Bag)] Tools,
+            Closed,
+        }
+    }
+    let mut test = stopped([]);
+    test.start_in(Menu::Tools).set_current_state(Menu::Map).set_current_state(Menu::Closed);
+    test.set_current_state(Menu::Bag).assert_active([Menu::Open, Menu::Bag, Menu::Tools]);
+}

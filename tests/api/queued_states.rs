@@ -125,3 +125,9 @@ fn the_message_reaches_only_one_that_did_not_wait() {
         assert_eq!(test.send("go").tick().context()[0], seen);
     }
 }
+
+#[test]
+fn the_innermost_state_is_asked_first() {
+    let unasked = FnState::<Hero>::new().exit_guard(|_, _| panic!("asked before its child agreed"));
+    running([(Ground, unasked), (Idle, busy(99))]).queue_state(Air).tick().assert_state(Idle);
+}
