@@ -4,9 +4,11 @@ use std::collections::VecDeque;
 use std::fmt::{self, Debug, Write};
 use std::time::Duration;
 
-use fsm_core::chart::{Chart, Trigger};
+use fsm_core::chart::Trigger;
 use fsm_core::observe::{Event, FsmObserver, FsmView};
 use fsm_core::{FsmKey, Hook};
+
+use crate::text::OneLine;
 
 /// An observer that keeps a machine's latest entries, exits, transitions, refusals and messages.
 ///
@@ -122,7 +124,7 @@ impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Recorder {
                 self.record(RecordKind::$kind, format_args!($($words)*))
             };
         }
-        let chart: &Chart<E> = machine.chart();
+        let chart = machine.chart();
         let name = |state: Option<E>, otherwise| state.map_or(otherwise, |it| chart.name(it));
         match *event {
             Event::Tick { dt, .. } => self.now = self.now.saturating_add(dt),
@@ -191,21 +193,5 @@ impl fmt::Display for Record {
         let indent = if follows { "  " } else { "" };
         let (secs, millis) = (self.time.as_secs(), self.time.subsec_millis());
         write!(f, "{secs:4}.{millis:03}s  {indent}{}", self.text)
-    }
-}
-
-/// Writes line breaks and other control characters as their escapes.
-struct OneLine<'a>(&'a mut String);
-
-impl Write for OneLine<'_> {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        for character in text.chars() {
-            if character.is_control() {
-                self.0.extend(character.escape_default());
-            } else {
-                self.0.push(character);
-            }
-        }
-        Ok(())
     }
 }

@@ -1,0 +1,74 @@
+//! A chart as text for a drawing program. `picture` decides what is drawn; `mermaid` and `dot` only
+//! spell it.
+
+mod dot;
+mod mermaid;
+mod picture;
+
+use fsm_core::FsmKey;
+use fsm_core::chart::Chart;
+
+use self::picture::Picture;
+use crate::Coverage;
+
+/// Draws a chart in Mermaid or Graphviz DOT: nesting, layers, initial states, history and declared
+/// transitions.
+///
+/// Names and labels stay text, whatever they contain. The same chart always gives the same output,
+/// though its layout and colours may change between releases.
+///
+/// ```
+/// use fsm_core::prelude::*;
+/// use fsm_tools::Diagram;
+///
+/// #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+/// #[fsm(message = u8, state = ())]
+/// enum Door { #[fsm(on(1 => Open))] Shut, Open }
+///
+/// let mut fsm = FsmManager::<Door>::new();
+/// fsm.start(&mut ())?;
+/// let diagram = Diagram::new(fsm.chart()).highlight(fsm.active_states());
+/// assert!(diagram.to_mermaid().contains("s0 --> s1 : on 1"));
+/// assert!(diagram.to_dot().starts_with("digraph"));
+/// # Ok::<(), FsmError<Door>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Diagram<'a, E: FsmKey> {
+    chart: &'a Chart<E>,
+    coverage: Option<&'a Coverage<E>>,
+    highlighted: Vec<E>,
+}
+
+impl<'a, E: FsmKey> Diagram<'a, E> {
+    /// A diagram of what `chart` declares.
+    #[must_use]
+    pub fn new(chart: &'a Chart<E>) -> Self {
+        Self { chart, coverage: None, highlighted: Vec::new() }
+    }
+
+    /// A diagram of recorded runs: their chart, the transitions that code made besides, and a count
+    /// on every state and transition. What was missed is faded.
+    #[must_use]
+    pub fn from_coverage(coverage: &'a Coverage<E>) -> Self {
+        Self { coverage: Some(coverage), ..Self::new(coverage.chart()) }
+    }
+
+    /// Colours these states, such as a machine's `active_states()`.
+    #[must_use]
+    pub fn highlight(mut self, states: impl IntoIterator<Item = E>) -> Self {
+        self.highlighted.extend(states);
+        self
+    }
+
+    /// The source of a Mermaid state diagram, which GitHub draws in a `mermaid` code block.
+    #[must_use]
+    pub fn to_mermaid(&self) -> String {
+        mermaid::Mermaid(&Picture::of(self)).to_string()
+    }
+
+    /// The source of a Graphviz graph, for `dot -Tsvg`.
+    #[must_use]
+    pub fn to_dot(&self) -> String {
+        dot::Dot(&Picture::of(self)).to_string()
+    }
+}

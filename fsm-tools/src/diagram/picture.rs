@@ -1,0 +1,179 @@
+//! The boxes and arrows of a diagram, in no particular format.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fmt::Write;
+use std::iter::successors;
+
+use fsm_core::FsmKey;
+use fsm_core::chart::{History, Trigger};
+
+use super::Diagram;
+use crate::text::OneLine;
+
+/// A position in [`Picture::nodes`]. The output names nodes by it, and never by a state's name.
+pub(super) type Id = usize;
+
+pub(super) struct Picture {
+    /// The states in chart order, then the machine as a whole, then the signs.
+    pub(super) nodes: Vec<Node>,
+    pub(super) root: Id,
+    pub(super) arrows: Vec<Arrow>,
+}
+
+#[derive(Default)]
+pub(super) struct Node {
+    pub(super) label: String,
+    pub(super) look: Look,
+    pub(super) parent: Option<Id>,
+    pub(super) children: Vec<Id>,
+    pub(super) initial: Option<Id>,
+    pub(super) parallel: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Look {
+    #[default]
+    Plain,
+    Highlighted,
+    Missed,
+    /// No state, but the end of an arrow that has none to touch, such as "any state".
+    Sign,
+}
+
+/// All the transitions from one node to another, with a line of the label for each.
+pub(super) struct Arrow {
+    pub(super) from: Id,
+    pub(super) to: Id,
+    pub(super) label: String,
+    pub(super) in_code: bool,
+    pub(super) missed: bool,
+}
+
+struct Transition {
+    words: String,
+    in_code: bool,
+    count: Option<u64>,
+}
+
+impl Picture {
+    pub(super) fn of<E: FsmKey>(diagram: &Diagram<'_, E>) -> Self {
+        let (chart, coverage) = (diagram.chart, diagram.coverage);
+        let ids: HashMap<&str, Id> = chart.states().map(|it| chart.name(it)).zip(0..).collect();
+        let root = ids.len();
+        let id = |state: E| ids[chart.name(state)];
+        let nodes = chart.states().map(Some).chain([None]).map(|state| Node {
+            label: state.map_or_else(|| visible(chart.title()), |it| label(diagram, it)),
+            look: state.map_or(Look::Plain, |it| look(diagram, it)),
+            parent: state.map(|it| chart.parent(it).map_or(root, id)),
+            children: chart.children(state).map(id).collect(),
+            initial: chart.initial(state).map(id),
+            parallel: chart.is_parallel(state),
+        });
+        let mut picture = Self { nodes: nodes.collect(), root, arrows: Vec::new() };
+
+        let declared = chart.rules().map(|rule| {
+            let count = coverage.map(|it| it.times_taken(rule));
+            let (words, in_code) = (rule.trigger.to_string(), rule.trigger == Trigger::To);
+            (rule.from.map_or(root, id), Some(id(rule.to)), Transition { words, in_code, count })
+        });
+        let seen = coverage.into_iter().flat_map(|it| it.undeclared()).map(|(seen, &count)| {
+            let [from, to] = [&seen.from, &seen.to].map(|it| it.as_deref().map(|name| ids[name]));
+            let words = seen.label.clone();
+            (from.unwrap_or(root), to, Transition { words, in_code: true, count: Some(count) })
+        });
+        let mut bundles = BTreeMap::<_, Vec<_>>::new();
+        for (from, to, transition) in declared.chain(seen) {
+            bundles.entry(picture.ends(from, to)).or_default().push(transition);
+        }
+        picture.arrows = bundles.into_iter().map(|(ends, all)| Arrow::new(ends, &all)).collect();
+        picture
+    }
+
+    /// Neither format can join a box to something inside it, so a sign inside stands for the box.
+    fn ends(&mut self, from: Id, to: Option<Id>) -> (Id, Id) {
+        let to = to.unwrap_or_else(|| self.sign(self.root, "stopped"));
+        let is_box = |id: Id| !self.nodes[id].children.is_empty();
+        let inward = is_box(from) && self.contains(from, to);
+        let outward = is_box(to) && self.contains(to, from);
+        (
+            if inward { self.sign(from, "any state") } else { from },
+            if outward { self.sign(to, "enter again") } else { to },
+        )
+    }
+
+    fn contains(&self, outer: Id, inner: Id) -> bool {
+        successors(Some(inner), |&id| self.nodes[id].parent).any(|id| id == outer)
+    }
+
+    /// Finds or adds a sign. Signs come after their parent's states.
+    fn sign(&mut self, parent: Id, label: &str) -> Id {
+        let children = self.nodes[parent].children.iter().copied();
+        let mut signs = children.rev().take_while(|&id| self.nodes[id].look == Look::Sign);
+        signs.find(|&id| self.nodes[id].label == label).unwrap_or_else(|| {
+            let (id, label) = (self.nodes.len(), label.to_owned());
+            self.nodes[parent].children.push(id);
+            self.nodes.push(Node {
+                label,
+                look: Look::Sign,
+                parent: Some(parent),
+                ..Node::default()
+            });
+            id
+        })
+    }
+
+    pub(super) fn is_layer(&self, id: Id) -> bool {
+        let node = &self.nodes[id];
+        node.look != Look::Sign && node.parent.is_some_and(|parent| self.nodes[parent].parallel)
+    }
+}
+
+impl Arrow {
+    fn new((from, to): (Id, Id), transitions: &[Transition]) -> Self {
+        let lines = transitions.iter().map(|it| with_count(visible(&it.words), it.count));
+        Self {
+            from,
+            to,
+            label: lines.collect::<Vec<_>>().join("\n"),
+            in_code: transitions.iter().all(|it| it.in_code),
+            missed: transitions.iter().all(|it| it.count == Some(0)),
+        }
+    }
+}
+
+fn label<E: FsmKey>(diagram: &Diagram<'_, E>, state: E) -> String {
+    let history = match diagram.chart.history(state) {
+        Some(History::Shallow) => " (history)",
+        Some(History::Deep) => " (deep history)",
+        None => "",
+    };
+    let count = diagram.coverage.map(|it| it.times_entered(state));
+    with_count(visible(diagram.chart.name(state)) + history, count)
+}
+
+fn look<E: FsmKey>(diagram: &Diagram<'_, E>, state: E) -> Look {
+    if diagram.highlighted.contains(&state) {
+        Look::Highlighted
+    } else if diagram.coverage.is_some_and(|it| it.times_entered(state) == 0) {
+        Look::Missed
+    } else {
+        Look::Plain
+    }
+}
+
+fn with_count(mut text: String, count: Option<u64>) -> String {
+    if let Some(count) = count {
+        _ = write!(text, " ×{count}");
+    }
+    text
+}
+
+/// Keeps line breaks, and writes other control characters as their escapes: SVG cannot hold them.
+fn visible(text: &str) -> String {
+    let lines = text.split('\n').map(|line| {
+        let mut escaped = String::new();
+        _ = OneLine(&mut escaped).write_str(line);
+        escaped
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,219 @@
+//! What a search found, and how it prints.
+
+use std::fmt;
+
+use fsm_core::chart::Chart;
+use fsm_core::{FsmError, FsmKey};
+
+use crate::Recorder;
+use crate::text::counted;
+
+/// What an [`Explorer`](crate::Explorer) found, and how far it looked. It displays all of that.
+#[derive(Clone, Debug)]
+#[must_use = "a report fails no test until it is asserted"]
+pub struct Report<E: FsmKey> {
+    pub(super) chart: Chart<E>,
+    pub(super) extent: Extent,
+    pub(super) situations: usize,
+    pub(super) counterexamples: Vec<Counterexample<E>>,
+    pub(super) unreached: Vec<E>,
+}
+
+/// Why a search ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Extent {
+    /// It tried every step in every situation that can be reached.
+    Complete,
+    /// It stopped at a broken invariant, an error or a panic.
+    Counterexample,
+    /// It was cut off by [`max_steps`](crate::Explorer::max_steps).
+    MaxSteps,
+    /// It was cut off by [`max_situations`](crate::Explorer::max_situations).
+    MaxSituations,
+}
+
+/// Steps that lead to a [`Problem`]. It prints them with the active leaves after each, and the call
+/// that replays them.
+#[derive(Clone)]
+pub struct Counterexample<E: FsmKey>(Box<Story<E>>);
+
+#[derive(Clone)]
+struct Story<E: FsmKey> {
+    problem: Problem<E>,
+    steps: Vec<String>,
+    /// After the start, and then after each step.
+    places: Vec<String>,
+    timeline: Recorder,
+}
+
+/// What is wrong at the end of a [`Counterexample`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Problem<E: FsmKey> {
+    /// An invariant does not hold.
+    #[non_exhaustive]
+    Broken {
+        /// Its name.
+        invariant: String,
+    },
+    /// The manager returned an error.
+    #[non_exhaustive]
+    Error {
+        /// The error.
+        error: FsmError<E>,
+    },
+    /// A hook, step or invariant panicked.
+    #[non_exhaustive]
+    Panic {
+        /// What it said.
+        message: String,
+    },
+    /// No further steps lead to a state that should always be reachable.
+    #[non_exhaustive]
+    Trap {
+        /// That state.
+        goal: E,
+        /// Names the states.
+        chart: Chart<E>,
+    },
+}
+
+impl<E: FsmKey> Report<E> {
+    /// Whether the search was complete, or what ended it.
+    #[must_use]
+    pub fn extent(&self) -> Extent {
+        self.extent
+    }
+
+    /// How many different situations it saw.
+    #[must_use]
+    pub fn situations(&self) -> usize {
+        self.situations
+    }
+
+    /// The shortest way to a broken invariant, an error or a panic. If there is none, the shortest
+    /// way into a trap for each goal that has one. A search that is cut off lists only certain traps.
+    #[must_use]
+    pub fn counterexamples(&self) -> &[Counterexample<E>] {
+        &self.counterexamples
+    }
+
+    /// The states that it never saw entered, in chart order. After a complete search, no order of the
+    /// steps enters them.
+    #[must_use]
+    pub fn unreached(&self) -> &[E] {
+        &self.unreached
+    }
+
+    /// Asserts that the search was complete, reached every state, and found no counterexample.
+    ///
+    /// # Panics
+    ///
+    /// If not, printing the report.
+    #[track_caller]
+    pub fn assert_clean(&self) {
+        self.assert_no_counterexample();
+        assert!(self.extent == Extent::Complete && self.unreached.is_empty(), "{self}");
+    }
+
+    /// Asserts that it found no counterexample, however far it looked.
+    ///
+    /// # Panics
+    ///
+    /// If it found one, printing the report.
+    #[track_caller]
+    pub fn assert_no_counterexample(&self) {
+        assert!(self.counterexamples.is_empty(), "{self}");
+    }
+}
+
+impl<E: FsmKey> Counterexample<E> {
+    pub(super) fn new(
+        problem: Problem<E>,
+        steps: Vec<String>,
+        places: Vec<String>,
+        timeline: Recorder,
+    ) -> Self {
+        Self(Box::new(Story { problem, steps, places, timeline }))
+    }
+
+    /// What is wrong after the last step.
+    #[must_use]
+    pub fn problem(&self) -> &Problem<E> {
+        &self.0.problem
+    }
+
+    /// The names of the steps, as [`replay`](crate::Explorer::replay) takes them.
+    #[must_use]
+    pub fn steps(&self) -> &[String] {
+        &self.0.steps
+    }
+
+    /// The last 1,000 things that the machine did on the way, with the cause of each transition.
+    #[must_use]
+    pub fn timeline(&self) -> &Recorder {
+        &self.0.timeline
+    }
+}
+
+impl<E: FsmKey> fmt::Display for Report<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (title, situations) = (self.chart.title(), counted(self.situations, "situation"));
+        let extent = match self.extent {
+            Extent::Complete => "was complete after",
+            Extent::Counterexample => "stopped at a counterexample after",
+            Extent::MaxSteps => "was cut off by `max_steps` after",
+            Extent::MaxSituations => "was cut off by `max_situations` after",
+        };
+        write!(f, "The search of {title} {extent} {situations}.")?;
+        if matches!(self.extent, Extent::MaxSteps | Extent::MaxSituations) {
+            write!(f, "\nTo finish it, raise the bound, lower `time_limit`, or fingerprint less.")?;
+        }
+        if self.extent != Extent::Counterexample && !self.unreached.is_empty() {
+            let names: Vec<_> = self.unreached.iter().map(|&it| self.chart.name(it)).collect();
+            let never = if self.extent == Extent::Complete { "Never" } else { "Not yet" };
+            write!(f, "\n{never} reached: {}.", names.join(", "))?;
+        }
+        if self.counterexamples.is_empty() {
+            write!(f, "\nIt found no counterexample.")?;
+        }
+        self.counterexamples.iter().try_for_each(|it| write!(f, "\n{it}"))
+    }
+}
+
+impl<E: FsmKey> fmt::Display for Counterexample<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Story { problem, steps, places, .. } = &*self.0;
+        writeln!(f, "After {}, {problem}:", counted(steps.len(), "step"))?;
+        let names = ["(start)"].into_iter().chain(steps.iter().map(String::as_str));
+        let width = names.clone().map(|name| name.chars().count()).max().unwrap_or(0);
+        for (number, (name, place)) in names.zip(places).enumerate() {
+            writeln!(f, "{number:4}. {name:width$}  => {place}")?;
+        }
+        let no_steps = if steps.is_empty() { " as [&str; 0]" } else { "" };
+        write!(f, "To see it again: explorer.replay({steps:?}{no_steps})")
+    }
+}
+
+/// As `Display`, so that unwrapping a replay prints the steps.
+impl<E: FsmKey> fmt::Debug for Counterexample<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl<E: FsmKey> std::error::Error for Counterexample<E> {}
+
+impl<E: FsmKey> fmt::Display for Problem<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Broken { invariant } => write!(f, "the invariant {invariant:?} is broken"),
+            Self::Error { error } => write!(f, "the machine returns an error ({error})"),
+            Self::Panic { message } => write!(f, "the code panics ({message})"),
+            Self::Trap { goal, chart } => {
+                write!(f, "{} can never be reached again", chart.name(*goal))
+            }
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! The breadth-first search.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::fmt::Debug;
+use std::hash::Hash;
+
+use fsm_core::chart::Chart;
+use fsm_core::{FsmKey, FsmStateSet};
+
+use super::graph::{Graph, Id};
+use super::identity::Identity;
+use super::situation::{NOT_DETERMINISTIC, Situation};
+use super::{Counterexample, Explorer, Extent, Problem, Report};
+
+struct Search<'s, 'a, E: FsmKey, S, W> {
+    explorer: &'s Explorer<'a, E, S, W>,
+    graph: Graph,
+    seen: HashMap<Box<[u8]>, Id>,
+    identity: Identity,
+    /// Every step has been tried in the situations below this number.
+    expanded: Id,
+    /// The situations from `expanded` on, if they can be cloned. Otherwise they are rebuilt.
+    waiting: VecDeque<Situation<E, S, W>>,
+    unreached: HashSet<&'s str>,
+    /// For each goal, the situations in which it is active or from which one step enters it.
+    near_goals: Vec<Vec<Id>>,
+}
+
+/// Why a search ends early.
+enum Halt<E: FsmKey> {
+    Bound(Extent),
+    Found(Problem<E>, Vec<usize>),
+}
+
+impl<E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Explorer<'_, E, S, W> {
+    /// Searches until it finds a broken invariant, an error or a panic, meets a bound, or has seen
+    /// every situation. Among sequences of one length, steps are tried in the order they were added.
+    ///
+    /// # Panics
+    ///
+    /// If it notices that the same steps do not give the same result twice.
+    pub fn run(&self) -> Report<E> {
+        let start = self.set_up();
+        let chart = start.fsm.chart().clone();
+        let mut search = Search::new(self, &chart);
+        let (extent, counterexamples) = match search.explore(start) {
+            Ok(()) => (Extent::Complete, search.traps(&chart)),
+            Err(Halt::Bound(extent)) => (extent, search.traps(&chart)),
+            Err(Halt::Found(problem, path)) => {
+                let again = self.narrate(&path, None).err().filter(|it| *it.problem() == problem);
+                (Extent::Counterexample, vec![again.expect(NOT_DETERMINISTIC)])
+            }
+        };
+        let unreached = chart.states().filter(|&it| search.unreached.contains(chart.name(it)));
+        Report {
+            chart: chart.clone(),
+            extent,
+            situations: search.graph.len(),
+            counterexamples,
+            unreached: unreached.collect(),
+        }
+    }
+}
+
+impl<'s, 'a, E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Search<'s, 'a, E, S, W> {
+    fn new(explorer: &'s Explorer<'a, E, S, W>, chart: &'s Chart<E>) -> Self {
+        Self {
+            explorer,
+            graph: Graph::default(),
+            seen: HashMap::new(),
+            identity: Identity::default(),
+            expanded: 0,
+            waiting: VecDeque::new(),
+            unreached: chart.states().map(|state| chart.name(state)).collect(),
+            near_goals: vec![Vec::new(); explorer.goals.len()],
+        }
+    }
+
+    fn explore(&mut self, start: Situation<E, S, W>) -> Result<(), Halt<E>> {
+        self.try_step(start, None)?;
+        for _ in 0..self.explorer.max_steps {
+            for id in self.expanded..self.graph.len() {
+                self.expand(id)?;
+                self.expanded = id + 1;
+            }
+            if self.expanded == self.graph.len() {
+                return Ok(());
+            }
+        }
+        Err(Halt::Bound(Extent::MaxSteps))
+    }
+
+    fn expand(&mut self, id: Id) -> Result<(), Halt<E>> {
+        let explorer = self.explorer;
+        let rebuild = |graph: &Graph| explorer.rebuild(&graph.path_to(id));
+        let now = self.waiting.pop_front().unwrap_or_else(|| rebuild(&self.graph));
+        for (index, step) in explorer.steps.iter().enumerate() {
+            if step.can_happen(&now) {
+                let copy = explorer.clone.map_or_else(|| rebuild(&self.graph), |clone| clone(&now));
+                self.try_step(copy, Some((id, index)))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the step of `origin`, or starts the machine, and files where that leads.
+    fn try_step(
+        &mut self,
+        mut now: Situation<E, S, W>,
+        origin: Option<(Id, usize)>,
+    ) -> Result<(), Halt<E>> {
+        let explorer = self.explorer;
+        let result = explorer.checked(&mut now, origin.map(|(_, step)| &explorer.steps[step]));
+        let entered = &now.fsm.observer().entered;
+        if !self.unreached.is_empty() {
+            for state in entered.iter().copied().chain(now.fsm.active_states()) {
+                self.unreached.remove(now.fsm.chart().name(state));
+            }
+        }
+        result.map_err(|problem| Halt::Found(problem, self.graph.path_through(origin)))?;
+
+        let (id, is_new) = self.identify(&now, origin)?;
+        for (goal, near) in explorer.goals.iter().zip(&mut self.near_goals) {
+            near.extend(origin.filter(|_| entered.contains(goal)).map(|(from, _)| from));
+            near.extend((is_new && now.fsm.is_in(*goal)).then_some(id));
+        }
+        // Only the search for traps needs the links.
+        if let Some((from, _)) = origin.filter(|_| !explorer.goals.is_empty()) {
+            self.graph.link(from, id);
+        }
+        if is_new && explorer.clone.is_some() {
+            now.fsm.observer_mut().entered = Vec::new();
+            self.waiting.push_back(now);
+        }
+        Ok(())
+    }
+
+    /// The number of this situation, and whether it is new.
+    fn identify(
+        &mut self,
+        now: &Situation<E, S, W>,
+        origin: Option<(Id, usize)>,
+    ) -> Result<(Id, bool), Halt<E>> {
+        self.identity.0.clear();
+        now.fsm.snapshot().with_time_limit(self.explorer.time_limit).hash(&mut self.identity);
+        (self.explorer.fingerprint)(&now.fsm, &now.world, &mut self.identity);
+        let bytes = self.identity.0.as_slice();
+        if let Some(&id) = self.seen.get(bytes) {
+            return Ok((id, false));
+        }
+        if self.graph.len() >= self.explorer.max_situations {
+            return Err(Halt::Bound(Extent::MaxSituations));
+        }
+        let id = self.graph.add(origin);
+        self.seen.insert(bytes.into(), id);
+        Ok((id, true))
+    }
+
+    /// The nearest trap for each goal. What lies past a bound may lead anywhere, so is no trap.
+    fn traps(&mut self, chart: &Chart<E>) -> Vec<Counterexample<E>> {
+        let goals = self.explorer.goals.iter().zip(std::mem::take(&mut self.near_goals));
+        let traps = goals.filter_map(|(&goal, mut near)| {
+            near.extend(self.expanded..self.graph.len());
+            let trap = self.graph.first_cut_off_from(near)?;
+            let problem = Problem::Trap { goal, chart: chart.clone() };
+            self.explorer.narrate(&self.graph.path_to(trap), Some(problem)).err()
+        });
+        traps.collect()
+    }
+}

@@ -1,0 +1,160 @@
+//! One machine in one world: starting it, taking a step, and replaying a list of them.
+
+use std::fmt::Debug;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use fsm_core::observe::{Event, FsmObserver, FsmView};
+use fsm_core::{BoxedStates, FsmError, FsmKey, FsmManager, FsmStateSet, Hook};
+
+use super::{Action, Call, Counterexample, Explorer, Problem, Step};
+use crate::Recorder;
+
+/// The manager that an [`Explorer`]'s closures see.
+pub type Explored<E, S = BoxedStates<E>> = FsmManager<E, S, Probe<E>>;
+
+/// The observer through which an [`Explorer`] sees states that are entered and left in one step.
+#[derive(Clone, Debug)]
+pub struct Probe<E> {
+    pub(super) entered: Vec<E>,
+    recorder: Option<Box<Recorder>>,
+}
+
+impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Probe<E> {
+    fn observe(&mut self, event: &Event<'_, E>, machine: FsmView<'_, E>) {
+        if let Event::Hook { state: Some(state), hook: Hook::Enter, .. } = *event {
+            self.entered.push(state);
+        }
+        self.recorder.observe(event, machine);
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Situation<E: FsmKey, S, W> {
+    pub(super) fsm: Explored<E, S>,
+    pub(super) world: W,
+}
+
+impl<E: FsmKey, S, W> Step<'_, E, S, W> {
+    pub(super) fn can_happen(&self, now: &Situation<E, S, W>) -> bool {
+        self.conditions.iter().all(|holds| holds(&now.fsm, &now.world))
+    }
+}
+
+impl<E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Explorer<'_, E, S, W> {
+    /// Takes the steps with these names from the start, and returns the machine and its world. A
+    /// counterexample prints the call to paste into a test.
+    ///
+    /// # Errors
+    ///
+    /// The steps up to the first broken invariant, error or panic. Only [`run`](Self::run) finds
+    /// traps.
+    ///
+    /// # Panics
+    ///
+    /// If no step has one of the names, or its [`only_if`](Self::only_if) does not hold.
+    #[track_caller]
+    pub fn replay(
+        &self,
+        steps: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<(Explored<E, S>, W), Counterexample<E>> {
+        let mut path = Vec::new();
+        for name in steps {
+            let name = name.as_ref();
+            let Some(step) = self.steps.iter().position(|step| step.name == name) else {
+                panic!("no step is named {name:?} in {self:?}");
+            };
+            path.push(step);
+        }
+        self.narrate(&path, None).map(|Situation { fsm, world }| (fsm, world))
+    }
+
+    /// Follows `path` with a recorder. It fails with the first problem, or else with `verdict`.
+    #[track_caller]
+    pub(super) fn narrate(
+        &self,
+        path: &[usize],
+        verdict: Option<Problem<E>>,
+    ) -> Result<Situation<E, S, W>, Counterexample<E>> {
+        let mut now = self.set_up();
+        now.fsm.observer_mut().recorder = Some(Box::new(Recorder::new(1000)));
+        let mut result = self.checked(&mut now, None);
+        let (mut steps, mut places) = (Vec::new(), vec![place(now.fsm.view())]);
+        for step in path.iter().map(|&step| &self.steps[step]) {
+            if result.is_err() {
+                break;
+            }
+            assert!(step.can_happen(&now), "{:?} cannot happen after {steps:?}", step.name);
+            result = self.checked(&mut now, Some(step));
+            steps.push(step.name.clone());
+            places.push(place(now.fsm.view()));
+        }
+        let timeline = now.fsm.observer_mut().recorder.take().unwrap_or_default();
+        match result.err().or(verdict) {
+            Some(problem) => Err(Counterexample::new(problem, steps, places, *timeline)),
+            None => Ok(now),
+        }
+    }
+
+    /// Makes a situation again from steps that are known to succeed.
+    pub(super) fn rebuild(&self, path: &[usize]) -> Situation<E, S, W> {
+        let mut now = self.set_up();
+        for step in [None].into_iter().chain(path.iter().map(|&step| Some(&self.steps[step]))) {
+            assert!(self.take(&mut now, step).is_ok(), "{NOT_DETERMINISTIC}");
+        }
+        now
+    }
+
+    pub(super) fn set_up(&self) -> Situation<E, S, W> {
+        let (fsm, world) = (self.setup)();
+        Situation { fsm: fsm.with_observer(Probe { entered: Vec::new(), recorder: None }), world }
+    }
+
+    /// Takes a step, or starts the machine for `None`, and checks the invariants.
+    pub(super) fn checked(
+        &self,
+        now: &mut Situation<E, S, W>,
+        step: Option<&Step<'_, E, S, W>>,
+    ) -> Result<(), Problem<E>> {
+        // A situation that has panicked is only described, and never run again.
+        let caught = catch_unwind(AssertUnwindSafe(|| {
+            self.take(now, step).map_err(|error| Problem::Error { error })?;
+            let broken = self.invariants.iter().find(|(_, holds)| !holds(&now.fsm, &now.world));
+            broken.map_or(Ok(()), |(name, _)| Err(Problem::Broken { invariant: name.clone() }))
+        }));
+        caught.unwrap_or_else(|payload| {
+            let literal = payload.downcast_ref::<&str>().map(ToString::to_string);
+            let message = literal.or_else(|| payload.downcast_ref::<String>().cloned());
+            Err(Problem::Panic { message: message.unwrap_or_default() })
+        })
+    }
+
+    fn take(
+        &self,
+        Situation { fsm, world }: &mut Situation<E, S, W>,
+        step: Option<&Step<'_, E, S, W>>,
+    ) -> Result<(), FsmError<E>> {
+        fsm.observer_mut().entered.clear();
+        let call: &Call<'_, E, S> = match step.map(|step| &step.action) {
+            None => &|fsm, ctx| fsm.start(ctx),
+            Some(Action::Call(call)) => call,
+            Some(Action::Change(change)) => {
+                change(world);
+                return Ok(());
+            }
+        };
+        let mut result = None;
+        (self.lend)(world, &mut |ctx| result = Some(call(fsm, ctx)));
+        result.expect("the `lend` closure must call its second argument")
+    }
+}
+
+pub(super) const NOT_DETERMINISTIC: &str = "the same steps gave two results: keep randomness, \
+    clocks and shared data out of the setup, the steps and the hooks";
+
+/// The names of the active leaves.
+fn place<E: FsmKey>(machine: FsmView<'_, E>) -> String {
+    let chart = machine.chart();
+    let leaves = machine.active_states().filter(|&state| chart.children(state).next().is_none());
+    let names: Vec<_> = leaves.map(|leaf| chart.name(leaf)).collect();
+    if names.is_empty() { "(stopped)".to_owned() } else { names.join(", ") }
+}
