@@ -128,3 +128,20 @@ fn errors_compare_and_box_even_for_a_local_key() {
     let boxed: Box<dyn std::error::Error + Send + Sync> = missing(Door::Shut).clone().into();
     assert_eq!(boxed.downcast_ref(), Some(&missing(Door::Shut)));
 }
+
+#[test]
+fn a_key_of_another_brain_is_foreign() {
+    struct Plain;
+    impl fsm_brain::BrainTypes for Plain {
+        type Context<'a> = ();
+        type Message = ();
+    }
+    let registry = fsm_brain::Registry::<Plain>::new();
+    let [cat, dog] = ["cat.toml", "dog.toml"].map(|file| {
+        fsm_brain::Brain::parse(&registry, file, "version = 1\n[[state]]\nname = 'nap'").unwrap()
+    });
+    assert_says(
+        cat.agent().set_current_state(&mut (), dog.state("nap").unwrap()),
+        "the key is not a state of `cat`: look it up by name in this chart",
+    );
+}
