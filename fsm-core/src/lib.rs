@@ -32,8 +32,8 @@ pub use states::{FnState, Fresh, Sequence, StateClosure};
 /// What most games need. It imports beside Bevy's and macroquad's preludes without a clash.
 pub mod prelude {
     pub use crate::{
-        BoxedState, Dispatcher, FnState, Fresh, FsmControl, FsmError, FsmKey, FsmManager,
-        FsmSendKey, FsmState, FsmStateSet, Handled, Sequence, Snapshot, Telegram,
+        BoxedState, BoxedStates, Dispatcher, FnState, Fresh, FsmControl, FsmError, FsmKey,
+        FsmManager, FsmSendKey, FsmState, FsmStateSet, Handled, Sequence, Snapshot, Telegram,
     };
 }
 

@@ -27,6 +27,7 @@ pub fn check<T: Debug>(
         // The default generator is most of a debug build's running time.
         rng_algorithm: RngAlgorithm::XorShift,
         max_shrink_iters: 20_000,
+        max_shrink_time: 10_000,
         failure_persistence: None,
         ..ProptestConfig::default()
     };

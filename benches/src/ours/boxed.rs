@@ -59,7 +59,7 @@ impl<E: GuardKey + FsmSendKey, const MASK: u32, const GLOBAL: bool, const SETS_T
 }
 
 fn crowd<const MASK: u32>(agents: &mut [Flat<MASK>], dt: Duration) {
-    handle(FsmManager::<Duty, _>::update_crowd(agents, dt, |agent, run| {
-        run(&mut agent.fsm, &mut agent.guard);
+    handle(FsmManager::<Duty, _>::update_crowd(agents, dt, |agent, turn| {
+        turn.run(&mut agent.fsm, &mut agent.guard);
     }));
 }

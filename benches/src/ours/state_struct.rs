@@ -94,7 +94,7 @@ where
 }
 
 fn crowd<const MASK: u32>(agents: &mut [Machine<Duty, Plain<MASK>>], dt: Duration) {
-    handle(FsmManager::<Duty, _>::update_crowd(agents, dt, |agent, run| {
-        run(&mut agent.fsm, &mut agent.guard);
+    handle(FsmManager::<Duty, _>::update_crowd(agents, dt, |agent, turn| {
+        turn.run(&mut agent.fsm, &mut agent.guard);
     }));
 }

@@ -85,9 +85,9 @@ fn read_input(game: &mut Game) -> Fallible {
 #[allow(unused_imports, reason = "that they resolve is the test")]
 mod the_preludes_do_not_clash {
     use self::{
-        BoxedState as _, Dispatcher as _, FnState as _, Fresh as _, FsmControl as _, FsmError as _,
-        FsmKey as _, FsmManager as _, FsmSendKey as _, FsmState as _, FsmStateSet as _,
-        Handled as _, Sequence as _, Snapshot as _, Telegram as _,
+        BoxedState as _, BoxedStates as _, Dispatcher as _, FnState as _, Fresh as _,
+        FsmControl as _, FsmError as _, FsmKey as _, FsmManager as _, FsmSendKey as _,
+        FsmState as _, FsmStateSet as _, Handled as _, Sequence as _, Snapshot as _, Telegram as _,
     };
     use {fsm_core::prelude::*, macroquad::prelude::*};
 }

@@ -112,6 +112,12 @@ impl<E: FsmKey> Chart<E> {
         self.key(self.node(self.index(state)?).parent)
     }
 
+    /// How many states `state` is nested in.
+    #[must_use]
+    pub fn depth(&self, state: E) -> usize {
+        self.index(state).map_or(0, |state| self.lineage(state).count() - 1)
+    }
+
     /// The states directly inside `parent`, as declared.
     pub fn children(&self, parent: impl Into<Option<E>>) -> impl Iterator<Item = E> {
         let parent = self.owner(parent.into()).into_iter();

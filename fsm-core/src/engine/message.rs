@@ -5,11 +5,12 @@ use crate::chart::node::{Index, NONE, ROOT};
 use crate::key::FsmKey;
 use crate::observe::{Event, FsmObserver};
 use crate::run::Global;
-use crate::run::backlog::{Backlog, Request, Verb};
+use crate::run::backlog::Backlog;
+use crate::run::request::{Origin, Request, Verb, Via};
 use crate::set::FsmStateSet;
-use crate::state::{Occasion, hook};
+use crate::state::{Hook, hook};
 
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, E, S, O> {
+impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Delivers a message from outside, and those that it leads to.
     pub(crate) fn send(&mut self, message: &E::Message) -> bool {
         let handled = self.run().is_running() && self.deliver(message);
@@ -22,12 +23,14 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, E, S, O
             return false;
         }
         self.report(|_| Some(Event::Message { message }));
-        let run = &mut self.machine.run;
+        let run = &mut *self.fsm.run;
         run.mark_all_old();
         if run.global == Global::New {
             run.global = Global::On;
         }
-        let handled = self.offer_below(ROOT, message) || self.offer_to(ROOT, message);
+        let handled = self.about(Some(message), |call| {
+            call.offer_below(ROOT, message) || call.offer_to(ROOT, message)
+        });
         if !handled {
             self.report(|_| Some(Event::Unhandled { message }));
         }
@@ -63,21 +66,27 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, E, S, O
         if !self.run().is_running() || self.has_given_up() {
             return false;
         }
-        let (mut handled, mut order) = (false, None);
+        self.fsm.asked.begin(Hook::Message);
+        let mut handled = false;
+        let mut origin = Origin { owner, via: Via::Hook(Hook::Message) };
         if owner != ROOT || (self.has_global() && self.run().global != Global::New) {
-            let occasion = Occasion::Event { message: Some(message), next: NONE };
-            (handled, order) = self.hook::<hook::Message>(owner, occasion);
+            handled = self.hook::<hook::Message>(owner);
         }
         if !handled && let Some(rule) = E::__on(&self.chart().handle, owner, message) {
-            // The rule counts as the hook's last request.
-            if let Some((request, origin)) = order {
-                let run = &mut self.machine.run;
-                Backlog::open(self.backlog, run).ask(request, origin, &run.chart);
-            }
             let verb = if owner == ROOT { Verb::Change } else { Verb::Set };
-            (handled, order) = (true, Some(self.follow(rule, owner, verb)));
+            // The rule counts as the hook's last request.
+            if let Some(earlier) =
+                self.fsm.asked.replace(Request { verb, target: self.chart().edge(rule).to })
+            {
+                let run = &mut *self.fsm.run;
+                Backlog::open(self.fsm.backlog, run).ask(earlier, origin, &run.chart);
+                self.fsm.asked.note_more();
+            }
+            (handled, origin.via) = (true, Via::Rule(rule));
         }
-        self.settle(order, Some(message));
+        if !self.fsm.asked.is_nothing() {
+            self.settle(origin);
+        }
         handled
     }
 }

@@ -1,7 +1,8 @@
 //! The rules, written once for every chart and state set.
 //!
 //! The common case is inlined into the caller, where the constants of the chart remove what it does
-//! not use. Everything else runs the same functions behind [`Call::cold`].
+//! not use. Everything else runs the same functions behind [`Call::cold`]. A debug build folds
+//! nothing, so there the large functions are not inlined: it would only lengthen the build.
 
 mod lifecycle;
 mod message;
@@ -10,18 +11,23 @@ mod queue;
 mod report;
 mod transition;
 
+use alloc::boxed::Box;
+
 use crate::chart::Chart;
 use crate::chart::node::{Index, ROOT};
 use crate::error::{FsmError, STEP_LIMIT};
 use crate::key::FsmKey;
 use crate::observe::{Event, FsmObserver};
 use crate::run::Run;
-use crate::run::backlog::{Ask, Backlog, Origin, Request, Verb, Via};
+use crate::run::backlog::{Ask, Backlog};
+use crate::run::request::{Origin, Request, Verb, Via};
 use crate::set::FsmStateSet;
-use crate::state::{FsmControl, Hook, HookType, Occasion};
+use crate::state::{FsmControl, Hook, HookType};
 
 /// Everything that outlasts a call.
+// The run comes first, so that a pointer to the machine is also one to the run.
 #[derive(Clone)]
+#[repr(C)]
 pub(crate) struct Machine<E: FsmKey, S, O> {
     pub(crate) run: Run<E>,
     pub(crate) states: S,
@@ -29,148 +35,171 @@ pub(crate) struct Machine<E: FsmKey, S, O> {
 }
 
 /// One call of the manager. What waits belongs to the call, so a hook's panic leaves none behind.
-pub(crate) struct Call<'a, 'c, E: FsmKey, S, O> {
-    machine: &'a mut Machine<E, S, O>,
+pub(crate) struct Call<'a, 'm, 'c, E: FsmKey, S, O> {
+    /// Lent to each hook in turn. It holds the run, the backlog, and the message under way.
+    fsm: &'a mut FsmControl<'m, E>,
+    states: &'a mut S,
+    observer: &'a mut O,
     ctx: &'a mut E::Context<'c>,
-    backlog: &'a mut Option<Backlog<E>>,
     /// Transitions and messages so far.
     steps: u16,
+    // The compiler can follow these two through an inlined update, as it cannot the backlog and the
+    // agenda themselves, and so it drops the tests of both.
+    /// The machine may have had an agenda when the call began.
+    had_agenda: bool,
+    /// Something has happened that may have created a backlog or an agenda.
+    is_eventful: bool,
 }
-
-/// A request with who made it.
-pub(crate) type Order = (Request, Origin);
 
 pub(crate) const OUTSIDE: Origin = Origin { owner: ROOT, via: Via::Outside };
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
     /// Runs `body` as one call, and returns the call's first error.
-    #[inline(always)]
     pub(crate) fn call<'c, T>(
         &mut self,
         ctx: &mut E::Context<'c>,
-        body: impl FnOnce(&mut Call<'_, 'c, E, S, O>) -> T,
+        body: impl FnOnce(&mut Call<'_, '_, 'c, E, S, O>) -> T,
     ) -> Result<T, FsmError<E>> {
-        let mut backlog = None;
-        let output = body(&mut Call { machine: self, ctx, backlog: &mut backlog, steps: 0 });
-        let error =
-            if backlog.is_some() { Backlog::close(&mut backlog, &mut self.run) } else { None };
-        // It is `None` by now, and the compiler need not check again.
-        core::mem::forget(backlog);
-        error.map_or(Ok(output), Err)
+        let (Self { run, states, observer }, mut backlog) = (self, None);
+        let fsm = &mut FsmControl::new(run, &mut backlog, 0, None);
+        let mut call =
+            Call { fsm, states, observer, ctx, steps: 0, had_agenda: true, is_eventful: true };
+        let output = body(&mut call);
+        call.close().map_or(Ok(output), |error| Err(*error))
     }
 }
 
-impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, 'c, E, S, O> {
+impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, 'c, E, S, O> {
     /// Carries out a request that no hook made, and all that follows from it.
     #[inline(never)]
     pub(crate) fn order(&mut self, request: Request, origin: Origin) {
-        self.carry_out(request, origin, None);
+        self.carry_out(request, origin);
         self.catch_up();
     }
 
-    /// Runs `work` out of line. It gets a copy of the call, so the original stays in registers.
-    #[inline(always)]
-    fn cold(&mut self, work: impl FnOnce(&mut Call<'_, 'c, E, S, O>)) {
+    /// Ends the call, with its first error.
+    fn close(&mut self) -> Option<Box<FsmError<E>>> {
+        let error = self.fsm.backlog.as_mut()?.close(self.fsm.run);
+        *self.fsm.backlog = None;
+        error
+    }
+
+    /// Runs `work` on a copy of the call, whose hooks see `message`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn about<T>(
+        &mut self,
+        message: Option<&E::Message>,
+        work: impl FnOnce(&mut Call<'_, '_, 'c, E, S, O>) -> T,
+    ) -> T {
+        let Self { fsm, states, observer, ctx, steps, .. } = self;
+        let fsm = &mut FsmControl {
+            asked: fsm.asked,
+            ..FsmControl::new(fsm.run, fsm.backlog, fsm.dt, message)
+        };
+        let mut copy = Call {
+            fsm,
+            states: &mut **states,
+            observer: &mut **observer,
+            ctx,
+            steps: *steps,
+            had_agenda: true,
+            is_eventful: true,
+        };
+        let output = work(&mut copy);
+        (self.steps, self.is_eventful) = (copy.steps, true);
+        output
+    }
+
+    /// Runs `work` out of line. Since it gets a copy, the original can stay in registers.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn cold<T>(&mut self, work: impl FnOnce(&mut Call<'_, '_, 'c, E, S, O>) -> T) -> T {
         #[cold]
         #[inline(never)]
-        fn out_of_line<T>(value: &mut T, work: impl FnOnce(&mut T)) {
-            work(value);
+        fn out_of_line<C, T>(call: &mut C, work: impl FnOnce(&mut C) -> T) -> T {
+            work(call)
         }
 
-        let mut copy =
-            Call { machine: self.machine, ctx: self.ctx, backlog: self.backlog, steps: self.steps };
-        out_of_line(&mut copy, work);
-        self.steps = copy.steps;
+        self.about(
+            self.fsm.message,
+            #[inline(always)]
+            |call| out_of_line(call, work),
+        )
     }
 
     #[inline(always)]
     fn run(&self) -> &Run<E> {
-        &self.machine.run
+        self.fsm.run
     }
 
     #[inline(always)]
     fn chart(&self) -> &Chart<E> {
-        &self.machine.run.chart
+        &self.fsm.run.chart
     }
 
-    /// Runs one hook, and returns its answer and its last request.
+    /// Runs one hook, and returns its answer. What it asked for is left in the control.
     #[inline(always)]
-    fn hook<H: HookType>(
-        &mut self,
-        owner: Index,
-        occasion: Occasion<'_, E::Message>,
-    ) -> (bool, Option<Order>) {
+    fn hook<H: HookType>(&mut self, owner: Index) -> bool {
         if H::HOOK != Hook::CanExit {
             self.report(|chart| Some(Event::Hook { state: chart.key(owner), hook: H::HOOK }));
         }
-        let Machine { run, states, .. } = &mut *self.machine;
-        let mut fsm = FsmControl {
-            run,
-            backlog: self.backlog,
-            owner,
-            hook: H::HOOK,
-            occasion,
-            request: None,
-        };
-        let answer = states.__call::<H>(owner, self.ctx, &mut fsm);
-        (answer, fsm.request.map(|request| (request, Origin { owner, via: Via::Hook(H::HOOK) })))
+        self.fsm.owner = owner;
+        self.fsm.asked.begin(H::HOOK);
+        self.states.__call::<H>(owner, self.ctx, self.fsm)
     }
 
-    /// Ends the turn of a hook that ran within a transition: its requests wait.
-    #[inline(always)]
-    fn defer(&mut self, order: Option<Order>) {
-        if order.is_some() || self.backlog.is_some() {
-            self.cold(move |call| call.end_batch(order));
+    /// Ends a turn outside any transition: its requests run, and then all those that they lead to.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn settle(&mut self, origin: Origin) {
+        // No other request waits between turns, so a lone one can skip the backlog.
+        if self.fsm.asked.is_lone_transition() {
+            self.transition(self.fsm.asked.last(), origin);
+        } else {
+            self.cold(move |call| call.end_turn(origin));
+        }
+        if self.is_eventful && self.fsm.backlog.is_some() {
+            self.cold(
+                #[allow(
+                    clippy::redundant_closure_for_method_calls,
+                    reason = "a path would fix its lifetimes"
+                )]
+                |call| call.run_requests(),
+            );
         }
     }
 
-    /// Ends the turn of any other hook: its requests run, and then all those that they lead to.
-    #[inline(always)]
-    fn settle(&mut self, mut order: Option<Order>, message: Option<&E::Message>) {
-        // With nothing else waiting, a plain transition need not wait either.
-        if let Some((request, origin)) = order
-            && matches!(request.verb, Verb::Set | Verb::Change)
-            && self.backlog.is_none()
-        {
-            self.transition(request, origin, message);
-            order = None;
+    /// Leaves a hook's requests waiting, as one batch.
+    fn end_turn(&mut self, origin: Origin) {
+        let run = &mut *self.fsm.run;
+        if let Some(request) = self.fsm.asked.request() {
+            Backlog::open(self.fsm.backlog, run).ask(request, origin, &run.chart);
         }
-        if order.is_some() || self.backlog.is_some() {
-            self.cold(move |call| {
-                call.end_batch(order);
-                call.run_requests(message);
-            });
+        if let Some(backlog) = self.fsm.backlog {
+            backlog.end_batch();
         }
     }
 
-    fn end_batch(&mut self, order: Option<Order>) {
-        let backlog = Backlog::open(self.backlog, &mut self.machine.run);
-        if let Some((request, origin)) = order {
-            backlog.ask(request, origin, &self.machine.run.chart);
-        }
-        backlog.end_batch();
-    }
-
-    /// Runs the waiting requests. `message` is the one being delivered.
-    fn run_requests(&mut self, message: Option<&E::Message>) {
+    /// Runs the waiting requests. A message reaches only the transitions asked for in answer to it.
+    fn run_requests(&mut self) {
         while let Some(Ask { request, origin, .. }) =
-            self.backlog.as_mut().and_then(Backlog::next_ask)
+            self.fsm.backlog.as_mut().and_then(Backlog::next_ask)
         {
-            let in_answer = matches!(origin.via, Via::Hook(Hook::Message) | Via::Rule(_));
-            self.carry_out(request, origin, message.filter(|_| in_answer));
+            let in_answer = matches!(origin.via, Via::Hook(Hook::Message) | Via::Rule(_))
+                && !matches!(request.verb, Verb::EnableGlobal | Verb::DisableGlobal);
+            let message = self.fsm.message.filter(|_| in_answer);
+            self.about(message, |call| call.carry_out(request, origin));
         }
     }
 
     /// Runs the waiting requests, and delivers the waiting messages.
     pub(crate) fn catch_up(&mut self) {
-        self.run_requests(None);
-        while let Some(message) = self.backlog.as_mut().and_then(Backlog::next_message) {
+        self.run_requests();
+        while let Some(message) = self.fsm.backlog.as_mut().and_then(Backlog::next_message) {
             self.deliver(&message);
         }
     }
 
     #[inline(never)]
-    fn carry_out(&mut self, request: Request, origin: Origin, message: Option<&E::Message>) {
+    fn carry_out(&mut self, request: Request, origin: Origin) {
         let chart = || self.chart().clone();
         match request.verb {
             Verb::Foreign => self.refuse(FsmError::ForeignKey { chart: chart() }, request, origin),
@@ -181,9 +210,9 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, 'c, E, 
                 self.refuse(FsmError::NoDone { state, chart: chart() }, request, origin);
             }
             Verb::Set | Verb::Change | Verb::Revert | Verb::Finish => {
-                self.transition(request, origin, message);
+                self.transition(request, origin);
             }
-            Verb::Queue => self.queue(request.target, origin, message),
+            Verb::Queue => self.queue(request.target, origin),
             Verb::Stop => self.stop(origin),
             Verb::EnableGlobal | Verb::DisableGlobal => self.switch_global(request, origin),
         }
@@ -211,7 +240,7 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, 'c, E, 
     }
 
     fn drop_waiting(&mut self) {
-        if let Some(backlog) = self.backlog {
+        if let Some(backlog) = self.fsm.backlog {
             backlog.drop_waiting();
         }
     }

@@ -2,67 +2,168 @@
 
 use core::time::Duration;
 
-use super::{Call, Order};
-use crate::chart::data::EdgeId;
-use crate::chart::node::{Index, ROOT};
+use super::{Call, Machine};
+use crate::chart::node::{Index, NONE, ROOT, Slot};
+use crate::error::FsmError;
 use crate::key::FsmKey;
 use crate::observe::{Event, FsmObserver};
-use crate::run::backlog::{Origin, Request, Verb, Via};
 use crate::run::nanos;
+use crate::run::request::{Origin, Request, Verb, Via};
 use crate::set::FsmStateSet;
-use crate::state::{HookType, Occasion};
+use crate::state::{FsmControl, HookType};
 
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, E, S, O> {
-    #[inline(always)]
-    pub(crate) fn update<H: HookType>(&mut self, dt: Duration) {
-        if !self.run().is_running() {
-            return;
-        }
-        if H::HOOK == self.chart().clock() {
-            self.machine.run.advance(nanos(dt));
-            self.report(|_| Some(Event::Tick { dt }));
-        }
-        self.take_turn::<H>(ROOT, dt);
+impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn update<H: HookType>(
+        &mut self,
+        ctx: &mut E::Context<'_>,
+        dt: Duration,
+    ) -> Result<(), FsmError<E>> {
+        self.update_from::<H>(self.run.state_in(0), ctx, dt)
+    }
 
-        self.machine.run.mark_all_old();
+    /// `first` is the first active state, which a crowd's loop knows as a constant.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn update_from<H: HookType>(
+        &mut self,
+        first: Index,
+        ctx: &mut E::Context<'_>,
+        dt: Duration,
+    ) -> Result<(), FsmError<E>> {
+        if first == NONE {
+            return Ok(());
+        }
+        let dt = nanos(dt);
+        if H::HOOK == self.run.chart.clock() {
+            self.run.advance(dt);
+        }
+        // Each branch is compiled knowing whether there is an agenda to attend to.
+        if self.run.agenda.is_none() {
+            self.update_knowing::<H>(false, first, ctx, dt)
+        } else {
+            self.update_knowing::<H>(true, first, ctx, dt)
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn update_knowing<H: HookType>(
+        &mut self,
+        had_agenda: bool,
+        first: Index,
+        ctx: &mut E::Context<'_>,
+        dt: u64,
+    ) -> Result<(), FsmError<E>> {
+        let (Self { run, states, observer }, mut backlog) = (self, None);
+        let fsm = &mut FsmControl::new(run, &mut backlog, dt, None);
+        let result = Call { fsm, states, observer, ctx, steps: 0, had_agenda, is_eventful: false }
+            .update::<H>(first, dt);
+        // It is `None` again by now, which the compiler would check.
+        core::mem::forget(backlog);
+        result
+    }
+}
+
+impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn update<H: HookType>(mut self, first: Index, dt: u64) -> Result<(), FsmError<E>> {
+        let is_clock = H::HOOK == self.chart().clock();
+        if is_clock && self.had_agenda {
+            self.fsm.run.advance_timers(dt);
+        }
+        self.report(|_| is_clock.then_some(Event::Tick { dt: Duration::from_nanos(dt) }));
+
+        let origin = self.take_turn::<H>(ROOT);
+        if self.fsm.asked.is_nothing() {
+            return self.pass::<H>(first);
+        }
+        self.finish_with(move |call| {
+            call.settle(origin);
+            call.fsm.run.mark_all_old();
+            call.resume_pass::<H>(0);
+        })
+    }
+
+    /// Gives the active states their turns, for as long as none of them asks for anything.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn pass<H: HookType>(mut self, mut state: Index) -> Result<(), FsmError<E>> {
         let mut slot = 0;
+        let origin = loop {
+            let origin = self.take_turn::<H>(state);
+            slot = self.run().slot_after(slot);
+            state = self.run().state_in(slot);
+            if !self.fsm.asked.is_nothing() {
+                break origin;
+            } else if state == NONE {
+                return self.finish();
+            }
+        };
+        // With an agenda, ending a visit is out of line anyway.
+        if state == NONE && !self.had_agenda {
+            self.settle(origin);
+            return self.finish();
+        }
+        self.finish_with(move |call| {
+            call.fsm.run.mark_all_old();
+            call.settle(origin);
+            call.resume_pass::<H>(slot);
+        })
+    }
+
+    /// Ends an update whose pass is over.
+    #[inline(always)]
+    fn finish(self) -> Result<(), FsmError<E>> {
+        let run = self.run();
+        if self.is_eventful || run.is_deadline_due() || (self.had_agenda && run.has_work()) {
+            return self.finish_with(|_| {});
+        }
+        Ok(())
+    }
+
+    /// Ends an update out of line, where `rest` completes its pass.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn finish_with(
+        mut self,
+        rest: impl FnOnce(&mut Call<'_, '_, '_, E, S, O>),
+    ) -> Result<(), FsmError<E>> {
+        let error = self.cold(|call| {
+            rest(call);
+            call.after_pass();
+            call.close()
+        });
+        error.map_or(Ok(()), |error| Err(*error))
+    }
+
+    /// Goes on from `slot` once states may have come and gone.
+    fn resume_pass<H: HookType>(&mut self, mut slot: Slot) {
         while let Some(&visit) = self.run().visits.as_ref().get(usize::from(slot))
             && !self.has_given_up()
         {
             if self.run().is_due_a_turn(visit) {
-                self.take_turn::<H>(visit.state, dt);
+                let origin = self.take_turn::<H>(visit.state);
+                if !self.fsm.asked.is_nothing() {
+                    self.settle(origin);
+                }
             }
             slot = self.run().slot_after(slot);
         }
-
-        if self.backlog.is_some() || self.run().has_work() {
-            #[allow(
-                clippy::redundant_closure_for_method_calls,
-                reason = "a path would fix its lifetimes"
-            )]
-            self.cold(|call| call.after_pass());
-        }
     }
 
-    #[inline(always)]
-    fn take_turn<H: HookType>(&mut self, owner: Index, dt: Duration) {
-        let mut order = None;
+    /// Runs one owner's hook, and then its `when` rules.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn take_turn<H: HookType>(&mut self, owner: Index) -> Origin {
         if owner != ROOT || self.has_global() {
-            order = self.hook::<H>(owner, Occasion::Pass { dt }).1;
+            self.hook::<H>(owner);
         }
-        if order.is_none() && H::HOOK == self.chart().clock() {
-            let rule = E::__when(&self.chart().handle, owner, self.ctx);
-            order = rule.map(|rule| self.follow(rule, owner, Verb::Change));
+        if self.fsm.asked.request().is_none()
+            && H::HOOK == self.chart().clock()
+            && let Some(rule) = E::__when(&self.chart().handle, owner, self.ctx)
+        {
+            self.fsm
+                .asked
+                .replace(Request { verb: Verb::Change, target: self.chart().edge(rule).to });
+            return Origin { owner, via: Via::Rule(rule) };
         }
-        self.settle(order, None);
-    }
-
-    #[inline(always)]
-    pub(super) fn follow(&self, rule: EdgeId, owner: Index, verb: Verb) -> Order {
-        (
-            Request { verb, target: self.chart().edge(rule).to },
-            Origin { owner, via: Via::Rule(rule) },
-        )
+        Origin { owner, via: Via::Hook(H::HOOK) }
     }
 
     fn after_pass(&mut self) {
@@ -70,7 +171,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, E, S, O
         self.retry_queued();
         let mut begun = false;
         while !self.has_given_up() {
-            let run = &mut self.machine.run;
+            let run = &mut *self.fsm.run;
             let due = if begun { run.take_ripe_timer() } else { run.begin_firing() };
             let Some(timer) = due else { return };
             begun = true;

@@ -5,22 +5,22 @@ use crate::chart::node::{Index, ROOT};
 use crate::key::FsmKey;
 use crate::observe::{Event, FsmObserver};
 use crate::run::agenda::Queued;
-use crate::run::backlog::{Origin, Request, Verb, Via};
+use crate::run::request::{Origin, Request, Verb, Via};
 use crate::set::FsmStateSet;
-use crate::state::{Occasion, hook};
+use crate::state::hook;
 
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, E, S, O> {
+impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Makes the transition now if it can, and otherwise keeps it for later.
-    pub(super) fn queue(&mut self, target: Index, origin: Origin, message: Option<&E::Message>) {
+    pub(super) fn queue(&mut self, target: Index, origin: Origin) {
         let request = Request { verb: Verb::Set, target };
         if !self.admits(self.run().outermost_entered(target), request, origin) {
             return;
         }
         let queued = Queued { owner: self.run().outermost_exited(target), target };
-        if self.all_can_exit(queued, message) {
-            self.carry_out(request, origin, message);
+        if self.all_can_exit(queued) {
+            self.carry_out(request, origin);
         } else {
-            self.machine.run.queue(queued);
+            self.fsm.run.queue(queued);
             self.report(|chart| {
                 Some(Event::Queued { state: chart.key(queued.owner)?, to: chart.key(target)? })
             });
@@ -34,18 +34,18 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, E, S, O
             && !self.has_given_up()
         {
             tried = queued.owner;
-            if self.all_can_exit(queued, None) {
-                self.machine.run.unqueue(queued.owner);
+            if self.all_can_exit(queued) {
+                self.fsm.run.unqueue(queued.owner);
                 let request = Request { verb: Verb::Set, target: queued.target };
                 self.order(request, Origin { owner: queued.owner, via: Via::Queue });
             }
         }
     }
 
-    fn all_can_exit(&mut self, queued: Queued, message: Option<&E::Message>) -> bool {
+    fn all_can_exit(&mut self, queued: Queued) -> bool {
         let mut state = self.run().last_leaf(queued.owner);
-        while self.hook::<hook::CanExit>(state, Occasion::Event { message, next: queued.target }).0
-        {
+        self.fsm.next = queued.target;
+        while self.hook::<hook::CanExit>(state) {
             if state == queued.owner {
                 return true;
             }

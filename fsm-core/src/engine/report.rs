@@ -8,26 +8,25 @@ use crate::error::FsmError;
 use crate::key::FsmKey;
 use crate::observe::{Cause, Event, FsmObserver, FsmView};
 use crate::run::Run;
-use crate::run::backlog::{Backlog, Origin, Request, Verb, Via};
+use crate::run::backlog::Backlog;
+use crate::run::request::{Origin, Request, Verb, Via};
 use crate::set::FsmStateSet;
 
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, E, S, O> {
+impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     #[inline(always)]
     pub(super) fn report<'m>(&mut self, event: impl FnOnce(&Chart<E>) -> Option<Event<'m, E>>) {
-        let machine = &mut *self.machine;
-        if machine.observer.is_listening()
-            && let Some(event) = event(&machine.run.chart)
+        if self.observer.is_listening()
+            && let Some(event) = event(&self.fsm.run.chart)
         {
-            machine.observer.observe(&event, FsmView::new(&machine.run));
+            self.observer.observe(&event, FsmView::new(self.fsm.run));
         }
     }
 
     /// Reports a transition out of `exited`, which is no state for a start.
     #[inline(always)]
     pub(super) fn report_transition(&mut self, exited: Index, request: Request, origin: Origin) {
-        let machine = &mut *self.machine;
-        if machine.observer.is_listening() {
-            let (run, chart) = (&machine.run, &machine.run.chart);
+        if self.observer.is_listening() {
+            let (run, chart) = (&*self.fsm.run, &self.fsm.run.chart);
             let from = if exited == NONE { NONE } else { run.first_leaf(exited) };
             let rule = if from == NONE { None } else { rule_taken(run, request, origin) };
             let event = Event::Transition {
@@ -36,7 +35,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, E, S, O
                 cause: cause(chart, origin),
                 rule: rule.and_then(|(owner, id)| chart.rule(owner, id)),
             };
-            machine.observer.observe(&event, FsmView::new(run));
+            self.observer.observe(&event, FsmView::new(run));
         }
     }
 
@@ -45,7 +44,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, E, S, O
             let (to, cause) = (chart.key(request.target), cause(chart, origin));
             Some(Event::Refused { to, cause, error: &error })
         });
-        Backlog::open(self.backlog, &mut self.machine.run).fail(error);
+        Backlog::open(self.fsm.backlog, &mut *self.fsm.run).fail(error);
     }
 
     /// Refuses with an error about `state`, which is never the root.

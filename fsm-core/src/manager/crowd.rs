@@ -2,7 +2,7 @@
 //!
 //! With agents in mixed states, most of an update's time goes to mispredicting which state is next.
 //! So a chunk of agents is listed by state, and each list gets a loop of its own. Each loop calls the
-//! ordinary update, behind a test that lets the compiler cut it down to that one state.
+//! ordinary update, with the state as a constant, which cuts it down to that one state's code.
 
 use alloc::vec::Vec;
 use core::fmt;
@@ -141,16 +141,6 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
         errors.sort_by_key(|(agent, _)| *agent);
         Err(CrowdErrors(errors))
     }
-
-    #[cold]
-    #[inline(never)]
-    fn pass_cold<H: HookType>(
-        &mut self,
-        ctx: &mut E::Context<'_>,
-        dt: Duration,
-    ) -> Result<(), FsmError<E>> {
-        self.pass::<H>(ctx, dt)
-    }
 }
 
 /// The agents of one chunk, by state.
@@ -186,17 +176,18 @@ impl<A, E: FsmKey> Chunk<'_, A, E> {
         changes >= SAMPLE / 4
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run_grouped<H: HookType, S: FsmStateSet<Key = E>, O: FsmObserver<E>>(
         &mut self,
         Lists(lists): &mut Lists,
         lend: &mut impl FnMut(&mut A, CrowdTurn<'_, E, S, O>),
     ) {
         let mut counts = [0; LOOPS + 1];
-        for (position, agent) in (0..=u8::MAX).zip(&mut *self.agents) {
+        #[allow(clippy::cast_possible_truncation, reason = "a chunk has 256 agents")]
+        for (position, agent) in self.agents.iter_mut().enumerate() {
             let state = usize::from(state_of(agent, lend));
             let list = if state <= LOOPS { state } else { 0 };
-            lists[list][counts[list] % CHUNK] = position;
+            lists[list][counts[list] % CHUNK] = position as u8;
             counts[list] += 1;
         }
         macro_rules! run_lists {
@@ -211,7 +202,7 @@ impl<A, E: FsmKey> Chunk<'_, A, E> {
     }
 
     /// Updates the agents at `positions`, which are expected in `STATE` unless that is 0.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run<H: HookType, S: FsmStateSet<Key = E>, O: FsmObserver<E>, const STATE: Index>(
         &mut self,
         positions: impl Iterator<Item = usize>,
@@ -222,10 +213,10 @@ impl<A, E: FsmKey> Chunk<'_, A, E> {
             let mut update = with_signature::<E, S, O, _>(
                 #[inline(always)]
                 |fsm, ctx| {
-                    let result = if STATE == 0 || fsm.machine.run.state_in(0) == STATE {
-                        fsm.pass::<H>(ctx, dt)
-                    } else {
-                        fsm.pass_cold::<H>(ctx, dt)
+                    let result = match fsm.machine.run.state_in(0) {
+                        state if STATE == 0 => fsm.machine.update_from::<H>(state, ctx, dt),
+                        state if state == STATE => fsm.machine.update_from::<H>(STATE, ctx, dt),
+                        _ => update_stray::<H, E, S, O>(fsm, ctx, dt),
                     };
                     if let Err(error) = result {
                         errors.push((first + position, error));
@@ -235,6 +226,17 @@ impl<A, E: FsmKey> Chunk<'_, A, E> {
             lend(&mut self.agents[position], CrowdTurn(&mut update));
         }
     }
+}
+
+/// For an agent whose state another agent's hook has changed since it was listed.
+#[cold]
+#[inline(never)]
+fn update_stray<H: HookType, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>>(
+    fsm: &mut FsmManager<E, S, O>,
+    ctx: &mut E::Context<'_>,
+    dt: Duration,
+) -> Result<(), FsmError<E>> {
+    fsm.machine.update::<H>(ctx, dt)
 }
 
 /// Only a call's argument can carry an attribute, so the closure passes through here.

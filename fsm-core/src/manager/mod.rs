@@ -14,9 +14,9 @@ use crate::error::FsmError;
 use crate::key::FsmKey;
 use crate::observe::{FsmObserver, FsmView};
 use crate::run::Run;
-use crate::run::backlog::{Request, Verb};
+use crate::run::request::{Request, Verb};
 use crate::set::{BoxedStates, FsmStateSet};
-use crate::state::{Handled, HookType, hook};
+use crate::state::{Handled, hook};
 
 /// A state machine whose states are named by the enum `E`.
 ///
@@ -91,7 +91,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     /// The first error of what the hooks, rules and timers ask for.
     #[inline(always)]
     pub fn update(&mut self, ctx: &mut E::Context<'_>, dt: Duration) -> Result<(), FsmError<E>> {
-        self.pass::<hook::Update>(ctx, dt)
+        self.machine.update::<hook::Update>(ctx, dt)
     }
 
     /// As [`update`](Self::update), for `on_fixed_update`. It advances time only under
@@ -106,7 +106,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
         ctx: &mut E::Context<'_>,
         dt: Duration,
     ) -> Result<(), FsmError<E>> {
-        self.pass::<hook::FixedUpdate>(ctx, dt)
+        self.machine.update::<hook::FixedUpdate>(ctx, dt)
     }
 
     /// As [`update`](Self::update), for `on_late_update`. It never advances time.
@@ -120,7 +120,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
         ctx: &mut E::Context<'_>,
         dt: Duration,
     ) -> Result<(), FsmError<E>> {
-        self.pass::<hook::LateUpdate>(ctx, dt)
+        self.machine.update::<hook::LateUpdate>(ctx, dt)
     }
 
     /// Goes to `key`, entering it again if it is active. A stopped machine starts there.
@@ -204,19 +204,6 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
         self.machine.call(ctx, |call| call.send(&message).into())
     }
 
-    #[inline(always)]
-    fn pass<H: HookType>(
-        &mut self,
-        ctx: &mut E::Context<'_>,
-        dt: Duration,
-    ) -> Result<(), FsmError<E>> {
-        self.machine.call(
-            ctx,
-            #[inline(always)]
-            |call| call.update::<H>(dt),
-        )
-    }
-
     fn order(&mut self, ctx: &mut E::Context<'_>, request: Request) -> Result<(), FsmError<E>> {
         self.machine.call(ctx, |call| call.order(request, OUTSIDE))
     }
@@ -268,6 +255,11 @@ impl<E: FsmKey, S, O> FsmManager<E, S, O> {
     /// The active states, parents included, in chart order.
     pub fn active_states(&self) -> impl Iterator<Item = E> {
         self.view().active_states()
+    }
+
+    /// The active states that have no children, in chart order: one for each innermost layer.
+    pub fn active_leaves(&self) -> impl Iterator<Item = E> {
+        self.active_states().filter(|&state| self.current_in(state) == Some(state))
     }
 
     /// The times of all active states, the timers and what is queued.

@@ -106,7 +106,7 @@ impl<'a, E: FsmKey> FsmView<'a, E> {
     pub fn timers(self) -> impl Iterator<Item = TimerInfo<E>> {
         let chart = self.chart();
         self.run.timers().filter_map(|timer| {
-            let left = Duration::from_nanos(timer.nanos_left());
+            let left = Duration::from_nanos(timer.nanos_left);
             Some(TimerInfo { state: chart.key(timer.owner), to: chart.key(timer.target)?, left })
         })
     }

@@ -4,14 +4,16 @@ use alloc::vec::Vec;
 
 use super::Run;
 use super::backlog::Ask;
-use super::timers::Timer;
+use super::timers::Alarm;
 use crate::chart::node::{Index, ROOT};
 use crate::key::FsmKey;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Agenda {
+    /// The timers' clock, in nanoseconds. Wide enough never to saturate, which would lose their order.
+    pub(super) now: u128,
     /// Soonest first, ties in the order set.
-    pub(crate) timers: Vec<Timer>,
+    pub(super) alarms: Vec<Alarm>,
     /// In chart order of their owners.
     pub(crate) queued: Vec<Queued>,
     /// In chart order of their owners.
@@ -40,20 +42,21 @@ impl<E: FsmKey> Run<E> {
         self.agenda.get_or_insert_default()
     }
 
-    /// Whether anything may be ready to fire after a pass.
+    /// Whether anything here may be ready to fire after a pass.
     #[inline(always)]
     pub(crate) fn has_work(&self) -> bool {
-        self.is_deadline_due()
-            || self.agenda.as_ref().is_some_and(|agenda| {
-                agenda.timers.first().is_some_and(Timer::is_due) || !agenda.queued.is_empty()
-            })
+        self.agenda.as_ref().is_some_and(|agenda| {
+            agenda.alarms.first().is_some_and(|alarm| alarm.due <= agenda.now)
+                || !agenda.queued.is_empty()
+        })
     }
 
-    #[inline(always)]
-    pub(crate) fn end_visit(&mut self, owner: Index) {
-        self.cancel_deadline(owner);
+    /// Drops what a visit that has ended had here.
+    pub(crate) fn forget(&mut self, owner: Index) {
         if let Some(agenda) = &mut self.agenda {
-            agenda.forget(owner);
+            agenda.alarms.retain(|alarm| alarm.owner != owner);
+            agenda.queued.retain(|queued| queued.owner != owner);
+            agenda.bookmarks.retain(|(state, _)| *state != owner);
         }
     }
 
@@ -103,15 +106,6 @@ impl<E: FsmKey> Run<E> {
 
     pub(crate) fn set_bookmark(&mut self, owner: Index, bookmark: Bookmark) {
         put(&mut self.agenda_mut().bookmarks, (owner, bookmark), |(owner, _)| *owner);
-    }
-}
-
-impl Agenda {
-    #[inline(never)]
-    fn forget(&mut self, owner: Index) {
-        self.timers.retain(|timer| timer.owner != owner);
-        self.queued.retain(|queued| queued.owner != owner);
-        self.bookmarks.retain(|(state, _)| *state != owner);
     }
 }
 

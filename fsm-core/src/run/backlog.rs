@@ -1,57 +1,19 @@
 //! What waits within one call of the manager. Most calls never create it.
 
+use alloc::boxed::Box;
 use core::mem::take;
 
 use smallvec::SmallVec;
 
 use super::Run;
+use super::request::{Origin, Request, Verb};
 use crate::chart::Chart;
-use crate::chart::data::EdgeId;
-use crate::chart::node::{Index, NONE};
+use crate::chart::node::Index;
 use crate::error::{FsmError, STEP_LIMIT};
 use crate::key::FsmKey;
-use crate::state::Hook;
 
 /// How many requests, and how many messages, can wait without an allocation.
 const INLINE: usize = 8;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Verb {
-    Set,
-    Change,
-    Revert,
-    /// Has no target if no `done` applies.
-    Finish,
-    Stop,
-    /// Any request whose key is not in the chart.
-    Foreign,
-    EnableGlobal,
-    DisableGlobal,
-    Queue,
-}
-
-/// Something for the engine to do.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Request {
-    pub(crate) verb: Verb,
-    pub(crate) target: Index,
-}
-
-/// Who made a request.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Origin {
-    pub(crate) owner: Index,
-    pub(crate) via: Via,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Via {
-    Outside,
-    Hook(Hook),
-    Rule(EdgeId),
-    Timer,
-    Queue,
-}
 
 /// A request that waits for its turn.
 #[derive(Clone, Copy, Debug)]
@@ -73,21 +35,11 @@ enum Stage {
 pub(crate) struct Backlog<E: FsmKey> {
     asks: SmallVec<[Ask; INLINE]>,
     messages: SmallVec<[E::Message; INLINE]>,
-    error: Option<FsmError<E>>,
+    /// Boxed, so that the outcome of an update fits in a register.
+    error: Option<Box<FsmError<E>>>,
     open_batch: u32,
-    running_batch: Option<u32>,
-}
-
-impl Request {
-    #[inline(always)]
-    pub(crate) fn new(verb: Verb) -> Self {
-        Self { verb, target: NONE }
-    }
-
-    #[inline(always)]
-    pub(crate) fn to_key<E: FsmKey>(verb: Verb, key: E, chart: &Chart<E>) -> Self {
-        chart.index(key).map_or(Self::new(Verb::Foreign), |target| Self { verb, target })
-    }
+    /// The place of the request that is being carried out.
+    running: Option<(u32, Stage)>,
 }
 
 impl Ask {
@@ -112,25 +64,21 @@ impl<E: FsmKey> Backlog<E> {
                 messages: SmallVec::new(),
                 error: None,
                 open_batch: 0,
-                running_batch: None,
+                running: None,
             }
         })
     }
 
-    /// Ends the call, with its first error.
-    #[cold]
-    pub(crate) fn close(place: &mut Option<Self>, run: &mut Run<E>) -> Option<FsmError<E>> {
-        let backlog = place.as_mut()?;
-        if backlog.asks.spilled() {
-            run.agenda_mut().spare_asks = take(&mut backlog.asks).into_vec();
+    /// Leaves a buffer that has grown for the next call, and returns the first error.
+    pub(crate) fn close(&mut self, run: &mut Run<E>) -> Option<Box<FsmError<E>>> {
+        if self.asks.spilled() {
+            run.agenda_mut().spare_asks = take(&mut self.asks).into_vec();
         }
-        let error = backlog.error.take();
-        *place = None;
-        error
+        self.error.take()
     }
 
     pub(crate) fn fail(&mut self, error: FsmError<E>) {
-        self.error.get_or_insert(error);
+        self.error.get_or_insert_with(|| Box::new(error));
     }
 
     pub(crate) fn drop_waiting(&mut self) {
@@ -160,21 +108,17 @@ impl<E: FsmKey> Backlog<E> {
 
     pub(crate) fn next_ask(&mut self) -> Option<Ask> {
         let ask = (!self.asks.is_empty()).then(|| self.asks.remove(0));
-        self.running_batch = ask.map(|ask| ask.batch);
+        self.running = ask.map(|ask| ask.place());
         ask
     }
 
     /// Drops the requests of a visit that has ended, unless they have begun to run together.
     #[cold]
     pub(crate) fn lapse(&mut self, owner: Index) {
-        let running = self.running_batch;
         self.asks.retain(|ask| {
             ask.origin.owner != owner
-                || match ask.place() {
-                    (batch, Stage::Transition) => running == Some(batch),
-                    (_, Stage::Global) => true,
-                    (_, Stage::Queue) => false,
-                }
+                || ask.place().1 == Stage::Global
+                || self.running == Some(ask.place())
         });
     }
 

@@ -2,6 +2,7 @@
 
 pub(crate) mod agenda;
 pub(crate) mod backlog;
+pub(crate) mod request;
 mod route;
 mod table;
 mod timers;
@@ -14,7 +15,7 @@ use self::agenda::Agenda;
 pub use self::table::Table;
 pub use self::timers::Deadline;
 use crate::chart::Chart;
-use crate::chart::node::{END, Index, NONE, ROOT, Slot};
+use crate::chart::node::{Index, NONE, ROOT, Slot};
 use crate::key::FsmKey;
 
 /// The active state in one slot.
@@ -53,8 +54,9 @@ pub(crate) struct Run<E: FsmKey> {
 
 /// Whole nanoseconds, saturating.
 #[inline(always)]
+#[allow(clippy::cast_possible_truncation, reason = "it is clamped; `try_from` would branch")]
 pub(crate) fn nanos(time: Duration) -> u64 {
-    u64::try_from(time.as_nanos()).unwrap_or(u64::MAX)
+    time.as_nanos().min(u64::MAX.into()) as u64
 }
 
 impl<E: FsmKey> Run<E> {
@@ -127,10 +129,11 @@ impl<E: FsmKey> Run<E> {
     /// The next slot that may hold an active state, whatever became of the one in `slot`.
     #[inline(always)]
     pub(crate) fn slot_after(&self, slot: Slot) -> Slot {
-        match self.state_in(slot) {
-            _ if E::__FLAT => END,
-            NONE => slot + 1,
-            state => self.chart.node(state).next_slot,
+        let state = self.state_in(slot);
+        if self.chart.uses().layers && state != NONE {
+            self.chart.node(state).next_slot
+        } else {
+            slot + 1
         }
     }
 
@@ -200,13 +203,23 @@ impl<E: FsmKey> Run<E> {
         self.chart.key(self.first_leaf(self.active_index(key)?))
     }
 
-    /// Adds `dt` to every active visit, and takes it from every timer.
+    /// Adds `dt` to every active visit.
     #[inline(always)]
     pub(crate) fn advance(&mut self, dt: u64) {
-        self.each_visit(|visit| visit.nanos = visit.nanos.saturating_add(dt));
-        if let Some(agenda) = &mut self.agenda {
-            agenda.count_down(dt);
+        #[cold]
+        #[inline(never)]
+        fn saturate(visit: &mut Visit) {
+            visit.nanos = u64::MAX;
         }
+
+        // A branch that is never taken is half the instructions of `saturating_add`.
+        self.each_visit(|visit| {
+            let (sum, overflowed) = visit.nanos.overflowing_add(dt);
+            visit.nanos = sum;
+            if overflowed {
+                saturate(visit);
+            }
+        });
     }
 
     /// Begins a pass or a delivery. With one slot there is no later state to skip.
@@ -222,7 +235,7 @@ impl<E: FsmKey> Run<E> {
         visit.state != NONE && !(visit.is_new && self.visits.as_ref().len() > 1)
     }
 
-    /// Calls `change` on each active visit of a running machine, and perhaps on vacant slots.
+    /// Calls `change` on each active visit, and perhaps on vacant slots.
     #[inline(always)]
     fn each_visit(&mut self, change: impl Fn(&mut Visit)) {
         // Sweeping a few slots is cheaper than finding out which are in use.

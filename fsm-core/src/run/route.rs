@@ -59,7 +59,7 @@ impl<E: FsmKey> Run<E> {
     }
 
     /// Replaces `exited` and its descendants with `entered` and its own.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn switch(
         &mut self,
         exited: Index,
@@ -98,7 +98,7 @@ impl<E: FsmKey> Run<E> {
         self.memory.as_ref().get(usize::from(parent.memory)).copied().unwrap_or(NONE)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn activate(
         &mut self,
         mut entry: Entry,

@@ -10,10 +10,19 @@ use crate::key::FsmKey;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Timer {
-    /// Nanoseconds until it is due. It runs below zero, so that overdue timers keep their order.
-    left: i128,
     pub(crate) owner: Index,
     pub(crate) target: Index,
+    /// Zero once it is due.
+    pub(crate) nanos_left: u64,
+}
+
+/// A timer in the agenda's list.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Alarm {
+    /// On the agenda's clock.
+    pub(super) due: u128,
+    pub(super) owner: Index,
+    target: Index,
     /// It was due when the firing began, and not set meanwhile.
     ripe: bool,
 }
@@ -34,40 +43,37 @@ impl Default for Deadline {
     }
 }
 
-impl Timer {
-    #[inline(always)]
-    pub(crate) fn is_due(&self) -> bool {
-        self.left <= 0
-    }
-
-    pub(crate) fn nanos_left(&self) -> u64 {
-        u64::try_from(self.left).unwrap_or(0)
-    }
-}
-
 impl Agenda {
-    #[inline(always)]
-    pub(super) fn count_down(&mut self, dt: u64) {
-        for timer in &mut self.timers {
-            timer.left -= i128::from(dt);
-        }
-    }
-
-    fn add(&mut self, new: Timer) {
-        let same = |timer: &Timer| (timer.owner, timer.target) == (new.owner, new.target);
-        match self.timers.iter().position(same) {
-            Some(old) if self.timers[old].left <= new.left => return,
-            Some(old) => _ = self.timers.remove(old),
+    fn add(&mut self, Timer { owner, target, nanos_left }: Timer) {
+        let due = self.now + u128::from(nanos_left);
+        match self.alarms.iter().position(|old| (old.owner, old.target) == (owner, target)) {
+            Some(old) if self.alarms[old].due <= due => return,
+            Some(old) => _ = self.alarms.remove(old),
             None => {}
         }
-        self.timers.insert(self.timers.partition_point(|timer| timer.left <= new.left), new);
+        let position = self.alarms.partition_point(|alarm| alarm.due <= due);
+        self.alarms.insert(position, Alarm { due, owner, target, ripe: false });
+    }
+
+    fn timer(&self, Alarm { due, owner, target, .. }: Alarm) -> Timer {
+        let nanos_left = u64::try_from(due.saturating_sub(self.now)).unwrap_or(u64::MAX);
+        Timer { owner, target, nanos_left }
     }
 }
 
 impl<E: FsmKey> Run<E> {
     /// Soonest first.
     pub(crate) fn timers(&self) -> impl Iterator<Item = Timer> {
-        self.deadline_timer().into_iter().chain(self.listed_timers().iter().copied())
+        let listed =
+            self.agenda.iter().flat_map(|it| it.alarms.iter().map(|&alarm| it.timer(alarm)));
+        self.deadline_timer().into_iter().chain(listed)
+    }
+
+    #[inline(always)]
+    pub(crate) fn advance_timers(&mut self, dt: u64) {
+        if let Some(agenda) = &mut self.agenda {
+            agenda.now += u128::from(dt);
+        }
     }
 
     #[inline(never)]
@@ -75,21 +81,19 @@ impl<E: FsmKey> Run<E> {
         if let Some(timer) = self.take_deadline() {
             self.agenda_mut().add(timer);
         }
-        self.agenda_mut().add(Timer { left: nanos(delay).into(), owner, target, ripe: false });
+        self.agenda_mut().add(Timer { owner, target, nanos_left: nanos(delay) });
     }
 
     /// Sets the timers of a state that has just been entered.
     #[inline(always)]
     pub(crate) fn set_declared_timers(&mut self, state: Index) {
-        if !self.chart.uses().timers {
-            return;
-        }
         for id in self.chart.edges(state) {
             let edge = self.chart.edge(id);
             if edge.kind == EdgeKind::After {
                 let (target, delay) = (edge.to, E::__delay(&self.chart.handle, id));
                 let due = Deadline(nanos(delay));
-                let fits = due != Deadline::NEVER && self.listed_timers().is_empty();
+                let fits = due != Deadline::NEVER
+                    && self.agenda.as_ref().is_none_or(|it| it.alarms.is_empty());
                 match self.deadline.as_mut() {
                     [inline @ Deadline::NEVER] if fits => *inline = due,
                     _ => self.set_timer(state, target, delay),
@@ -101,7 +105,7 @@ impl<E: FsmKey> Run<E> {
     pub(crate) fn cancel_timers(&mut self, owner: Index) {
         self.cancel_deadline(owner);
         if let Some(agenda) = &mut self.agenda {
-            agenda.timers.retain(|timer| timer.owner != owner);
+            agenda.alarms.retain(|alarm| alarm.owner != owner);
         }
     }
 
@@ -112,32 +116,29 @@ impl<E: FsmKey> Run<E> {
         {
             return Some(timer);
         }
-        for timer in &mut self.agenda.as_mut()?.timers {
-            timer.ripe = timer.is_due();
+        let agenda = self.agenda.as_mut()?;
+        for alarm in &mut agenda.alarms {
+            alarm.ripe = alarm.due <= agenda.now;
         }
         self.take_ripe_timer()
     }
 
     pub(crate) fn take_ripe_timer(&mut self) -> Option<Timer> {
-        let timers = &mut self.agenda.as_mut()?.timers;
-        timers.first()?.ripe.then(|| timers.remove(0))
+        let agenda = self.agenda.as_mut()?;
+        let alarm = agenda.alarms.first()?.ripe.then(|| agenda.alarms.remove(0))?;
+        Some(agenda.timer(alarm))
     }
 
     #[inline(always)]
-    pub(super) fn is_deadline_due(&self) -> bool {
+    pub(crate) fn is_deadline_due(&self) -> bool {
         self.deadline.as_ref().iter().any(|due| due.0 <= self.visits.as_ref()[0].nanos)
     }
 
     #[inline(always)]
-    pub(super) fn cancel_deadline(&mut self, owner: Index) {
+    pub(crate) fn cancel_deadline(&mut self, owner: Index) {
         if owner != ROOT {
             self.deadline.as_mut().fill(Deadline::NEVER);
         }
-    }
-
-    #[inline(always)]
-    fn listed_timers(&self) -> &[Timer] {
-        self.agenda.as_ref().map_or(&[], |agenda| &agenda.timers)
     }
 
     #[inline]
@@ -145,10 +146,9 @@ impl<E: FsmKey> Run<E> {
         let due = self.deadline.as_ref().first().filter(|&&due| due != Deadline::NEVER)?;
         let visit = self.visits.as_ref()[0];
         Some(Timer {
-            left: i128::from(due.0) - i128::from(visit.nanos),
+            nanos_left: due.0.saturating_sub(visit.nanos),
             owner: visit.state,
             target: self.chart.first_target(visit.state, EdgeKind::After)?,
-            ripe: false,
         })
     }
 

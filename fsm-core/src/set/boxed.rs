@@ -73,6 +73,11 @@ impl<E: FsmKey> fmt::Debug for BoxedState<E> {
 /// unless the key is `local`.
 ///
 /// `Kind` only tells those two apart, and is always inferred. The trait is sealed.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a state of `{E}`",
+    label = "not a state of `{E}`",
+    note = "write `impl FsmState<{E}> for {Self}`, or use `FnState` for closures"
+)]
 pub trait IntoBoxedState<E: FsmKey, Kind>: sealed::Sealed<E, Kind> {
     /// Boxes the state, unless it is boxed already.
     fn into_boxed_state(self) -> BoxedState<E>;

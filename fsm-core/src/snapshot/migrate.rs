@@ -39,7 +39,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
 
         let (lost, gained) = (only_in(&self.machine.run, &new), only_in(&new, &self.machine.run));
         let exited = self.machine.call(ctx, |call| {
-            lost.iter().rev().for_each(|&state| call.exit(state, NONE, None));
+            lost.iter().rev().for_each(|&state| call.exit(state, NONE));
         });
         carry_visits(&self.machine.run, &mut new);
         carry_timers(&self.machine.run, &mut new);
@@ -50,7 +50,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
         self.machine.run = new;
         let entered = self.machine.call(ctx, |call| {
             for &state in &gained {
-                call.enter(state, None);
+                call.enter(state);
             }
             call.catch_up();
         });
@@ -149,10 +149,10 @@ fn carry_timers<E: FsmKey>(old: &Run<E>, new: &mut Run<E>) {
         }
         for timer in pending() {
             let declared = delay_before(timer.target).map(|it| nanos(it.saturating_sub(elapsed)));
-            if declared != Some(timer.nanos_left())
+            if declared != Some(timer.nanos_left)
                 && let Some(target) = namesake(old, timer.target, new)
             {
-                new.set_timer(state, target, Duration::from_nanos(timer.nanos_left()));
+                new.set_timer(state, target, Duration::from_nanos(timer.nanos_left));
             }
         }
     }

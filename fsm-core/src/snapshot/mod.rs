@@ -153,7 +153,7 @@ fn save<E: FsmKey>(run: &Run<E>) -> Saved {
     let timers = run.timers().map(|timer| SavedTimer {
         owner: optional(timer.owner),
         to: name(timer.target),
-        nanos_left: timer.nanos_left(),
+        nanos_left: timer.nanos_left,
     });
     let bookmarks = run.bookmarks().iter().map(|&(owner, bookmark)| SavedBookmark {
         owner: optional(owner),

@@ -5,10 +5,12 @@ use core::time::Duration;
 
 use super::Hook;
 use crate::chart::Chart;
-use crate::chart::node::{Index, NONE};
+use crate::chart::node::{Index, NONE, ROOT};
 use crate::key::FsmKey;
 use crate::run::Run;
-use crate::run::backlog::{Backlog, Origin, Request, Verb, Via};
+use crate::run::agenda::Bookmark;
+use crate::run::backlog::Backlog;
+use crate::run::request::{Asked, Origin, Request, Verb, Via};
 
 /// What a hook can read of its machine, and ask of it.
 ///
@@ -28,23 +30,32 @@ use crate::run::backlog::{Backlog, Origin, Request, Verb, Via};
 ///     }
 /// });
 /// ```
+// In this order, the fields that start at zero take a single store.
+#[repr(C)]
 pub struct FsmControl<'a, E: FsmKey> {
     pub(crate) run: &'a mut Run<E>,
     pub(crate) backlog: &'a mut Option<Backlog<E>>,
+    /// In nanoseconds.
+    pub(crate) dt: u64,
+    pub(crate) message: Option<&'a E::Message>,
+    // The rest is set for each hook.
+    /// Current only in `on_exit` and `can_exit`.
+    pub(crate) next: Index,
+    pub(crate) asked: Asked,
     pub(crate) owner: Index,
-    pub(crate) hook: Hook,
-    pub(crate) occasion: Occasion<'a, E::Message>,
-    /// The hook's last request for a transition.
-    pub(crate) request: Option<Request>,
-}
-
-/// What a hook is called about.
-pub(crate) enum Occasion<'a, M> {
-    Pass { dt: Duration },
-    Event { message: Option<&'a M>, next: Index },
 }
 
 impl<'a, E: FsmKey> FsmControl<'a, E> {
+    #[inline(always)]
+    pub(crate) fn new(
+        run: &'a mut Run<E>,
+        backlog: &'a mut Option<Backlog<E>>,
+        dt: u64,
+        message: Option<&'a E::Message>,
+    ) -> Self {
+        Self { run, backlog, dt, message, owner: ROOT, next: NONE, asked: Asked::NOTHING }
+    }
+
     /// Goes to `key`. If it is active, it is exited and entered again.
     #[inline(always)]
     pub fn set_current_state(&mut self, key: E) {
@@ -61,7 +72,7 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     #[inline]
     pub fn revert_to_previous_state(&mut self) {
         let target = self.run.previous(self.owner);
-        if target != NONE || self.hook == Hook::Exit {
+        if target != NONE || self.asked.hook == Hook::Exit {
             self.request(Request { verb: Verb::Revert, target });
         }
     }
@@ -85,6 +96,7 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     /// For one target the sooner due time is kept, so calling this on every update is safe.
     #[inline]
     pub fn set_current_state_after(&mut self, key: E, delay: Duration) {
+        self.asked.note_more();
         match self.chart().index(key) {
             Some(target) => self.run.set_timer(self.owner, target, delay),
             None => self.request(Request::new(Verb::Foreign)),
@@ -105,7 +117,7 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     #[inline]
     pub fn queue_state(&mut self, key: E) {
         let request = Request::to_key(Verb::Queue, key, self.chart());
-        if self.hook == Hook::Exit { self.request(request) } else { self.defer(request) }
+        if self.asked.hook == Hook::Exit { self.request(request) } else { self.defer(request) }
     }
 
     /// Cancels what is queued for this state, its ancestors and its descendants.
@@ -122,6 +134,7 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     /// is over and no request is waiting.
     #[inline]
     pub fn send(&mut self, message: E::Message) {
+        self.asked.note_more();
         Backlog::open(self.backlog, self.run).send(message);
     }
 
@@ -170,10 +183,8 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     #[must_use]
     #[inline]
     pub fn next_state(&self) -> Option<E> {
-        match self.occasion {
-            Occasion::Event { next, .. } => self.chart().key(next),
-            Occasion::Pass { .. } => None,
-        }
+        let is_leaving = matches!(self.asked.hook, Hook::Exit | Hook::CanExit);
+        self.chart().key(self.next).filter(|_| is_leaving)
     }
 
     /// The target of the innermost queued transition that would exit this state.
@@ -201,27 +212,22 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     #[must_use]
     #[inline]
     pub fn dt(&self) -> Duration {
-        match self.occasion {
-            Occasion::Pass { dt } => dt,
-            Occasion::Event { .. } => Duration::ZERO,
-        }
+        Duration::from_nanos(self.dt_nanos())
     }
 
     /// [`dt`](Self::dt) in seconds.
     #[must_use]
     #[inline]
+    #[allow(clippy::cast_precision_loss, reason = "`f32` is what games ask for")]
     pub fn dt_secs(&self) -> f32 {
-        self.dt().as_secs_f32()
+        self.dt_nanos() as f32 / 1e9
     }
 
     /// The message being offered, or the one that caused the transition under way.
     #[must_use]
     #[inline]
     pub fn message(&self) -> Option<&'a E::Message> {
-        match self.occasion {
-            Occasion::Event { message, .. } => message,
-            Occasion::Pass { .. } => None,
-        }
+        self.message
     }
 
     /// The machine's chart, which names its states and finds them by name.
@@ -232,11 +238,28 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     }
 
     #[inline(always)]
+    fn dt_nanos(&self) -> u64 {
+        let is_update =
+            matches!(self.asked.hook, Hook::Update | Hook::FixedUpdate | Hook::LateUpdate);
+        if is_update { self.dt } else { 0 }
+    }
+
+    /// The place that this visit has kept.
+    pub(crate) fn bookmark(&self) -> Bookmark {
+        self.run.bookmark(self.owner)
+    }
+
+    pub(crate) fn set_bookmark(&mut self, bookmark: Bookmark) {
+        self.asked.note_more();
+        self.run.set_bookmark(self.owner, bookmark);
+    }
+
+    #[inline(always)]
     fn request(&mut self, request: Request) {
         // Without layers the last request always wins, so the one before need not be kept.
-        if let Some(earlier) = self.request.replace(request)
+        if let Some(earlier) = self.asked.replace(request)
             && self.chart().uses().layers
-            && self.hook != Hook::Exit
+            && self.asked.hook != Hook::Exit
         {
             self.defer(earlier);
         }
@@ -244,7 +267,8 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
 
     #[inline(always)]
     fn defer(&mut self, request: Request) {
-        let origin = Origin { owner: self.owner, via: Via::Hook(self.hook) };
+        self.asked.note_more();
+        let origin = Origin { owner: self.owner, via: Via::Hook(self.asked.hook) };
         Backlog::open(self.backlog, self.run).ask(request, origin, &self.run.chart);
     }
 }
@@ -252,7 +276,7 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
 impl<E: FsmKey> fmt::Debug for FsmControl<'_, E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("FsmControl")
-            .field("hook", &self.hook)
+            .field("hook", &self.asked.hook)
             .field("own_state", &self.own_state())
             .field("current_state", &self.current_state())
             .field("previous_state", &self.previous_state())

@@ -5,7 +5,6 @@ mod control;
 use core::any::Any;
 
 pub use self::control::FsmControl;
-pub(crate) use self::control::Occasion;
 use crate::key::FsmKey;
 
 /// The behaviour of one state. Every hook does nothing by default, and `()` keeps it that way.

@@ -149,7 +149,7 @@ impl<E: FsmKey> Sequence<E> {
         if H::HOOK != fsm.chart().clock() {
             return;
         }
-        let mut place = fsm.run.bookmark(fsm.owner);
+        let mut place = fsm.bookmark();
         // Time passes only for a sequence that was not held up by something other than a wait.
         if let Some(Step::Wait(_) | Step::Run(_) | Step::Repeat { .. } | Step::Leave(_)) =
             self.step(place)
@@ -209,12 +209,12 @@ impl<E: FsmKey> Sequence<E> {
                 Some(Step::EachTick(_) | Step::Until(_)) => {}
             }
             place.step += 1;
-            if fsm.request.is_some() {
+            if fsm.asked.request().is_some() {
                 break true;
             }
         };
         let nanos = if keeps_time { place.nanos } else { 0 };
-        fsm.run.set_bookmark(fsm.owner, Bookmark { nanos, ..place });
+        fsm.set_bookmark(Bookmark { nanos, ..place });
     }
 }
 
@@ -238,7 +238,7 @@ impl<E: FsmKey> FsmState<E> for Sequence<E> {
         message: &E::Message,
         fsm: &mut FsmControl<'_, E>,
     ) -> Handled {
-        let step = fsm.run.bookmark(fsm.owner).step;
+        let step = fsm.bookmark().step;
         let Some(Step::UntilMessage(test)) = self.steps.get_mut(step as usize) else {
             return Handled::No;
         };
@@ -250,7 +250,7 @@ impl<E: FsmKey> FsmState<E> for Sequence<E> {
     }
 
     fn can_exit(&self, _: &E::Context<'_>, fsm: &FsmControl<'_, E>) -> bool {
-        matches!(self.step(fsm.run.bookmark(fsm.owner)), None | Some(Step::Leave(_)))
+        matches!(self.step(fsm.bookmark()), None | Some(Step::Leave(_)))
     }
 }
 

@@ -24,6 +24,7 @@ impl Model<'_> {
         occasion: Occasion,
     ) -> (Wishes, bool) {
         let Occasion { next, message, dt } = occasion;
+        let dt = dt.min(std::time::Duration::from_nanos(u64::MAX));
         let mut wishes = self.no_wishes(own, message.filter(|_| hook == Hook::Message));
         if !self.registered.contains(&own) {
             return (wishes, false);
@@ -127,8 +128,8 @@ impl Model<'_> {
                 self.coverage.note_if(enable != self.is_in(ROOT), Case::HookSwitchedGlobal);
                 self.switch_global(enable)?;
             }
-            for to in queue {
-                if self.visit(owner) == visit {
+            if self.visit(owner) == visit {
+                for to in queue {
                     self.queue(to, message)?;
                 }
             }

@@ -21,7 +21,7 @@ impl Model<'_> {
     pub(super) fn perform(&mut self, request: Request, message: Option<Message>) -> Flow {
         let plan = match request {
             Request::Stop => {
-                self.stop();
+                self.stop(message);
                 return Ok(());
             }
             Request::FinishNowhere(state) => Err(Error::NoDone(state)),
@@ -166,11 +166,11 @@ impl Model<'_> {
         Ok(())
     }
 
-    fn stop(&mut self) {
+    fn stop(&mut self, message: Option<Message>) {
         let from = self.current_in(ROOT).unwrap();
         self.call.events.push(Event::Transition { from, to: None });
         for state in self.run.visits.clone().into_keys().rev() {
-            self.exit(state, Occasion::default());
+            self.exit(state, Occasion { message, ..Occasion::default() });
         }
         self.coverage.note_if(!self.run.messages.is_empty(), Case::StopDroppedMessages);
         self.run = Run::default();
