@@ -10,5 +10,7 @@ macro_rules! pages {
 
 pages! {
     brains: "brains.md",
-    rules: "rules.md",
+    guide: "guide.md",
+    readme: "../README.md",
+    saving: "saving.md",
 }

@@ -1,4 +1,45 @@
-#![doc = include_str!("../README.md")]
+//! State machines for games. Derive on an enum, register its states, and call `update` from the game
+//! loop.
+//!
+//! ```
+//! use fsm_core::prelude::*;
+//! use std::time::Duration;
+//!
+//! struct Guard { sees_player: bool }
+//!
+//! #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+//! #[fsm(context = Guard, state = ())]
+//! enum Duty {
+//!     #[fsm(when(|guard| guard.sees_player => Chase))]
+//!     Patrol,
+//!     #[fsm(after(Duration::from_secs(5) => Patrol))]
+//!     Chase,
+//! }
+//!
+//! let (mut fsm, mut guard) = (FsmManager::<Duty>::new(), Guard { sees_player: true });
+//! fsm.start(&mut guard)?;
+//! fsm.update(&mut guard, Duration::from_millis(16))?;
+//! assert_eq!(fsm.current_state(), Some(Duty::Chase));
+//! # Ok::<(), FsmError<Duty>>(())
+//! ```
+//!
+//! | to | see |
+//! | --- | --- |
+//! | name states, nest them and declare rules | [`#[derive(FsmKey)]`](macro@FsmKey) |
+//! | run a machine | [`FsmManager`] |
+//! | write a state | [`FsmState`] and [`FsmControl`]; [`FnState`], [`Sequence`], [`Fresh`] |
+//! | do without boxes | [`#[derive(FsmStateSet)]`](macro@FsmStateSet) |
+//! | send messages between agents | [`Dispatcher`] |
+//! | save and rewind | [`Snapshot`] |
+//! | test, watch and inspect | [`testing`], [`observe`], [`chart`] |
+//!
+//! # Features
+//!
+//! - `std`, on by default, turns on the `std` features of the two below. The crate itself needs only
+//!   `alloc`.
+//! - `serde` saves snapshots, dispatchers, and managers with a struct of states.
+//! - `tracing` adds the observer `observe::Tracer`.
+
 #![no_std]
 #![forbid(unsafe_code)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
