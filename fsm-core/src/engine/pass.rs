@@ -19,29 +19,27 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
         ctx: &mut E::Context<'_>,
         dt: Duration,
     ) -> Result<(), FsmError<E>> {
-        self.update_from::<H>(self.run.state_in(0), ctx, dt)
+        self.update_from::<H>(None, ctx, dt)
     }
 
-    /// `first` is the first active state, which a crowd's loop knows as a constant.
+    /// `known` is the first active state, where a crowd's loop has it as a constant.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn update_from<H: HookType>(
         &mut self,
-        first: Index,
+        known: Option<Index>,
         ctx: &mut E::Context<'_>,
         dt: Duration,
     ) -> Result<(), FsmError<E>> {
-        if first == NONE {
-            return Ok(());
-        }
         let dt = nanos(dt);
         if H::HOOK == self.run.chart.clock() {
+            // On a stopped machine this reaches only vacant slots.
             self.run.advance(dt);
         }
         // Each branch is compiled knowing whether there is an agenda to attend to.
         if self.run.agenda.is_none() {
-            self.update_knowing::<H>(false, first, ctx, dt)
+            self.update_knowing::<H>(false, known, ctx, dt)
         } else {
-            self.update_knowing::<H>(true, first, ctx, dt)
+            self.update_knowing::<H>(true, known, ctx, dt)
         }
     }
 
@@ -49,14 +47,14 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
     fn update_knowing<H: HookType>(
         &mut self,
         had_agenda: bool,
-        first: Index,
+        known: Option<Index>,
         ctx: &mut E::Context<'_>,
         dt: u64,
     ) -> Result<(), FsmError<E>> {
         let (Self { run, states, observer }, mut backlog) = (self, None);
         let fsm = &mut FsmControl::new(run, &mut backlog, dt, None);
         let result = Call { fsm, states, observer, ctx, steps: 0, had_agenda, is_eventful: false }
-            .update::<H>(first, dt);
+            .update::<H>(known, dt);
         // It is `None` again by now, which the compiler would check.
         core::mem::forget(backlog);
         result
@@ -65,10 +63,14 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn update<H: HookType>(mut self, first: Index, dt: u64) -> Result<(), FsmError<E>> {
+    fn update<H: HookType>(mut self, known: Option<Index>, dt: u64) -> Result<(), FsmError<E>> {
         let is_clock = H::HOOK == self.chart().clock();
         if is_clock && self.had_agenda {
             self.fsm.run.advance_timers(dt);
+        }
+        let first = known.unwrap_or(self.run().state_in(0));
+        if first == NONE {
+            return Ok(());
         }
         self.report(|_| is_clock.then_some(Event::Tick { dt: Duration::from_nanos(dt) }));
 

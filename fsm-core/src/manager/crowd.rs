@@ -20,8 +20,8 @@ use crate::state::{HookType, hook};
 const CHUNK: usize = 256;
 /// Below this many agents, listing them costs more than it saves.
 const FEW: usize = 64;
-/// The first states of the chart get a loop each. The rest share list 0 with stopped machines.
-const LOOPS: usize = 16;
+/// The first 15 states get a list and a loop each. The rest share list 0 with stopped machines.
+const LISTS: usize = 16;
 
 /// One agent's turn in [`FsmManager::update_crowd`].
 pub struct CrowdTurn<'a, E: FsmKey, S, O>(&'a mut Work<'a, E, S, O>);
@@ -130,7 +130,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
         for (number, agents) in agents.chunks_mut(CHUNK).enumerate() {
             let mut chunk = Chunk { agents, first: number * CHUNK, dt, errors: &mut errors };
             if const { E::__FLAT && S::__STATIC } && chunk.is_mixed(&mut lend) {
-                chunk.run_grouped::<H, S, O>(lists.get_or_insert_with(Lists::new), &mut lend);
+                chunk.run_grouped::<H, S, O>(lists.get_or_insert_with(empty_lists), &mut lend);
             } else {
                 chunk.run::<H, S, O, 0>(0..chunk.agents.len(), &mut lend);
             }
@@ -143,13 +143,11 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     }
 }
 
-/// The agents of one chunk, by state.
-struct Lists([[u8; CHUNK]; LOOPS + 1]);
+/// The positions of one chunk's agents: a stretch of `CHUNK` bytes for each list.
+type Lists = [u8; LISTS * CHUNK];
 
-impl Lists {
-    fn new() -> Self {
-        Self([[0; CHUNK]; LOOPS + 1])
-    }
+fn empty_lists() -> Lists {
+    [0; LISTS * CHUNK]
 }
 
 struct Chunk<'a, A, E: FsmKey> {
@@ -179,26 +177,27 @@ impl<A, E: FsmKey> Chunk<'_, A, E> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn run_grouped<H: HookType, S: FsmStateSet<Key = E>, O: FsmObserver<E>>(
         &mut self,
-        Lists(lists): &mut Lists,
+        lists: &mut Lists,
         lend: &mut impl FnMut(&mut A, CrowdTurn<'_, E, S, O>),
     ) {
-        let mut counts = [0; LOOPS + 1];
+        let mut ends: [usize; LISTS] = core::array::from_fn(|list| list * CHUNK);
         #[allow(clippy::cast_possible_truncation, reason = "a chunk has 256 agents")]
         for (position, agent) in self.agents.iter_mut().enumerate() {
             let state = usize::from(state_of(agent, lend));
-            let list = if state <= LOOPS { state } else { 0 };
-            lists[list][counts[list] % CHUNK] = position as u8;
-            counts[list] += 1;
+            // Neither `%` changes a value. Each is cheaper than the bounds check that it replaces.
+            let list = if E::__FIELDS.len() < LISTS || state < LISTS { state % LISTS } else { 0 };
+            lists[ends[list] % (LISTS * CHUNK)] = position as u8;
+            ends[list] += 1;
         }
         macro_rules! run_lists {
             ($($state:literal)*) => {$(
-                if const { $state < E::__FIELDS.len() + 1 } && counts[$state] > 0 {
-                    let listed = lists[$state][..counts[$state]].iter().map(|&it| usize::from(it));
-                    self.run::<H, S, O, $state>(listed, lend);
+                if const { $state < E::__FIELDS.len() + 1 } {
+                    let listed = lists[CHUNK * $state..ends[$state]].iter();
+                    self.run::<H, S, O, $state>(listed.map(|&it| usize::from(it)), lend);
                 }
             )*};
         }
-        run_lists!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 0);
+        run_lists!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 0);
     }
 
     /// Updates the agents at `positions`, which are expected in `STATE` unless that is 0.
@@ -213,10 +212,12 @@ impl<A, E: FsmKey> Chunk<'_, A, E> {
             let mut update = with_signature::<E, S, O, _>(
                 #[inline(always)]
                 |fsm, ctx| {
-                    let result = match fsm.machine.run.state_in(0) {
-                        state if STATE == 0 => fsm.machine.update_from::<H>(state, ctx, dt),
-                        state if state == STATE => fsm.machine.update_from::<H>(STATE, ctx, dt),
-                        _ => update_stray::<H, E, S, O>(fsm, ctx, dt),
+                    let result = if STATE == 0 {
+                        fsm.machine.update::<H>(ctx, dt)
+                    } else if fsm.machine.run.state_in(0) == STATE {
+                        fsm.machine.update_from::<H>(Some(STATE), ctx, dt)
+                    } else {
+                        update_stray::<H, E, S, O>(fsm, ctx, dt)
                     };
                     if let Err(error) = result {
                         errors.push((first + position, error));
