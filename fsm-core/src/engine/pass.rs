@@ -91,8 +91,13 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         let mut slot = 0;
         let origin = loop {
             let origin = self.take_turn::<H>(state);
-            slot = self.run().slot_after(slot);
-            state = self.run().state_in(slot);
+            // A flat chart that was built at run time has one slot, and no need to look further.
+            (slot, state) = if self.run().visits.as_ref().len() == 1 {
+                (1, NONE)
+            } else {
+                let next = self.run().slot_after(slot);
+                (next, self.run().state_in(next))
+            };
             if !self.fsm.asked.is_nothing() {
                 break origin;
             } else if state == NONE {
@@ -160,9 +165,8 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             && H::HOOK == self.chart().clock()
             && let Some(rule) = E::__when(&self.chart().handle, owner, self.ctx)
         {
-            self.fsm
-                .asked
-                .replace(Request { verb: Verb::Change, target: self.chart().edge(rule).to });
+            let target = self.chart().edge(rule).to;
+            self.fsm.asked.replace(Request { verb: Verb::Change, target });
             return Origin { owner, via: Via::Rule(rule) };
         }
         Origin { owner, via: Via::Hook(H::HOOK) }

@@ -241,7 +241,9 @@ impl<E: FsmKey> Run<E> {
         // Sweeping a few slots is cheaper than finding out which are in use.
         const FEW: usize = 4;
         let visits = self.visits.as_mut();
-        if visits.len() <= FEW {
+        if let [only] = visits {
+            return change(only);
+        } else if visits.len() <= FEW {
             return visits.iter_mut().for_each(change);
         }
         let mut slot = 0;

@@ -35,14 +35,14 @@ use crate::run::request::{Asked, Origin, Request, Verb, Via};
 pub struct FsmControl<'a, E: FsmKey> {
     pub(crate) run: &'a mut Run<E>,
     pub(crate) backlog: &'a mut Option<Backlog<E>>,
+    /// Whose hook is running.
+    pub(crate) owner: Index,
     /// In nanoseconds.
     pub(crate) dt: u64,
     pub(crate) message: Option<&'a E::Message>,
-    // The rest is set for each hook.
     /// Current only in `on_exit` and `can_exit`.
     pub(crate) next: Index,
     pub(crate) asked: Asked,
-    pub(crate) owner: Index,
 }
 
 impl<'a, E: FsmKey> FsmControl<'a, E> {
