@@ -40,7 +40,7 @@ const SHOWN_BYTES: usize = 21;
 /// A state of a brain, from [`Brain::state`] or from an agent.
 ///
 /// It stands for the two names, the brain's and the state's. So it stays valid across reloads for
-/// as long as the state exists, and any other brain refuses it as
+/// as long as the state exists, and a brain of another name refuses it as
 /// [`ForeignKey`](fsm_core::FsmError::ForeignKey). `Debug` shortens a long name;
 /// [`Chart::name`](fsm_core::chart::Chart::name) gives all of it.
 pub struct BrainKey<G> {

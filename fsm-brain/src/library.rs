@@ -38,6 +38,8 @@ pub struct Library<G: BrainTypes> {
     brains: BTreeMap<String, Brain<G>>,
     /// A fingerprint of what each file last held, or why it could not be read.
     seen: BTreeMap<PathBuf, Result<u64, LoadError>>,
+    /// Why the folder itself could not be read, the last time.
+    folder_error: Option<LoadError>,
     #[cfg(feature = "watch")]
     watch: Option<crate::watch::Watch>,
 }
@@ -65,6 +67,7 @@ impl<G: BrainTypes> Library<G> {
             path,
             brains: BTreeMap::new(),
             seen: BTreeMap::new(),
+            folder_error: None,
             #[cfg(feature = "watch")]
             watch: None,
         };
@@ -103,8 +106,11 @@ impl<G: BrainTypes> Library<G> {
     /// Reads the files again, and loads those that are new or changed. Each change is told once.
     #[must_use = "a designer needs to hear why a file did not load"]
     pub fn reload(&mut self) -> Vec<Reload<G>> {
-        let mut files = match self.files() {
+        let files = self.files();
+        let before = std::mem::replace(&mut self.folder_error, files.as_ref().err().cloned());
+        let mut files = match files {
             Ok(files) => files,
+            Err(_) if before == self.folder_error => return Vec::new(),
             Err(error) => return vec![Reload::Failed(error)],
         };
         let present = files.clone();
@@ -115,7 +121,8 @@ impl<G: BrainTypes> Library<G> {
     }
 
     /// Moves an agent onto the library's brain of the same name, as [`Brain::adopt`] does. An agent
-    /// that is up to date, or whose brain is not in the library, is left as it is.
+    /// that is up to date, or whose brain is not in the library, is left as it is. A name is only
+    /// the file's stem, so with several libraries, ask the one that the agent came from.
     ///
     /// # Errors
     ///

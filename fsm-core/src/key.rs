@@ -12,7 +12,7 @@ use crate::set::{BoxedState, BoxedStates};
 /// An enum whose variants name the states of a machine.
 ///
 /// Write [`#[derive(FsmKey)]`](macro@crate::FsmKey), which lists the options. The trait has hidden
-/// items that change between releases, so it cannot be implemented by hand.
+/// items that may change in any release, so do not implement it by hand.
 ///
 /// ```
 /// use fsm_core::prelude::*;

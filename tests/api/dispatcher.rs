@@ -33,7 +33,9 @@ fn delivery_is_by_due_time_and_ties_in_the_order_sent() {
     assert_eq!(delivered_after(&mut post, ms(19)), [4]);
     post.send(0, 1, 5);
     post.send_after(0, 1, 6, ms(1));
-    let waiting = post.waiting().map(|(_, left, telegram)| (telegram.message, left.as_millis()));
+    let waiting = post
+        .waiting()
+        .map(|(ticket, it)| (it.message, post.time_left(ticket).unwrap().as_millis()));
     assert_eq!(waiting.collect::<Vec<_>>(), [(5, 0), (2, 1), (6, 1), (1, 11), (3, 11)]);
     assert_eq!(delivered_after(&mut post.clone(), ms(99)), [5, 2, 6, 1, 3]);
     assert_eq!(delivered_after(&mut post, ms(1)), [5, 2, 6]);
@@ -46,6 +48,15 @@ fn a_ticket_cancels_its_telegram_once() {
     assert_eq!(post.cancel(tickets[0]), Some(Telegram { from: 7, to: 8, message: 1 }));
     assert_eq!(delivered_after(&mut post, ms(0)), [2]);
     assert_eq!(tickets.map(|ticket| post.cancel(ticket)), [None, None]);
+}
+
+#[test]
+fn the_telegrams_of_one_agent_can_be_cancelled_together() {
+    let mut post = Post::new();
+    let tickets = [(1, 10), (2, 20), (1, 30)].map(|(to, it)| post.send_after(0, to, it, ms(5)));
+    post.retain(|telegram| telegram.to != 1);
+    assert_eq!(tickets.map(|ticket| post.time_left(ticket)), [None, Some(ms(5)), None]);
+    assert_eq!(delivered_after(&mut post, ms(5)), [20]);
 }
 
 #[test]

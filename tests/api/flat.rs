@@ -17,7 +17,8 @@ fn start_enters_the_first_or_initial_state_once() {
 
 #[test]
 fn only_set_current_state_wakes_a_stopped_machine() {
-    let mut test = stopped([]);
+    let mut test = running([]);
+    test.stop().clear_log();
     test.run_every_hook().tick().send("hello").queue_state(B).revert().stop();
     test.step(|fsm, notes| fsm.change_state(notes, B)).assert_log([]).assert_active([]);
     assert_eq!((test.fsm().is_running(), test.fsm().current_state()), (false, None));

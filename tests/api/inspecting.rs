@@ -73,3 +73,10 @@ fn a_chart_gives_the_shape() {
     );
     assert!(chart.is_parallel(Alive) && !chart.is_parallel(None));
 }
+
+#[test]
+fn a_chart_gives_the_depth_of_each_state() {
+    let chart = fsm_core::chart::Chart::<Hero>::new();
+    let depths: Vec<_> = chart.states().map(|state| chart.depth(state)).collect();
+    assert_eq!(depths, [0, 1, 2, 2, 1, 2, 3, 3, 2, 0]);
+}

@@ -97,7 +97,7 @@ on_late_update -
 Dead > - by on_late_update of the global state
 on_exit Dead
 on_exit -"#;
-    assert_eq!(test.fsm().observer().1.0, expected.lines().collect::<Vec<_>>());
+    assert_eq!(test.observer().0, expected.lines().collect::<Vec<_>>());
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn it_sees_every_refusal_though_the_call_returns_the_first() {
         FsmTest::new(machine([(Idle, state)]).with_observer(Lines::default()), Notes::new());
     assert_refused!(test.start().call(|fsm, notes| fsm.update(notes, ms(10))), NoDone { .. });
     assert_eq!(
-        test.fsm().observer().1.0[4..],
+        test.observer().0[4..],
         [
             "- refused to on_update of Idle: NoDone { state: Some(Idle), chart: Chart(Guard) }",
             "Sulk refused to a timer of Idle: Undeclared { from: Idle, to: Sulk, chart: Chart(Guard) }",

@@ -131,3 +131,10 @@ fn the_innermost_state_is_asked_first() {
     let unasked = FnState::<Hero>::new().exit_guard(|_, _| panic!("asked before its child agreed"));
     running([(Ground, unasked), (Idle, busy(99))]).queue_state(Air).tick().assert_state(Idle);
 }
+
+#[test]
+fn two_for_different_layers_run_together_though_the_first_ends_the_visit() {
+    let state = on(Hook::Update, |fsm| [Wing, Dash].into_iter().for_each(|it| fsm.queue_state(it)));
+    let expected = [Exit(Basic), Enter(Wing), Exit(Idle), Enter(Dash)];
+    running([(Basic, state)]).tick().assert_transitions(expected);
+}

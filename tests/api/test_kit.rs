@@ -117,3 +117,20 @@ fn one_state_is_tested_without_the_others_or_the_global_state() {
         Enter(Door::Shut),
     ]);
 }
+
+#[test]
+fn a_machine_that_was_never_started_fails_the_test() {
+    let expected = "the machine was never started: call `start` or `start_in` first";
+    assert_eq!(failure!(stopped::<Flat>([]).tick()), expected);
+    assert_eq!(failure!(stopped::<Flat>([]).send("hit")), expected);
+    assert_eq!(failure!(stopped([]).queue_state(B)), expected);
+    running([]).stop().tick().assert_log([Exit(A)]);
+}
+
+#[test]
+fn the_leaves_can_be_asserted_without_their_parents() {
+    let mut test = running([]);
+    test.assert_leaves([Hero::Basic, Hero::Idle]);
+    let message = failure!(test.assert_leaves([Hero::Basic]));
+    assert_eq!(message.lines().next(), Some(r#"expected to be in ["Basic"]"#));
+}

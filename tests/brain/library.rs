@@ -52,6 +52,16 @@ fn a_folder_gives_its_brains_by_name() {
 }
 
 #[test]
+fn a_folder_that_is_gone_is_told_once() {
+    let folder = folder(&[("guard.toml", &saying("hi"))]);
+    let mut library = Library::load(registry(), folder.path()).unwrap();
+    drop(folder);
+    assert_eq!(told(&library.reload()), ["not loaded, so nothing changes"]);
+    assert_eq!(told(&library.reload()), [""; 0]);
+    assert_eq!(names(&library), ["guard"]);
+}
+
+#[test]
 fn the_mistakes_of_all_files_come_together() {
     let folder = folder(&[("a.toml", "version = 2"), ("b.toml", &saying("hi"))]);
     fs::write(folder.path().join("c.toml"), b"version = 1\n# caf\xe9").unwrap();

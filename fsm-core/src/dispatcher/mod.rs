@@ -144,9 +144,20 @@ impl<Id, M> Dispatcher<Id, M> {
         self.now = self.now.saturating_add(dt);
     }
 
-    /// The waiting telegrams in delivery order, each with its ticket and the time until it is due.
-    pub fn waiting(&self) -> impl Iterator<Item = (Ticket, Duration, &Telegram<Id, M>)> {
-        self.waiting.iter().map(|(&ticket, it)| (ticket, ticket.due.saturating_sub(self.now), it))
+    /// Cancels the waiting telegrams that fail the test, such as those for an agent that has died.
+    pub fn retain(&mut self, mut keep: impl FnMut(&Telegram<Id, M>) -> bool) {
+        self.waiting.retain(|_, telegram| keep(telegram));
+    }
+
+    /// The waiting telegrams, in delivery order.
+    pub fn waiting(&self) -> impl Iterator<Item = (Ticket, &Telegram<Id, M>)> {
+        self.waiting.iter().map(|(&ticket, telegram)| (ticket, telegram))
+    }
+
+    /// The game time until a telegram is due, if it is still waiting.
+    #[must_use]
+    pub fn time_left(&self, ticket: Ticket) -> Option<Duration> {
+        self.waiting.contains_key(&ticket).then(|| ticket.due.saturating_sub(self.now))
     }
 
     /// Delivers all that is due, instant replies included.

@@ -158,6 +158,8 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
 
     /// Goes to [`previous_state`](Self::previous_state), if there is one. A closed chart allows it.
     ///
+    /// With layers, that is in the first one. For another, go to [`FsmView::previous_of`] that layer.
+    ///
     /// # Errors
     ///
     /// As for [`set_current_state`](Self::set_current_state).

@@ -117,6 +117,14 @@ pub enum Event<'a, E: FsmKey> {
     },
 }
 
+impl<E: FsmKey> Clone for Event<'_, E> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<E: FsmKey> Copy for Event<'_, E> {}
+
 /// Who asked for a transition. A state of `None` is the global state, or a rule from anywhere.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

@@ -12,7 +12,7 @@ use crate::key::FsmKey;
 use crate::run::Table;
 use crate::state::{FsmControl, FsmState, HookType};
 
-/// A state of any type, as the manager stores it.
+/// A state of any type, as the manager stores it. Use it where you would write `Box<dyn FsmState>`.
 ///
 /// ```
 /// use fsm_core::prelude::*;

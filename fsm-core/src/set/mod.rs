@@ -13,7 +13,7 @@ use crate::state::{FsmControl, HookType};
 /// The states of one machine: [`BoxedStates`], or a struct of your own that is called without boxes.
 ///
 /// Write [`#[derive(FsmStateSet)]`](macro@crate::FsmStateSet), which lists the options. The trait
-/// has hidden items that change between releases, so it cannot be implemented by hand.
+/// has hidden items that may change in any release, so do not implement it by hand.
 ///
 /// ```
 /// use fsm_core::prelude::*;

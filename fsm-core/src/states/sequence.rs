@@ -21,8 +21,11 @@ const LAP_LIMIT: u32 = 10_000;
 /// rate. A step that requests a transition is the last of its tick.
 ///
 /// A [queued](FsmControl::queue_state) exit waits for the sequence to end, and makes it leave its
-/// loops, so the steps after a loop are how it winds down. Its place is kept in the visit, where
-/// snapshots find it; one state can therefore run only one sequence.
+/// loop at the next `repeat` or `each_tick`, so the steps after a loop are how it winds down. It cuts
+/// no wait short, and one that a step has queued shows from the next tick.
+///
+/// Its place is kept in the visit, where snapshots find it; one state can therefore run only one
+/// sequence.
 ///
 /// ```
 /// use fsm_core::prelude::*;

@@ -49,14 +49,23 @@ impl<E: FsmKey> Logged<E> {
     }
 }
 
-/// The observer through which an [`FsmTest`](super::FsmTest) gets its log.
+/// The observer through which an [`FsmTest`](super::FsmTest) gets its log. It passes each event on
+/// to the machine's own observer, `O`.
 #[derive(Clone, Debug)]
-pub struct HookLog<E>(pub(super) Vec<Logged<E>>);
+pub struct HookLog<E, O = ()> {
+    pub(super) entries: Vec<Logged<E>>,
+    pub(super) has_run: bool,
+    pub(super) own: O,
+}
 
-impl<E: FsmKey> FsmObserver<E> for HookLog<E> {
-    fn observe(&mut self, event: &Event<'_, E>, _: FsmView<'_, E>) {
+impl<E: FsmKey, O: FsmObserver<E>> FsmObserver<E> for HookLog<E, O> {
+    fn observe(&mut self, event: &Event<'_, E>, machine: FsmView<'_, E>) {
+        if self.own.is_listening() {
+            self.own.observe(event, machine);
+        }
         let Event::Hook { state, hook } = *event else { return };
-        self.0.push(match (state, hook) {
+        self.has_run = true;
+        self.entries.push(match (state, hook) {
             (None, hook) => Logged::Global(hook),
             (Some(state), Hook::Enter) => Logged::Enter(state),
             (Some(state), Hook::Update) => Logged::Update(state),

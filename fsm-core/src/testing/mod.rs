@@ -18,8 +18,8 @@ use crate::observe::FsmObserver;
 use crate::set::{BoxedState, BoxedStates, FsmStateSet, IntoBoxedState};
 use crate::state::Hook;
 
-/// The manager inside an [`FsmTest`], which logs beside its own observer.
-type Tested<E, S, O> = FsmManager<E, S, (HookLog<E>, O)>;
+/// The manager inside an [`FsmTest`].
+pub type Tested<E, S = BoxedStates<E>, O = ()> = FsmManager<E, S, HookLog<E, O>>;
 
 /// A machine, its context and a log of its hooks, with steps and assertions that chain.
 ///
@@ -36,11 +36,9 @@ type Tested<E, S, O> = FsmManager<E, S, (HookLog<E>, O)>;
 ///
 /// fn is_hungry(food: &u32) -> bool { *food == 0 }
 ///
-/// FsmTest::new(FsmManager::<Wolf>::new(), 0)
-///     .start_in(Wolf::Roam)
-///     .tick()
-///     .assert_state(Wolf::Hunt)
-///     .assert_log([Enter(Wolf::Roam), Update(Wolf::Roam), Exit(Wolf::Roam), Enter(Wolf::Hunt)]);
+/// let mut test = FsmTest::new(FsmManager::<Wolf>::new(), 0);
+/// test.start_in(Wolf::Roam).clear_log();
+/// test.tick().assert_log([Update(Wolf::Roam), Exit(Wolf::Roam), Enter(Wolf::Hunt)]);
 /// ```
 pub struct FsmTest<'c, E: FsmKey, S = BoxedStates<E>, O = ()> {
     fsm: Tested<E, S, O>,
@@ -78,7 +76,8 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmTest<'c, E, S
     /// As [`new`](Self::new), for a context such as `dyn Trait`.
     #[must_use]
     pub fn from_box(fsm: FsmManager<E, S, O>, ctx: Box<E::Context<'c>>) -> Self {
-        let fsm = fsm.map_observer(|own| (HookLog(Vec::new()), own));
+        let has_run = fsm.is_running();
+        let fsm = fsm.map_observer(|own| HookLog { entries: Vec::new(), has_run, own });
         Self { fsm, ctx, dt: Duration::from_millis(10), every_hook: false }
     }
 
@@ -116,13 +115,13 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmTest<'c, E, S
     /// Calls [`FsmManager::queue_state`].
     #[track_caller]
     pub fn queue_state(&mut self, key: E) -> &mut Self {
-        self.step(|fsm, ctx| fsm.queue_state(ctx, key))
+        self.once_started().step(|fsm, ctx| fsm.queue_state(ctx, key))
     }
 
     /// Calls [`FsmManager::send`].
     #[track_caller]
     pub fn send(&mut self, message: E::Message) -> &mut Self {
-        self.step(|fsm, ctx| fsm.send(ctx, message))
+        self.once_started().step(|fsm, ctx| fsm.send(ctx, message))
     }
 
     /// Changes the context.
@@ -205,12 +204,17 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmTest<'c, E, S
         self
     }
 
-    /// Asserts all the active states, in chart order.
+    /// Asserts all the active states, parents included, in chart order.
     #[track_caller]
     pub fn assert_active(&mut self, keys: impl IntoIterator<Item = E>) -> &mut Self {
-        let keys: Vec<E> = keys.into_iter().collect();
-        let names: Vec<_> = keys.iter().map(|&key| self.fsm.chart().name(key)).collect();
-        assert!(self.fsm.active_states().eq(keys), "expected to be in {names:?}\n{self:?}");
+        self.assert_keys(self.fsm.active_states(), keys);
+        self
+    }
+
+    /// Asserts the active leaves, in chart order.
+    #[track_caller]
+    pub fn assert_leaves(&mut self, keys: impl IntoIterator<Item = E>) -> &mut Self {
+        self.assert_keys(self.fsm.active_leaves(), keys);
         self
     }
 
@@ -218,7 +222,7 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmTest<'c, E, S
     #[track_caller]
     pub fn assert_log(&mut self, expected: impl IntoIterator<Item = Logged<E>>) -> &mut Self {
         let expected: Vec<_> = expected.into_iter().collect();
-        let actual = take(&mut self.fsm.observer_mut().0.0);
+        let actual = take(&mut self.fsm.observer_mut().entries);
         let table = || log::side_by_side(&expected, &actual, self.fsm.chart());
         assert!(expected == actual, "the hook log differs\n{}", table());
         self
@@ -230,26 +234,32 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmTest<'c, E, S
         &mut self,
         expected: impl IntoIterator<Item = Logged<E>>,
     ) -> &mut Self {
-        self.fsm.observer_mut().0.0.retain(Logged::is_entry_or_exit);
+        self.fsm.observer_mut().entries.retain(Logged::is_entry_or_exit);
         self.assert_log(expected)
     }
 
     /// Forgets what has been logged so far.
     pub fn clear_log(&mut self) -> &mut Self {
-        self.fsm.observer_mut().0.0.clear();
+        self.fsm.observer_mut().entries.clear();
         self
     }
 
     /// The hooks that have run since the log was last asserted or cleared.
     #[must_use]
     pub fn log(&self) -> &[Logged<E>] {
-        &self.fsm.observer().0.0
+        &self.fsm.observer().entries
     }
 
-    /// The machine. Its own observer is `observer().1`.
+    /// The machine.
     #[must_use]
     pub fn fsm(&self) -> &Tested<E, S, O> {
         &self.fsm
+    }
+
+    /// The observer that the machine came with.
+    #[must_use]
+    pub fn observer(&self) -> &O {
+        &self.fsm.observer().own
     }
 
     /// The context.
@@ -259,7 +269,23 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmTest<'c, E, S
     }
 
     #[track_caller]
+    fn assert_keys(&self, actual: impl Iterator<Item = E>, expected: impl IntoIterator<Item = E>) {
+        let keys: Vec<E> = expected.into_iter().collect();
+        let names: Vec<_> = keys.iter().map(|&key| self.fsm.chart().name(key)).collect();
+        assert!(actual.eq(keys), "expected to be in {names:?}\n{self:?}");
+    }
+
+    /// A machine that never ran ignores every step, and most assertions would then pass.
+    #[track_caller]
+    fn once_started(&mut self) -> &mut Self {
+        let has_run = self.fsm.is_running() || self.fsm.observer().has_run;
+        assert!(has_run, "the machine was never started: call `start` or `start_in` first");
+        self
+    }
+
+    #[track_caller]
     fn tick_by(&mut self, dt: Duration) -> &mut Self {
+        self.once_started();
         let (all, clock) = (self.every_hook, self.fsm.chart().clock());
         if all || clock == Hook::FixedUpdate {
             self.step(|fsm, ctx| fsm.fixed_update(ctx, dt));
@@ -276,7 +302,7 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmTest<'c, E, S
 
 impl<E: FsmKey, S, O> fmt::Debug for FsmTest<'_, E, S, O> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let log = log::tail(&self.fsm.observer().0.0, self.fsm.chart());
+        let log = log::tail(&self.fsm.observer().entries, self.fsm.chart());
         write!(f, "machine:\n{}\nlog: {log}", self.fsm.view())
     }
 }
