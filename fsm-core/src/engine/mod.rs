@@ -4,23 +4,25 @@
 //! not use. Everything else runs the same functions behind [`Call::cold`]. A debug build folds
 //! nothing, so there the large functions are not inlined: it would only lengthen the build.
 
+#![allow(clippy::redundant_closure_for_method_calls, reason = "a path would fix its lifetimes")]
+
 mod lifecycle;
 mod message;
 mod pass;
 mod queue;
 mod report;
+mod requests;
 mod transition;
 
 use alloc::boxed::Box;
 
 use crate::chart::Chart;
 use crate::chart::node::{Index, ROOT};
-use crate::error::{FsmError, STEP_LIMIT};
+use crate::error::FsmError;
 use crate::key::FsmKey;
 use crate::observe::{Event, FsmObserver};
 use crate::run::Run;
-use crate::run::backlog::{Ask, Backlog};
-use crate::run::request::{Origin, Request, Verb, Via};
+use crate::run::request::{Origin, Via};
 use crate::set::FsmStateSet;
 use crate::state::{FsmControl, Hook, HookType};
 
@@ -70,13 +72,6 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
 }
 
 impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, 'c, E, S, O> {
-    /// Carries out a request that no hook made, and all that follows from it.
-    #[inline(never)]
-    pub(crate) fn order(&mut self, request: Request, origin: Origin) {
-        self.carry_out(request, origin);
-        self.catch_up();
-    }
-
     /// Ends the call, with its first error.
     fn close(&mut self) -> Option<Box<FsmError<E>>> {
         let error = self.fsm.backlog.as_mut()?.close(self.fsm.run);
@@ -145,103 +140,5 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, 'c,
         self.fsm.owner = owner;
         self.fsm.asked.begin(H::HOOK);
         self.states.__call::<H>(owner, self.ctx, self.fsm)
-    }
-
-    /// Ends a turn outside any transition: its requests run, and then all those that they lead to.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn settle(&mut self, origin: Origin) {
-        // No other request waits between turns, so a lone one can skip the backlog.
-        if self.fsm.asked.is_lone_transition() {
-            self.transition(self.fsm.asked.last(), origin);
-        } else {
-            self.cold(move |call| call.end_turn(origin));
-        }
-        if self.is_eventful && self.fsm.backlog.is_some() {
-            self.cold(
-                #[allow(
-                    clippy::redundant_closure_for_method_calls,
-                    reason = "a path would fix its lifetimes"
-                )]
-                |call| call.run_requests(),
-            );
-        }
-    }
-
-    /// Leaves a hook's requests waiting, as one batch.
-    fn end_turn(&mut self, origin: Origin) {
-        let run = &mut *self.fsm.run;
-        if let Some(request) = self.fsm.asked.request() {
-            Backlog::open(self.fsm.backlog, run).ask(request, origin, &run.chart);
-        }
-        if let Some(backlog) = self.fsm.backlog {
-            backlog.end_batch();
-        }
-    }
-
-    /// Runs the waiting requests. A message reaches only the transitions asked for in answer to it.
-    fn run_requests(&mut self) {
-        while let Some(Ask { request, origin, .. }) =
-            self.fsm.backlog.as_mut().and_then(Backlog::next_ask)
-        {
-            let in_answer = matches!(origin.via, Via::Hook(Hook::Message) | Via::Rule(_))
-                && !matches!(request.verb, Verb::EnableGlobal | Verb::DisableGlobal);
-            let message = self.fsm.message.filter(|_| in_answer);
-            self.about(message, |call| call.carry_out(request, origin));
-        }
-    }
-
-    /// Runs the waiting requests, and delivers the waiting messages.
-    pub(crate) fn catch_up(&mut self) {
-        self.run_requests();
-        while let Some(message) = self.fsm.backlog.as_mut().and_then(Backlog::next_message) {
-            self.deliver(&message);
-        }
-    }
-
-    #[inline(never)]
-    fn carry_out(&mut self, request: Request, origin: Origin) {
-        let chart = || self.chart().clone();
-        match request.verb {
-            Verb::Foreign => self.refuse(FsmError::ForeignKey { chart: chart() }, request, origin),
-            Verb::Set if !self.run().is_running() => self.start_at(request.target),
-            _ if !self.run().is_running() => {}
-            Verb::Finish if request.target == ROOT => {
-                let state = self.chart().key(origin.owner);
-                self.refuse(FsmError::NoDone { state, chart: chart() }, request, origin);
-            }
-            Verb::Set | Verb::Change | Verb::Revert | Verb::Finish => {
-                self.transition(request, origin);
-            }
-            Verb::Queue => self.queue(request.target, origin),
-            Verb::Stop => self.stop(origin),
-            Verb::EnableGlobal | Verb::DisableGlobal => self.switch_global(request, origin),
-        }
-    }
-
-    /// Counts a transition or a message. Past the limit it ends the call, and returns false.
-    #[inline(always)]
-    fn count_step(&mut self, near: Index, request: Request, origin: Origin) -> bool {
-        self.steps += 1;
-        if self.has_given_up() {
-            self.cold(move |call| {
-                call.refuse_at(call.run().current(near), request, origin, |state, chart| {
-                    FsmError::TransitionLoop { state, chart }
-                });
-                call.drop_waiting();
-            });
-            return false;
-        }
-        true
-    }
-
-    #[inline(always)]
-    fn has_given_up(&self) -> bool {
-        self.steps > STEP_LIMIT
-    }
-
-    fn drop_waiting(&mut self) {
-        if let Some(backlog) = self.fsm.backlog {
-            backlog.drop_waiting();
-        }
     }
 }
