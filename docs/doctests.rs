@@ -10,7 +10,9 @@ macro_rules! pages {
 
 pages! {
     brains: "brains.md",
+    debugging: "debugging.md",
     guide: "guide.md",
     readme: "../README.md",
     saving: "saving.md",
+    testing: "testing.md",
 }

@@ -10,7 +10,7 @@ use crate::{Result, callgrind};
 
 type Section = fn(&mut Targets) -> Result;
 
-pub const SECTIONS: [(&str, Section); 8] = [
+pub const SECTIONS: [(&str, Section); 9] = [
     ("instructions", instructions),
     ("nested", nested),
     ("chart-size", chart_size),
@@ -18,6 +18,7 @@ pub const SECTIONS: [(&str, Section); 8] = [
     ("ungrouped", ungrouped),
     ("dispatcher", dispatcher),
     ("brain-load", brain_load),
+    ("explorer", ours::explorer::section),
     ("bytes", bytes),
 ];
 

@@ -1,7 +1,7 @@
 //! The last things that a machine did, as a timeline.
 
 use std::collections::VecDeque;
-use std::fmt::{self, Debug, Write};
+use std::fmt::{self, Arguments as Words, Debug, Write};
 use std::time::Duration;
 
 use fsm_core::chart::Trigger;
@@ -9,6 +9,9 @@ use fsm_core::observe::{Event, FsmObserver, FsmView};
 use fsm_core::{FsmKey, Hook};
 
 use crate::text::OneLine;
+
+/// Stands between a summary and its cause.
+const BY: &str = ", by ";
 
 /// An observer that keeps a machine's latest entries, exits, transitions, refusals and messages.
 ///
@@ -40,7 +43,8 @@ use crate::text::OneLine;
 pub struct Recorder {
     records: VecDeque<Record>,
     capacity: usize,
-    ignored: Vec<RecordKind>,
+    /// A bit for each kind.
+    kept: u32,
     now: Duration,
 }
 
@@ -50,6 +54,8 @@ pub struct Record {
     time: Duration,
     kind: RecordKind,
     text: String,
+    summary_end: usize,
+    cause_end: usize,
 }
 
 /// What a [`Record`] is about.
@@ -76,13 +82,20 @@ impl Recorder {
     /// A recorder that keeps the last `capacity` records.
     #[must_use]
     pub fn new(capacity: usize) -> Self {
-        Self { records: VecDeque::new(), capacity, ignored: Vec::new(), now: Duration::ZERO }
+        Self { records: VecDeque::new(), capacity, kept: u32::MAX, now: Duration::ZERO }
     }
 
     /// Leaves out these kinds from now on, so that the rest reach further back.
     #[must_use]
     pub fn ignoring(mut self, kinds: impl IntoIterator<Item = RecordKind>) -> Self {
-        self.ignored.extend(kinds);
+        self.kept &= !kinds.into_iter().fold(0, |bits, kind| bits | kind.bit());
+        self
+    }
+
+    /// Leaves out every kind but these from now on.
+    #[must_use]
+    pub fn only(mut self, kinds: impl IntoIterator<Item = RecordKind>) -> Self {
+        self.kept = kinds.into_iter().fold(0, |bits, kind| bits | kind.bit());
         self
     }
 
@@ -97,16 +110,25 @@ impl Recorder {
         self.records.clear();
     }
 
-    fn record(&mut self, kind: RecordKind, words: fmt::Arguments<'_>) {
-        if self.capacity == 0 || self.ignored.contains(&kind) {
+    fn record(&mut self, kind: RecordKind, summary: Words<'_>, cause: Words<'_>, more: Words<'_>) {
+        if self.capacity == 0 || self.kept & kind.bit() == 0 {
             return;
         }
         // A full ring writes over its oldest text, and so stops allocating.
         let oldest = (self.records.len() == self.capacity).then(|| self.records.pop_front());
         let mut text = oldest.flatten().map(|record| record.text).unwrap_or_default();
         text.clear();
-        _ = OneLine(&mut text).write_fmt(words);
-        self.records.push_back(Record { time: self.now, kind, text });
+        let [summary_end, cause_end, _] = [summary, cause, more].map(|words| {
+            _ = OneLine(&mut text).write_fmt(words);
+            text.len()
+        });
+        self.records.push_back(Record { time: self.now, kind, text, summary_end, cause_end });
+    }
+}
+
+impl RecordKind {
+    fn bit(self) -> u32 {
+        1 << self as u32
     }
 }
 
@@ -120,9 +142,15 @@ impl Default for Recorder {
 impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Recorder {
     fn observe(&mut self, event: &Event<'_, E>, machine: FsmView<'_, E>) {
         macro_rules! record {
-            ($kind:ident, $($words:tt)*) => {
-                self.record(RecordKind::$kind, format_args!($($words)*))
+            ($kind:ident, [$($summary:tt)*], [$($cause:tt)*], [$($more:tt)*]) => {
+                self.record(
+                    RecordKind::$kind,
+                    format_args!($($summary)*),
+                    format_args!($($cause)*),
+                    format_args!($($more)*),
+                )
             };
+            ($kind:ident, $($summary:tt)*) => { record!($kind, [$($summary)*], [""], [""]) };
         }
         let chart = machine.chart();
         let name = |state: Option<E>, otherwise| state.map_or(otherwise, |it| chart.name(it));
@@ -138,15 +166,20 @@ impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Recorder {
                 let (from, to) = (name(from, "(start)"), name(to, "(stop)"));
                 let cause = cause.display(chart);
                 match rule.map(|rule| rule.trigger) {
-                    None | Some(Trigger::To) => record!(Transition, "{from} -> {to}, by {cause}"),
-                    Some(trigger) => record!(Transition, "{from} -> {to}, by {cause} ({trigger})"),
+                    None | Some(Trigger::To) => {
+                        record!(Transition, ["{from} -> {to}"], ["{BY}{cause}"], [""]);
+                    }
+                    Some(trigger) => {
+                        record!(Transition, ["{from} -> {to}"], ["{BY}{cause}"], [" ({trigger})"]);
+                    }
                 }
             }
             Event::Queued { state, to, .. } => {
                 record!(Queued, "{} queued until {} can exit", chart.name(to), chart.name(state));
             }
-            Event::Refused { cause, error, .. } => {
-                record!(Refused, "refused {}: {error}", cause.display(chart));
+            Event::Refused { to, cause, error, .. } => {
+                let (to, cause) = (name(to, "a request"), cause.display(chart));
+                record!(Refused, ["refused {to}"], ["{BY}{cause}"], [": {error}"]);
             }
             Event::Message { message, .. } => record!(Message, "message {message:?}"),
             Event::Unhandled { message, .. } => record!(Unhandled, "nobody handled {message:?}"),
@@ -179,10 +212,22 @@ impl Record {
         self.kind
     }
 
-    /// What happened, on one line and without the time.
+    /// What happened, on one line and without the time. The wording may change between releases.
     #[must_use]
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// The start of the text, without the cause, rule or error: `Patrol -> Chase`.
+    #[must_use]
+    pub fn summary(&self) -> &str {
+        &self.text[..self.summary_end]
+    }
+
+    /// Who asked for a transition, made or refused: `on_update of Patrol`.
+    #[must_use]
+    pub fn cause(&self) -> Option<&str> {
+        self.text[self.summary_end..self.cause_end].strip_prefix(BY)
     }
 }
 

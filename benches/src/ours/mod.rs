@@ -4,6 +4,7 @@ pub mod boxed;
 pub mod brain;
 pub mod chart_size;
 pub mod dispatcher;
+pub mod explorer;
 pub mod nested;
 pub mod state_struct;
 mod states;

@@ -14,7 +14,14 @@ pub(super) struct Dot<'a>(pub(super) &'a Picture);
 impl Display for Dot<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, "digraph {{\n{DEFAULTS}")?;
-        self.inside(self.0.root, 1, f)?;
+        if self.0.left_to_right {
+            writeln!(f, "    rankdir=LR")?;
+        }
+        if self.0.nodes[self.0.root].parallel {
+            self.state(self.0.root, 1, f)?;
+        } else {
+            self.inside(self.0.root, 1, f)?;
+        }
         for arrow in &self.0.arrows {
             self.arrow(arrow, f)?;
         }
@@ -33,9 +40,9 @@ impl Dot<'_> {
                 write!(f, ", style=\"rounded,filled{dashed}\"")?;
             }
             match node.look {
-                Look::Plain => {}
+                Look::Plain | Look::HighlightedParent => {}
                 Look::Highlighted => {
-                    write!(f, r##", color="#b07d00", fillcolor="#ffd866", penwidth=2"##)?
+                    write!(f, r##", color="#b07d00", fillcolor="#ffd866", penwidth=2"##)?;
                 }
                 Look::Missed => write!(f, r##", {FADED}, fillcolor="#f5f5f5""##)?,
                 Look::Sign => {
@@ -46,11 +53,9 @@ impl Dot<'_> {
         }
         // A cluster inherits from the one around it, so each states all its colours.
         let colours = match node.look {
-            Look::Highlighted => r##"color="#b07d00", fontcolor=black, fillcolor="#fff8e1""##,
+            Look::HighlightedParent => r##"color="#b07d00", fontcolor=black, fillcolor="#fff8e1""##,
             Look::Missed => &format!(r##"{FADED}, fillcolor="#fafafa""##),
-            Look::Plain | Look::Sign => {
-                r##"color="#4a6fa5", fontcolor=black, fillcolor="#f8fafd""##
-            }
+            _ => r##"color="#4a6fa5", fontcolor=black, fillcolor="#f8fafd""##,
         };
         writeln!(f, "{pad}subgraph cluster_s{id} {{")?;
         writeln!(
@@ -80,12 +85,21 @@ impl Dot<'_> {
     }
 
     fn arrow(&self, arrow: &Arrow, f: &mut Formatter<'_>) -> fmt::Result {
-        let Arrow { from, to, .. } = *arrow;
+        // An arrow that answers another is laid out like it and points back, so they run side by side.
+        let is_answer = arrow.from > arrow.to && self.0.has_arrow(arrow.to, arrow.from);
+        let (from, to) = if is_answer { (arrow.to, arrow.from) } else { (arrow.from, arrow.to) };
         let (tail, head) = (self.exit(from), self.entrance(to));
         let clips = self.clip("ltail", from) + &self.clip("lhead", to);
         // The spaces keep a label off its line.
         let label = escape(&arrow.label.replace('\n', " \n "));
         write!(f, "    {tail} -> {head} [label=\" {label} \"{clips}")?;
+        if !clips.is_empty() {
+            // Leaves room for the label between the borders.
+            write!(f, ", minlen=2")?;
+        }
+        if is_answer {
+            write!(f, ", dir=back")?;
+        }
         if arrow.in_code {
             write!(f, ", style=dashed")?;
         }

@@ -4,8 +4,9 @@ use std::fmt::{self, Display, Formatter, Write};
 
 use super::picture::{Id, Look, Picture};
 
-const CLASSES: [(Look, &str, &str); 3] = [
+const CLASSES: [(Look, &str, &str); 4] = [
     (Look::Highlighted, "active", "fill:#ffd866,stroke:#b07d00,stroke-width:2px,color:#1f2933"),
+    (Look::HighlightedParent, "around", "stroke:#b07d00,stroke-width:2px"),
     (Look::Missed, "missed", "fill:#f5f5f5,stroke:#b8b8b8,color:#8c8c8c"),
     (Look::Sign, "sign", "fill:none,stroke:#8c8c8c,stroke-dasharray:3 3,font-style:italic"),
 ];
@@ -14,8 +15,11 @@ pub(super) struct Mermaid<'a>(pub(super) &'a Picture);
 
 impl Display for Mermaid<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Picture { nodes, root, arrows } = self.0;
+        let Picture { nodes, root, arrows, left_to_right } = self.0;
         writeln!(f, "stateDiagram-v2")?;
+        if *left_to_right {
+            writeln!(f, "    direction LR")?;
+        }
         // Only a state can be divided into layers, so a parallel machine gets a box of its own.
         if nodes[*root].parallel {
             self.state(*root, 1, f)?;

@@ -37,13 +37,14 @@ pub struct Diagram<'a, E: FsmKey> {
     chart: &'a Chart<E>,
     coverage: Option<&'a Coverage<E>>,
     highlighted: Vec<E>,
+    left_to_right: bool,
 }
 
 impl<'a, E: FsmKey> Diagram<'a, E> {
     /// A diagram of what `chart` declares.
     #[must_use]
     pub fn new(chart: &'a Chart<E>) -> Self {
-        Self { chart, coverage: None, highlighted: Vec::new() }
+        Self { chart, coverage: None, highlighted: Vec::new(), left_to_right: false }
     }
 
     /// A diagram of recorded runs: their chart, the transitions that code made besides, and a count
@@ -57,6 +58,13 @@ impl<'a, E: FsmKey> Diagram<'a, E> {
     #[must_use]
     pub fn highlight(mut self, states: impl IntoIterator<Item = E>) -> Self {
         self.highlighted.extend(states);
+        self
+    }
+
+    /// Lays the states out across the page, where by default they run down it.
+    #[must_use]
+    pub fn left_to_right(mut self) -> Self {
+        self.left_to_right = true;
         self
     }
 

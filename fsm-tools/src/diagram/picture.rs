@@ -8,6 +8,7 @@ use fsm_core::FsmKey;
 use fsm_core::chart::{History, Trigger};
 
 use super::Diagram;
+use crate::Coverage;
 use crate::text::OneLine;
 
 /// A position in [`Picture::nodes`]. The output names nodes by it, and never by a state's name.
@@ -17,7 +18,9 @@ pub(super) struct Picture {
     /// The states in chart order, then the machine as a whole, then the signs.
     pub(super) nodes: Vec<Node>,
     pub(super) root: Id,
+    /// Sorted by their ends.
     pub(super) arrows: Vec<Arrow>,
+    pub(super) left_to_right: bool,
 }
 
 #[derive(Default)]
@@ -35,6 +38,8 @@ pub(super) enum Look {
     #[default]
     Plain,
     Highlighted,
+    /// Paler, so that the leaves inside stand out.
+    HighlightedParent,
     Missed,
     /// No state, but the end of an arrow that has none to touch, such as "any state".
     Sign,
@@ -69,14 +74,15 @@ impl Picture {
             initial: chart.initial(state).map(id),
             parallel: chart.is_parallel(state),
         });
-        let mut picture = Self { nodes: nodes.collect(), root, arrows: Vec::new() };
+        let (nodes, left_to_right) = (nodes.collect(), diagram.left_to_right);
+        let mut picture = Self { nodes, root, arrows: Vec::new(), left_to_right };
 
         let declared = chart.rules().map(|rule| {
             let count = coverage.map(|it| it.times_taken(rule));
             let (words, in_code) = (rule.trigger.to_string(), rule.trigger == Trigger::To);
             (rule.from.map_or(root, id), Some(id(rule.to)), Transition { words, in_code, count })
         });
-        let seen = coverage.into_iter().flat_map(|it| it.undeclared()).map(|(seen, &count)| {
+        let seen = coverage.into_iter().flat_map(Coverage::undeclared).map(|(seen, &count)| {
             let [from, to] = [&seen.from, &seen.to].map(|it| it.as_deref().map(|name| ids[name]));
             let words = seen.label.clone();
             (from.unwrap_or(root), to, Transition { words, in_code: true, count: Some(count) })
@@ -122,6 +128,10 @@ impl Picture {
         })
     }
 
+    pub(super) fn has_arrow(&self, from: Id, to: Id) -> bool {
+        self.arrows.binary_search_by_key(&(from, to), |arrow| (arrow.from, arrow.to)).is_ok()
+    }
+
     pub(super) fn is_layer(&self, id: Id) -> bool {
         let node = &self.nodes[id];
         node.look != Look::Sign && node.parent.is_some_and(|parent| self.nodes[parent].parallel)
@@ -153,7 +163,8 @@ fn label<E: FsmKey>(diagram: &Diagram<'_, E>, state: E) -> String {
 
 fn look<E: FsmKey>(diagram: &Diagram<'_, E>, state: E) -> Look {
     if diagram.highlighted.contains(&state) {
-        Look::Highlighted
+        let is_leaf = diagram.chart.children(state).next().is_none();
+        if is_leaf { Look::Highlighted } else { Look::HighlightedParent }
     } else if diagram.coverage.is_some_and(|it| it.times_entered(state) == 0) {
         Look::Missed
     } else {
@@ -168,12 +179,9 @@ fn with_count(mut text: String, count: Option<u64>) -> String {
     text
 }
 
-/// Keeps line breaks, and writes other control characters as their escapes: SVG cannot hold them.
+/// SVG cannot hold control characters, so they are shown as their escapes.
 fn visible(text: &str) -> String {
-    let lines = text.split('\n').map(|line| {
-        let mut escaped = String::new();
-        _ = OneLine(&mut escaped).write_str(line);
-        escaped
-    });
-    lines.collect::<Vec<_>>().join("\n")
+    let mut escaped = String::new();
+    _ = OneLine(&mut escaped).write_str(text);
+    escaped
 }

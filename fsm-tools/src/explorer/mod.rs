@@ -60,7 +60,7 @@ pub struct Explorer<'a, E: FsmKey, S, W> {
     fingerprint: Box<Fingerprint<'a, E, S, W>>,
     clone: Option<Copier<Situation<E, S, W>>>,
     steps: Vec<Step<'a, E, S, W>>,
-    invariants: Vec<(String, Box<Test<'a, E, S, W>>)>,
+    invariants: Vec<Invariant<'a, E, S, W>>,
     goals: Vec<E>,
     time_limit: Duration,
     max_steps: usize,
@@ -70,6 +70,7 @@ pub struct Explorer<'a, E: FsmKey, S, W> {
 type Setup<'a, E, S, W> = dyn Fn() -> (FsmManager<E, S>, W) + 'a;
 type Lend<'a, E, W> = dyn Fn(&mut W, &mut dyn FnMut(&mut <E as FsmKey>::Context<'_>)) + 'a;
 type Fingerprint<'a, E, S, W> = dyn Fn(&Explored<E, S>, &W, &mut Identity) + 'a;
+type Invariant<'a, E, S, W> = (String, Box<Test<'a, E, S, W>>);
 type Copier<T> = fn(&T) -> T;
 type Test<'a, E, S, W> = dyn Fn(&Explored<E, S>, &W) -> bool + 'a;
 type Call<'a, E, S> =

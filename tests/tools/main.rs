@@ -1,0 +1,9 @@
+//! The recorder, coverage, diagrams and the explorer, on enums and on brains.
+
+mod brute_force;
+mod coverage;
+mod diagram;
+mod explorer;
+mod machines;
+mod recorder;
+mod rendered;

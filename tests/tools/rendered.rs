@@ -1,0 +1,132 @@
+//! Our diagrams as the real Graphviz and Mermaid draw them. `.ci/diagrams` installs those and runs
+//! these tests, which leave their pictures in `target/tmp/diagrams`.
+
+use crate::diagram::{Fighter, Shapes};
+use crate::machines::{Guard, brain, guard_coverage};
+use fsm_core::{chart::Chart, prelude::*};
+use fsm_tools::Diagram;
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+#[rustfmt::skip]
+const AWKWARD: &[&str] = &[
+    "end", "state", "note left of s1", "class s1 active", "default", "subgraph", "s0", "[*]", "--",
+    "a --> b", "a -> b", "direction LR", "x <<fork>>", "[[choice]]", "a: b; c", "a:::b", "{ } }",
+    "say \"hi\"", "it's", "back\\slash\\", "\\N \\n \\l", "%% no comment", "%%{init: {}}%%", "# one",
+    "#35; &amp; &#35;", "<b>bold</b>", "<br>", "<img src=x>", "**bold** _it_ `code`", "~~gone~~",
+    "[link](x)", "1. first", "1) first", "- item", "$$x^2$$", "fa:fa-car", "www.example.com",
+    "style x fill:#f00;", "déjà vu", "e\u{301}", "待機", "🙂", "a|b", "two  spaces", "snake_case_name",
+    "a long name that is wider than a label usually is, by far",
+];
+
+/// Asserts that each renderer shows exactly these labels, in any order.
+#[track_caller]
+fn assert_shows<E: FsmKey>(name: &str, diagram: &Diagram<'_, E>, labels: &[impl AsRef<str>]) {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("diagrams");
+    std::fs::create_dir_all(&folder).unwrap();
+    let stem = folder.join(name);
+    std::fs::write(stem.with_extension("mmd"), diagram.to_mermaid()).unwrap();
+    std::fs::write(stem.with_extension("dot"), diagram.to_dot()).unwrap();
+
+    let mut node = Command::new("node");
+    node.arg(".ci/diagram-render/render.mjs").arg(stem).stderr(Stdio::inherit());
+    let output = node.output().unwrap();
+    assert!(output.status.success(), "{name} was not drawn");
+    let shown: BTreeMap<String, Vec<String>> = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(shown.len(), 3);
+
+    let mut faults = String::new();
+    for (renderer, mut extra) in shown {
+        let mut missing = Vec::new();
+        for label in labels.iter().map(AsRef::as_ref) {
+            match extra.iter().position(|it| it == label) {
+                Some(position) => _ = extra.swap_remove(position),
+                None => missing.push(label),
+            }
+        }
+        if !(missing.is_empty() && extra.is_empty()) {
+            writeln!(faults, "{renderer} lacks {missing:?} and adds {extra:?}").unwrap();
+        }
+    }
+    assert!(faults.is_empty(), "{faults}");
+}
+
+/// The names and the labels of a chart, and then the rest.
+fn labels_of<E: FsmKey>(chart: &Chart<E>, rest: &[&str]) -> Vec<String> {
+    let names = chart.states().filter(|&it| chart.history(it).is_none()).map(|it| chart.name(it));
+    let labels = chart.rules().map(|rule| rule.trigger.to_string());
+    let texts = names.chain(rest.iter().copied()).map(String::from).chain(labels);
+    texts.map(|text| text.split_whitespace().collect::<Vec<_>>().join(" ")).collect()
+}
+
+#[test]
+#[ignore = "needs Graphviz and Mermaid: run .ci/diagrams"]
+fn awkward_text_stays_text() {
+    let quote = |text: &str| serde_json::to_string(text).unwrap();
+    for (file, nested) in [("awkward-leaves", false), ("awkward-parents", true)] {
+        let mut text = "version = 1\n".to_owned();
+        for (at, name) in AWKWARD.iter().enumerate() {
+            let (name, next) = (quote(name), quote(AWKWARD[(at + 1) % AWKWARD.len()]));
+            writeln!(text, "[[state]]\nname = {name}").unwrap();
+            writeln!(text, "transitions = [{{ on = {{ says = {name} }}, to = {next} }}]").unwrap();
+            if nested {
+                writeln!(text, "[[state]]\nname = 'child {at}'\nparent = {name}").unwrap();
+            }
+        }
+        let agent = brain("awkward.toml", &text).agent();
+        assert_shows(file, &Diagram::new(agent.chart()), &labels_of(agent.chart(), &[]));
+    }
+}
+
+#[test]
+#[ignore = "needs Graphviz and Mermaid: run .ci/diagrams"]
+fn line_breaks_show_as_escapes() {
+    let text = r#"
+        version = 1
+        parallel = true
+
+        [[state]]
+        name = "ear"
+        transitions = [{ on = { says = "one\nend" }, to = "ear" }]
+
+        [[state]]
+        name = "eye"
+    "#;
+    let agent = brain("two\nlines.toml", text).agent();
+    let labels = [r"two\nlines", "ear", "eye", r#"on says("one\nend")"#];
+    assert_shows("line-breaks", &Diagram::new(agent.chart()), &labels);
+}
+
+#[test]
+#[ignore = "needs Graphviz and Mermaid: run .ci/diagrams"]
+fn layers_and_highlights() {
+    let mut fsm = FsmManager::<Fighter>::new();
+    fsm.start(&mut ()).unwrap();
+    let diagram = Diagram::new(fsm.chart()).highlight(fsm.active_states());
+    let mut labels = labels_of(fsm.chart(), &["Alive (deep history)", "any state"]);
+    // These two share an arrow.
+    labels.retain(|label| label != "on \"halt\"" && label != "after 1s");
+    labels.push("on \"halt\" after 1s".into());
+    assert_shows("layers", &diagram, &labels);
+}
+
+#[test]
+#[ignore = "needs Graphviz and Mermaid: run .ci/diagrams"]
+fn arrows_between_a_parent_and_what_it_holds() {
+    let chart = Chart::<Shapes>::new();
+    let signs = ["Shapes", "any state", "any state", "enter again"];
+    assert_shows("shapes", &Diagram::new(&chart), &labels_of(&chart, &signs));
+}
+
+#[test]
+#[ignore = "needs Graphviz and Mermaid: run .ci/diagrams"]
+fn counts() {
+    let coverage = guard_coverage();
+    let states =
+        ["Duty (history) ×1", "Patrol ×3", "Chase ×2", "Stunned ×1", "Dead ×0", "any state"];
+    let rules = ["when is_dead ×0", "on \"hit\" ×1", "on \"noise\" ×2", "after 2s ×0"];
+    let labels = [&states[..], &rules, &["by on_update ×2"]].concat();
+    assert_shows("counts", &Diagram::from_coverage(&coverage).highlight([Guard::Stunned]), &labels);
+}
