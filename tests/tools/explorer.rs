@@ -1,5 +1,5 @@
 use crate::machines::{Guard, SECOND, rat};
-use fsm_core::{BoxedStates, prelude::*};
+use fsm_core::prelude::*;
 use fsm_tools::{Explorer, Extent, Problem};
 use std::cell::Cell;
 use std::time::Duration;

@@ -78,7 +78,7 @@ impl<E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Explorer<'_, E, S, W
         let mut now = self.set_up();
         now.fsm.observer_mut().recorder = Some(Box::new(Recorder::new(1000)));
         let mut result = self.checked(&mut now, None);
-        let (mut steps, mut places) = (Vec::new(), vec![place(now.fsm.view())]);
+        let (mut steps, mut places) = (Vec::new(), vec![place(&now.fsm)]);
         for step in path.iter().map(|&step| &self.steps[step]) {
             if result.is_err() {
                 break;
@@ -86,7 +86,7 @@ impl<E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Explorer<'_, E, S, W
             assert!(step.can_happen(&now), "{:?} cannot happen after {steps:?}", step.name);
             result = self.checked(&mut now, Some(step));
             steps.push(step.name.clone());
-            places.push(place(now.fsm.view()));
+            places.push(place(&now.fsm));
         }
         let timeline = now.fsm.observer_mut().recorder.take().unwrap_or_default();
         match result.err().or(verdict) {
@@ -152,9 +152,7 @@ pub(super) const NOT_DETERMINISTIC: &str = "the same steps gave two results: kee
     clocks and shared data out of the setup, the steps and the hooks";
 
 /// The names of the active leaves.
-fn place<E: FsmKey>(machine: FsmView<'_, E>) -> String {
-    let chart = machine.chart();
-    let leaves = machine.active_states().filter(|&state| chart.children(state).next().is_none());
-    let names: Vec<_> = leaves.map(|leaf| chart.name(leaf)).collect();
+fn place<E: FsmKey, S>(fsm: &Explored<E, S>) -> String {
+    let names: Vec<_> = fsm.active_leaves().map(|leaf| fsm.chart().name(leaf)).collect();
     if names.is_empty() { "(stopped)".to_owned() } else { names.join(", ") }
 }

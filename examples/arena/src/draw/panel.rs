@@ -33,14 +33,14 @@ pub fn draw(game: &Game) {
     }
 
     pen.heading("TRANSITIONS");
-    for (time, text) in &inspection.history {
+    for record in &inspection.history {
         if pen.y + LINE_HEIGHT > CANVAS.y {
             break;
         }
-        let (change, cause) = text.split_once(", ").unwrap_or((text, ""));
-        pen.write(0.0, &format!("{:6.2}", time.as_secs_f32()), DIM);
+        let (change, cause) = (record.summary(), record.cause().unwrap_or_default());
+        pen.write(0.0, &format!("{:6.2}", record.time().as_secs_f32()), DIM);
         pen.write(52.0, change, BRIGHT);
-        pen.write(60.0 + width(change, 16), cause.split(" (").next().unwrap_or(cause), DIM);
+        pen.write(60.0 + width(change, 16), &format!("by {cause}"), DIM);
         pen.y += LINE_HEIGHT;
     }
 }

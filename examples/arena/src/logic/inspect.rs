@@ -3,8 +3,7 @@
 
 use fsm_core::FsmKey;
 use fsm_core::observe::FsmView;
-use fsm_tools::Recorder;
-use std::iter::successors;
+use fsm_tools::{Record, Recorder};
 use std::time::Duration;
 
 #[derive(Debug, PartialEq)]
@@ -13,8 +12,8 @@ pub struct Inspection {
     pub tree: Vec<Row>,
     /// The running timers and the queued states.
     pub waiting: Vec<String>,
-    /// The latest first: when, and what.
-    pub history: Vec<(Duration, String)>,
+    /// The latest first.
+    pub history: Vec<Record>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -30,7 +29,7 @@ impl Inspection {
         let chart = view.chart();
         let row = |state| Row {
             name: chart.name(state).into(),
-            depth: successors(chart.parent(state), |&parent| chart.parent(parent)).count(),
+            depth: chart.depth(state),
             time: view.time_in(state),
         };
         let timers = view
@@ -42,7 +41,7 @@ impl Inspection {
         Self {
             tree: chart.states().map(row).collect(),
             waiting: timers.chain(queued).collect(),
-            history: recorder.records().rev().map(|it| (it.time(), it.text().into())).collect(),
+            history: recorder.records().rev().cloned().collect(),
         }
     }
 }

@@ -48,6 +48,5 @@ impl Body {
 
 /// Keeps as many transitions as the inspector has room for.
 fn recorder() -> Recorder {
-    use RecordKind::{Enter, Exit, Message, Queued, Unhandled};
-    Recorder::new(12).ignoring([Enter, Exit, Queued, Message, Unhandled])
+    Recorder::new(12).only([RecordKind::Transition, RecordKind::Refused])
 }

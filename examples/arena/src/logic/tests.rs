@@ -201,8 +201,7 @@ fn the_inspector_describes_the_selected_agent() {
     ];
     assert_eq!(rows.collect::<Vec<_>>(), expected);
     assert_eq!(inspection.waiting, ["bite in 0.35s"]);
-    let changes =
-        inspection.history.iter().map(|(time, text)| (*time, text.split(',').next().unwrap()));
+    let changes = inspection.history.iter().map(|record| (record.time(), record.summary()));
     let expected = [
         (2 * TICK, "chase -> wind_up"),
         (TICK, "prowl -> hunt"),
