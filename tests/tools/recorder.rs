@@ -6,7 +6,7 @@ fn record(recorder: Recorder) -> Recorder {
     let mut test = FsmTest::new(FsmManager::<Guard>::new().with_observer(recorder), 1);
     test.set_dt(SECOND / 4).start().send("noise").queue_state(Guard::Dead).tick();
     test.send("hello").send("hit").ticks(8).step(FsmManager::stop);
-    test.fsm().observer().1.clone()
+    test.observer().clone()
 }
 
 fn summaries(recorder: &Recorder) -> Vec<&str> {
@@ -92,7 +92,7 @@ fn a_record_is_one_line_whatever_the_message() {
     let fsm = FsmManager::<Ear>::new().with_observer(Recorder::new(1));
     let mut test = FsmTest::new(fsm, ());
     test.start().send(Poem);
-    assert_eq!(summaries(&test.fsm().observer().1), [r"nobody handled née\n\tend"]);
+    assert_eq!(summaries(test.observer()), [r"nobody handled née\n\tend"]);
 }
 
 #[test]
@@ -115,7 +115,7 @@ fn a_brain_is_recorded_by_its_whole_names() {
     let mut test = FsmTest::new(agent, false);
     test.start().send("boo".into()).advance(SECOND);
     assert_eq!(
-        test.fsm().observer().1.to_string(),
+        test.observer().to_string(),
         "   1.000s  flees -> sniffs about for something to eat, by a timer of flees (after 1s)"
     );
 }

@@ -6,8 +6,9 @@ use fsm_core::prelude::*;
 use fsm_tools::{Explorer, Extent};
 use std::time::{Duration, Instant};
 
-/// Four situations on each square: walking, two ticks of a dash, and resting.
-const SIDE: u16 = 500;
+/// Five situations on each square: walking at first, two ticks of a dash, resting, and walking after.
+const WIDTH: u16 = 500;
+const HEIGHT: u16 = 400;
 const TICK: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Copy, Default, Hash)]
@@ -35,7 +36,7 @@ struct Dash;
 
 impl FsmState<Gait> for Dash {
     fn on_update(&mut self, at: &mut Square, _: &mut FsmControl<Gait>) {
-        at.x = (at.x + 2) % SIDE;
+        at.x = (at.x + 2) % WIDTH;
     }
 }
 
@@ -53,9 +54,9 @@ pub fn section(targets: &mut Targets) -> Result {
         .by_cloning()
         .message(DashPressed)
         .tick(TICK)
-        .change("east", |at| at.x = (at.x + 1) % SIDE)
-        .change("north", |at| at.y = (at.y + 1) % SIDE)
-        .invariant("on the map", |_, at| at.x < SIDE && at.y < SIDE)
+        .change("east", |at| at.x = (at.x + 1) % WIDTH)
+        .change("north", |at| at.y = (at.y + 1) % HEIGHT)
+        .invariant("on the map", |_, at| at.x < WIDTH && at.y < HEIGHT)
         .always_reachable(Gait::Walk)
         .time_limit(Duration::ZERO)
         .max_steps(usize::MAX)
