@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use super::node::{END, Index, Node, link};
 
-/// The most states in one chart. The derive repeats both limits, to report them at a variant.
+/// The most states in one chart.
 pub const MAX_STATES: usize = 65_000;
 /// The most levels of nesting, which bounds the engine's recursion.
 pub const MAX_DEPTH: usize = 100;

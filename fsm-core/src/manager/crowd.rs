@@ -48,7 +48,7 @@ pub struct CrowdErrors<E: FsmKey>(Vec<(usize, FsmError<E>)>);
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> {
     /// Calls [`update`](Self::update) on every agent, faster than a loop would if they are many,
-    /// in mixed states, and have a flat struct of states.
+    /// in mixed states, and have a flat struct of states. The first 15 states get a loop each.
     ///
     /// `lend` gets an agent and a turn, and runs the turn with that agent's machine and context; it
     /// may leave an agent out by not running it. `lend` should do nothing else: it is also called to

@@ -117,6 +117,7 @@ pub enum Event<'a, E: FsmKey> {
     },
 }
 
+#[allow(clippy::expl_impl_clone_on_copy, reason = "a derive would ask it of the message")]
 impl<E: FsmKey> Clone for Event<'_, E> {
     fn clone(&self) -> Self {
         *self

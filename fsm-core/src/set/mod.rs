@@ -39,7 +39,7 @@ pub trait FsmStateSet {
     /// Promises that every leaf has a state, so that no transition need check.
     #[doc(hidden)]
     const __COMPLETE: bool;
-    /// Calls are direct, so a loop over agents in one state compiles to that state's code alone.
+    /// Calls are inlined, so a loop over agents in one state compiles to that state's code alone.
     #[doc(hidden)]
     const __STATIC: bool = false;
 

@@ -10,8 +10,9 @@ use super::reach::unreachable_states;
 use super::{Chart, Key, Node, ROOT, State, Trigger};
 use crate::errors::{Errors, nearest};
 
-/// The same limits as in `fsm-core`'s `chart/data.rs`.
-const MAX_STATES: usize = 65_000;
+/// Below what the engine can index: the compiler itself takes minutes over much larger enums.
+const MAX_STATES: usize = 10_000;
+/// The same as in `fsm-core`'s `chart/data.rs`.
 const MAX_DEPTH: usize = 100;
 
 /// Each check runs only if its errors cannot be the echo of an earlier one.
@@ -68,7 +69,7 @@ fn check_item(key: &Key, errors: &mut Errors) {
     }
     if let Some(extra) = data.variants.iter().nth(MAX_STATES) {
         errors
-            .at(&extra.ident, format!("a chart has at most {MAX_STATES} states: split it in two"));
+            .at(&extra.ident, format!("an enum has at most {MAX_STATES} states: split it in two"));
     }
 }
 

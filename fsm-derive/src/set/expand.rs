@@ -36,8 +36,9 @@ pub fn expand(set: &Set) -> TokenStream {
     let calls = fields().map(|(Field { name, ty, .. }, constant)| {
         quote!(#constant => __FsmHook::run::<__FsmKey, #ty>(&mut self.#name, __fsm_ctx, __fsm_control),)
     });
+    let is_small = is_small(set);
     let items = quote! {
-        const __STATIC: __fsm::bool = true;
+        const __STATIC: __fsm::bool = #is_small;
 
         #[inline(always)]
         fn __has(&self, __fsm_owner: __fsm::Index) -> __fsm::bool {
@@ -77,6 +78,12 @@ pub fn stub(set: &Set) -> TokenStream {
     }
 }
 
+/// Copying a larger set's dispatch to each place that calls a hook costs more in build time than it
+/// gains in speed.
+fn is_small(set: &Set) -> bool {
+    set.fields.len() <= 64
+}
+
 fn implementation(set: &Set, items: &TokenStream, calls: &TokenStream) -> TokenStream {
     let name = &set.input.ident;
     let mut generics = set.input.generics.clone();
@@ -87,6 +94,7 @@ fn implementation(set: &Set, items: &TokenStream, calls: &TokenStream) -> TokenS
         generics.make_where_clause().predicates.extend(bounds);
     }
     let (parameters, arguments, bounds) = generics.split_for_impl();
+    let inline = is_small(set).then(|| quote!(#[inline(always)]));
     quote! {
         #[automatically_derived]
         impl #parameters __fsm_core::FsmStateSet for #name #arguments #bounds {
@@ -97,7 +105,7 @@ fn implementation(set: &Set, items: &TokenStream, calls: &TokenStream) -> TokenS
 
             #items
 
-            #[inline(always)]
+            #inline
             fn __call<__FsmHook: __fsm::HookType>(
                 &mut self,
                 __fsm_owner: __fsm::Index,
