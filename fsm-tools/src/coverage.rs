@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 
 use fsm_core::chart::{Chart, Rule};
-use fsm_core::observe::{Cause, Event, FsmObserver, FsmView};
+use fsm_core::observe::{Cause, FsmEvent, FsmObserver, FsmView};
 use fsm_core::{FsmKey, Hook};
 
 /// An observer that counts the states entered and the transitions taken, over any number of runs.
@@ -120,17 +120,17 @@ impl<E: FsmKey> Coverage<E> {
 }
 
 impl<E: FsmKey> FsmObserver<E> for Coverage<E> {
-    fn observe(&mut self, event: &Event<'_, E>, machine: FsmView<'_, E>) {
+    fn observe(&mut self, event: &FsmEvent<'_, E>, machine: FsmView<'_, E>) {
         let chart = machine.chart();
         if *chart != self.chart {
             return;
         }
         let count = match *event {
-            Event::Hook { state: Some(state), hook: Hook::Enter, .. } => {
+            FsmEvent::Hook { state: Some(state), hook: Hook::Enter, .. } => {
                 self.entries.get_mut(chart.name(state))
             }
-            Event::Transition { rule: Some(rule), .. } => self.taken.get_mut(rule.index),
-            Event::Transition { from: Some(leaf), to, cause, .. } => {
+            FsmEvent::Transition { rule: Some(rule), .. } => self.taken.get_mut(rule.index),
+            FsmEvent::Transition { from: Some(leaf), to, cause, .. } => {
                 let (from, label) = match cause {
                     Cause::Hook { state, hook, .. } => (state, format!("by {hook}")),
                     Cause::Timer { state, .. } => (state, "by a timer".to_owned()),

@@ -9,5 +9,5 @@ mod text;
 
 pub use coverage::Coverage;
 pub use diagram::Diagram;
-pub use explorer::{Counterexample, Explored, Explorer, Extent, Probe, Problem, Report};
+pub use explorer::{Counterexample, Explored, Explorer, Extent, Fault, Probe, Report};
 pub use recorder::{Record, RecordKind, Recorder};

@@ -5,7 +5,7 @@ use std::fmt::{self, Arguments as Words, Debug, Write};
 use std::time::Duration;
 
 use fsm_core::chart::Trigger;
-use fsm_core::observe::{Event, FsmObserver, FsmView};
+use fsm_core::observe::{FsmEvent, FsmObserver, FsmView};
 use fsm_core::{FsmKey, Hook};
 
 use crate::text::OneLine;
@@ -140,7 +140,7 @@ impl Default for Recorder {
 }
 
 impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Recorder {
-    fn observe(&mut self, event: &Event<'_, E>, machine: FsmView<'_, E>) {
+    fn observe(&mut self, event: &FsmEvent<'_, E>, machine: FsmView<'_, E>) {
         macro_rules! record {
             ($kind:ident, [$($summary:tt)*], [$($cause:tt)*], [$($more:tt)*]) => {
                 self.record(
@@ -155,14 +155,14 @@ impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Recorder {
         let chart = machine.chart();
         let name = |state: Option<E>, otherwise| state.map_or(otherwise, |it| chart.name(it));
         match *event {
-            Event::Tick { dt, .. } => self.now = self.now.saturating_add(dt),
-            Event::Hook { state, hook: Hook::Enter, .. } => {
+            FsmEvent::Tick { dt, .. } => self.now = self.now.saturating_add(dt),
+            FsmEvent::Hook { state, hook: Hook::Enter, .. } => {
                 record!(Enter, "enter {}", name(state, "the global state"));
             }
-            Event::Hook { state, hook: Hook::Exit, .. } => {
+            FsmEvent::Hook { state, hook: Hook::Exit, .. } => {
                 record!(Exit, "exit {}", name(state, "the global state"));
             }
-            Event::Transition { from, to, cause, rule, .. } => {
+            FsmEvent::Transition { from, to, cause, rule, .. } => {
                 let (from, to) = (name(from, "(start)"), name(to, "(stop)"));
                 let cause = cause.display(chart);
                 match rule.map(|rule| rule.trigger) {
@@ -174,15 +174,15 @@ impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Recorder {
                     }
                 }
             }
-            Event::Queued { state, to, .. } => {
+            FsmEvent::Queued { state, to, .. } => {
                 record!(Queued, "{} queued until {} can exit", chart.name(to), chart.name(state));
             }
-            Event::Refused { to, cause, error, .. } => {
+            FsmEvent::Refused { to, cause, error, .. } => {
                 let (to, cause) = (name(to, "a request"), cause.display(chart));
                 record!(Refused, ["refused {to}"], ["{BY}{cause}"], [": {error}"]);
             }
-            Event::Message { message, .. } => record!(Message, "message {message:?}"),
-            Event::Unhandled { message, .. } => record!(Unhandled, "nobody handled {message:?}"),
+            FsmEvent::Message { message, .. } => record!(Message, "message {message:?}"),
+            FsmEvent::Unhandled { message, .. } => record!(Unhandled, "nobody handled {message:?}"),
             _ => {}
         }
     }

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use fsm_core::observe::{Event, FsmObserver, FsmView, Tracer};
+use fsm_core::observe::{FsmEvent, FsmObserver, FsmView, Tracer};
 
 use self::Guard::*;
 use crate::support::*;
@@ -24,23 +24,23 @@ key! {
 struct Lines(Vec<String>);
 
 impl FsmObserver<Guard> for Lines {
-    fn observe(&mut self, event: &Event<'_, Guard>, view: FsmView<'_, Guard>) {
+    fn observe(&mut self, event: &FsmEvent<'_, Guard>, view: FsmView<'_, Guard>) {
         let chart = view.chart();
         let name = |state: Option<Guard>| state.map_or("-", |state| chart.name(state));
         self.0.push(match *event {
-            Event::Tick { dt, .. } => format!("tick {dt:?}"),
-            Event::Hook { state, hook, .. } => format!("{hook} {}", name(state)),
-            Event::Transition { from, to, cause, rule, .. } => {
+            FsmEvent::Tick { dt, .. } => format!("tick {dt:?}"),
+            FsmEvent::Hook { state, hook, .. } => format!("{hook} {}", name(state)),
+            FsmEvent::Transition { from, to, cause, rule, .. } => {
                 let rule =
                     rule.map_or(String::new(), |it| format!(", #{} {}", it.index, it.trigger));
                 format!("{} > {} by {}{rule}", name(from), name(to), cause.display(chart))
             }
-            Event::Queued { state, to, .. } => format!("{to:?} waits for {state:?}"),
-            Event::Refused { to, cause, error, .. } => {
+            FsmEvent::Queued { state, to, .. } => format!("{to:?} waits for {state:?}"),
+            FsmEvent::Refused { to, cause, error, .. } => {
                 format!("{} refused to {}: {error:?}", name(to), cause.display(chart))
             }
-            Event::Message { message, .. } => format!("message {message}"),
-            Event::Unhandled { message, .. } => format!("unhandled {message}"),
+            FsmEvent::Message { message, .. } => format!("message {message}"),
+            FsmEvent::Unhandled { message, .. } => format!("unhandled {message}"),
             _ => format!("{event:?}"),
         });
     }

@@ -151,14 +151,14 @@ impl<E: Key> Watcher<E> for Recorder {
 }
 
 impl<E: Key> FsmObserver<E> for Recorder {
-    fn observe(&mut self, event: &observe::Event<E>, _: FsmView<E>) {
+    fn observe(&mut self, event: &observe::FsmEvent<E>, _: FsmView<E>) {
         self.0.push(match *event {
-            observe::Event::Transition { from: None, .. } => Event::Start,
-            observe::Event::Transition { from: Some(from), to, .. } => {
+            observe::FsmEvent::Transition { from: None, .. } => Event::Start,
+            observe::FsmEvent::Transition { from: Some(from), to, .. } => {
                 Event::Transition { from: from.state(), to: to.map(E::state) }
             }
-            observe::Event::Refused { error: refusal, .. } => Event::Refused(error(refusal)),
-            observe::Event::Message { message, .. } => Event::Message(*message),
+            observe::FsmEvent::Refused { error: refusal, .. } => Event::Refused(error(refusal)),
+            observe::FsmEvent::Message { message, .. } => Event::Message(*message),
             _ => return,
         });
     }

@@ -4,7 +4,7 @@
 //! by plain arithmetic, without the engine.
 
 use fsm_core::prelude::*;
-use fsm_tools::{Explorer, Extent, Problem, Report};
+use fsm_tools::{Explorer, Extent, Fault, Report};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use std::collections::BTreeSet;
@@ -134,7 +134,7 @@ impl Case {
         }
 
         if broken.is_some() {
-            assert!(matches!(report.counterexamples()[0].problem(), Problem::Broken { .. }));
+            assert!(matches!(report.counterexamples()[0].fault(), Fault::Broken { .. }));
             assert_eq!(steps_of(&report), broken);
             return 0;
         }

@@ -1,6 +1,6 @@
 use crate::machines::{Guard, SECOND, rat};
 use fsm_core::prelude::*;
-use fsm_tools::{Explorer, Extent, Problem};
+use fsm_tools::{Explorer, Extent, Fault};
 use std::cell::Cell;
 use std::time::Duration;
 
@@ -101,7 +101,7 @@ fn an_error_is_a_counterexample_even_at_the_start() {
         let report = Explorer::new(setup, |_, _| ()).message("noise").message("hit").run();
         let found = &report.counterexamples()[0];
         assert_eq!(found.steps(), steps);
-        let Problem::Error { error, .. } = found.problem() else { panic!("{found}") };
+        let Fault::Error { error, .. } = found.fault() else { panic!("{found}") };
         assert!(matches!(error, FsmError::NotRegistered { state, .. } if *state == missing));
     }
 }
@@ -114,7 +114,7 @@ fn a_panic_is_a_counterexample() {
         .run();
     let found = &report.counterexamples()[0];
     assert_eq!(found.steps(), ["send \"hit\"", "bleeds", "bleeds"]);
-    assert_eq!(found.problem().to_string(), "the code panics (no health left)");
+    assert_eq!(found.fault().to_string(), "the code panics (no health left)");
 }
 
 struct Lent<'a>(&'a mut u8);

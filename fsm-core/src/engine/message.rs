@@ -3,7 +3,7 @@
 use super::{Call, OUTSIDE};
 use crate::chart::node::{Index, NONE, ROOT};
 use crate::key::FsmKey;
-use crate::observe::{Event, FsmObserver};
+use crate::observe::{FsmEvent, FsmObserver};
 use crate::run::Global;
 use crate::run::backlog::Backlog;
 use crate::run::request::{Origin, Request, Verb, Via};
@@ -22,7 +22,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         if !self.count_step(ROOT, Request::new(Verb::Set), OUTSIDE) {
             return false;
         }
-        self.report(|_| Some(Event::Message { message }));
+        self.report(|_| Some(FsmEvent::Message { message }));
         let run = &mut *self.fsm.run;
         run.mark_all_old();
         if run.global == Global::New {
@@ -32,7 +32,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             call.offer_below(ROOT, message) || call.offer_to(ROOT, message)
         });
         if !handled {
-            self.report(|_| Some(Event::Unhandled { message }));
+            self.report(|_| Some(FsmEvent::Unhandled { message }));
         }
         handled
     }

@@ -20,7 +20,7 @@ use crate::chart::Chart;
 use crate::chart::node::{Index, ROOT};
 use crate::error::FsmError;
 use crate::key::FsmKey;
-use crate::observe::{Event, FsmObserver};
+use crate::observe::{FsmEvent, FsmObserver};
 use crate::run::Run;
 use crate::run::request::{Origin, Via};
 use crate::set::FsmStateSet;
@@ -135,7 +135,7 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, 'c,
     #[inline(always)]
     fn hook<H: HookType>(&mut self, owner: Index) -> bool {
         if H::HOOK != Hook::CanExit {
-            self.report(|chart| Some(Event::Hook { state: chart.key(owner), hook: H::HOOK }));
+            self.report(|chart| Some(FsmEvent::Hook { state: chart.key(owner), hook: H::HOOK }));
         }
         self.fsm.owner = owner;
         self.fsm.asked.begin(H::HOOK);

@@ -6,7 +6,7 @@ use super::{Call, Machine};
 use crate::chart::node::{Index, NONE, ROOT, Slot};
 use crate::error::FsmError;
 use crate::key::FsmKey;
-use crate::observe::{Event, FsmObserver};
+use crate::observe::{FsmEvent, FsmObserver};
 use crate::run::nanos;
 use crate::run::request::{Origin, Request, Verb, Via};
 use crate::set::FsmStateSet;
@@ -72,7 +72,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         if first == NONE {
             return Ok(());
         }
-        self.report(|_| is_clock.then_some(Event::Tick { dt: Duration::from_nanos(dt) }));
+        self.report(|_| is_clock.then_some(FsmEvent::Tick { dt: Duration::from_nanos(dt) }));
 
         let origin = self.take_turn::<H>(ROOT);
         if self.fsm.asked.is_nothing() {

@@ -3,7 +3,7 @@
 use super::Call;
 use crate::chart::node::{Index, ROOT};
 use crate::key::FsmKey;
-use crate::observe::{Event, FsmObserver};
+use crate::observe::{FsmEvent, FsmObserver};
 use crate::run::agenda::Queued;
 use crate::run::request::{Origin, Request, Verb, Via};
 use crate::set::FsmStateSet;
@@ -22,7 +22,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         } else {
             self.fsm.run.queue(queued);
             self.report(|chart| {
-                Some(Event::Queued { state: chart.key(queued.owner)?, to: chart.key(target)? })
+                Some(FsmEvent::Queued { state: chart.key(queued.owner)?, to: chart.key(target)? })
             });
         }
     }

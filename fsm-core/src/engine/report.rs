@@ -6,7 +6,7 @@ use crate::chart::data::{EdgeId, EdgeKind};
 use crate::chart::node::{Index, NONE, ROOT};
 use crate::error::FsmError;
 use crate::key::FsmKey;
-use crate::observe::{Cause, Event, FsmObserver, FsmView};
+use crate::observe::{Cause, FsmEvent, FsmObserver, FsmView};
 use crate::run::Run;
 use crate::run::backlog::Backlog;
 use crate::run::request::{Origin, Request, Verb, Via};
@@ -14,7 +14,7 @@ use crate::set::FsmStateSet;
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     #[inline(always)]
-    pub(super) fn report<'m>(&mut self, event: impl FnOnce(&Chart<E>) -> Option<Event<'m, E>>) {
+    pub(super) fn report<'m>(&mut self, event: impl FnOnce(&Chart<E>) -> Option<FsmEvent<'m, E>>) {
         if self.observer.is_listening()
             && let Some(event) = event(&self.fsm.run.chart)
         {
@@ -29,7 +29,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             let (run, chart) = (&*self.fsm.run, &self.fsm.run.chart);
             let from = if exited == NONE { NONE } else { run.first_leaf(exited) };
             let rule = if from == NONE { None } else { rule_taken(run, request, origin) };
-            let event = Event::Transition {
+            let event = FsmEvent::Transition {
                 from: chart.key(from),
                 to: chart.key(request.target),
                 cause: cause(chart, origin),
@@ -42,7 +42,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     pub(super) fn refuse(&mut self, error: FsmError<E>, request: Request, origin: Origin) {
         self.report(|chart| {
             let (to, cause) = (chart.key(request.target), cause(chart, origin));
-            Some(Event::Refused { to, cause, error: &error })
+            Some(FsmEvent::Refused { to, cause, error: &error })
         });
         Backlog::open(self.fsm.backlog, &mut *self.fsm.run).fail(error);
     }

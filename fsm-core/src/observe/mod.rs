@@ -23,7 +23,7 @@ use crate::state::Hook;
 /// an observer can be switched while the game runs, and a pair feeds two.
 ///
 /// ```
-/// use fsm_core::observe::{Event, FsmObserver, FsmView};
+/// use fsm_core::observe::{FsmEvent, FsmObserver, FsmView};
 /// use fsm_core::prelude::*;
 ///
 /// # #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
@@ -32,8 +32,8 @@ use crate::state::Hook;
 /// struct Count(u32);
 ///
 /// impl<E: FsmKey> FsmObserver<E> for Count {
-///     fn observe(&mut self, event: &Event<'_, E>, _: FsmView<'_, E>) {
-///         self.0 += u32::from(matches!(event, Event::Transition { .. }));
+///     fn observe(&mut self, event: &FsmEvent<'_, E>, _: FsmView<'_, E>) {
+///         self.0 += u32::from(matches!(event, FsmEvent::Transition { .. }));
 ///     }
 /// }
 ///
@@ -45,7 +45,7 @@ use crate::state::Hook;
 /// ```
 pub trait FsmObserver<E: FsmKey> {
     /// Is told of one event, with the machine as it stands at that moment.
-    fn observe(&mut self, event: &Event<'_, E>, machine: FsmView<'_, E>);
+    fn observe(&mut self, event: &FsmEvent<'_, E>, machine: FsmView<'_, E>);
 
     /// While this is false, the engine need not put events together.
     #[inline(always)]
@@ -57,7 +57,7 @@ pub trait FsmObserver<E: FsmKey> {
 /// Something that a machine does. A state of `None` is the global state, unless it says otherwise.
 #[derive(Debug)]
 #[non_exhaustive]
-pub enum Event<'a, E: FsmKey> {
+pub enum FsmEvent<'a, E: FsmKey> {
     /// The clock has advanced.
     #[non_exhaustive]
     Tick {
@@ -118,13 +118,13 @@ pub enum Event<'a, E: FsmKey> {
 }
 
 #[allow(clippy::expl_impl_clone_on_copy, reason = "a derive would ask it of the message")]
-impl<E: FsmKey> Clone for Event<'_, E> {
+impl<E: FsmKey> Clone for FsmEvent<'_, E> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<E: FsmKey> Copy for Event<'_, E> {}
+impl<E: FsmKey> Copy for FsmEvent<'_, E> {}
 
 /// Who asked for a transition. A state of `None` is the global state, or a rule from anywhere.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -195,7 +195,7 @@ impl<E: FsmKey> fmt::Display for CauseDisplay<'_, E> {
 
 impl<E: FsmKey> FsmObserver<E> for () {
     #[inline(always)]
-    fn observe(&mut self, _: &Event<'_, E>, _: FsmView<'_, E>) {}
+    fn observe(&mut self, _: &FsmEvent<'_, E>, _: FsmView<'_, E>) {}
 
     #[inline(always)]
     fn is_listening(&self) -> bool {
@@ -204,7 +204,7 @@ impl<E: FsmKey> FsmObserver<E> for () {
 }
 
 impl<E: FsmKey, O: FsmObserver<E>> FsmObserver<E> for Option<O> {
-    fn observe(&mut self, event: &Event<'_, E>, machine: FsmView<'_, E>) {
+    fn observe(&mut self, event: &FsmEvent<'_, E>, machine: FsmView<'_, E>) {
         if let Some(observer) = self {
             observer.observe(event, machine);
         }
@@ -217,7 +217,7 @@ impl<E: FsmKey, O: FsmObserver<E>> FsmObserver<E> for Option<O> {
 }
 
 impl<E: FsmKey, A: FsmObserver<E>, B: FsmObserver<E>> FsmObserver<E> for (A, B) {
-    fn observe(&mut self, event: &Event<'_, E>, machine: FsmView<'_, E>) {
+    fn observe(&mut self, event: &FsmEvent<'_, E>, machine: FsmView<'_, E>) {
         if self.0.is_listening() {
             self.0.observe(event, machine);
         }
@@ -235,7 +235,7 @@ impl<E: FsmKey, A: FsmObserver<E>, B: FsmObserver<E>> FsmObserver<E> for (A, B) 
 macro_rules! impl_for_pointers {
     ($($pointer:ty),*) => {$(
         impl<E: FsmKey, O: FsmObserver<E> + ?Sized> FsmObserver<E> for $pointer {
-            fn observe(&mut self, event: &Event<'_, E>, machine: FsmView<'_, E>) {
+            fn observe(&mut self, event: &FsmEvent<'_, E>, machine: FsmView<'_, E>) {
                 O::observe(self, event, machine);
             }
 

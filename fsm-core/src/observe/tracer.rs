@@ -6,7 +6,7 @@ use core::fmt::{Debug, Display};
 use tracing::field::display;
 use tracing::{debug, trace, warn};
 
-use super::{Event, FsmObserver, FsmView};
+use super::{FsmEvent, FsmObserver, FsmView};
 use crate::key::FsmKey;
 use crate::state::Hook;
 
@@ -37,13 +37,13 @@ impl Tracer {
 }
 
 impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Tracer {
-    fn observe(&mut self, event: &Event<'_, E>, view: FsmView<'_, E>) {
+    fn observe(&mut self, event: &FsmEvent<'_, E>, view: FsmView<'_, E>) {
         let chart = view.chart();
         let (agent, machine) = (self.agent.as_str(), chart.title());
         let name = |state: Option<E>| state.map(|state| chart.name(state));
         match *event {
-            Event::Tick { dt } => trace!(target: "fsm", agent, machine, ?dt, "tick"),
-            Event::Hook { state, hook } => {
+            FsmEvent::Tick { dt } => trace!(target: "fsm", agent, machine, ?dt, "tick"),
+            FsmEvent::Hook { state, hook } => {
                 let state = name(state).unwrap_or("(global)");
                 match hook {
                     Hook::Enter => debug!(target: "fsm", agent, machine, state, "enter"),
@@ -51,23 +51,23 @@ impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Tracer {
                     _ => trace!(target: "fsm", agent, machine, state, %hook, "hook"),
                 }
             }
-            Event::Transition { from, to, cause, rule } => {
+            FsmEvent::Transition { from, to, cause, rule } => {
                 let (from, to, cause) = (name(from), name(to), cause.display(chart));
                 let rule = rule.map(|rule| display(rule.trigger));
                 debug!(target: "fsm", agent, machine, from, to, %cause, rule, "transition");
             }
-            Event::Queued { state, to } => {
+            FsmEvent::Queued { state, to } => {
                 let (state, to) = (chart.name(state), chart.name(to));
                 debug!(target: "fsm", agent, machine, state, to, "queued");
             }
-            Event::Refused { to, cause, error } => {
+            FsmEvent::Refused { to, cause, error } => {
                 let (to, cause) = (name(to), cause.display(chart));
                 warn!(target: "fsm", agent, machine, to, %cause, %error, "refused");
             }
-            Event::Message { message } => {
+            FsmEvent::Message { message } => {
                 debug!(target: "fsm", agent, machine, content = ?message, "message");
             }
-            Event::Unhandled { message } => {
+            FsmEvent::Unhandled { message } => {
                 debug!(target: "fsm", agent, machine, content = ?message, "unhandled");
             }
         }

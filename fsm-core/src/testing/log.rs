@@ -7,7 +7,7 @@ use core::fmt::Write;
 
 use crate::chart::Chart;
 use crate::key::FsmKey;
-use crate::observe::{Event, FsmObserver, FsmView};
+use crate::observe::{FsmEvent, FsmObserver, FsmView};
 use crate::state::Hook;
 
 /// One call of a hook. Import the variants, and a log reads `[Exit(Idle), Enter(Chase)]`.
@@ -59,11 +59,11 @@ pub struct HookLog<E, O = ()> {
 }
 
 impl<E: FsmKey, O: FsmObserver<E>> FsmObserver<E> for HookLog<E, O> {
-    fn observe(&mut self, event: &Event<'_, E>, machine: FsmView<'_, E>) {
+    fn observe(&mut self, event: &FsmEvent<'_, E>, machine: FsmView<'_, E>) {
         if self.own.is_listening() {
             self.own.observe(event, machine);
         }
-        let Event::Hook { state, hook } = *event else { return };
+        let FsmEvent::Hook { state, hook } = *event else { return };
         self.has_run = true;
         self.entries.push(match (state, hook) {
             (None, hook) => Logged::Global(hook),

@@ -14,7 +14,7 @@ use std::time::Duration;
 use fsm_core::{FsmError, FsmKey, FsmManager, FsmStateSet, Hook};
 
 use self::identity::Identity;
-pub use self::report::{Counterexample, Extent, Problem, Report};
+pub use self::report::{Counterexample, Extent, Fault, Report};
 use self::situation::Situation;
 pub use self::situation::{Explored, Probe};
 

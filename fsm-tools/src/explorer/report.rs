@@ -33,14 +33,14 @@ pub enum Extent {
     MaxSituations,
 }
 
-/// Steps that lead to a [`Problem`]. It prints them with the active leaves after each, and the call
+/// Steps that lead to a [`Fault`]. It prints them with the active leaves after each, and the call
 /// that replays them.
 #[derive(Clone)]
 pub struct Counterexample<E: FsmKey>(Box<Story<E>>);
 
 #[derive(Clone)]
 struct Story<E: FsmKey> {
-    problem: Problem<E>,
+    fault: Fault<E>,
     steps: Vec<String>,
     /// After the start, and then after each step.
     places: Vec<String>,
@@ -50,7 +50,7 @@ struct Story<E: FsmKey> {
 /// What is wrong at the end of a [`Counterexample`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Problem<E: FsmKey> {
+pub enum Fault<E: FsmKey> {
     /// An invariant does not hold.
     #[non_exhaustive]
     Broken {
@@ -130,18 +130,18 @@ impl<E: FsmKey> Report<E> {
 
 impl<E: FsmKey> Counterexample<E> {
     pub(super) fn new(
-        problem: Problem<E>,
+        fault: Fault<E>,
         steps: Vec<String>,
         places: Vec<String>,
         timeline: Recorder,
     ) -> Self {
-        Self(Box::new(Story { problem, steps, places, timeline }))
+        Self(Box::new(Story { fault, steps, places, timeline }))
     }
 
     /// What is wrong after the last step.
     #[must_use]
-    pub fn problem(&self) -> &Problem<E> {
-        &self.0.problem
+    pub fn fault(&self) -> &Fault<E> {
+        &self.0.fault
     }
 
     /// The names of the steps, as [`replay`](crate::Explorer::replay) takes them.
@@ -184,8 +184,8 @@ impl<E: FsmKey> fmt::Display for Report<E> {
 
 impl<E: FsmKey> fmt::Display for Counterexample<E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Story { problem, steps, places, .. } = &*self.0;
-        writeln!(f, "After {}, {problem}:", counted(steps.len(), "step"))?;
+        let Story { fault, steps, places, .. } = &*self.0;
+        writeln!(f, "After {}, {fault}:", counted(steps.len(), "step"))?;
         let names = ["(start)"].into_iter().chain(steps.iter().map(String::as_str));
         let width = names.clone().map(|name| name.chars().count()).max().unwrap_or(0);
         for (number, (name, place)) in names.zip(places).enumerate() {
@@ -205,7 +205,7 @@ impl<E: FsmKey> fmt::Debug for Counterexample<E> {
 
 impl<E: FsmKey> std::error::Error for Counterexample<E> {}
 
-impl<E: FsmKey> fmt::Display for Problem<E> {
+impl<E: FsmKey> fmt::Display for Fault<E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Broken { invariant } => write!(f, "the invariant {invariant:?} is broken"),

@@ -10,7 +10,7 @@ use fsm_core::{FsmKey, FsmStateSet};
 use super::graph::{Graph, Id};
 use super::identity::Identity;
 use super::situation::{NOT_DETERMINISTIC, Situation};
-use super::{Counterexample, Explorer, Extent, Problem, Report};
+use super::{Counterexample, Explorer, Extent, Fault, Report};
 
 struct Search<'s, 'a, E: FsmKey, S, W> {
     explorer: &'s Explorer<'a, E, S, W>,
@@ -29,7 +29,7 @@ struct Search<'s, 'a, E: FsmKey, S, W> {
 /// Why a search ends early.
 enum Halt<E: FsmKey> {
     Bound(Extent),
-    Found(Problem<E>, Vec<usize>),
+    Found(Fault<E>, Vec<usize>),
 }
 
 impl<E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Explorer<'_, E, S, W> {
@@ -46,8 +46,8 @@ impl<E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Explorer<'_, E, S, W
         let (extent, counterexamples) = match search.explore(start) {
             Ok(()) => (Extent::Complete, search.traps(&chart)),
             Err(Halt::Bound(extent)) => (extent, search.traps(&chart)),
-            Err(Halt::Found(problem, path)) => {
-                let again = self.narrate(&path, None).err().filter(|it| *it.problem() == problem);
+            Err(Halt::Found(fault, path)) => {
+                let again = self.narrate(&path, None).err().filter(|it| *it.fault() == fault);
                 (Extent::Counterexample, vec![again.expect(NOT_DETERMINISTIC)])
             }
         };
@@ -117,7 +117,7 @@ impl<'s, 'a, E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Search<'s, '
                 self.unreached.remove(now.fsm.chart().name(state));
             }
         }
-        result.map_err(|problem| Halt::Found(problem, self.graph.path_through(origin)))?;
+        result.map_err(|fault| Halt::Found(fault, self.graph.path_through(origin)))?;
 
         let (id, is_new) = self.identify(&now, origin)?;
         for (goal, near) in explorer.goals.iter().zip(&mut self.near_goals) {
@@ -162,8 +162,8 @@ impl<'s, 'a, E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Search<'s, '
         let traps = goals.filter_map(|(&goal, mut near)| {
             near.extend(self.expanded..self.graph.len());
             let trap = self.graph.first_cut_off_from(near)?;
-            let problem = Problem::Trap { goal, chart: chart.clone() };
-            self.explorer.narrate(&self.graph.path_to(trap), Some(problem)).err()
+            let fault = Fault::Trap { goal, chart: chart.clone() };
+            self.explorer.narrate(&self.graph.path_to(trap), Some(fault)).err()
         });
         traps.collect()
     }

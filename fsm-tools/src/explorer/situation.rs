@@ -3,10 +3,10 @@
 use std::fmt::Debug;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use fsm_core::observe::{Event, FsmObserver, FsmView};
+use fsm_core::observe::{FsmEvent, FsmObserver, FsmView};
 use fsm_core::{BoxedStates, FsmError, FsmKey, FsmManager, FsmStateSet, Hook};
 
-use super::{Action, Call, Counterexample, Explorer, Problem, Step};
+use super::{Action, Call, Counterexample, Explorer, Fault, Step};
 use crate::Recorder;
 
 /// The manager that an [`Explorer`]'s closures see.
@@ -20,8 +20,8 @@ pub struct Probe<E> {
 }
 
 impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Probe<E> {
-    fn observe(&mut self, event: &Event<'_, E>, machine: FsmView<'_, E>) {
-        if let Event::Hook { state: Some(state), hook: Hook::Enter, .. } = *event {
+    fn observe(&mut self, event: &FsmEvent<'_, E>, machine: FsmView<'_, E>) {
+        if let FsmEvent::Hook { state: Some(state), hook: Hook::Enter, .. } = *event {
             self.entered.push(state);
         }
         self.recorder.observe(event, machine);
@@ -68,12 +68,12 @@ impl<E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Explorer<'_, E, S, W
         self.narrate(&path, None).map(|Situation { fsm, world }| (fsm, world))
     }
 
-    /// Follows `path` with a recorder. It fails with the first problem, or else with `verdict`.
+    /// Follows `path` with a recorder. It fails with the first fault, or else with `verdict`.
     #[track_caller]
     pub(super) fn narrate(
         &self,
         path: &[usize],
-        verdict: Option<Problem<E>>,
+        verdict: Option<Fault<E>>,
     ) -> Result<Situation<E, S, W>, Counterexample<E>> {
         let mut now = self.set_up();
         now.fsm.observer_mut().recorder = Some(Box::new(Recorder::new(1000)));
@@ -90,7 +90,7 @@ impl<E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Explorer<'_, E, S, W
         }
         let timeline = now.fsm.observer_mut().recorder.take().unwrap_or_default();
         match result.err().or(verdict) {
-            Some(problem) => Err(Counterexample::new(problem, steps, places, *timeline)),
+            Some(fault) => Err(Counterexample::new(fault, steps, places, *timeline)),
             None => Ok(now),
         }
     }
@@ -114,17 +114,17 @@ impl<E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Explorer<'_, E, S, W
         &self,
         now: &mut Situation<E, S, W>,
         step: Option<&Step<'_, E, S, W>>,
-    ) -> Result<(), Problem<E>> {
+    ) -> Result<(), Fault<E>> {
         // A situation that has panicked is only described, and never run again.
         let caught = catch_unwind(AssertUnwindSafe(|| {
-            self.take(now, step).map_err(|error| Problem::Error { error })?;
+            self.take(now, step).map_err(|error| Fault::Error { error })?;
             let broken = self.invariants.iter().find(|(_, holds)| !holds(&now.fsm, &now.world));
-            broken.map_or(Ok(()), |(name, _)| Err(Problem::Broken { invariant: name.clone() }))
+            broken.map_or(Ok(()), |(name, _)| Err(Fault::Broken { invariant: name.clone() }))
         }));
         caught.unwrap_or_else(|payload| {
             let literal = payload.downcast_ref::<&str>().map(ToString::to_string);
             let message = literal.or_else(|| payload.downcast_ref::<String>().cloned());
-            Err(Problem::Panic { message: message.unwrap_or_default() })
+            Err(Fault::Panic { message: message.unwrap_or_default() })
         })
     }
 
