@@ -47,6 +47,7 @@
 extern crate alloc;
 
 pub mod chart;
+mod crowd;
 mod dispatcher;
 mod engine;
 mod error;
@@ -60,11 +61,12 @@ mod state;
 mod states;
 pub mod testing;
 
+pub use crowd::{CrowdErrors, CrowdTurn};
 pub use dispatcher::{DeliveryReport, DispatchError, Dispatcher, Telegram, Ticket};
 pub use error::FsmError;
 pub use fsm_derive::{FsmKey, FsmStateSet};
 pub use key::{FsmKey, FsmSendKey};
-pub use manager::{CrowdErrors, CrowdTurn, FsmManager};
+pub use manager::FsmManager;
 pub use set::{BoxedState, BoxedStates, FsmStateSet, IntoBoxedState};
 pub use snapshot::Snapshot;
 pub use state::{FsmControl, FsmState, Handled, Hook};

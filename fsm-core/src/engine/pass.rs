@@ -7,30 +7,20 @@ use crate::chart::node::{Index, NONE, ROOT, Slot};
 use crate::error::FsmError;
 use crate::key::FsmKey;
 use crate::observe::{FsmEvent, FsmObserver};
-use crate::run::nanos;
 use crate::run::request::{Origin, Request, Verb, Via};
 use crate::set::FsmStateSet;
 use crate::state::{FsmControl, HookType};
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
+    /// `dt` is in nanoseconds. `known` is the first active state, where a crowd's loop has it as a
+    /// constant.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn update<H: HookType>(
         &mut self,
-        ctx: &mut E::Context<'_>,
-        dt: Duration,
-    ) -> Result<(), FsmError<E>> {
-        self.update_from::<H>(None, ctx, dt)
-    }
-
-    /// `known` is the first active state, where a crowd's loop has it as a constant.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn update_from<H: HookType>(
-        &mut self,
         known: Option<Index>,
         ctx: &mut E::Context<'_>,
-        dt: Duration,
+        dt: u64,
     ) -> Result<(), FsmError<E>> {
-        let dt = nanos(dt);
         if H::HOOK == self.run.chart.clock() {
             // On a stopped machine this reaches only vacant slots.
             self.run.advance(dt);

@@ -1,20 +1,18 @@
 //! The public face of the engine.
 
-mod crowd;
 mod registry;
 
 use core::fmt;
 use core::time::Duration;
 
-pub use self::crowd::{CrowdErrors, CrowdTurn};
 use crate::chart::Chart;
 use crate::chart::node::{NONE, ROOT};
 use crate::engine::{Machine, OUTSIDE};
 use crate::error::FsmError;
 use crate::key::FsmKey;
 use crate::observe::{FsmObserver, FsmView};
-use crate::run::Run;
 use crate::run::request::{Request, Verb};
+use crate::run::{Run, nanos};
 use crate::set::{BoxedStates, FsmStateSet};
 use crate::state::{Handled, hook};
 
@@ -91,7 +89,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     /// The first error of what the hooks, rules and timers ask for.
     #[inline(always)]
     pub fn update(&mut self, ctx: &mut E::Context<'_>, dt: Duration) -> Result<(), FsmError<E>> {
-        self.machine.update::<hook::Update>(ctx, dt)
+        self.machine.update::<hook::Update>(None, ctx, nanos(dt))
     }
 
     /// As [`update`](Self::update), for `on_fixed_update`. It advances time only under
@@ -106,7 +104,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
         ctx: &mut E::Context<'_>,
         dt: Duration,
     ) -> Result<(), FsmError<E>> {
-        self.machine.update::<hook::FixedUpdate>(ctx, dt)
+        self.machine.update::<hook::FixedUpdate>(None, ctx, nanos(dt))
     }
 
     /// As [`update`](Self::update), for `on_late_update`. It never advances time.
@@ -120,7 +118,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
         ctx: &mut E::Context<'_>,
         dt: Duration,
     ) -> Result<(), FsmError<E>> {
-        self.machine.update::<hook::LateUpdate>(ctx, dt)
+        self.machine.update::<hook::LateUpdate>(None, ctx, nanos(dt))
     }
 
     /// Goes to `key`, entering it again if it is active. A stopped machine starts there.

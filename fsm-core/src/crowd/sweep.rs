@@ -1,0 +1,162 @@
+//! The loops over a crowd.
+//!
+//! With agents in mixed states, most of an update's time goes to mispredicting which state is next.
+//! So each state gets a loop of its own over a chunk. It calls the ordinary update with the state as
+//! a constant, which cuts that down to the one state's code.
+
+use alloc::vec::Vec;
+use core::time::Duration;
+
+use super::groups::{CHUNK, Groups, group_of};
+use super::{CrowdErrors, CrowdTurn};
+use crate::chart::node::{Index, NONE};
+use crate::error::FsmError;
+use crate::key::FsmKey;
+use crate::manager::FsmManager;
+use crate::observe::FsmObserver;
+use crate::run::nanos;
+use crate::set::FsmStateSet;
+use crate::state::HookType;
+
+/// How many agents take the plain loop before states are looked at again.
+const PLAIN_STRETCH: usize = 8 * CHUNK;
+
+struct Sweep<'a, E: FsmKey, L> {
+    /// In nanoseconds.
+    dt: u64,
+    lend: L,
+    errors: &'a mut Vec<(usize, FsmError<E>)>,
+}
+
+#[inline]
+pub(super) fn sweep<H: HookType, A, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>>(
+    agents: &mut [A],
+    dt: Duration,
+    lend: impl FnMut(&mut A, CrowdTurn<'_, E, S, O>),
+) -> Result<(), CrowdErrors<E>> {
+    let (len, mut errors) = (agents.len(), Vec::new());
+    let mut sweep = Sweep { dt: nanos(dt), lend, errors: &mut errors };
+    let mut first = 0;
+    while first < len {
+        if const { E::__FLAT && S::__STATIC } {
+            first = sweep.run_while_mixed::<H, A, S, O>(agents, first);
+        }
+        sweep.run_in_order::<H, A, S, O>(&mut agents[first..len.min(first + PLAIN_STRETCH)], first);
+        first += PLAIN_STRETCH;
+    }
+    if errors.is_empty() {
+        return Ok(());
+    }
+    errors.sort_by_key(|(agent, _)| *agent);
+    Err(CrowdErrors(errors))
+}
+
+impl<E: FsmKey, L> Sweep<'_, E, L> {
+    /// A function of its own, so that it has the registers to itself.
+    #[inline(never)]
+    fn run_in_order<H: HookType, A, S: FsmStateSet<Key = E>, O: FsmObserver<E>>(
+        &mut self,
+        agents: &mut [A],
+        first: usize,
+    ) where
+        L: FnMut(&mut A, CrowdTurn<'_, E, S, O>),
+    {
+        for (position, agent) in agents.iter_mut().enumerate() {
+            self.update::<H, A, S, O, NONE>(agent, first + position);
+        }
+    }
+
+    /// Runs whole chunks by group from `first`, and returns the first agent that is left.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn run_while_mixed<H: HookType, A, S: FsmStateSet<Key = E>, O: FsmObserver<E>>(
+        &mut self,
+        agents: &mut [A],
+        mut first: usize,
+    ) -> usize
+    where
+        L: FnMut(&mut A, CrowdTurn<'_, E, S, O>),
+    {
+        let Some(chunk) = agents[first..].first_chunk_mut::<CHUNK>() else { return first };
+        let mut numbers = core::array::from_fn(|position| self.group(&mut chunk[position]));
+        while let Some((chunk, later)) = agents[first..].split_first_chunk_mut::<CHUNK>()
+            && let groups = Groups::new(&numbers)
+            && groups.are_mixed()
+        {
+            // Reading the next chunk meanwhile, in order, hides the wait for its memory.
+            let mut ahead = numbers.iter_mut().zip(later);
+            macro_rules! run_groups {
+                ($($group:literal)*) => {$(
+                    if const { $group < E::__FIELDS.len() + 1 } {
+                        for position in groups.members($group) {
+                            if let Some((number, agent)) = ahead.next() {
+                                *number = self.group(agent);
+                            }
+                            self.update::<H, A, S, O, $group>(&mut chunk[position], first + position);
+                        }
+                    }
+                )*};
+            }
+            run_groups!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 0);
+            first += CHUNK;
+        }
+        first
+    }
+
+    #[inline(always)]
+    fn group<A, S, O>(&mut self, agent: &mut A) -> u8
+    where
+        L: FnMut(&mut A, CrowdTurn<'_, E, S, O>),
+    {
+        let mut state = NONE;
+        (self.lend)(agent, CrowdTurn(&mut |fsm, _| state = fsm.machine.run.state_in(0)));
+        group_of(state, E::__FIELDS.len())
+    }
+
+    /// Updates an agent that is expected in `STATE`, unless that is no state.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn update<H: HookType, A, S: FsmStateSet<Key = E>, O: FsmObserver<E>, const STATE: Index>(
+        &mut self,
+        agent: &mut A,
+        position: usize,
+    ) where
+        L: FnMut(&mut A, CrowdTurn<'_, E, S, O>),
+    {
+        let (dt, errors) = (self.dt, &mut *self.errors);
+        let mut update = with_signature::<E, S, O, _>(
+            #[inline(always)]
+            |fsm, ctx| {
+                let result = if STATE == NONE {
+                    fsm.machine.update::<H>(None, ctx, dt)
+                } else if fsm.machine.run.state_in(0) == STATE {
+                    fsm.machine.update::<H>(Some(STATE), ctx, dt)
+                } else {
+                    update_stray::<H, E, S, O>(fsm, ctx, dt)
+                };
+                if let Err(error) = result {
+                    errors.push((position, error));
+                }
+            },
+        );
+        (self.lend)(agent, CrowdTurn(&mut update));
+    }
+}
+
+/// For an agent whose state another agent's hook has changed since it was grouped.
+#[cold]
+#[inline(never)]
+fn update_stray<H: HookType, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>>(
+    fsm: &mut FsmManager<E, S, O>,
+    ctx: &mut E::Context<'_>,
+    dt: u64,
+) -> Result<(), FsmError<E>> {
+    fsm.machine.update::<H>(None, ctx, dt)
+}
+
+/// Only a call's argument can carry an attribute, so the closure passes through here.
+#[inline(always)]
+fn with_signature<E: FsmKey, S, O, F>(closure: F) -> F
+where
+    F: FnMut(&mut FsmManager<E, S, O>, &mut E::Context<'_>),
+{
+    closure
+}
