@@ -140,3 +140,10 @@ fn timers_of_several_layers_fire_soonest_first_in_one_call() {
     let mut test = running([(Basic, timed(9, Wing)), (Idle, timed(5, Dash))]);
     test.tick().assert_transitions([Exit(Idle), Enter(Dash), Exit(Basic), Enter(Wing)]);
 }
+
+#[test]
+fn a_later_layer_can_move_in_the_pass_in_which_an_earlier_one_has() {
+    running([(Basic, goes(Hook::Update, Wing)), (Idle, goes(Hook::Update, Dash))])
+        .tick()
+        .assert_transitions([Exit(Basic), Enter(Wing), Exit(Idle), Enter(Dash)]);
+}

@@ -143,3 +143,14 @@ fn messages_need_not_be_send_and_none_outlasts_the_call() {
     });
     assert_eq!(count.join().unwrap(), 1);
 }
+
+#[test]
+fn a_start_and_a_message_each_count_toward_the_limit() {
+    let state = on(Hook::Enter, |fsm| fsm.send("again")).message(|_, _, fsm| {
+        fsm.send("again");
+        Handled::Yes
+    });
+    let mut test = stopped([(A, state)]);
+    assert_refused!(test.call(FsmManager::start), TransitionLoop { state: A, .. });
+    test.assert_log([Enter(A)].into_iter().chain([Message(A); 9_999]));
+}

@@ -164,3 +164,71 @@ fn the_tracer_gives_structured_fields() {
 "#
     );
 }
+
+#[test]
+fn the_two_kinds_of_rule_are_different_causes() {
+    use fsm_core::observe::Cause;
+
+    #[derive(Default)]
+    struct Causes(Vec<Cause<Guard>>);
+
+    impl FsmObserver<Guard> for Causes {
+        fn observe(&mut self, event: &FsmEvent<'_, Guard>, _: FsmView<'_, Guard>) {
+            if let FsmEvent::Transition { cause, rule: Some(_), .. } = event {
+                self.0.push(*cause);
+            }
+        }
+    }
+
+    let mut test = FsmTest::new(machine([]).with_observer(Causes::default()), Notes::new());
+    test.start().send("noise").ticks(2);
+    assert!(matches!(
+        test.observer().0[..],
+        [
+            Cause::MessageRule { state: Some(Idle), .. },
+            Cause::Timer { state: Some(Chase), .. },
+            Cause::WhenRule { state: Some(Search), .. },
+        ]
+    ));
+}
+
+#[test]
+fn nothing_is_reported_or_ruled_on_after_a_stop() {
+    let state = FnState::<Guard>::new().message(|_, _, fsm| {
+        fsm.send("late");
+        fsm.stop();
+        Handled::No
+    });
+    let mut test =
+        FsmTest::new(machine([(Idle, state)]).with_observer(Lines::default()), Notes::new());
+    test.start().send("die");
+    let expected = [
+        "message die",
+        "on_message Idle",
+        "Idle > - by on_message of Idle",
+        "on_exit Idle",
+        "unhandled die",
+    ];
+    assert_eq!(test.observer().0[2..], expected);
+}
+
+#[test]
+fn code_is_credited_to_the_entry_of_a_to_list_that_names_its_target() {
+    key! {
+        enum Fork { #[fsm(on("right" => Right), to(Left, Right))] Road, Left, Right }
+    }
+
+    struct Taken(Vec<usize>);
+
+    impl FsmObserver<Fork> for Taken {
+        fn observe(&mut self, event: &FsmEvent<'_, Fork>, _: FsmView<'_, Fork>) {
+            if let FsmEvent::Transition { rule: Some(rule), .. } = event {
+                self.0.push(rule.index);
+            }
+        }
+    }
+
+    let mut test = FsmTest::new(machine([]).with_observer(Taken(Vec::new())), Notes::new());
+    test.start().set_current_state(Fork::Right);
+    assert_eq!(test.observer().0, [2]);
+}

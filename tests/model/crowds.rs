@@ -100,7 +100,7 @@ fn crowds_agree<S: Probes, O: Watcher<S::Key>>() {
         vec(role.prop_map(|(start, script, left_out)| Role { start, script, left_out }), size)
     };
     let mut failures = 0;
-    // A few agents, one whole chunk and a little, several chunks, and a crowd too alike to group.
+    // A few agents, whole chunks with and without a remainder, more than one plain stretch, and a crowd too alike to group.
     let crowds = [(0..12, 0.9), (256..260, 0.9), (560..640, 0.9), (257..300, 0.05)];
     let inputs = crowds.map(|(size, started)| {
         let scenario = scenario(Just(chart_of::<S::Key>()));
