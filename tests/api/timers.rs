@@ -114,3 +114,19 @@ fn a_refused_timer_fails_once() {
     assert_refused!(test.unregister(B).try_tick(), NotRegistered { state: B, .. });
     test.tick().assert_state(A).tick().assert_state(C);
 }
+
+#[test]
+fn a_machines_first_timer_fires_in_the_update_that_set_it_if_it_is_due() {
+    key! {
+        enum Trap {
+            #[fsm(when(|_| true => Sprung))] Armed,
+            #[fsm(after(Duration::ZERO => Spent))] Sprung,
+                #[fsm(parent = Sprung)] Snap,
+            Spent,
+        }
+    }
+    use Trap::*;
+    let expected =
+        [Exit(Armed), Enter(Sprung), Enter(Snap), Exit(Snap), Exit(Sprung), Enter(Spent)];
+    running([]).tick().assert_transitions(expected);
+}

@@ -25,26 +25,16 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
             // On a stopped machine this reaches only vacant slots.
             self.run.advance(dt);
         }
-        // Each branch is compiled knowing whether there is an agenda to attend to.
-        if self.run.agenda.is_none() {
-            self.update_knowing::<H>(false, known, ctx, dt)
-        } else {
-            self.update_knowing::<H>(true, known, ctx, dt)
-        }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn update_knowing<H: HookType>(
-        &mut self,
-        had_agenda: bool,
-        known: Option<Index>,
-        ctx: &mut E::Context<'_>,
-        dt: u64,
-    ) -> Result<(), FsmError<E>> {
         let (Self { run, states, observer }, mut backlog) = (self, None);
+        let had_agenda = run.agenda.is_some();
         let fsm = &mut FsmControl::new(run, &mut backlog, dt, None);
-        let result = Call { fsm, states, observer, ctx, steps: 0, had_agenda, is_eventful: false }
-            .update::<H>(known, dt);
+        let call = Call { fsm, states, observer, ctx, steps: 0, had_agenda, is_eventful: false };
+        // Each branch is compiled knowing whether there is an agenda to attend to.
+        let result = if had_agenda {
+            Call { had_agenda: true, ..call }.update::<H>(known, dt)
+        } else {
+            Call { had_agenda: false, ..call }.update::<H>(known, dt)
+        };
         // It is `None` again by now, which the compiler would check.
         core::mem::forget(backlog);
         result
