@@ -125,14 +125,11 @@ impl<E: FsmKey, L> Sweep<'_, E, L> {
         let mut update = with_signature::<E, S, O, _>(
             #[inline(always)]
             |fsm, ctx| {
-                let result = if STATE == NONE {
-                    fsm.machine.update::<H>(None, ctx, dt)
-                } else if fsm.machine.run.state_in(0) == STATE {
-                    fsm.machine.update::<H>(Some(STATE), ctx, dt)
-                } else {
-                    update_stray::<H, E, S, O>(fsm, ctx, dt)
-                };
-                if let Err(error) = result {
+                let known = (STATE != NONE).then_some(STATE);
+                if known.is_some_and(|state| state != fsm.machine.run.state_in(0)) {
+                    errors
+                        .extend(update_stray::<H, E, S, O>(fsm, ctx, dt).map(|it| (position, it)));
+                } else if let Err(error) = fsm.machine.update::<H>(known, ctx, dt) {
                     errors.push((position, error));
                 }
             },
@@ -148,8 +145,8 @@ fn update_stray<H: HookType, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<
     fsm: &mut FsmManager<E, S, O>,
     ctx: &mut E::Context<'_>,
     dt: u64,
-) -> Result<(), FsmError<E>> {
-    fsm.machine.update::<H>(None, ctx, dt)
+) -> Option<FsmError<E>> {
+    fsm.machine.update::<H>(None, ctx, dt).err()
 }
 
 /// Only a call's argument can carry an attribute, so the closure passes through here.
