@@ -152,5 +152,5 @@ fn a_start_and_a_message_each_count_toward_the_limit() {
     });
     let mut test = stopped([(A, state)]);
     assert_refused!(test.call(FsmManager::start), TransitionLoop { state: A, .. });
-    test.assert_log([Enter(A)].into_iter().chain([Message(A); 9_999]));
+    test.assert_log([Enter(A)].into_iter().chain(std::iter::repeat_n(Message(A), 9_999)));
 }

@@ -49,7 +49,7 @@ pub(crate) struct Call<'a, 'm, 'c, E: FsmKey, S, O> {
     // agenda themselves, and so it drops the tests of both.
     /// The machine may have had an agenda when the call began.
     had_agenda: bool,
-    /// Something has happened that may have created a backlog or an agenda.
+    /// There may be a backlog, or an agenda to bring up to date. Always true out of line.
     is_eventful: bool,
 }
 

@@ -84,7 +84,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
                 return self.finish();
             }
         };
-        // With an agenda, ending a visit is out of line anyway.
+        // With an agenda, a visit has things to forget when it ends, which is out of line.
         if state == NONE && !self.had_agenda {
             self.settle(origin);
             return self.finish();

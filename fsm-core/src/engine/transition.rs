@@ -99,7 +99,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         self.fsm.next = next;
         self.hook::<hook::Exit>(owner);
         self.fsm.run.cancel_deadline(owner);
-        if !self.fsm.asked.is_nothing() || self.had_agenda || self.is_eventful {
+        if !self.fsm.asked.is_nothing() || self.is_eventful {
             self.cold(move |call| call.end_visit(owner, call.fsm.asked.request()));
         }
     }
