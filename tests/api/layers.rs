@@ -147,3 +147,12 @@ fn a_later_layer_can_move_in_the_pass_in_which_an_earlier_one_has() {
         .tick()
         .assert_transitions([Exit(Basic), Enter(Wing), Exit(Idle), Enter(Dash)]);
 }
+
+#[test]
+fn entering_at_a_layer_leaves_the_choice_open_in_the_one_before_it() {
+    let mut test = running([]);
+    test.set_current_state(Dead).clear_log().set_current_state(Motion);
+    test.assert_log(
+        [Exit(Dead)].into_iter().chain([Alive, Form, Basic, Motion, Ground, Idle].map(Enter)),
+    );
+}

@@ -138,3 +138,13 @@ fn two_for_different_layers_run_together_though_the_first_ends_the_visit() {
     let expected = [Exit(Basic), Enter(Wing), Exit(Idle), Enter(Dash)];
     running([(Basic, state)]).tick().assert_transitions(expected);
 }
+
+#[test]
+fn cancelling_spares_what_the_same_hook_queued_for_another_layer() {
+    let state = on(Hook::Update, |fsm| {
+        fsm.queue_state(Wing);
+        fsm.queue_state(Dash);
+        fsm.cancel_queued_state();
+    });
+    running([(Basic, state)]).tick().assert_transitions([Exit(Idle), Enter(Dash)]);
+}
