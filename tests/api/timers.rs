@@ -130,3 +130,9 @@ fn a_machines_first_timer_fires_in_the_update_that_set_it_if_it_is_due() {
         [Exit(Armed), Enter(Sprung), Enter(Snap), Exit(Snap), Exit(Sprung), Enter(Spent)];
     running([]).tick().assert_transitions(expected);
 }
+
+#[test]
+fn a_timer_ends_with_a_visit_that_its_own_update_ends() {
+    let state = timed(30, C).update(|_, fsm| fsm.set_current_state(B));
+    running([(A, state)]).ticks(5).assert_transitions([Exit(A), Enter(B)]);
+}
