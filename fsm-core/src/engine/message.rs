@@ -5,7 +5,6 @@ use crate::chart::node::{Index, NONE, ROOT};
 use crate::key::FsmKey;
 use crate::observe::{FsmEvent, FsmObserver};
 use crate::run::Global;
-use crate::run::backlog::Backlog;
 use crate::run::request::{Origin, Request, Verb, Via};
 use crate::set::FsmStateSet;
 use crate::state::{Hook, hook};
@@ -75,13 +74,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         if !handled && let Some(rule) = E::__on(&self.chart().handle, owner, message) {
             let verb = if owner == ROOT { Verb::Change } else { Verb::Set };
             // The rule counts as the hook's last request.
-            if let Some(earlier) =
-                self.fsm.asked.replace(Request { verb, target: self.chart().edge(rule).to })
-            {
-                let run = &mut *self.fsm.run;
-                Backlog::open(self.fsm.backlog, run).ask(earlier, origin, &run.chart);
-                self.fsm.asked.note_more();
-            }
+            self.fsm.request(Request { verb, target: self.chart().edge(rule).to });
             (handled, origin.via) = (true, Via::Rule(rule));
         }
         if !self.fsm.asked.is_nothing() {

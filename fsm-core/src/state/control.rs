@@ -255,7 +255,7 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     }
 
     #[inline(always)]
-    fn request(&mut self, request: Request) {
+    pub(crate) fn request(&mut self, request: Request) {
         // Without layers the last request always wins, so the one before need not be kept.
         if let Some(earlier) = self.asked.replace(request)
             && self.chart().uses().layers
