@@ -43,8 +43,8 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     /// in mixed states, and have a flat struct of states. The first 15 states get a loop each.
     ///
     /// `lend` gets an agent and a turn, and runs the turn with that agent's machine and context; it
-    /// may leave an agent out by not running it. `lend` should do nothing else: it is also called to
-    /// read an agent's state, up to twice before the one call that updates it.
+    /// may leave an agent out by not running it. `lend` should do nothing else: it may also be
+    /// called once beforehand, to read the agent's state.
     ///
     /// Agents run in chunks of 64 in slice order, and within a chunk either in slice order or
     /// grouped by state. The order depends only on the agents' number and states, so it is the same
