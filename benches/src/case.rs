@@ -10,6 +10,9 @@ use std::time::Duration;
 /// Large enough that rayon's own work does not show, small enough to share out evenly.
 pub const AGENTS_PER_TASK: usize = 4096;
 
+/// A rollback game saves the frame that it has reached, and the eight that it has replayed.
+pub const SAVES_PER_FRAME: usize = 9;
+
 /// A machine with its context.
 pub trait Agent: Send + Sized + 'static {
     /// Returns an agent that has entered `state`.

@@ -7,6 +7,7 @@ mod case;
 mod measure;
 mod ours;
 mod peers;
+mod recorded;
 mod report;
 mod sections;
 mod setting;
@@ -16,12 +17,14 @@ use case::Case;
 use sections::SECTIONS;
 use setting::Setting;
 use std::process::ExitCode;
+use strum::VariantArray;
 
-type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 /// In the order of the tables' rows. The first in each setting is its baseline.
 const IMPLEMENTATIONS: &[fn() -> Vec<Case>] = &[
     peers::hand_match::cases,
+    peers::match_trees::cases,
     peers::rust_fsm::cases,
     peers::statig::cases,
     peers::statig_nested::cases,
@@ -30,12 +33,14 @@ const IMPLEMENTATIONS: &[fn() -> Vec<Case>] = &[
     ours::state_struct::cases,
     ours::boxed::cases,
     ours::brain::cases,
-    ours::nested::cases,
+    ours::trees::cases,
     ours::chart_size::cases,
+    ours::rollback::cases,
 ];
 
 const USAGE: &str = "usage: cargo bench -p fsm-bench -- [SECTION...]
        cargo bench -p fsm-bench -- --check
+       cargo bench -p fsm-bench -- --compare | --record
        cargo bench -p fsm-bench -- --profile SETTING IMPLEMENTATION
        cargo bench -p fsm-bench -- --run SETTING IMPLEMENTATION TICKS";
 
@@ -45,6 +50,8 @@ fn main() -> ExitCode {
     args.retain(|arg| *arg != "--bench");
     let result = match args[..] {
         ["--check"] => check(),
+        ["--compare"] => recorded::compare(),
+        ["--record"] => recorded::record(),
         ["--profile", setting, name] => profile(setting, name),
         ["--run", setting, name, ticks] => run(setting, name, ticks),
         // `cargo test --all-targets` runs us unoptimised, where figures would mean nothing.
@@ -76,7 +83,7 @@ fn run_sections(filters: &[&str]) -> Result {
 }
 
 fn check() -> Result {
-    for setting in Setting::ALL {
+    for &setting in Setting::VARIANTS {
         let cases = measure::check(setting)?;
         println!("checksums agree in {} ({cases} cases)", setting.name());
     }
@@ -84,7 +91,8 @@ fn check() -> Result {
 }
 
 fn profile(setting: &str, name: &str) -> Result {
-    let file = callgrind::profile(&find_case(setting, name)?)?;
+    let case = find_case(setting, name)?;
+    let file = callgrind::profile(case.setting, case.name)?;
     println!("callgrind_annotate {}", file.display());
     Ok(())
 }
@@ -103,9 +111,9 @@ fn all_cases() -> impl Iterator<Item = Case> {
 }
 
 fn find_case(setting: &str, name: &str) -> Result<Case> {
-    let Some(found) = Setting::ALL.into_iter().find(|s| s.name() == setting) else {
-        let names = Setting::ALL.map(Setting::name).join(", ");
-        return Err(format!("no setting `{setting}`; choose from {names}").into());
+    let Some(&found) = Setting::VARIANTS.iter().find(|s| s.name() == setting) else {
+        let names: Vec<_> = Setting::VARIANTS.iter().map(|it| it.name()).collect();
+        return Err(format!("no setting `{setting}`; choose from {}", names.join(", ")).into());
     };
     let cases = measure::cases_in(found);
     let names: Vec<_> = cases.iter().map(|case| case.name).collect();

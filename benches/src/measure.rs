@@ -37,7 +37,7 @@ pub fn instructions(setting: Setting) -> Result<Costs> {
     let mut rows = Vec::new();
     let mut checksums = Vec::new();
     for case in &cases {
-        let (instructions, checksum) = callgrind::per_tick(case)?;
+        let (instructions, checksum) = callgrind::per_tick(setting, case.name)?;
         rows.push((case.name, instructions));
         checksums.push(checksum);
     }

@@ -10,10 +10,11 @@ use crate::{Result, callgrind};
 
 type Section = fn(&mut Targets) -> Result;
 
-pub const SECTIONS: [(&str, Section); 9] = [
+pub const SECTIONS: [(&str, Section); 10] = [
     ("instructions", instructions),
-    ("nested", nested),
+    ("trees", trees),
     ("chart-size", chart_size),
+    ("rollback", rollback),
     ("crowds", crowds),
     ("ungrouped", ungrouped),
     ("dispatcher", dispatcher),
@@ -39,19 +40,31 @@ fn instructions(targets: &mut Targets) -> Result {
     Ok(())
 }
 
-fn nested(targets: &mut Targets) -> Result {
+fn trees(targets: &mut Targets) -> Result {
     let title = "Instructions per tick, four states under two parents";
     for costs in instruction_table(title, &[Setting::NestedSteady, Setting::NestedChurn])? {
         let what = format!("{STRUCT}, {}, times statig", costs.setting.name());
         targets.at_most(&what, costs.ratio(STRUCT, STATIG), 2.0);
     }
+    let title = "Instructions per tick, the same with a declared timer in each leaf";
+    instruction_table(title, &[Setting::TimedSteady, Setting::TimedChurn])?;
+    let title = "Instructions per tick, that tree as a layer beside one of four more states";
+    instruction_table(title, &[Setting::LayeredSteady, Setting::LayeredChurn])?;
     Ok(())
 }
 
 fn chart_size(_: &mut Targets) -> Result {
     let title = "Instructions per call, three states active, in charts of 10 and 1,000 states";
-    instruction_table(title, &[Setting::ChartUpdate, Setting::ChartTransition])?;
+    instruction_table(
+        title,
+        &[Setting::ChartUpdate, Setting::ChartTransition, Setting::ChartMessage],
+    )?;
     Ok(())
+}
+
+fn rollback(_: &mut Targets) -> Result {
+    let title = "Instructions per agent for an update, nine saves and a restore";
+    instruction_table(title, &[Setting::Rollback]).map(drop)
 }
 
 fn crowds(targets: &mut Targets) -> Result {

@@ -1,7 +1,8 @@
 //! The conditions under which implementations are compared.
 
 /// All the cases of one setting must end with the same checksum.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Setting {
     Steady,
     Churn,
@@ -9,51 +10,38 @@ pub enum Setting {
     HookTimers,
     NestedSteady,
     NestedChurn,
+    TimedSteady,
+    TimedChurn,
+    LayeredSteady,
+    LayeredChurn,
+    #[strum(serialize = "crowd-16")]
     Crowd16,
+    #[strum(serialize = "crowd-100k")]
     Crowd100k,
+    #[strum(serialize = "crowd-1m")]
     Crowd1m,
     /// A crowd with nearly all its agents in one state.
     Settled,
     ChartUpdate,
     ChartTransition,
+    ChartMessage,
+    Rollback,
 }
 
 impl Setting {
-    pub const ALL: [Self; 12] = [
-        Self::Steady,
-        Self::Churn,
-        Self::Equipped,
-        Self::HookTimers,
-        Self::NestedSteady,
-        Self::NestedChurn,
-        Self::Crowd16,
-        Self::Crowd100k,
-        Self::Crowd1m,
-        Self::Settled,
-        Self::ChartUpdate,
-        Self::ChartTransition,
-    ];
-
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Steady => "steady",
-            Self::Churn => "churn",
-            Self::Equipped => "equipped",
-            Self::HookTimers => "hook-timers",
-            Self::NestedSteady => "nested-steady",
-            Self::NestedChurn => "nested-churn",
-            Self::Crowd16 => "crowd-16",
-            Self::Crowd100k => "crowd-100k",
-            Self::Crowd1m => "crowd-1m",
-            Self::Settled => "settled",
-            Self::ChartUpdate => "chart-update",
-            Self::ChartTransition => "chart-transition",
-        }
+        self.into()
+    }
+
+    /// Whether it is measured in instructions, and not in wall time.
+    pub fn is_counted(self) -> bool {
+        !matches!(self, Self::Crowd16 | Self::Crowd100k | Self::Crowd1m | Self::Settled)
     }
 
     pub fn agents(self) -> u32 {
         match self {
             Self::Crowd16 => 16,
+            Self::Rollback => 1_000,
             Self::Crowd100k | Self::Settled => 100_000,
             Self::Crowd1m => 1_000_000,
             _ => 1,

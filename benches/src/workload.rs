@@ -37,7 +37,7 @@ pub struct Guard {
 
 impl Guard {
     pub fn new(index: u32) -> Self {
-        Self { rng: fmix32(index + 1), energy: 100, score: 0, enters: 0, exits: 0 }
+        Self { rng: fmix32(index.wrapping_add(1)), energy: 100, score: 0, enters: 0, exits: 0 }
     }
 
     /// Spreads a crowd evenly over the four states.
@@ -116,18 +116,20 @@ impl Guard {
     }
 }
 
-/// A guard in the nested chart.
+/// A guard in the nested and the layered charts.
 ///
 /// We update a parent before its child and statig after it, so the parents' update has a field to
 /// itself: either order then gives the same checksum.
 pub struct NestedGuard {
     pub guard: Guard,
+    /// What the second layer works on.
+    pub arms: Guard,
     alarm: u32,
 }
 
 impl NestedGuard {
     pub fn new(guard: Guard) -> Self {
-        Self { guard, alarm: 0 }
+        Self { arms: Guard::new(guard.rng), guard, alarm: 0 }
     }
 
     #[inline(always)]
@@ -139,7 +141,7 @@ impl NestedGuard {
     }
 
     pub fn checksum(&self) -> u64 {
-        checksum([self.guard.checksum(), self.alarm.into()])
+        checksum([self.guard.checksum(), self.arms.checksum(), self.alarm.into()])
     }
 }
 

@@ -3,7 +3,7 @@
 use super::BRAIN;
 use crate::case::{Agent, Case, handle};
 use crate::setting::Setting;
-use crate::workload::{ATTACK, CHASE, CHURN, Guard, IDLE, PATROL, STEADY, next};
+use crate::workload::{ATTACK, CHASE, CHURN, Guard, IDLE, PATIENCE, PATROL, STEADY, next};
 use fsm_brain::{Brain, BrainTypes, LoadError, Registry};
 use std::fmt::Write;
 use std::time::{Duration, Instant};
@@ -17,7 +17,7 @@ pub fn cases() -> Vec<Case> {
 
 /// The size of a file with so many states, and the fastest of several loads of it.
 pub fn load_time(states: usize) -> Result<(usize, Duration), LoadError> {
-    let (registry, text) = (registry::<STEADY>(), ring(states));
+    let (registry, text) = (registry::<STEADY>(), ring(states, None));
     let mut best = Duration::MAX;
     for _ in 0..20 {
         let start = Instant::now();
@@ -25,6 +25,12 @@ pub fn load_time(states: usize) -> Result<(usize, Duration), LoadError> {
         best = best.min(start.elapsed());
     }
     Ok((text.len(), best))
+}
+
+/// The guard with a declared timer in each state.
+pub fn timed() -> Brain<Guard> {
+    let text = ring(4, Some(PATIENCE));
+    Brain::parse(&registry::<STEADY>(), "guard.toml", &text).expect("it is valid")
 }
 
 impl BrainTypes for Guard {
@@ -46,11 +52,13 @@ fn registry<const MASK: u32>() -> Registry<Guard> {
 }
 
 /// The workload's four states, repeated to make a ring of any length.
-fn ring(states: usize) -> String {
+fn ring(states: usize, patience: Option<Duration>) -> String {
     let (mut text, mut kind) = (String::from("version = 1\n"), IDLE);
     for state in 0..states {
         let work = ["idle", "patrol", "chase", "attack"][usize::from(kind)];
         let following = (state + 1) % states;
+        let timer = patience.map(|it| format!(r#", {{ after = "{it:?}", to = "s{following}" }}"#));
+        let timer = timer.unwrap_or_default();
         handle(writeln!(
             text,
             r#"
@@ -59,7 +67,7 @@ name = "s{state}"
 enter = [{{ enter = {kind} }}]
 update = ["{work}"]
 exit = [{{ exit = {kind} }}]
-transitions = [{{ when = "moves_on", to = "s{following}" }}]"#
+transitions = [{{ when = "moves_on", to = "s{following}" }}{timer}]"#
         ));
         kind = next(kind);
     }
@@ -73,7 +81,8 @@ struct Machine<const MASK: u32> {
 
 impl<const MASK: u32> Agent for Machine<MASK> {
     fn spawn(mut guard: Guard, state: u8) -> Self {
-        let brain = Brain::parse(&registry::<MASK>(), "guard.toml", &ring(4)).expect("it is valid");
+        let brain = Brain::parse(&registry::<MASK>(), "guard.toml", &ring(4, None));
+        let brain = brain.expect("it is valid");
         let (mut fsm, state) = (brain.agent(), brain.state(&format!("s{state}")));
         handle(fsm.set_current_state(&mut guard, state.expect("it is one of the four")));
         Self { fsm, guard }

@@ -6,17 +6,22 @@ use crate::workload::Guard;
 use fsm_core::prelude::*;
 use std::time::Duration;
 
+const SMALL: &str = "ours-10-states";
+const LARGE: &str = "ours-1000-states";
+
 pub fn cases() -> Vec<Case> {
     vec![
-        Case::single::<Update<Small>>(Setting::ChartUpdate, "10-states"),
-        Case::single::<Update<Large>>(Setting::ChartUpdate, "1000-states"),
-        Case::single::<Transition<Small>>(Setting::ChartTransition, "10-states"),
-        Case::single::<Transition<Large>>(Setting::ChartTransition, "1000-states"),
+        Case::single::<Update<Small>>(Setting::ChartUpdate, SMALL),
+        Case::single::<Update<Large>>(Setting::ChartUpdate, LARGE),
+        Case::single::<Transition<Small>>(Setting::ChartTransition, SMALL),
+        Case::single::<Transition<Large>>(Setting::ChartTransition, LARGE),
+        Case::single::<Message<Small>>(Setting::ChartMessage, SMALL),
+        Case::single::<Message<Large>>(Setting::ChartMessage, LARGE),
     ]
 }
 
 /// The first and last leaves, so that any search through the chart shows in the figures.
-trait Ends: FsmSendKey + for<'a> FsmKey<Context<'a> = u64> {
+trait Ends: FsmSendKey + for<'a> FsmKey<Context<'a> = u64, Message = ()> {
     const FIRST: Self;
     const LAST: Self;
 }
@@ -33,6 +38,11 @@ impl<E: Ends> FsmState<E> for Count {
 
     fn on_update(&mut self, hooks: &mut u64, _: &mut FsmControl<E>) {
         *hooks += 1;
+    }
+
+    fn on_message(&mut self, hooks: &mut u64, (): &(), _: &mut FsmControl<E>) -> Handled {
+        *hooks += 1;
+        Handled::No
     }
 
     fn on_exit(&mut self, hooks: &mut u64, _: &mut FsmControl<E>) {
@@ -84,5 +94,23 @@ impl<E: Ends> Agent for Transition<E> {
 
     fn checksum(&self) -> u64 {
         self.machine.hooks
+    }
+}
+
+/// A tick offers a message to three states, of which none handles it.
+struct Message<E: Ends>(Update<E>);
+
+impl<E: Ends> Agent for Message<E> {
+    fn spawn(guard: Guard, state: u8) -> Self {
+        Self(Update::spawn(guard, state))
+    }
+
+    #[inline(always)]
+    fn tick(&mut self, _: Duration) {
+        handle(self.0.fsm.send(&mut self.0.hooks, ()));
+    }
+
+    fn checksum(&self) -> u64 {
+        self.0.hooks
     }
 }

@@ -5,9 +5,10 @@ pub mod brain;
 pub mod chart_size;
 pub mod dispatcher;
 pub mod explorer;
-pub mod nested;
+pub mod rollback;
 pub mod state_struct;
 mod states;
+pub mod trees;
 
 pub const STRUCT: &str = "ours-struct";
 pub const STRUCT_CROWD: &str = "ours-struct-crowd";

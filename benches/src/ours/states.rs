@@ -44,7 +44,7 @@ impl GuardKey for TimedDuty {
 }
 
 /// One of the four states. With `SETS_TIMER`, its `on_enter` limits the visit.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Work<const STATE: u8, const MASK: u32, const SETS_TIMER: bool = false>;
 
 impl<E: GuardKey, const STATE: u8, const MASK: u32, const SETS_TIMER: bool> FsmState<E>
