@@ -11,13 +11,13 @@ pub type Message = u8;
 /// Stands for the whole machine: the parent of the top states, and the global state.
 pub const ROOT: State = 0;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Chart {
     pub nodes: Vec<Node>,
     pub fixed_clock: bool,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Node {
     pub parent: Option<State>,
     pub initial: Option<State>,

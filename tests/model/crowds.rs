@@ -9,10 +9,11 @@ use proptest::sample::Index;
 use proptest::test_runner::TestCaseResult;
 
 use crate::engine::{self, Manager, Probes};
-use crate::enums::{self, chart_of};
+use crate::enums;
 use crate::generate::{Scenario, check, scenario};
 use crate::probe::{Recorder, Watcher, error, key};
 use crate::script::{Call, Hook, Step, World};
+use crate::written_charts::{Written, chart_of};
 
 const ROUNDS: [Hook; 4] = [Hook::Update, Hook::FixedUpdate, Hook::LateUpdate, Hook::Update];
 const DT: Duration = Duration::from_millis(2);
@@ -93,7 +94,7 @@ fn play<S: Probes, O: Watcher<S::Key>>(
     Ok(())
 }
 
-fn crowds_agree<S: Probes, O: Watcher<S::Key>>() {
+fn crowds_agree<S: Probes<Key: Written>, O: Watcher<S::Key>>() {
     let roles = |size, started| {
         let start = proptest::option::weighted(started, any::<Index>());
         let role = (start, any::<Index>(), proptest::bool::weighted(0.03));

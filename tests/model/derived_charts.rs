@@ -7,9 +7,10 @@ use proptest::strategy::Just;
 use crate::compare::play;
 use crate::coverage::{Case, Coverage};
 use crate::engine::Probes;
-use crate::enums::{self, chart_of};
+use crate::enums;
 use crate::generate::{check, scenario};
 use crate::probe::Recorder;
+use crate::written_charts::{Written, chart_of};
 
 /// What every chart can reach.
 const COMMON: &[Case] = &[
@@ -25,7 +26,7 @@ const COMMON: &[Case] = &[
     Case::TimerFired,
 ];
 
-fn agree<Plain: Probes, WithGlobal: Probes<Key = Plain::Key>>(special: &[Case]) {
+fn agree<Plain: Probes<Key: Written>, WithGlobal: Probes<Key = Plain::Key>>(special: &[Case]) {
     let mut coverage = Coverage::default();
     check(40, scenario(Just(chart_of::<Plain::Key>())), |scenario| {
         play::<BoxedStates<Plain::Key>, ()>(&scenario, &mut coverage)?;
@@ -64,4 +65,28 @@ fn nested_without_layers() {
 fn layered_with_history() {
     let special = [Case::RequestsInTwoLayers, Case::MovedInLayer, Case::Resumed, Case::ResumedDeep];
     agree::<enums::LayeredSet, enums::LayeredGlobal>(&special);
+}
+
+#[test]
+fn nested_without_timers() {
+    let special = [Case::RequestLapsed, Case::SkippedInPass, Case::SkippedByMessage];
+    agree::<enums::UntimedNestedSet, enums::UntimedNestedGlobal>(&special);
+}
+
+#[test]
+fn layered_with_history_without_timers() {
+    let special = [Case::RequestsInTwoLayers, Case::MovedInLayer, Case::Resumed, Case::ResumedDeep];
+    agree::<enums::UntimedLayeredSet, enums::UntimedLayeredGlobal>(&special);
+}
+
+#[test]
+fn closed_tree_without_timers() {
+    let special = [Case::Undeclared, Case::Finished];
+    agree::<enums::UntimedClosedSet, enums::UntimedClosedGlobal>(&special);
+}
+
+#[test]
+fn variants_out_of_chart_order() {
+    let special = [Case::OnRule, Case::WhenRule, Case::Finished, Case::MovedInLayer, Case::Resumed];
+    agree::<enums::ShuffledSet, enums::ShuffledGlobal>(&special);
 }

@@ -1,13 +1,12 @@
 //! A derived enum for each way in which the engine specialises itself, each with its structs.
 //!
-//! Variants are declared in chart order, so that a discriminant gives a [`State`].
+//! `written_charts` says again, without the derive, what each of them means.
 
 use std::time::Duration;
 
 use fsm_core::prelude::*;
-use fsm_core::{Hook, chart};
 
-use crate::chart::{Chart, History, Message, Node, ROOT, State, States, Trigger};
+use crate::chart::{Message, ROOT, States};
 use crate::engine::Probes;
 use crate::probe::{Key, Probe};
 use crate::script::World;
@@ -15,12 +14,6 @@ use crate::script::World;
 /// Declares a struct of probes without a global state, and one with.
 macro_rules! probe_structs {
     ($key:ident, $plain:ident, $with_global:ident, $($field:ident: $variant:ident),*) => {
-        impl Key for $key {
-            fn state(self) -> State {
-                self as State + 1
-            }
-        }
-
         probe_structs!(@one $key, $plain, [], $($field: $variant),*);
         probe_structs!(@one $key, $with_global, [global], $($field: $variant),*);
     };
@@ -59,7 +52,7 @@ fn flag_1(world: &World) -> bool {
     world.step.flags[1]
 }
 
-const fn ms(millis: u64) -> Duration {
+pub const fn ms(millis: u64) -> Duration {
     Duration::from_millis(millis)
 }
 
@@ -169,6 +162,113 @@ probe_structs!(
     a: A, c: C, d: D, e: E, f: F, g: G, i: I, j: J, k: K, l: L, m: M, n: N
 );
 
+/// Nested, with no declared timer. Its structs have no state for `B`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+#[fsm(context = World, message = Message, when(flag_1 => F))]
+pub enum UntimedNested {
+    #[fsm(on(0 => G), done = F)]
+    A,
+    #[fsm(parent = A, on(1 => E))]
+    B,
+    #[fsm(parent = B, when(flag_0 => D))]
+    C,
+    #[fsm(parent = B, initial, done = E)]
+    D,
+    #[fsm(parent = A, on(1 => B))]
+    E,
+    #[fsm(on(2 => A))]
+    F,
+    #[fsm(parent = F)]
+    G,
+}
+
+probe_structs!(
+    UntimedNested, UntimedNestedSet, UntimedNestedGlobal,
+    a: A, c: C, d: D, e: E, f: F, g: G
+);
+
+/// Layers and both kinds of history, with no declared timer. Its structs have no state for `E`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+#[fsm(context = World, message = Message, on(2 => J))]
+pub enum UntimedLayered {
+    #[fsm(parallel, done = J)]
+    A,
+    #[fsm(parent = A, history)]
+    B,
+    #[fsm(parent = B, on(0 => D))]
+    C,
+    #[fsm(parent = B, when(flag_0 => C))]
+    D,
+    #[fsm(parent = A, history = deep)]
+    E,
+    #[fsm(parent = E, on(0 => I))]
+    F,
+    #[fsm(parent = E, on(1 => F))]
+    G,
+    #[fsm(parent = G)]
+    H,
+    #[fsm(parent = G, done = H)]
+    I,
+    #[fsm(when(flag_1 => A), on(0 => A))]
+    J,
+}
+
+probe_structs!(
+    UntimedLayered, UntimedLayeredSet, UntimedLayeredGlobal,
+    a: A, b: B, c: C, d: D, f: F, g: G, h: H, i: I, j: J
+);
+
+/// A closed tree, with no declared timer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+#[fsm(context = World, message = Message, to(A))]
+pub enum UntimedClosed {
+    #[fsm(to(E), done = G)]
+    A,
+    #[fsm(parent = A, to(C, D))]
+    B,
+    #[fsm(parent = A, on(0 => B))]
+    C,
+    #[fsm(parent = C, to(F))]
+    D,
+    #[fsm(when(flag_0 => C))]
+    E,
+    #[fsm(parent = E, to(G))]
+    F,
+    #[fsm(parent = E, done = B)]
+    G,
+}
+
+probe_structs!(
+    UntimedClosed, UntimedClosedSet, UntimedClosedGlobal,
+    a: A, b: B, c: C, d: D, e: E, f: F, g: G
+);
+
+/// Neither variants, discriminants nor fields are in chart order. The enum itself is parallel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+#[fsm(context = World, message = Message, parallel, on(2 => Idle))]
+pub enum Shuffled {
+    #[fsm(parent = Air, after(ms(2) => Fall))]
+    Jump = 7,
+    #[fsm(parent = Arms, on(0 => Aim))]
+    Rest = 3,
+    #[fsm(parent = Legs, history, on(1 => Idle), done = Idle)]
+    Air = 9,
+    Legs = 5,
+    #[fsm(parent = Arms, when(flag_0 => Rest), after(ms(3) => Jump))]
+    Aim = 0,
+    #[fsm(parent = Legs, initial, on(0 => Air))]
+    Idle = 8,
+    #[fsm(when(flag_1 => Fall))]
+    Arms = 1,
+    #[fsm(parent = Air)]
+    Fall = 2,
+}
+
+probe_structs!(
+    Shuffled, ShuffledSet, ShuffledGlobal,
+    aim: Aim, air: Air, arms: Arms, fall: Fall, idle: Idle, jump: Jump, legs: Legs, rest: Rest
+);
+
 /// Flat, with more states than a crowd has loops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
 #[fsm(context = World, message = Message)]
@@ -182,34 +282,3 @@ probe_structs!(
     a: A, b: B, c: C, d: D, e: E, f: F, g: G, h: H, i: I, j: J,
     k: K, l: L, m: M, n: N, o: O, p: P, q: Q, r: R, s: S, t: T
 );
-
-/// What an enum declares, in the model's terms.
-pub fn chart_of<E: Key>() -> Chart {
-    let chart = chart::Chart::<E>::new();
-    assert!(chart.states().map(E::state).eq(1..=chart.states().count()), "not in chart order");
-    let node = |key: Option<E>| Node {
-        parent: key.map(|key| chart.parent(key).map_or(ROOT, E::state)),
-        initial: chart.initial(key).map(E::state),
-        parallel: chart.is_parallel(key),
-        history: key.and_then(|key| chart.history(key)).map(|history| match history {
-            chart::History::Shallow => History::Shallow,
-            chart::History::Deep => History::Deep,
-        }),
-        rules: (chart.rules().filter(|rule| rule.from == key))
-            .map(|rule| (trigger(rule.trigger), rule.to.state()))
-            .collect(),
-    };
-    let nodes = [None].into_iter().chain(chart.states().map(Some)).map(node).collect();
-    Chart { nodes, fixed_clock: chart.clock() == Hook::FixedUpdate }
-}
-
-fn trigger(declared: chart::Trigger) -> Trigger {
-    match declared {
-        chart::Trigger::To => Trigger::To,
-        chart::Trigger::On(pattern) => Trigger::On(pattern.parse().unwrap()),
-        chart::Trigger::When(name) => Trigger::When(name["flag_".len()..].parse().unwrap()),
-        chart::Trigger::After(delay) => Trigger::After(delay),
-        chart::Trigger::Done => Trigger::Done,
-        other => panic!("the model has no rule like {other}"),
-    }
-}

@@ -9,10 +9,11 @@ use crate::chart::Chart;
 use crate::compare::play;
 use crate::coverage::{Case, Coverage};
 use crate::engine::Probes;
-use crate::enums::{self, chart_of};
+use crate::enums;
 use crate::generate::{check, scenario};
 use crate::probe::Recorder;
 use crate::script::{Action, Call, Hook, Reaction, Step};
+use crate::written_charts::chart_of;
 
 /// Puts centuries in place of every step and delay of three milliseconds.
 fn with_centuries<S: Probes>(chart: Chart) {

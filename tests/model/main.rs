@@ -15,9 +15,11 @@ mod probe;
 mod runtime_key;
 mod script;
 mod spec;
+mod written_charts;
 
 mod crowds;
 mod derived_charts;
 mod limits;
 mod random_charts;
+mod reported_charts;
 mod snapshots;

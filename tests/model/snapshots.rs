@@ -9,10 +9,11 @@ use proptest::test_runner::TestCaseResult;
 use crate::chart::Chart;
 use crate::compare::Pair;
 use crate::engine::{self, Probes};
-use crate::enums::{self, chart_of};
+use crate::enums;
 use crate::generate::{Scenario, chart, check, scenario};
 use crate::runtime_key::{RuntimeKey, install};
 use crate::script::{Call, World};
+use crate::written_charts::chart_of;
 
 #[derive(Clone, Copy, Debug)]
 enum Reload {
