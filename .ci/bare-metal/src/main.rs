@@ -3,14 +3,27 @@
 #![no_std]
 #![no_main]
 
+use core::alloc::{GlobalAlloc, Layout};
 use core::hint::black_box;
 use core::time::Duration;
 
 use fsm_core::prelude::*;
-use linked_list_allocator::LockedHeap;
 
+/// A real heap needs a lock, and so atomics or code for one chip.
 #[global_allocator]
-static HEAP: LockedHeap = LockedHeap::empty();
+static HEAP: EmptyHeap = EmptyHeap;
+
+struct EmptyHeap;
+
+// SAFETY: an allocator may always answer that it has no memory.
+unsafe impl GlobalAlloc for EmptyHeap {
+    unsafe fn alloc(&self, _: Layout) -> *mut u8 {
+        // Hidden from the optimiser, so that the code after an allocation is linked too.
+        black_box(core::ptr::null_mut())
+    }
+
+    unsafe fn dealloc(&self, _: *mut u8, _: Layout) {}
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
 #[fsm(context = u32, state = ())]
