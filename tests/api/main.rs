@@ -23,6 +23,7 @@ mod observer;
 mod panics;
 mod queued_states;
 mod registry;
+mod reply_limits;
 mod saves;
 mod sequence;
 mod snapshots;

@@ -1,5 +1,6 @@
 //! Messages between agents, at once or after a delay.
 
+mod limit;
 #[cfg(feature = "serde")]
 mod serde_impls;
 
@@ -9,10 +10,7 @@ use core::fmt;
 use core::mem::take;
 use core::time::Duration;
 
-/// One call delivers this many instant replies, and `REPLIES_EACH` more for each telegram that was
-/// waiting, before it concludes that they will never end.
-const REPLIES: usize = 100_000;
-const REPLIES_EACH: usize = 16;
+use self::limit::ReplyLimit;
 
 /// A message with its sender and its receiver.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -100,8 +98,13 @@ pub enum DispatchError<Id, M, X> {
         /// What it returned.
         error: X,
     },
-    /// Agents kept answering each other: 100,000 instant replies in one call, and 16 more for each
-    /// telegram that was waiting before it.
+    /// Agents kept answering each other. One call allows 100,000 instant replies, and 16 more for
+    /// each telegram that was due before it. It ends once it has delivered more than that, or about
+    /// a million more than that are waiting.
+    ///
+    /// A receiver's largest broadcast, up to a million, is delivered on top, with an answer to each
+    /// of its telegrams. Telegrams that are not yet due never count, and those sent before the call
+    /// are never dropped.
     #[non_exhaustive]
     EndlessReplies {
         /// The replies still to deliver, taken out so that the next call can go on.
@@ -186,16 +189,12 @@ impl<Id, M> Dispatcher<Id, M> {
         find: impl Fn(&mut W) -> &mut Self,
         mut receive: impl FnMut(&mut W, &Telegram<Id, M>) -> Option<Result<T, X>>,
     ) -> Result<DeliveryReport<Id, M>, DispatchError<Id, M, X>> {
-        let (now, first_reply) = (find(world).now, find(world).next_number);
-        let (mut replies_left, mut delivered) = (REPLIES, 0);
+        let (now, mut limit, mut delivered) = (find(world).now, ReplyLimit::new(find(world)), 0);
         while let Some((ticket, telegram)) = find(world).pop_due(now) {
-            if ticket.number < first_reply {
-                replies_left = replies_left.saturating_add(REPLIES_EACH);
-            } else if replies_left > 0 {
-                replies_left -= 1;
-            } else {
-                let rest = core::iter::from_fn(|| find(world).pop_due(now)).map(|(_, it)| it);
-                let dropped = [telegram].into_iter().chain(rest).collect();
+            let this = find(world);
+            if !limit.admits(ticket, this) {
+                this.waiting.insert(ticket, telegram);
+                let dropped = this.take_replies(now, &limit);
                 return Err(DispatchError::EndlessReplies { dropped });
             }
             match receive(world, &telegram) {
@@ -205,6 +204,20 @@ impl<Id, M> Dispatcher<Id, M> {
             }
         }
         Ok(DeliveryReport { delivered, undelivered: take(&mut find(world).undelivered) })
+    }
+
+    #[cold]
+    fn take_replies(&mut self, now: Duration, limit: &ReplyLimit) -> Vec<Telegram<Id, M>> {
+        let (mut replies, mut originals) = (Vec::new(), Vec::new());
+        while let Some((ticket, telegram)) = self.pop_due(now) {
+            if limit.is_reply(ticket) {
+                replies.push(telegram);
+            } else {
+                originals.push((ticket, telegram));
+            }
+        }
+        self.waiting.extend(originals);
+        replies
     }
 
     fn pop_due(&mut self, now: Duration) -> Option<(Ticket, Telegram<Id, M>)> {
