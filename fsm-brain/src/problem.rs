@@ -144,21 +144,10 @@ pub(crate) fn unknown<'a>(
 ) -> String {
     const MOST_LISTED: usize = 12;
     let known: Vec<&str> = known.into_iter().collect();
-    let advice = match nearest(name, &known) {
+    let advice = match fsm_check::nearest(name, known.iter().copied()) {
         Some(nearest) => format!(": did you mean `{nearest}`?"),
         None if known.is_empty() || known.len() > MOST_LISTED => String::new(),
         None => format!(": choose from `{}`", known.join("`, `")),
     };
     format!("there is no {kind} `{name}`{advice}")
-}
-
-fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
-    // The distance takes quadratic time, and nobody mistypes a name this long.
-    const LONGEST: usize = 100;
-    let name = name.trim().to_lowercase();
-    let most = name.chars().count().div_ceil(3);
-    let comparable = |it: &&&str| name.len() <= LONGEST && it.len() <= LONGEST;
-    let distance = |it: &&'a str| (strsim::osa_distance(&name, &it.to_lowercase()), *it);
-    let (distance, nearest) = known.iter().filter(comparable).map(distance).min()?;
-    (distance <= most).then_some(nearest)
 }

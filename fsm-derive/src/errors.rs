@@ -32,6 +32,11 @@ impl Errors {
         self.0.is_empty()
     }
 
+    #[cfg(test)]
+    pub fn messages(&self) -> Vec<String> {
+        self.0.iter().map(ToString::to_string).collect()
+    }
+
     /// The errors and a stub, which keeps every use of the type from adding one more.
     ///
     /// The stub can write `__FsmUnknown` for whatever the mistake left open. That type is made of
@@ -45,14 +50,4 @@ impl Errors {
             };
         }
     }
-}
-
-/// The candidate that `name` is most likely a slip for.
-pub fn nearest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
-    let name = name.to_lowercase();
-    let distance = |other: &S| strsim::damerau_levenshtein(&name, &other.as_ref().to_lowercase());
-    candidates
-        .into_iter()
-        .min_by_key(distance)
-        .filter(|best| distance(best) <= name.len().div_ceil(3))
 }

@@ -23,8 +23,8 @@ pub fn derive_key(input: TokenStream) -> TokenStream {
     let mut errors = Errors::default();
     let key = key::parse(&input, &mut errors);
     match key::validate(&key, &mut errors) {
-        Some(chart) if errors.is_empty() => key::expand(&key, &chart),
-        _ => errors.beside(&key::stub(&key)),
+        Some(chart) => key::expand(&key, &chart),
+        None => errors.beside(&key::stub(&key)),
     }
     .into()
 }

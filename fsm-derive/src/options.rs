@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use fsm_check::nearest;
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::quote;
 use strum::IntoEnumIterator;
@@ -9,7 +10,7 @@ use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::{Attribute, Path, Token};
 
-use crate::errors::{Errors, nearest};
+use crate::errors::Errors;
 
 /// Where an attribute stands.
 #[derive(Clone, Copy, PartialEq, Eq, strum::Display)]

@@ -150,6 +150,27 @@ fn each_circle_of_parents_is_reported_once() {
 }
 
 #[test]
+fn a_circle_is_reported_at_its_first_state_whatever_hangs_from_it() {
+    assert_mistakes(
+        &[
+            r#"name = "tail", parent = "b""#,
+            r#"name = "a", parent = "b""#,
+            r#"name = "b", parent = "a""#,
+        ],
+        &["4:24 `a` ends up inside itself: remove or change a `parent`"],
+    );
+}
+
+#[test]
+fn the_longest_name_to_suggest_is_counted_in_characters() {
+    let name = "待".repeat(40);
+    assert_mistakes(
+        &[&format!("done = '{name}機', name = '{name}'")],
+        &[&format!("3:10 there is no state `{name}機`: did you mean `{name}`?")],
+    );
+}
+
+#[test]
 fn nesting_keys_must_fit_the_tree() {
     assert_mistakes(
         &[

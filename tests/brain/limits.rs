@@ -37,6 +37,15 @@ fn states_nest_at_most_100_deep() {
 }
 
 #[test]
+fn siblings_that_are_too_deep_are_one_mistake() {
+    let parent = |state: usize| Some(format!("parent = 's{}'", state.checked_sub(1)?.min(99)));
+    assert_eq!(
+        mistakes(&many(110, |state| parent(state).unwrap_or_default())),
+        ["303:8 states nest at most 100 deep: move this one out"]
+    );
+}
+
+#[test]
 fn brackets_nest_at_most_64_deep() {
     let nots = |count| {
         let keys =

@@ -7,7 +7,7 @@ use fsm_core::__private::{ChartData, Edge, EdgeId, EdgeKind, Index, Node};
 use super::call::{Call, Condition};
 use super::document::{Table, items};
 use super::outline::{LISTS, Outline, ROOT, State};
-use super::{Report, Value, deserialize, reach};
+use super::{Report, Value, deserialize};
 use crate::behaviour::{Action, Behaviour, Branch};
 use crate::brain::Loaded;
 use crate::key::BrainTypes;
@@ -73,7 +73,7 @@ pub(super) fn compile<G: BrainTypes>(
     if report.has_errors() {
         return None;
     }
-    reach::warn_of_unreachable(&outline.states, &targets, report);
+    outline.warn_of_unreachable(&targets, report);
 
     let names = outline.order[1..].iter().map(|&state| outline.states[state].name);
     let names: Vec<_> = [name].into_iter().chain(names).map(String::from).collect();

@@ -3,10 +3,10 @@
 mod call;
 mod compile;
 mod document;
+mod faults;
 mod mistake;
 mod outline;
 mod parameters;
-mod reach;
 mod reader;
 mod report;
 

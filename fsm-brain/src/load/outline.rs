@@ -1,15 +1,17 @@
-//! Which states a file has and how they nest, checked as the derive checks an enum.
+//! Which states a file has and how they nest.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
-use fsm_core::__private::{MAX_DEPTH, MAX_STATES};
+use fsm_check::{Declared, StateId, Tree};
+use fsm_core::__private::MAX_STATES;
 use fsm_core::chart::History;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::de::DeValue;
 
 use super::document::{Table, items};
+use super::faults::{Faults, warn_of_unreachable};
 use super::{Report, Value, deserialize};
 
 /// The format that this release reads.
@@ -31,6 +33,7 @@ pub(super) struct Outline<'a> {
     /// Every state and every parent is as the designer meant it, so the tree can be judged.
     pub is_whole: bool,
     has_every_name: bool,
+    tree: Tree,
     by_name: HashMap<&'a str, usize>,
 }
 
@@ -42,7 +45,6 @@ pub(super) struct State<'a> {
     /// For the root, `[anywhere]`.
     pub table: Table<'a>,
     pub parent: usize,
-    pub children: Vec<usize>,
     pub depth: usize,
     pub initial: Option<usize>,
     pub parallel: bool,
@@ -89,16 +91,13 @@ pub(super) fn outline<'a>(document: &'a Value<'a>, report: &mut Report<'_>) -> O
         fixed_clock: setting(file, "clock", report) == Some(Clock::Fixed),
         is_whole: !listed.is_empty(),
         has_every_name: !listed.is_empty(),
+        tree: Tree::new(vec![Declared::default()]),
         by_name: HashMap::with_capacity(listed.len()),
     };
     for value in listed {
         outline.add_state(value, report);
     }
-    outline.nest(report);
-    outline.read_nesting_keys(ROOT, file, report);
-    for state in 1..outline.states.len() {
-        outline.read_nesting_keys(state, outline.states[state].table, report);
-    }
+    outline.nest(file, report);
     Some(outline)
 }
 
@@ -143,6 +142,14 @@ impl<'a> Outline<'a> {
         found
     }
 
+    /// Warns of the outermost states that only the game's code could enter.
+    pub fn warn_of_unreachable(&self, targets: &[Vec<usize>], report: &mut Report<'_>) {
+        let targets = |state: StateId| targets[state.index()].iter().copied().map(StateId::new);
+        for state in self.tree.unreachable(targets) {
+            warn_of_unreachable(&self.states[state.index()], report);
+        }
+    }
+
     fn add_state(&mut self, value: &'a Value<'a>, report: &mut Report<'_>) {
         let table = Table::open(value, &[STATE_KEYS, &LISTS, &["transitions"]], A_STATE, report);
         let written = table.and_then(|table| table.get("name"));
@@ -165,84 +172,59 @@ impl<'a> Outline<'a> {
         self.states.push(State { name, span, table, ..State::default() });
     }
 
-    /// Walks the tree from the root. Whatever that misses hangs from a circle of parents.
-    fn nest(&mut self, report: &mut Report<'_>) {
-        for state in 1..self.states.len() {
-            let written = self.states[state].table.get("parent");
-            let parent = written.map_or(Some(ROOT), |name| self.find(name, report));
-            self.is_whole &= parent.is_some();
-            self.states[state].parent = parent.unwrap_or(ROOT);
-            self.states[parent.unwrap_or(ROOT)].children.push(state);
+    fn nest(&mut self, file: Table<'a>, report: &mut Report<'_>) {
+        let declared = (0..self.states.len()).map(|state| {
+            let table = if state == ROOT { file } else { self.states[state].table };
+            self.read_nesting_keys(state, table, report)
+        });
+        let tree = Tree::new(declared.collect());
+
+        let faults = Faults { states: &self.states, file };
+        for fault in tree.parent_faults() {
+            faults.report_parent(fault, report);
         }
-        let mut walk_of = vec![None; self.states.len()];
-        let mut stack = vec![(ROOT, 0)];
-        while let Some((state, depth)) = stack.pop() {
-            if depth == MAX_DEPTH + 1 {
-                let message = format!("states nest at most {MAX_DEPTH} deep: move this one out");
-                report.error(self.states[state].span.clone(), message);
-            }
-            (self.states[state].depth, walk_of[state]) = (depth, Some(ROOT));
-            self.order.push(state);
-            stack.extend(self.states[state].children.iter().rev().map(|&it| (it, depth + 1)));
-        }
-        for start in 1..self.states.len() {
-            let mut state = start;
-            while walk_of[state].is_none() {
-                walk_of[state] = Some(start);
-                self.order.push(state);
-                state = self.states[state].parent;
-            }
-            if walk_of[state] == Some(start) {
-                let State { name, table, span, .. } = &self.states[state];
-                report.error(
-                    table.get("parent").map_or(span.clone(), Value::span),
-                    format_args!("`{name}` ends up inside itself: remove or change a `parent`"),
-                );
-                self.is_whole = false;
+        self.is_whole &= !tree.has_cycle();
+        if self.is_whole {
+            for fault in tree.option_faults() {
+                faults.report_option(fault, report);
             }
         }
+
+        for &id in tree.order() {
+            let state = &mut self.states[id.index()];
+            state.parent = tree.parent(id).map_or(ROOT, StateId::index);
+            state.depth = tree.depth(id).unwrap_or_default();
+            state.initial = tree.initial(id).map(StateId::index);
+            self.order.push(id.index());
+        }
+        self.tree = tree;
     }
 
-    fn read_nesting_keys(&mut self, state: usize, table: Table<'_>, report: &mut Report<'_>) {
+    /// A state whose parent is unknown goes to the top level.
+    fn read_nesting_keys(
+        &mut self,
+        state: usize,
+        table: Table<'_>,
+        report: &mut Report<'_>,
+    ) -> Declared {
+        let written = table.get("parent").filter(|_| state != ROOT);
+        let parent = written.and_then(|name| self.find(name, report));
+        self.is_whole &= parent.is_some() == written.is_some();
         let parallel = setting(table, "parallel", report).unwrap_or(false);
         let history = (state != ROOT).then(|| setting(table, "history", report)).flatten();
         let history = history.map(|depth| match depth {
-            Depth::Shallow => History::Shallow,
-            Depth::Deep => History::Deep,
+            Depth::Shallow => (History::Shallow, fsm_check::History::Shallow),
+            Depth::Deep => (History::Deep, fsm_check::History::Deep),
         });
+        let (history, checked_history) = history.unzip();
         let initial = table.get("initial").and_then(|name| self.find(name, report));
 
-        let State { name, children, .. } = &self.states[state];
-        let mut refuse = |key: &str, message: &str| {
-            if let Some(value) = table.get(key).filter(|_| self.is_whole) {
-                report.error(value.span(), message);
-            }
-        };
-        for (key, is_set) in [("parallel", parallel), ("history", history.is_some())] {
-            if is_set && children.is_empty() {
-                let advice = format!("give a state `parent = \"{name}\"`, or remove it");
-                refuse(key, &format!("`{key}` needs states inside this one: {advice}"));
-            }
+        (self.states[state].parallel, self.states[state].history) = (parallel, history);
+        Declared {
+            parent: parent.map(StateId::new),
+            initial: initial.map(StateId::new).into_iter().collect(),
+            parallel,
+            history: checked_history,
         }
-        if parallel && history == Some(History::Shallow) && !children.is_empty() {
-            let advice = "write \"deep\", or give `history` to the layers";
-            refuse("history", &format!("a parallel state always resumes all its layers: {advice}"));
-        }
-        if let Some(initial) = initial.map(|initial| &self.states[initial]) {
-            let place = if state == ROOT {
-                "at the top level".into()
-            } else {
-                format!("directly in `{name}`")
-            };
-            if parallel {
-                refuse("initial", "with `parallel`, all the layers start: remove `initial`");
-            } else if initial.parent != state {
-                let advice = "name a state that is, and give that its own `initial`";
-                refuse("initial", &format!("`{}` is not {place}: {advice}", initial.name));
-            }
-        }
-        let initial = initial.or(children.first().copied()).filter(|_| !parallel);
-        let state = &mut self.states[state];
-        (state.parallel, state.history, state.initial) = (parallel, history, initial);
     }
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 use crate::problem::{LoadError, Problem, unknown};
 
 /// Each costs a search of the text and of the names, so a cap keeps a bad file's load linear.
-const MOST_SHOWN: usize = 50;
+const MOST_SHOWN: usize = fsm_check::MOST_SUGGESTIONS;
 
 pub(crate) struct Report<'a> {
     file: &'a Path,

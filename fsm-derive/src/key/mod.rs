@@ -1,12 +1,15 @@
 //! `#[derive(FsmKey)]`.
 
 mod expand;
+mod faults;
 mod parse;
-mod reach;
 mod rules;
 mod stub;
+#[cfg(test)]
+mod tests;
 mod validate;
 
+use fsm_check::StateId;
 use proc_macro2::{Ident, TokenStream};
 use syn::{DeriveInput, Path, Type};
 
@@ -21,6 +24,12 @@ pub struct Key<'a> {
     settings: Settings,
     /// The enum's own options, and then each variant's, as declared.
     nodes: Vec<Node<'a>>,
+}
+
+impl<'a> Key<'a> {
+    fn node(&self, state: StateId) -> &Node<'a> {
+        &self.nodes[state.index()]
+    }
 }
 
 /// What only the enum can say.

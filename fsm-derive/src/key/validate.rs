@@ -2,51 +2,46 @@
 
 use std::collections::HashMap;
 
+use fsm_check::{Declared, History, MOST_SUGGESTIONS, StateId, Tree, nearest};
 use proc_macro2::Ident;
 use syn::ext::IdentExt;
 use syn::{Data, Fields};
 
-use super::reach::unreachable_states;
+use super::faults::{report_option_fault, report_parent_fault, report_unreachable};
 use super::{Chart, Key, Node, ROOT, State, Trigger};
-use crate::errors::{Errors, nearest};
+use crate::errors::Errors;
 
 /// Below what the engine can index: the compiler itself takes minutes over much larger enums.
 const MAX_STATES: usize = 10_000;
-/// The same as in `fsm-core`'s `chart/data.rs`.
-const MAX_DEPTH: usize = 100;
 
-/// Each check runs only if its errors cannot be the echo of an earlier one.
+/// `None` if there is any error. Each check runs only if its errors cannot be the echo of an
+/// earlier one.
 pub fn validate<'a>(key: &'a Key<'a>, errors: &mut Errors) -> Option<Chart<'a>> {
     check_item(key, errors);
-    let names = Names::new(key);
-    let mut resolve = |name: &Ident| names.find(name, errors);
-    let parents: Vec<_> =
-        key.nodes.iter().map(|it| it.parent.as_ref().map_or(Some(ROOT), &mut resolve)).collect();
-    let targets =
-        |node: &Node| node.rules.iter().filter_map(|rule| resolve(&rule.target)).collect();
-    let targets: Vec<Vec<usize>> = key.nodes.iter().map(targets).collect();
-    let parents: Vec<usize> = parents.into_iter().collect::<Option<_>>()?;
-
-    let mut chart = arrange(key, &parents, &targets, errors)?;
+    let mut names = Names::new(key);
+    let tree = Tree::new(declare(key, &mut names, errors));
     // An option that failed to parse may have been what made a state a parent.
     let is_whole = errors.is_empty();
-    for state in 0..chart.0.len() {
-        chart.0[state].initial = initial_child(&chart, state, errors);
-        if is_whole {
-            check_state(&chart.0[state], errors);
-        }
+    let targets = |node: &Node| {
+        node.rules.iter().filter_map(|rule| names.find(&rule.target, errors)).collect()
+    };
+    let targets: Vec<Vec<StateId>> = key.nodes.iter().map(targets).collect();
+
+    for fault in tree.parent_faults() {
+        report_parent_fault(key, fault, errors);
     }
     if is_whole {
+        for fault in tree.option_faults() {
+            report_option_fault(key, fault, errors);
+        }
         check_message_type(key, errors);
     }
-    if errors.is_empty() {
-        for state in unreachable_states(&chart) {
-            let name = chart.0[state].node.name;
-            let advice = format!("add it to a `to(..)`, as in `#[fsm(to({name}))]`, or remove it");
-            errors.at(name, format!("`{name}` cannot be reached from the initial state: {advice}"));
+    if errors.is_empty() && is_closed(key) {
+        for state in tree.unreachable(|state| targets[state.index()].iter().copied()) {
+            report_unreachable(key, state, errors);
         }
     }
-    Some(chart)
+    errors.is_empty().then(|| arrange(key, &tree, &targets))
 }
 
 fn check_item(key: &Key, errors: &mut Errors) {
@@ -73,29 +68,30 @@ fn check_item(key: &Key, errors: &mut Errors) {
     }
 }
 
-/// The variants by name, as positions in `Key::nodes`.
+/// The variants by name, without any `r#`.
 struct Names<'a> {
     key: &'a Key<'a>,
-    positions: HashMap<String, usize>,
+    states: HashMap<String, StateId>,
+    misses: usize,
 }
 
 impl<'a> Names<'a> {
     fn new(key: &'a Key<'a>) -> Self {
-        let named = key.nodes.iter().enumerate().skip(1);
-        Self {
-            key,
-            positions: named.map(|(at, node)| (node.name.unraw().to_string(), at)).collect(),
-        }
+        let variants = key.nodes.iter().enumerate().skip(1);
+        let states = variants.map(|(at, node)| (node.name.unraw().to_string(), StateId::new(at)));
+        Self { key, states: states.collect(), misses: 0 }
     }
 
-    fn find(&self, name: &Ident, errors: &mut Errors) -> Option<usize> {
-        let found = self.positions.get(&name.unraw().to_string()).copied();
+    fn find(&mut self, name: &Ident, errors: &mut Errors) -> Option<StateId> {
+        let plain = name.unraw().to_string();
+        let found = self.states.get(&plain).copied();
         if found.is_none() {
-            let variants = self.key.nodes[1..].iter().map(|node| node.name.to_string());
-            let advice = nearest(&name.to_string(), variants)
-                .map_or("add it, or name one that exists".into(), |it| {
-                    format!("did you mean `{it}`?")
-                });
+            self.misses += 1;
+            let known = self.states.keys().map(String::as_str);
+            let meant = (self.misses <= MOST_SUGGESTIONS).then(|| nearest(&plain, known)).flatten();
+            let advice = meant.map_or("add it, or name one that exists".into(), |it| {
+                format!("did you mean `{}`?", self.key.node(self.states[it]).name)
+            });
             errors
                 .at(name, format!("`{}` has no variant `{name}`: {advice}", self.key.input.ident));
         }
@@ -103,100 +99,39 @@ impl<'a> Names<'a> {
     }
 }
 
-/// Walks the tree from the root. Whatever that misses hangs from a cycle.
-fn arrange<'a>(
-    key: &'a Key<'a>,
-    parents: &[usize],
-    targets: &[Vec<usize>],
-    errors: &mut Errors,
-) -> Option<Chart<'a>> {
-    let mut children = vec![Vec::new(); parents.len()];
-    for (node, &parent) in parents.iter().enumerate().skip(1) {
-        children[parent].push(node);
-    }
-    let (mut order, mut stack) = (Vec::new(), vec![(ROOT, 0)]);
-    let mut position = vec![None; parents.len()];
-    while let Some((node, depth)) = stack.pop() {
-        if depth > MAX_DEPTH {
-            let message =
-                format!("states nest at most {MAX_DEPTH} deep: move this one further out");
-            errors.at(&key.nodes[node].parent, message);
-            return None;
-        }
-        position[node] = Some(order.len());
-        order.push(node);
-        stack.extend(children[node].iter().rev().map(|&child| (child, depth + 1)));
-    }
-    if let Some(stranded) = position.iter().position(Option::is_none) {
-        report_cycle(key, parents, stranded, errors);
-        return None;
-    }
-    let place = |nodes: &[usize]| nodes.iter().filter_map(|&node| position[node]).collect();
-    let state = |&node: &usize| State {
-        node: &key.nodes[node],
-        parent: position[parents[node]].unwrap_or(ROOT),
-        children: place(&children[node]),
-        initial: 0,
-        targets: place(&targets[node]),
+/// A variant whose parent is unknown goes to the top level.
+fn declare(key: &Key, names: &mut Names, errors: &mut Errors) -> Vec<Declared> {
+    let declare = |node: &Node| Declared {
+        parent: node.parent.as_ref().and_then(|name| names.find(name, errors)),
+        initial: Vec::new(),
+        parallel: node.parallel.is_some(),
+        history: node
+            .history
+            .as_ref()
+            .map(|_| if node.deep { History::Deep } else { History::Shallow }),
     };
-    Some(Chart(order.iter().map(state).collect()))
+    let mut declared: Vec<_> = key.nodes.iter().map(declare).collect();
+    for child in (0..key.nodes.len()).filter(|&at| key.nodes[at].initial.is_some()) {
+        let parent = declared[child].parent.unwrap_or(StateId::ROOT);
+        declared[parent.index()].initial.push(StateId::new(child));
+    }
+    declared
 }
 
-fn report_cycle(key: &Key, parents: &[usize], stranded: usize, errors: &mut Errors) {
-    // After as many steps as there are nodes, the walk is on the cycle itself.
-    let on_cycle = (0..parents.len()).fold(stranded, |node, _| parents[node]);
-    let around = |start| {
-        std::iter::successors(Some(start), move |&it| Some(parents[it]).filter(|&up| up != start))
+fn arrange<'a>(key: &'a Key<'a>, tree: &Tree, targets: &[Vec<StateId>]) -> Chart<'a> {
+    let positions = |states: &[StateId]| states.iter().map(|&it| tree.position(it)).collect();
+    let state = |&state: &StateId| State {
+        node: key.node(state),
+        parent: tree.parent(state).map_or(ROOT, |it| tree.position(it)),
+        children: positions(tree.children(state)),
+        initial: tree.initial(state).map_or(0, |it| tree.position(it)),
+        targets: positions(&targets[state.index()]),
     };
-    let first = around(on_cycle).min().unwrap_or(on_cycle);
-    let names: Vec<_> =
-        around(first).chain([first]).map(|it| key.nodes[it].name.to_string()).collect();
-    let message =
-        format!("the parents form a cycle, `{}`: remove one `parent`", names.join("` in `"));
-    errors.at(&key.nodes[first].parent, message);
+    Chart(tree.order().iter().map(state).collect())
 }
 
-fn initial_child(chart: &Chart, parent: usize, errors: &mut Errors) -> usize {
-    let State { node, children, .. } = &chart.0[parent];
-    let mut marked =
-        children.iter().filter_map(|&it| Some((it, chart.0[it].node.initial.as_ref()?)));
-    if node.parallel.is_some() {
-        for (_, keyword) in marked {
-            let name = node.name;
-            errors.at(
-                keyword,
-                format!("`{name}` is parallel and enters all its children: remove `initial`"),
-            );
-        }
-        return 0;
-    }
-    let Some((initial, first)) = marked.next() else {
-        return children.first().copied().unwrap_or(0);
-    };
-    for (_, second) in marked {
-        errors.duplicate(
-            first,
-            second,
-            format!("`{}` has two `initial` states: keep one", node.name),
-        );
-    }
-    initial
-}
-
-fn check_state(state: &State, errors: &mut Errors) {
-    let Node { name, parallel, history, deep, .. } = state.node;
-    if state.children.is_empty() {
-        for keyword in parallel.iter().chain(history) {
-            let advice = format!("give a variant `parent = {name}`, or remove `{keyword}`");
-            errors.at(keyword, format!("`{name}` has no children for `{keyword}`: {advice}"));
-        }
-    } else if let (Some(_), Some(keyword), false) = (parallel, history, deep) {
-        let advice = "write `history = deep`, or put `history` on its layers";
-        errors.at(
-            keyword,
-            format!("`{name}` is parallel and always resumes all its children: {advice}"),
-        );
-    }
+fn is_closed(key: &Key) -> bool {
+    key.nodes.iter().flat_map(|node| &node.rules).any(|rule| matches!(rule.trigger, Trigger::To))
 }
 
 fn check_message_type(key: &Key, errors: &mut Errors) {
