@@ -37,12 +37,17 @@
 //!
 //! - `std`, on by default, turns on the `std` features of the two below. The crate itself needs only
 //!   `alloc`.
-//! - `serde` saves snapshots, dispatchers, and managers with a struct of states.
-//! - `tracing` adds the observer `observe::Tracer`.
+//! - `serde` saves snapshots, dispatchers, and managers with a struct of states. The `serde` crate
+//!   does not build for 16-bit targets; without it, this one does.
+//! - `tracing` adds the observer `observe::Tracer`. It needs atomic compare-and-swap, which a
+//!   Cortex-M0 lacks.
 
 #![no_std]
 #![forbid(unsafe_code)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
+
+#[cfg(all(feature = "tracing", not(target_has_atomic = "ptr")))]
+compile_error!("the `tracing` feature of fsm-core needs atomic compare-and-swap: turn it off");
 
 extern crate alloc;
 

@@ -1,7 +1,7 @@
 //! Watching a machine: what it does, through an [`FsmObserver`], and how it stands, through an
 //! [`FsmView`].
 
-#[cfg(feature = "tracing")]
+#[cfg(all(feature = "tracing", target_has_atomic = "ptr"))]
 mod tracer;
 mod view;
 
@@ -9,7 +9,7 @@ use alloc::boxed::Box;
 use core::fmt;
 use core::time::Duration;
 
-#[cfg(feature = "tracing")]
+#[cfg(all(feature = "tracing", target_has_atomic = "ptr"))]
 pub use self::tracer::Tracer;
 pub use self::view::{FsmView, QueuedInfo, TimerInfo};
 use crate::chart::{Chart, Rule};
