@@ -122,35 +122,24 @@ impl Case {
         choices.find(|it| children.contains(it) && !self.is_parallel(state))
     }
 
-    /// All that is active after a start in `target`.
-    fn configuration(&self, target: StateId) -> BTreeSet<StateId> {
-        let path = self.climb(target);
-        let mut active = BTreeSet::from([ROOT]);
-        for state in self.order().into_iter().skip(1) {
-            let parent = self.parent(state).unwrap();
-            let on_path = self.children(parent).into_iter().find(|it| path.contains(it));
-            let is_chosen = on_path.or(self.initial(parent)) == Some(state);
-            if active.contains(&parent) && (is_chosen || self.is_parallel(parent)) {
-                active.insert(state);
-            }
-        }
-        active
-    }
-
-    /// Adds the configuration of every target until nothing changes.
+    /// Adds the targets that any rule below gives, until there are no more.
     fn unreachable(&self) -> Vec<StateId> {
-        let mut active = self.configuration(ROOT);
+        let mut targets = BTreeSet::from([ROOT]);
         loop {
-            let mut targets = Vec::new();
+            let before = targets.clone();
+            let active: BTreeSet<_> = before.iter().flat_map(|&it| self.climb(it)).collect();
             for &state in &active {
+                let (is_target, children) = (before.contains(&state), self.children(state));
                 targets.extend(&self.targets[state.index()]);
-                if self.is_parallel(state) && self.children(state).len() > 1 {
-                    targets.extend(self.children(state));
+                targets.extend(self.initial(state).filter(|_| is_target));
+                if self.is_parallel(state) && (is_target || children.len() > 1) {
+                    targets.extend(&children);
+                }
+                if is_target && self.declared[state.index()].history == Some(History::Shallow) {
+                    targets.extend(children.iter().filter(|it| active.contains(it)));
                 }
             }
-            let before = active.len();
-            active.extend(targets.into_iter().flat_map(|it| self.configuration(it)));
-            if active.len() == before {
+            if targets == before {
                 let outside = self.states().filter(|it| !active.contains(it));
                 return outside.filter(|&it| active.contains(&self.parent(it).unwrap())).collect();
             }
@@ -187,7 +176,7 @@ impl Case {
 fn small_charts_agree() {
     let mut rng = Rng::with_seed(1);
     let (mut with_cycles, mut with_unreachable, mut kinds) = (0, 0, HashSet::new());
-    for _ in 0..3000 {
+    for _ in 0..10_000 {
         let count = rng.usize(2..12);
         let case = Case::random(&mut rng, count, |rng, index| {
             if rng.u8(..4) == 0 { rng.usize(..count) } else { rng.usize(..index) }

@@ -158,6 +158,19 @@ fn what_can_never_happen_is_a_warning() {
 }
 
 #[test]
+fn a_state_that_only_shallow_history_leads_to_is_no_warning() {
+    let brain = brain(&[
+        r#"name = "outer", history = "shallow""#,
+        r#"name = "start", parent = "outer", transitions = { on = "odd", to = "second" }"#,
+        r#"name = "inner", parent = "outer""#,
+        r#"name = "first", parent = "inner""#,
+        r#"name = "second", parent = "inner", transitions = { on = "odd", to = "outer" }"#,
+    ]);
+    Play::start(&brain).send(1).send(1).is_in("outer inner first");
+    assert_eq!(brain.warnings().iter().map(brief).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
 fn a_game_may_take_a_built_in_name_for_itself() {
     let mut registry = registry();
     registry.action("finish", |world, _| world.log.push("ours".into())).decision("any", |_| false);

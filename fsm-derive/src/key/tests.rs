@@ -1,4 +1,4 @@
-//! Enums with several errors, or none to suggest a name for. `tests/ui` has each error alone.
+//! Which errors an enum gets, and what they suggest. `tests/ui` has each error alone.
 
 use std::fmt::Write;
 
@@ -98,4 +98,17 @@ fn only_the_first_fifty_unknown_names_get_a_suggestion() {
     let found = errors(&format!("#[fsm(to({}))] Open", "Opne,".repeat(60)));
     let suggestions = found.iter().filter(|it| it.ends_with("did you mean `Open`?"));
     assert_eq!((found.len(), suggestions.count()), (60, 50));
+}
+
+#[test]
+fn shallow_history_leads_to_the_initial_state_of_what_it_remembers() {
+    let with = |history| {
+        errors(&format!(
+            "#[fsm(to(Outer, Second), {history})] Outer, #[fsm(parent = Outer)] Start,
+             #[fsm(parent = Outer)] Inner,
+             #[fsm(parent = Inner)] First, #[fsm(parent = Inner)] Second"
+        ))
+    };
+    assert_eq!(with("history"), [""; 0]);
+    assert!(matches!(&with("history = deep")[..], [only] if only.starts_with("`First` cannot")));
 }
