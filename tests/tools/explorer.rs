@@ -57,6 +57,66 @@ fn an_unreached_state_is_not_clean() {
     guard().run().assert_clean();
 }
 
+/// It reaches every state. Each condition of "heals" holds somewhere, but never both at once.
+fn guard_with_impossible_steps() -> Explorer<'static, Guard, BoxedStates<Guard>, u8> {
+    guard()
+        .change("revives", |health| *health = 1)
+        .only_if(|_, _| false)
+        .change("dies", |health| *health = 0)
+        .only_if(|fsm, _| fsm.is_in(Guard::Stunned))
+        .change("heals", |health| *health = 2)
+        .only_if(|fsm, _| fsm.is_in(Guard::Dead))
+        .only_if(|_, health| *health > 0)
+}
+
+#[test]
+fn a_complete_search_names_the_steps_never_taken() {
+    let report = guard_with_impossible_steps().run();
+    assert_eq!(report.untaken_steps(), ["revives", "heals"]);
+    assert_eq!(
+        report.to_string().lines().skip(1).collect::<Vec<_>>(),
+        [
+            r#"Never taken, since `only_if` never held: "revives", "heals"."#,
+            "It found no counterexample among the other steps."
+        ]
+    );
+}
+
+#[test]
+fn a_search_that_is_cut_off_blames_no_condition() {
+    let report = guard_with_impossible_steps().max_steps(1).run().to_string();
+    assert!(report.contains(r#"Not yet taken: "revives", "dies", "heals"."#), "{report}");
+}
+
+#[test]
+#[should_panic = "never held: \"revives\""]
+fn a_step_never_taken_fails_its_own_assertion() {
+    guard().only_if(|fsm, _| fsm.is_in(Guard::Stunned)).run().assert_every_step_taken();
+    guard_with_impossible_steps().run().assert_every_step_taken();
+}
+
+#[test]
+#[ignore = "the next test runs it, and reads its warning"]
+fn a_step_never_taken_is_clean() {
+    guard_with_impossible_steps().run().assert_clean();
+}
+
+#[test]
+fn a_step_never_taken_is_shown_even_by_a_test_that_passes() {
+    let warnings_of = |test| {
+        let mut harness = std::process::Command::new(std::env::current_exe().unwrap());
+        let output = harness.args(["--include-ignored", "--exact", test]).output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stdout).contains("1 passed"), "{output:?}");
+        String::from_utf8(output.stderr).unwrap()
+    };
+    let shown = warnings_of("explorer::a_step_never_taken_is_clean");
+    assert!(shown.starts_with("warning: ") && shown.contains(r#""revives", "heals""#), "{shown}");
+    assert_eq!(
+        warnings_of("explorer::borrowed_contexts_data_in_states_and_passing_states_are_explored"),
+        ""
+    );
+}
+
 #[test]
 #[should_panic = "was cut off by `max_steps`"]
 fn without_a_time_limit_the_search_is_cut_off_and_not_clean() {

@@ -187,7 +187,8 @@ impl<'a, E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Explorer<'a, E, 
         self.step(name.into(), Action::Call(Box::new(move |fsm, ctx| call(fsm, ctx).map(drop))))
     }
 
-    /// Lets the step that was added last happen only while `condition` holds.
+    /// Lets the step that was added last happen only while `condition` holds. If it never does, the
+    /// report [names the step](Report::untaken_steps).
     ///
     /// # Panics
     ///

@@ -1,6 +1,8 @@
 //! What a search found, and how it prints.
 
 use std::fmt;
+use std::io::{self, Write};
+use std::panic::Location;
 
 use fsm_core::chart::Chart;
 use fsm_core::{FsmError, FsmKey};
@@ -17,6 +19,7 @@ pub struct Report<E: FsmKey> {
     pub(super) situations: usize,
     pub(super) counterexamples: Vec<Counterexample<E>>,
     pub(super) unreached: Vec<E>,
+    pub(super) untaken: Vec<String>,
 }
 
 /// Why a search ended.
@@ -106,7 +109,18 @@ impl<E: FsmKey> Report<E> {
         &self.unreached
     }
 
+    /// The names of the steps that it never took, as they were added. After a complete search, their
+    /// [`only_if`](crate::Explorer::only_if) holds in no situation that can be reached.
+    #[must_use]
+    pub fn untaken_steps(&self) -> &[String] {
+        &self.untaken
+    }
+
     /// Asserts that the search was complete, reached every state, and found no counterexample.
+    ///
+    /// A step that was never taken may be meant, so it passes, with a warning on standard error that
+    /// the test harness does not capture. To fail on it, also call
+    /// [`assert_every_step_taken`](Self::assert_every_step_taken).
     ///
     /// # Panics
     ///
@@ -115,6 +129,21 @@ impl<E: FsmKey> Report<E> {
     pub fn assert_clean(&self) {
         self.assert_no_counterexample();
         assert!(self.extent == Extent::Complete && self.unreached.is_empty(), "{self}");
+        if !self.untaken.is_empty() {
+            // The harness would hide an `eprintln!` from a test that passes.
+            let warning = format!("warning: {}: {self}\n", Location::caller());
+            _ = io::stderr().write_all(warning.as_bytes());
+        }
+    }
+
+    /// Asserts that it took every step at least once.
+    ///
+    /// # Panics
+    ///
+    /// If not, printing the report.
+    #[track_caller]
+    pub fn assert_every_step_taken(&self) {
+        assert!(self.untaken.is_empty(), "{self}");
     }
 
     /// Asserts that it found no counterexample, however far it looked.
@@ -175,8 +204,20 @@ impl<E: FsmKey> fmt::Display for Report<E> {
             let never = if self.extent == Extent::Complete { "Never" } else { "Not yet" };
             write!(f, "\n{never} reached: {}.", names.join(", "))?;
         }
+        let is_complete = self.extent == Extent::Complete;
+        if self.extent != Extent::Counterexample && !self.untaken.is_empty() {
+            let names: Vec<_> = self.untaken.iter().map(|name| format!("{name:?}")).collect();
+            let never = if is_complete {
+                "Never taken, since `only_if` never held"
+            } else {
+                "Not yet taken"
+            };
+            write!(f, "\n{never}: {}.", names.join(", "))?;
+        }
         if self.counterexamples.is_empty() {
-            write!(f, "\nIt found no counterexample.")?;
+            let scope =
+                if is_complete && !self.untaken.is_empty() { " among the other steps" } else { "" };
+            write!(f, "\nIt found no counterexample{scope}.")?;
         }
         self.counterexamples.iter().try_for_each(|it| write!(f, "\n{it}"))
     }

@@ -22,6 +22,8 @@ struct Search<'s, 'a, E: FsmKey, S, W> {
     /// The situations from `expanded` on, if they can be cloned. Otherwise they are rebuilt.
     waiting: VecDeque<Situation<E, S, W>>,
     unreached: HashSet<&'s str>,
+    /// For each step, whether it has been taken.
+    taken: Vec<bool>,
     /// For each goal, the situations in which it is active or from which one step enters it.
     near_goals: Vec<Vec<Id>>,
 }
@@ -52,12 +54,14 @@ impl<E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Explorer<'_, E, S, W
             }
         };
         let unreached = chart.states().filter(|&it| search.unreached.contains(chart.name(it)));
+        let untaken = self.steps.iter().zip(&search.taken).filter(|&(_, &taken)| !taken);
         Report {
             chart: chart.clone(),
             extent,
             situations: search.graph.len(),
             counterexamples,
             unreached: unreached.collect(),
+            untaken: untaken.map(|(step, _)| step.name.clone()).collect(),
         }
     }
 }
@@ -72,6 +76,7 @@ impl<'s, 'a, E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Search<'s, '
             expanded: 0,
             waiting: VecDeque::new(),
             unreached: chart.states().map(|state| chart.name(state)).collect(),
+            taken: vec![false; explorer.steps.len()],
             near_goals: vec![Vec::new(); explorer.goals.len()],
         }
     }
@@ -96,6 +101,7 @@ impl<'s, 'a, E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Search<'s, '
         let now = self.waiting.pop_front().unwrap_or_else(|| rebuild(&self.graph));
         for (index, step) in explorer.steps.iter().enumerate() {
             if step.can_happen(&now) {
+                self.taken[index] = true;
                 let copy = explorer.clone.map_or_else(|| rebuild(&self.graph), |clone| clone(&now));
                 self.try_step(copy, Some((id, index)))?;
             }
