@@ -2,9 +2,11 @@
 //!
 //! `key` and `set` hold the errors that the derives word themselves, which are the same on every
 //! compiler. `types` holds those that the compiler words, so it runs only on the release that wrote
-//! them. After changing a message, run with `TRYBUILD=overwrite` and read the difference.
+//! them; any other fails where `CI` is set. After changing a message, run with `TRYBUILD=overwrite`
+//! and read the difference.
 
-use std::fs;
+use std::io::{Write, stderr};
+use std::{env, fs};
 
 #[test]
 fn misuse_gives_the_recorded_errors() {
@@ -13,6 +15,11 @@ fn misuse_gives_the_recorded_errors() {
     cases.compile_fail("tests/ui/set/*.rs");
     if rustversion::cfg!(stable(1.95)) {
         cases.compile_fail("tests/ui/types/*.rs");
+    } else {
+        let notice = "SKIPPED tests/ui/types: its errors were recorded on Rust 1.95, not this one";
+        assert!(env::var_os("CI").is_none(), "{notice}. CI must run them: record them again.");
+        // The harness would hide an `eprintln!` of a test that passes.
+        writeln!(stderr(), "\nwarning: {notice}\n").unwrap();
     }
 }
 
