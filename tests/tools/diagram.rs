@@ -1,6 +1,7 @@
 //! The text of diagrams. The files in `expected` are those that `rendered` has drawn.
 
-use crate::machines::{Guard, SECOND, brain, guard_coverage};
+use crate::machines::{Flag, Guard, SECOND, brain, guard_coverage};
+use fsm_brain::BrainKey;
 use fsm_core::{chart::Chart, prelude::*, testing::FsmTest};
 use fsm_tools::{Coverage, Diagram};
 
@@ -127,4 +128,90 @@ fn the_names_in_a_brain_are_escaped() {
     );
     assert!(diagram.to_dot().contains(r#"s0 [label="é \"a\" --> \\N &amp; <b>"]"#));
     assert!(diagram.to_dot().contains("rankdir=LR"));
+}
+
+/// Two leaves side by side, a parent, an arrow and a loop, all labelled with `text`.
+pub fn labelled_with(text: &str) -> Chart<BrainKey<Flag>> {
+    let [left, right, outer, word] = ["left ", "right ", "outer ", ""]
+        .map(|start| serde_json::to_string(&format!("{start}{text}")).unwrap());
+    let file = format!(
+        "version = 1
+        [[state]]
+        name = 'start'
+        transitions = [{{ when = 'flag', to = {left} }}, {{ after = '1s', to = {right} }}]
+        [[state]]
+        name = {left}
+        transitions = [{{ on = {{ says = {word} }}, to = {left} }}]
+        [[state]]
+        name = {right}
+        transitions = [{{ on = {{ says = {word} }}, to = 'inner' }}]
+        [[state]]
+        name = {outer}
+        [[state]]
+        name = 'inner'
+        parent = {outer}"
+    );
+    brain("long.toml", &file).agent().chart().clone()
+}
+
+/// The lines of the label of the state `left`, as DOT spells them.
+fn lines_in_dot(text: &str) -> Vec<String> {
+    let dot = Diagram::new(&labelled_with(text)).to_dot();
+    let label = dot.lines().find_map(|line| line.strip_prefix("    s1 [label=\"")).unwrap();
+    label.strip_suffix("\"]").unwrap().split("\\n").map(String::from).collect()
+}
+
+#[test]
+fn dot_wraps_a_long_label_between_characters_and_their_escapes() {
+    // Five characters, so that with the shifts each of them meets the end of a line.
+    for shift in 0..5 {
+        let text = "x".repeat(shift) + &"\\\"&待🙂".repeat(4000);
+        let lines = lines_in_dot(&text).into_iter().map(|line| {
+            let line: String = serde_json::from_str(&format!("\"{line}\"")).unwrap();
+            line.replace("&amp;", "&")
+        });
+        let lines: Vec<_> = lines.collect();
+        assert_eq!(lines.iter().map(|line| line.chars().count()).max(), Some(200));
+        assert_eq!(lines.concat(), format!("left {text}"));
+    }
+}
+
+#[test]
+fn dot_wraps_after_a_space_where_there_is_one() {
+    let lines = lines_in_dot(&"twelve ".repeat(100));
+    assert!(lines.len() == 4 && lines.iter().all(|it| it.ends_with("twelve ")), "{lines:?}");
+}
+
+#[test]
+fn dot_leaves_out_the_middle_of_a_label_too_tall_to_lay_out() {
+    let lines = lines_in_dot(&("W".repeat(300_000) + "end"));
+    assert_eq!((lines.len(), &*lines[0], &*lines[500]), (1001, "left ", "…"));
+    assert!(lines[1000].ends_with("end"));
+}
+
+#[test]
+fn mermaid_shortens_long_labels_only_if_the_diagram_is_too_long() {
+    let mermaid = |text: &str| Diagram::new(&labelled_with(text)).to_mermaid();
+    let fits = "待".repeat(9000);
+    assert!(mermaid(&fits).split(' ').all(|word| word.matches('待').count() <= 200));
+    assert_eq!(mermaid(&fits).replace(' ', "").matches(&fits).count(), 5);
+
+    for unit in ["W", "&", "𠀀"] {
+        let shortened = mermaid(&(unit.repeat(20_000) + "end"));
+        assert!(shortened.encode_utf16().count() <= 50_000, "{unit}");
+        for kept in ["\"left ", "\"start\"", "end\" as s1", "when flag"] {
+            assert!(shortened.contains(kept), "{unit} loses {kept}");
+        }
+        assert_eq!(shortened.matches("#8230;").count(), 5);
+    }
+}
+
+#[test]
+fn mermaid_keeps_labels_whole_where_shortening_cannot_help() {
+    let long = "W".repeat(1000);
+    let names = (0..3000).map(|at| format!("s{at}")).chain([long.clone()]);
+    let states: Vec<_> = names.map(|name| format!("{{ name = '{name}' }}")).collect();
+    let agent = brain("many.toml", &format!("version = 1\nstate = [{}]", states.join(","))).agent();
+    let mermaid = Diagram::new(agent.chart()).to_mermaid();
+    assert!(mermaid.len() > 50_000 && mermaid.replace(' ', "").contains(&long));
 }

@@ -1,7 +1,7 @@
 //! Our diagrams as the real Graphviz and Mermaid draw them. `.ci/diagrams` installs those and runs
 //! these tests, which leave their pictures in `target/tmp/diagrams`.
 
-use crate::diagram::{Fighter, Shapes};
+use crate::diagram::{Fighter, Shapes, labelled_with};
 use crate::machines::{Guard, brain, guard_coverage};
 use fsm_core::{chart::Chart, prelude::*};
 use fsm_tools::Diagram;
@@ -21,9 +21,9 @@ const AWKWARD: &[&str] = &[
     "a long name that is wider than a label usually is, by far",
 ];
 
-/// Asserts that each renderer shows exactly these labels, in any order.
+/// The labels that each renderer shows.
 #[track_caller]
-fn assert_shows<E: FsmKey>(name: &str, diagram: &Diagram<'_, E>, labels: &[impl AsRef<str>]) {
+fn draw<E: FsmKey>(name: &str, diagram: &Diagram<'_, E>) -> BTreeMap<String, Vec<String>> {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("diagrams");
     std::fs::create_dir_all(&folder).unwrap();
     let stem = folder.join(name);
@@ -36,9 +36,14 @@ fn assert_shows<E: FsmKey>(name: &str, diagram: &Diagram<'_, E>, labels: &[impl 
     assert!(output.status.success(), "{name} was not drawn");
     let shown: BTreeMap<String, Vec<String>> = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(shown.len(), 3);
+    shown
+}
 
+/// Asserts that each renderer shows exactly these labels, in any order.
+#[track_caller]
+fn assert_shows<E: FsmKey>(name: &str, diagram: &Diagram<'_, E>, labels: &[impl AsRef<str>]) {
     let mut faults = String::new();
-    for (renderer, mut extra) in shown {
+    for (renderer, mut extra) in draw(name, diagram) {
         let mut missing = Vec::new();
         for label in labels.iter().map(AsRef::as_ref) {
             match extra.iter().position(|it| it == label) {
@@ -129,4 +134,39 @@ fn counts() {
     let rules = ["when is_dead ×0", "on \"hit\" ×1", "on \"noise\" ×2", "after 2s ×0"];
     let labels = [&states[..], &rules, &["by on_update ×2"]].concat();
     assert_shows("counts", &Diagram::from_coverage(&coverage).highlight([Guard::Stunned]), &labels);
+}
+
+#[test]
+#[ignore = "needs Graphviz and Mermaid: run .ci/diagrams"]
+fn long_labels() {
+    let squeezed = |text: &str| text.replace(' ', "");
+    for (name, unit) in [("long-plain", "WWWWW"), ("long-awkward", "\\\"&待🙂")] {
+        let chart = labelled_with(&unit.repeat(4000));
+        for (renderer, shown) in draw(name, &Diagram::new(&chart)) {
+            let labels = labels_of(&chart, &[]);
+            assert_eq!(shown.len(), labels.len(), "{renderer}, {name}");
+            for label in labels.iter().map(|it| squeezed(it)) {
+                let shows_it = |shown: String| match shown.split_once('…') {
+                    Some((start, end)) => {
+                        renderer != "graphviz" && label.starts_with(start) && label.ends_with(end)
+                    }
+                    None => shown == label,
+                };
+                assert!(shown.iter().map(|it| squeezed(it)).any(shows_it), "{renderer}, {name}");
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Graphviz and Mermaid: run .ci/diagrams"]
+fn graphviz_lays_out_a_label_of_a_megabyte_in_either_direction() {
+    let chart = labelled_with(&"W".repeat(1 << 20));
+    let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join("megabyte.dot");
+    for diagram in [Diagram::new(&chart), Diagram::new(&chart).left_to_right()] {
+        std::fs::write(&file, diagram.to_dot()).unwrap();
+        let output = Command::new("dot").arg("-Tsvg").arg(&file).output().unwrap();
+        assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+        assert_eq!(String::from_utf8_lossy(&output.stdout).matches('…').count(), 5);
+    }
 }

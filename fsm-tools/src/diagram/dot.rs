@@ -3,11 +3,15 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::picture::{Arrow, Id, Look, Picture};
+use super::wrap::wrap;
 
 const DEFAULTS: &str = r##"    graph [compound=true, fontname="Helvetica", fontsize=12, labeljust=l, nodesep=0.4, pad=0.2]
     node [shape=box, style="rounded,filled", fontname="Helvetica", fontsize=12, margin="0.15,0.08", height=0.4, color="#4a6fa5", fillcolor="#e3edfb"]
     edge [fontname="Helvetica", fontsize=10, arrowsize=0.7, color="#52606d", fontcolor="#323f4b"]"##;
 const FADED: &str = r##"color="#b8b8b8", fontcolor="#8c8c8c""##;
+
+/// Graphviz puts neighbours at most 65,535 points apart, which is over 4,000 lines.
+const MOST_LINES: usize = 1000;
 
 pub(super) struct Dot<'a>(pub(super) &'a Picture);
 
@@ -32,7 +36,7 @@ impl Display for Dot<'_> {
 impl Dot<'_> {
     fn state(&self, id: Id, depth: usize, f: &mut Formatter<'_>) -> fmt::Result {
         let (node, pad) = (&self.0.nodes[id], "    ".repeat(depth));
-        let label = escape(&node.label);
+        let label = escape(&lines(&node.label).join("\n"));
         let dashed = if self.0.is_layer(id) { ",dashed" } else { "" };
         if node.children.is_empty() {
             write!(f, "{pad}s{id} [label=\"{label}\"")?;
@@ -91,7 +95,7 @@ impl Dot<'_> {
         let (tail, head) = (self.exit(from), self.entrance(to));
         let clips = self.clip("ltail", from) + &self.clip("lhead", to);
         // The spaces keep a label off its line.
-        let label = escape(&arrow.label.replace('\n', " \n "));
+        let label = escape(&lines(&arrow.label).join(" \n "));
         write!(f, "    {tail} -> {head} [label=\" {label} \"{clips}")?;
         if !clips.is_empty() {
             // Leaves room for the label between the borders.
@@ -131,6 +135,15 @@ impl Dot<'_> {
         let last = children.rfind(|&&child| self.0.nodes[child].look != Look::Sign);
         last.map_or_else(|| format!("s{id}"), |&child| self.exit(child))
     }
+}
+
+/// The lines of a label: wrapped, and without the middle ones if there are too many.
+fn lines(label: &str) -> Vec<&str> {
+    let mut lines = wrap(label);
+    if lines.len() > MOST_LINES {
+        lines.splice(MOST_LINES / 2..lines.len() - MOST_LINES / 2, ["…"]);
+    }
+    lines
 }
 
 /// Graphviz expands backslash sequences and HTML entities in a label.

@@ -4,6 +4,7 @@
 mod dot;
 mod mermaid;
 mod picture;
+mod wrap;
 
 use fsm_core::FsmKey;
 use fsm_core::chart::Chart;
@@ -14,8 +15,8 @@ use crate::Coverage;
 /// Draws a chart in Mermaid or Graphviz DOT: nesting, layers, initial states, history and declared
 /// transitions.
 ///
-/// Names and labels stay text, whatever they contain. The same chart always gives the same output,
-/// though its layout and colours may change between releases.
+/// Names and labels stay text, whatever they contain, and wrap at 200 characters. The same chart
+/// always gives the same output, though its layout and colours may change between releases.
 ///
 /// ```
 /// use fsm_core::prelude::*;
@@ -69,12 +70,17 @@ impl<'a, E: FsmKey> Diagram<'a, E> {
     }
 
     /// The source of a Mermaid state diagram, which GitHub draws in a `mermaid` code block.
+    ///
+    /// Mermaid draws at most 50,000 characters by default. The longest labels lose their middle if
+    /// that makes the source fit.
     #[must_use]
     pub fn to_mermaid(&self) -> String {
-        mermaid::Mermaid(&Picture::of(self)).to_string()
+        mermaid::source(&Picture::of(self))
     }
 
     /// The source of a Graphviz graph, for `dot -Tsvg`.
+    ///
+    /// A label of over 1,000 lines loses its middle.
     #[must_use]
     pub fn to_dot(&self) -> String {
         dot::Dot(&Picture::of(self)).to_string()
