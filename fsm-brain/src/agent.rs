@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use fsm_core::__private::{HookType, Index, ROOT};
+use fsm_core::__private::{HookType, Owner};
 use fsm_core::chart::Chart;
+use fsm_core::save::{Restorer, Saver};
 use fsm_core::{FsmManager, FsmStateSet, Hook};
 
 use crate::behaviour::Behaviour;
@@ -13,8 +14,8 @@ use crate::memory::Memories;
 
 /// One enemy that runs a brain, from [`Brain::agent`]. It is an ordinary [`FsmManager`].
 ///
-/// A clone copies its actions' memories too, which makes it the way to roll back. A snapshot holds
-/// states and times, and no memory.
+/// A clone copies all its actions' memories. A snapshot holds those whose types the registry
+/// [saves](crate::Registry::save_memory).
 pub type Agent<G, O = ()> = FsmManager<BrainKey<G>, BrainStates<G>, O>;
 
 /// What an [`Agent`] has in place of states: its brain, and the memories of its actions.
@@ -27,7 +28,7 @@ pub struct BrainStates<G: BrainTypes> {
 
 impl<G: BrainTypes> BrainStates<G> {
     pub(crate) fn new(brain: &Brain<G>) -> Self {
-        let has_global = brain.behaviour(ROOT).is_some_and(Behaviour::has_actions);
+        let has_global = brain.behaviour(Owner::Root).is_some_and(Behaviour::has_actions);
         Self { brain: brain.clone(), memories: Memories::new(&brain.0.layout), has_global }
     }
 
@@ -52,15 +53,27 @@ impl<G: BrainTypes> FsmStateSet for BrainStates<G> {
         self.brain.chart()
     }
 
+    /// The same file loaded twice has the same chart.
     #[inline(always)]
-    fn __has(&self, owner: Index) -> bool {
-        owner != ROOT || self.has_global
+    fn __are_of(&self, chart: &Chart<BrainKey<G>>) -> bool {
+        #[cold]
+        #[inline(never)]
+        fn have_one_chart<G: BrainTypes>(a: &Brain<G>, b: &Brain<G>) -> bool {
+            a.0.chart == b.0.chart
+        }
+
+        self.brain.is(chart.__handle()) || have_one_chart(&self.brain, chart.__handle())
+    }
+
+    #[inline(always)]
+    fn __has(&self, owner: Owner) -> bool {
+        owner != Owner::Root || self.has_global
     }
 
     #[inline(always)]
     fn __call<H: HookType>(
         &mut self,
-        owner: Index,
+        owner: Owner,
         ctx: &mut G::Context<'_>,
         fsm: &mut BrainControl<'_, G>,
     ) -> bool {
@@ -76,11 +89,26 @@ impl<G: BrainTypes> FsmStateSet for BrainStates<G> {
         actions.for_each(|action| action(&mut self.memories, ctx, fsm));
         false
     }
+
+    fn __save(&self, saver: &mut Saver<'_>) {
+        self.memories.save(&self.brain.0.layout, saver);
+    }
+
+    fn __restore(&mut self, restorer: &mut Restorer<'_>) {
+        self.memories.restore(&self.brain.0.layout, restorer);
+    }
 }
 
 impl<G: BrainTypes> Clone for BrainStates<G> {
     fn clone(&self) -> Self {
         Self { brain: self.brain.clone(), memories: self.memories.clone(), ..*self }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        let Self { brain, memories, has_global } = source;
+        self.brain.clone_from(brain);
+        self.memories.clone_from(memories);
+        self.has_global = *has_global;
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a state does, with every name resolved: the part of a brain that a tick runs.
 
-use fsm_core::__private::EdgeId;
+use fsm_core::__private::RuleId;
 
 use crate::key::{BrainControl, BrainTypes};
 use crate::memory::Memories;
@@ -16,7 +16,7 @@ pub(crate) struct Behaviour<G: BrainTypes> {
     pub on: List<Branch<Messages<G>>>,
 }
 
-/// An action with its parameters and the place of its memory.
+/// An action with its parameters and the room for its memory.
 pub(crate) type Action<G> = Box<
     dyn Fn(&mut Memories, &mut <G as BrainTypes>::Context<'_>, &mut BrainControl<'_, G>)
         + Send
@@ -26,11 +26,11 @@ pub(crate) type Action<G> = Box<
 /// A decision with its parameters.
 pub(crate) type Test<G> = Box<dyn Fn(&<G as BrainTypes>::Context<'_>) -> bool + Send + Sync>;
 
-/// A test, and the edge that each answer takes.
+/// A test, and the rule that each answer takes.
 pub(crate) struct Branch<G: BrainTypes> {
     pub test: Test<G>,
-    pub if_true: Option<EdgeId>,
-    pub if_false: Option<EdgeId>,
+    pub if_true: Option<RuleId>,
+    pub if_false: Option<RuleId>,
 }
 
 /// Most lists have one item, and a loop around it would cost as much as a small action.
@@ -71,7 +71,7 @@ impl<T> List<T> {
 
 impl<G: BrainTypes> List<Branch<G>> {
     #[inline(always)]
-    pub fn first_taken(&self, ctx: &G::Context<'_>) -> Option<EdgeId> {
+    pub fn first_taken(&self, ctx: &G::Context<'_>) -> Option<RuleId> {
         let taken = |it: &Branch<G>| if (it.test)(ctx) { it.if_true } else { it.if_false };
         match self {
             Self::One(only) => taken(only),

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use fsm_core::__private::{ChartData, Index, Node, ROOT};
+use fsm_core::__private::{ChartData, Node, Owner, StateId};
 use fsm_core::chart::Chart;
 use fsm_core::observe::FsmObserver;
 use fsm_core::{FsmError, FsmManager};
@@ -69,8 +69,8 @@ pub(crate) struct Loaded<G: BrainTypes> {
     /// Whether the root has a `when`, which every tick asks.
     pub decides_anywhere: bool,
     pub keys: Box<[BrainKey<G>]>,
-    pub index_by_id: HashMap<u64, Index>,
-    /// For each edge.
+    pub state_by_fingerprint: HashMap<u64, StateId>,
+    /// For each rule.
     pub delays: Box<[Duration]>,
     pub layout: Layout,
     pub warnings: Vec<Problem>,
@@ -144,30 +144,39 @@ impl<G: BrainTypes> Brain<G> {
         agent: &mut Agent<G, O>,
         ctx: &mut G::Context<'_>,
     ) -> Result<Adoption, FsmError<BrainKey<G>>> {
-        if Arc::ptr_eq(&self.0, &agent.states().brain().0) {
+        if self.is(agent.states().brain()) && self.is(agent.chart().__handle()) {
             return Ok(Adoption::Unchanged);
         }
-        let restarted = agent.__migrate(ctx, self.chart(), |states| states.move_to(self))?;
+        let restarted = agent.__reload(ctx, &self.chart(), |states| states.move_to(self))?;
         Ok(if restarted { Adoption::Restarted } else { Adoption::Continued })
     }
 
     #[inline(always)]
-    pub(crate) fn behaviour(&self, owner: Index) -> Option<&Behaviour<G>> {
-        self.0.behaviours.get(usize::from(owner))
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn behaviour(&self, owner: Owner) -> Option<&Behaviour<G>> {
+        self.0.behaviours.get(owner.index())
     }
 }
 
 impl<G: BrainTypes> Loaded<G> {
     /// A brain whose states do nothing yet. The root's name is the brain's.
     pub fn new(names: &[String], chart: impl FnOnce(Vec<String>) -> ChartData) -> Self {
-        let key = |(state, index): (&String, Index)| BrainKey::new(&names[0], state, index);
-        let keys: Box<[_]> = names.iter().zip(ROOT..).map(key).collect();
+        let key =
+            |(state, number): (&String, _)| BrainKey::new(&names[0], state, Owner::new(number));
+        let keys: Box<[_]> = names.iter().zip(0..).map(key).collect();
         Self {
             name: names[0].clone(),
             chart: chart(names.to_vec()),
             behaviours: Box::default(),
             decides_anywhere: false,
-            index_by_id: keys.iter().map(|key| key.id).zip(ROOT..).skip(1).collect(),
+            state_by_fingerprint: keys
+                .iter()
+                .filter_map(|it| Some((it.fingerprint, it.hint.state()?)))
+                .collect(),
             keys,
             delays: Box::default(),
             layout: Layout::default(),
@@ -178,7 +187,8 @@ impl<G: BrainTypes> Loaded<G> {
 
 impl<G: BrainTypes> Default for Brain<G> {
     fn default() -> Self {
-        let nodes = vec![Node::new(ROOT, 1, false, None, 0), Node::new(ROOT, 0, false, None, 0)];
+        let node = |initial| Node::new(Owner::Root, initial, false, None, 0);
+        let nodes = vec![node(StateId::new(1)), node(None)];
         let chart = |names| ChartData::build(nodes, names, Vec::new(), false);
         Self(Arc::new(Loaded::new(&["default".into(), "idle".into()], chart)))
     }
@@ -187,6 +197,13 @@ impl<G: BrainTypes> Default for Brain<G> {
 impl<G: BrainTypes> Clone for Brain<G> {
     fn clone(&self) -> Self {
         Self(Arc::clone(&self.0))
+    }
+
+    /// Leaves the shared count alone if it can, since agents on other threads contend for it.
+    fn clone_from(&mut self, source: &Self) {
+        if !self.is(source) {
+            *self = source.clone();
+        }
     }
 }
 

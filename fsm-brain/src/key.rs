@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash, Hasher};
 use std::marker::PhantomData;
 use std::time::Duration;
 
-use fsm_core::__private::{ChartData, Deadline, EdgeId, Index, ROOT, ThreadSafe, Visit};
+use fsm_core::__private::{ChartData, InlineTimer, Owner, RuleId, StateId, ThreadSafe, Visit};
 use fsm_core::{BoxedState, FsmControl, FsmKey};
 
 use crate::brain::Brain;
@@ -44,23 +44,23 @@ const SHOWN_BYTES: usize = 21;
 /// [`ForeignKey`](fsm_core::FsmError::ForeignKey). `Debug` shortens a long name;
 /// [`Chart::name`](fsm_core::chart::Chart::name) gives all of it.
 pub struct BrainKey<G> {
-    pub(crate) id: u64,
+    pub(crate) fingerprint: u64,
     /// Where the state was in the chart that gave out the key, which spares a search.
-    hint: Index,
+    pub(crate) hint: Owner,
     shown: [u8; SHOWN_BYTES],
     is_shortened: bool,
     game: PhantomData<fn() -> G>,
 }
 
 impl<G> BrainKey<G> {
-    pub(crate) fn new(brain: &str, state: &str, index: Index) -> Self {
+    pub(crate) fn new(brain: &str, state: &str, hint: Owner) -> Self {
         let mut shown = [0; SHOWN_BYTES];
         let fits = (0..=SHOWN_BYTES).rev().find_map(|end| state.get(..end)).unwrap_or_default();
         shown[..fits.len()].copy_from_slice(fits.as_bytes());
         let is_shortened = fits.len() < state.len();
         Self {
-            id: fingerprint((brain, state)),
-            hint: index,
+            fingerprint: fingerprint((brain, state)),
+            hint,
             shown,
             is_shortened,
             game: PhantomData,
@@ -81,8 +81,8 @@ impl<G: BrainTypes> FsmKey for BrainKey<G> {
     type __Threading = ThreadSafe;
     type __Boxes = Box<[Option<BoxedState<Self>>]>;
     type __Visits = Box<[Visit]>;
-    type __Memory = Box<[Index]>;
-    type __Deadline = [Deadline; 0];
+    type __History = Box<[Option<StateId>]>;
+    type __InlineTimer = [InlineTimer; 0];
 
     #[inline(always)]
     fn __chart(brain: &Brain<G>) -> &ChartData {
@@ -90,35 +90,35 @@ impl<G: BrainTypes> FsmKey for BrainKey<G> {
     }
 
     #[inline]
-    fn __index(brain: &Brain<G>, key: Self) -> Option<Index> {
+    fn __id(brain: &Brain<G>, key: Self) -> Option<StateId> {
         if Self::__key(brain, key.hint) == Some(key) {
-            Some(key.hint)
+            key.hint.state()
         } else {
-            brain.0.index_by_id.get(&key.id).copied()
+            brain.0.state_by_fingerprint.get(&key.fingerprint).copied()
         }
     }
 
     #[inline]
-    fn __key(brain: &Brain<G>, index: Index) -> Option<Self> {
-        brain.0.keys.get(usize::from(index)).copied().filter(|_| index != ROOT)
+    fn __key(brain: &Brain<G>, owner: Owner) -> Option<Self> {
+        brain.0.keys.get(owner.index()).copied().filter(|_| owner != Owner::Root)
     }
 
     #[inline]
-    fn __on(brain: &Brain<G>, owner: Index, message: &G::Message) -> Option<EdgeId> {
+    fn __on(brain: &Brain<G>, owner: Owner, message: &G::Message) -> Option<RuleId> {
         brain.behaviour(owner)?.on.first_taken(message)
     }
 
     #[inline(always)]
-    fn __when(brain: &Brain<G>, owner: Index, ctx: &G::Context<'_>) -> Option<EdgeId> {
-        if owner == ROOT && !brain.0.decides_anywhere {
+    fn __when(brain: &Brain<G>, owner: Owner, ctx: &G::Context<'_>) -> Option<RuleId> {
+        if owner == Owner::Root && !brain.0.decides_anywhere {
             return None;
         }
         brain.behaviour(owner)?.when.first_taken(ctx)
     }
 
     #[inline]
-    fn __delay(brain: &Brain<G>, edge: EdgeId) -> Duration {
-        brain.0.delays.get(edge as usize).copied().unwrap_or(Duration::MAX)
+    fn __delay(brain: &Brain<G>, rule: RuleId) -> Duration {
+        brain.0.delays.get(rule.index()).copied().unwrap_or(Duration::MAX)
     }
 }
 
@@ -132,7 +132,7 @@ impl<G> Copy for BrainKey<G> {}
 
 impl<G> PartialEq for BrainKey<G> {
     fn eq(&self, other: &Self) -> bool {
-        self.id == other.id
+        self.fingerprint == other.fingerprint
     }
 }
 
@@ -140,7 +140,7 @@ impl<G> Eq for BrainKey<G> {}
 
 impl<G> Hash for BrainKey<G> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.id.hash(state);
+        self.fingerprint.hash(state);
     }
 }
 

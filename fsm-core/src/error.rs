@@ -90,7 +90,8 @@ pub enum FsmError<E: FsmKey> {
         /// The chart that lacks it.
         chart: Chart<E>,
     },
-    /// A snapshot names a state that the chart does not have.
+    /// A snapshot names a state that the chart does not have. If it was renamed, give it
+    /// `#[fsm(alias = OldName)]`; otherwise see [`restore_fitted`](crate::FsmManager::restore_fitted).
     #[non_exhaustive]
     UnknownState {
         /// The name in the snapshot.
@@ -99,6 +100,7 @@ pub enum FsmError<E: FsmKey> {
         chart: Chart<E>,
     },
     /// A snapshot describes a situation that this chart cannot be in.
+    /// [`restore_fitted`](crate::FsmManager::restore_fitted) keeps what it can of it.
     #[non_exhaustive]
     ImpossibleSnapshot {
         /// What is wrong, naming the states.
@@ -109,6 +111,23 @@ pub enum FsmError<E: FsmKey> {
     SnapshotVersion {
         /// The version in the snapshot.
         version: u32,
+    },
+    /// A state cannot read a value that a snapshot holds for it.
+    #[non_exhaustive]
+    UnreadableData {
+        /// Whose value it is; `None` for the global state.
+        state: Option<E>,
+        /// Which value, and why not.
+        reason: String,
+        /// Names the states.
+        chart: Chart<E>,
+    },
+    /// The manager was given the states of an agent with another brain. It refuses every call until
+    /// it has its own again.
+    #[non_exhaustive]
+    ForeignStates {
+        /// The manager's chart.
+        chart: Chart<E>,
     },
 }
 
@@ -176,6 +195,22 @@ impl<E: FsmKey> fmt::Display for FsmError<E> {
                 f,
                 "the snapshot has format version {version}, which this release cannot read: open \
                  it with the release that saved it, or a later one"
+            ),
+            Self::UnreadableData { state, reason, chart } => {
+                match state {
+                    Some(state) => write!(f, "{}", Named(chart, *state))?,
+                    None => f.write_str("the global state")?,
+                }
+                write!(
+                    f,
+                    " cannot be restored, because {reason}: use `restore_fitted` to go on without it"
+                )
+            }
+            Self::ForeignStates { chart } => write!(
+                f,
+                "the agent runs `{}` and has the states of another brain: give it back its own, and \
+                 use `adopt` to change brains",
+                chart.title()
             ),
         }
     }

@@ -3,11 +3,12 @@
 use core::fmt::Debug;
 use core::time::Duration;
 
-use crate::chart::data::{ChartData, EdgeId};
-use crate::chart::node::Index;
-use crate::run::{Deadline, Table, Visit};
-use crate::set::threading::{ThreadSafe, Threading};
-use crate::set::{BoxedState, BoxedStates};
+use crate::chart_data::ChartData;
+use crate::id::{Owner, RuleId, StateId};
+// The one import against the crate's order: a key names its table of boxed states.
+use crate::state_set::{BoxedState, BoxedStates, ThreadSafe, Threading};
+use crate::table::Table;
+use crate::visit::{InlineTimer, Visit};
 
 /// An enum whose variants name the states of a machine.
 ///
@@ -44,43 +45,43 @@ pub trait FsmKey: Copy + Debug + Eq + Send + Sync + 'static {
     #[doc(hidden)]
     type __Visits: Table<Visit> + Clone + Send + Sync;
     #[doc(hidden)]
-    type __Memory: Table<Index> + Clone + Send + Sync;
-    /// Room for one deadline if the chart is flat and declares timers, and otherwise none.
+    type __History: Table<Option<StateId>> + Clone + Send + Sync;
+    /// Room for one if the chart is flat and declares timers, and otherwise none.
     #[doc(hidden)]
-    type __Deadline: Table<Deadline> + Clone + Send + Sync;
+    type __InlineTimer: Table<InlineTimer> + Clone + Send + Sync;
 
     /// Promises that no state is nested or parallel, which lets the tree walks fold away.
     #[doc(hidden)]
     const __FLAT: bool = false;
     /// The variants in snake case, sorted, for `#[derive(FsmStateSet)]`.
     #[doc(hidden)]
-    const __FIELDS: &'static [(&'static str, Index, bool)] = &[];
+    const __FIELDS: &'static [(&'static str, StateId, bool)] = &[];
 
     #[doc(hidden)]
     fn __chart(handle: &Self::__Handle) -> &ChartData;
     /// `None` for a key of some other chart that was built at run time.
     #[doc(hidden)]
-    fn __index(handle: &Self::__Handle, key: Self) -> Option<Index>;
+    fn __id(handle: &Self::__Handle, key: Self) -> Option<StateId>;
     /// `None` for the root.
     #[doc(hidden)]
-    fn __key(handle: &Self::__Handle, index: Index) -> Option<Self>;
+    fn __key(handle: &Self::__Handle, owner: Owner) -> Option<Self>;
 
     #[doc(hidden)]
     fn __register(_states: &mut BoxedStates<Self>) {}
 
-    /// The first `on` rule of `owner` that matches.
+    /// The first `on` rule of the owner that matches.
     #[doc(hidden)]
     #[must_use]
     #[inline(always)]
-    fn __on(_: &Self::__Handle, _owner: Index, _: &Self::Message) -> Option<EdgeId> {
+    fn __on(_: &Self::__Handle, _: Owner, _: &Self::Message) -> Option<RuleId> {
         None
     }
 
-    /// The first `when` rule of `owner` that holds.
+    /// The first `when` rule of the owner that holds.
     #[doc(hidden)]
     #[must_use]
     #[inline(always)]
-    fn __when(_: &Self::__Handle, _owner: Index, _: &Self::Context<'_>) -> Option<EdgeId> {
+    fn __when(_: &Self::__Handle, _: Owner, _: &Self::Context<'_>) -> Option<RuleId> {
         None
     }
 
@@ -88,7 +89,7 @@ pub trait FsmKey: Copy + Debug + Eq + Send + Sync + 'static {
     #[doc(hidden)]
     #[must_use]
     #[inline(always)]
-    fn __delay(_: &Self::__Handle, _: EdgeId) -> Duration {
+    fn __delay(_: &Self::__Handle, _: RuleId) -> Duration {
         Duration::MAX
     }
 }

@@ -30,15 +30,15 @@
 //! | write a state | [`FsmState`] and [`FsmControl`]; [`FnState`], [`Sequence`], [`Fresh`] |
 //! | do without boxes | [`#[derive(FsmStateSet)]`](macro@FsmStateSet) |
 //! | send messages between agents | [`Dispatcher`] |
-//! | save and rewind | [`Snapshot`] |
+//! | save and rewind | [`Snapshot`], [`save`] |
 //! | test, watch and inspect | [`testing`], [`observe`], [`chart`] |
 //!
 //! # Features
 //!
 //! - `std`, on by default, turns on the `std` features of the two below. The crate itself needs only
 //!   `alloc`.
-//! - `serde` saves snapshots, dispatchers, and managers with a struct of states. The `serde` crate
-//!   does not build for 16-bit targets; without it, this one does.
+//! - `serde` saves snapshots, dispatchers, managers with a struct of states, and values in `on_save`.
+//!   The `serde` crate does not build for 16-bit targets; without it, this one does.
 //! - `tracing` adds the observer `observe::Tracer`. It needs atomic compare-and-swap, which a
 //!   Cortex-M0 lacks.
 
@@ -52,30 +52,49 @@ compile_error!("the `tracing` feature of fsm-core needs atomic compare-and-swap:
 extern crate alloc;
 
 pub mod chart;
+mod chart_data;
 mod crowd;
 mod dispatcher;
 mod engine;
 mod error;
+mod hook;
+mod id;
 mod key;
 mod manager;
 pub mod observe;
+mod ready_made;
 mod run;
-mod set;
 mod snapshot;
 mod state;
-mod states;
+mod state_data;
+mod state_set;
+mod table;
 pub mod testing;
+mod time;
+mod tuning;
+#[cfg(feature = "serde")]
+mod versioned;
+mod visit;
 
 pub use crowd::{CrowdErrors, CrowdTurn};
 pub use dispatcher::{DeliveryReport, DispatchError, Dispatcher, Telegram, Ticket};
 pub use error::FsmError;
 pub use fsm_derive::{FsmKey, FsmStateSet};
+pub use hook::{Handled, Hook};
 pub use key::{FsmKey, FsmSendKey};
 pub use manager::FsmManager;
-pub use set::{BoxedState, BoxedStates, FsmStateSet, IntoBoxedState};
+pub use ready_made::{FnState, Fresh, Sequence, StateClosure};
 pub use snapshot::Snapshot;
-pub use state::{FsmControl, FsmState, Handled, Hook};
-pub use states::{FnState, Fresh, Sequence, StateClosure};
+pub use state::{FsmControl, FsmState};
+pub use state_set::{BoxedState, BoxedStates, FsmStateSet, IntoBoxedState};
+
+/// Beside a [`Snapshot`]: the data that states put in one, and what fitting an old one changes.
+pub mod save {
+    pub use crate::snapshot::Change;
+    #[cfg(feature = "serde")]
+    pub use crate::snapshot::Fitted;
+    pub use crate::state_data::{Restorer, Saver};
+}
 
 /// What most games need. It imports beside Bevy's and macroquad's preludes without a clash.
 pub mod prelude {
@@ -88,14 +107,14 @@ pub mod prelude {
 /// For the derives and `fsm-brain`, which pin this crate's exact version. Not a public API.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::chart::data::{ChartData, Edge, EdgeId, EdgeKind, MAX_DEPTH, MAX_STATES};
-    pub use crate::chart::node::{Index, Node, ROOT, link};
-    pub use crate::run::{Deadline, Table, Visit};
-    pub use crate::set::fields::{field_index, require_leaves};
-    pub use crate::set::threading::{Local, ThreadSafe};
+    pub use crate::chart_data::{ChartData, MAX_DEPTH, MAX_STATES, Node, RuleData, RuleKind, link};
+    pub use crate::id::{Owner, RuleId, StateId};
     pub use crate::state::HookType;
+    pub use crate::state_set::{Field, Local, ThreadSafe, field_number, require_leaves};
+    pub use crate::table::Table;
+    pub use crate::visit::{InlineTimer, Visit};
     pub use alloc::borrow::Cow;
     pub use core::option::Option::{self, None, Some};
-    pub use core::primitive::{bool, str};
+    pub use core::primitive::{bool, str, u16};
     pub use core::time::Duration;
 }

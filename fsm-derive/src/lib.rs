@@ -6,6 +6,7 @@
 #![forbid(unsafe_code)]
 
 mod errors;
+mod inlined;
 mod key;
 mod options;
 mod set;
@@ -37,4 +38,11 @@ pub fn derive_state_set(input: TokenStream) -> TokenStream {
     let set = set::parse(&input, &mut errors);
     set::validate(&set, &mut errors);
     if errors.is_empty() { set::expand(&set) } else { errors.beside(&set::stub(&set)) }.into()
+}
+
+/// For `fsm-core` alone, whose `tuning` module explains it.
+#[doc(hidden)]
+#[proc_macro_attribute]
+pub fn __inlined(option: TokenStream, block: TokenStream) -> TokenStream {
+    inlined::expand(&option.into(), block.into()).into()
 }

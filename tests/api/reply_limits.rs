@@ -128,3 +128,12 @@ fn replies_that_are_delayed_or_cancelled_are_not_endless() {
     });
     assert_eq!((result.ok(), post.waiting().count()), (Some(1001), 1_200_000));
 }
+
+#[test]
+#[ignore = "it takes 500 MB, and a while in a debug build; .ci/run runs it"]
+fn however_many_were_due_only_four_million_replies_wait() {
+    let mut post = Post::new();
+    broadcast(&mut post, MILLION, Say::Order, Duration::ZERO);
+    let dropped = deliver(&mut post, |post, _| broadcast(post, 1000, Say::Alarm, Duration::ZERO));
+    assert_eq!(dropped.unwrap_err().len() / 200_000, 20);
+}

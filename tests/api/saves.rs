@@ -1,4 +1,4 @@
-//! Saves in JSON, RON and postcard. The files in `tests/fixtures` are version 1 of the format, and
+//! Saves in JSON, RON and postcard. The files of version 1 in `tests/fixtures`
 //! must open for ever: never write them again.
 
 use std::fmt::Debug;
@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use self::Boss::*;
+use crate::formats::{FORMATS, fixture, open, save};
 use crate::support::*;
 
 key! {
@@ -74,28 +75,6 @@ fn post() -> Post {
     post.advance(ms(1100));
     post.deliver(|_, it| (it.to == 2).then_some(Err::<(), _>("asleep"))).unwrap_err();
     post
-}
-
-fn fixture(name: &str) -> Vec<u8> {
-    std::fs::read(format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
-}
-
-const FORMATS: [&str; 3] = ["json", "ron", "postcard"];
-
-fn save(format: &str, value: &impl Serialize) -> Vec<u8> {
-    match format {
-        "json" => serde_json::to_vec_pretty(value).unwrap(),
-        "ron" => ron::ser::to_string_pretty(value, ron::ser::PrettyConfig::new()).unwrap().into(),
-        _ => postcard::to_allocvec(value).unwrap(),
-    }
-}
-
-fn open<T: DeserializeOwned>(format: &str, bytes: &[u8]) -> Result<T, String> {
-    match format {
-        "json" => serde_json::from_slice(bytes).map_err(|error| error.to_string()),
-        "ron" => ron::de::from_bytes(bytes).map_err(|error| error.to_string()),
-        _ => postcard::from_bytes(bytes).map_err(|error| error.to_string()),
-    }
 }
 
 /// Checks that a new save and the fixture both open as `value`, and that no part of one does.
@@ -236,25 +215,28 @@ fn an_impossible_configuration_is_explained() {
 
 #[test]
 fn a_newer_version_is_named_before_its_fields_are_read() {
-    let newer = |what| format!("the {what} has format version 2, and this release reads version 1");
+    let newer = |what| match what {
+        "snapshot" => "the snapshot has format version 3, and this release reads versions 1 and 2",
+        _ => "the dispatcher has format version 2, and this release reads version 1",
+    };
     let errors = [
-        (open::<Snapshot<Boss>>("json", br#"{"version":2,"novelty":0}"#).unwrap_err(), "snapshot"),
-        (open::<Snapshot<Boss>>("ron", b"(version:2,novelty:0)").unwrap_err(), "snapshot"),
+        (open::<Snapshot<Boss>>("json", br#"{"version":3,"novelty":0}"#).unwrap_err(), "snapshot"),
+        (open::<Snapshot<Boss>>("ron", b"(version:3,novelty:0)").unwrap_err(), "snapshot"),
         (
-            open::<Manager>("json", br#"{"snapshot":{"version":2,"novelty":0}}"#).unwrap_err(),
+            open::<Manager>("json", br#"{"snapshot":{"version":3,"novelty":0}}"#).unwrap_err(),
             "snapshot",
         ),
         (open::<Post>("json", br#"{"version":2,"novelty":0}"#).unwrap_err(), "dispatcher"),
     ];
     for (error, what) in errors {
-        assert!(error.contains(&newer(what)), "{error}");
+        assert!(error.contains(newer(what)), "{error}");
     }
 
     let mut bytes = fixture("snapshot-v1.postcard");
-    bytes[0] = 2;
+    bytes[0] = 3;
     assert_eq!(
         refusal(&open("postcard", &bytes).unwrap()).to_string(),
-        "the snapshot has format version 2, which this release cannot read: open it with the release \
+        "the snapshot has format version 3, which this release cannot read: open it with the release \
          that saved it, or a later one"
     );
 }

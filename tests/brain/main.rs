@@ -9,4 +9,5 @@ mod memory;
 mod mutation;
 mod parameters;
 mod reload;
+mod saves;
 mod sharing;

@@ -183,3 +183,23 @@ fn a_key_is_valid_while_its_name_exists_in_its_own_brain() {
     play.agent.set_current_state(&mut play.world, a).unwrap();
     assert_eq!(play.is_in("a").agent.current_state(), Some(a));
 }
+
+#[test]
+fn a_parent_that_the_reload_exits_remembers_its_child() {
+    let states = ["p history = 'shallow', parent = 'left'", "a parent = 'p'", "b parent = 'p'"];
+    let with = |frame: &[&str]| brain(&[frame, &states].concat());
+    let mut play =
+        Play::start(&with(&["all parallel = true", "right parent = 'all'", "left parent = 'all'"]));
+    play.go("b").adopt(&with(&["all", "right parent = 'all'", "left parent = 'all'"]), Continued);
+    play.logged("-b -p -left").go("p").is_in("all left p b");
+}
+
+#[test]
+fn what_a_lost_parent_sends_on_exit_arrives() {
+    let mut registry = registry();
+    registry.action("shout", |_, fsm| fsm.send(1));
+    let load = |states| Brain::parse(&registry, "test.toml", &file(states)).unwrap();
+    let mut play = Play::start(&load(&["name = 'p', exit = 'shout'", "name = 'a', parent = 'p'"]));
+    let after = load(&["name = 'a', transitions = { on = 'odd', to = 'b' }", "name = 'b'"]);
+    play.adopt(&after, Continued).is_in("b");
+}

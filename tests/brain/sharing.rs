@@ -50,10 +50,28 @@ fn a_key_prints_its_name() {
 }
 
 #[test]
-fn the_states_of_another_brain_cannot_make_an_agent_panic() {
+fn an_agent_with_the_states_of_another_brain_refuses_every_call() {
     let mut play = Play::start(&load(VERSION_1));
-    *play.agent.states_mut() = Brain::default().agent().states().clone();
-    play.logged("begin").send(12).tick(250).is_in("alive legs run arms fire").logged("");
+    let before = play.logged("begin").agent.snapshot();
+    let mut other = brain(&["name = 'a', update.log = 'foreign'"]).agent();
+    std::mem::swap(play.agent.states_mut(), other.states_mut());
+
+    let Play { agent, world } = &mut play;
+    let errors = [
+        agent.update(world, Duration::from_secs(1)).unwrap_err(),
+        agent.send(world, 12).unwrap_err(),
+        agent.stop(world).unwrap_err(),
+        agent.restore(&before).unwrap_err(),
+        agent.states().brain().clone().adopt(agent, world).unwrap_err(),
+    ];
+    let expected = "the agent runs `test` and has the states of another brain: give it back its own, \
+                    and use `adopt` to change brains";
+    assert_eq!(errors.map(|error| error.to_string()), [expected; 5]);
+
+    // The same file loaded again is no other brain.
+    *play.agent.states_mut() = load(VERSION_1).agent().states().clone();
+    assert_eq!(play.logged("").agent.snapshot(), before);
+    play.send(12).tick(250).is_in("alive legs run arms fire");
     assert_eq!(FsmManager::<BrainKey<World>>::new().chart().title(), "default");
 }
 

@@ -77,15 +77,15 @@ fn excursion(chart: &Chart, from: State, away: State, climb: usize) -> [Step; 5]
 }
 
 /// States are drawn before the chart's size is known, so that chart and script shrink separately.
-fn state() -> impl Strategy<Value = State> {
+pub fn state() -> impl Strategy<Value = State> {
     0..240_usize
 }
 
-fn fit(drawn: State, chart: &Chart) -> State {
+pub fn fit(drawn: State, chart: &Chart) -> State {
     1 + drawn % (chart.nodes.len() - 1)
 }
 
-fn targets(step: &mut Step) -> impl Iterator<Item = &mut State> {
+pub fn targets(step: &mut Step) -> impl Iterator<Item = &mut State> {
     let of_call = match &mut step.call {
         Call::Set(it)
         | Call::Change(it)
@@ -105,7 +105,7 @@ fn targets(step: &mut Step) -> impl Iterator<Item = &mut State> {
 }
 
 /// Few values, so that ties are common.
-fn duration() -> impl Strategy<Value = Duration> {
+pub fn duration() -> impl Strategy<Value = Duration> {
     (0..4_u64).prop_map(Duration::from_millis)
 }
 

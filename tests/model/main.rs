@@ -8,6 +8,7 @@
 mod chart;
 mod compare;
 mod coverage;
+mod edits;
 mod engine;
 mod enums;
 mod generate;
@@ -20,6 +21,8 @@ mod written_charts;
 mod crowds;
 mod derived_charts;
 mod limits;
+mod panics;
+mod patches;
 mod random_charts;
 mod reported_charts;
 mod snapshots;

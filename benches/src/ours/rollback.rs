@@ -77,7 +77,7 @@ impl<S: Timed> Kept<S> for Snapshot<S::Key> {
     }
 
     fn save(&mut self, fsm: &Manager<S>) {
-        *self = fsm.snapshot();
+        fsm.snapshot_into(self);
     }
 
     fn restore(&self, fsm: &mut Manager<S>) {

@@ -1,8 +1,8 @@
-//! Turns each state's lists and transitions into code to call and edges of the chart.
+//! Turns each state's lists and transitions into code to call and rules of the chart.
 
 use std::time::Duration;
 
-use fsm_core::__private::{ChartData, Edge, EdgeId, EdgeKind, Index, Node};
+use fsm_core::__private::{ChartData, Node, Owner, RuleData, RuleId, RuleKind, StateId};
 
 use super::call::{Call, Condition};
 use super::document::{Table, items};
@@ -11,32 +11,32 @@ use super::{Report, Value, deserialize};
 use crate::behaviour::{Action, Behaviour, Branch};
 use crate::brain::Loaded;
 use crate::key::BrainTypes;
-use crate::memory::{Place, Planner};
+use crate::memory::{Planner, Room, Usage};
 use crate::registry::{Messages, Registry};
 
 const TRIGGERS: [&str; 3] = ["when", "on", "after"];
 const A_TRANSITION: &str = "a transition, such as `{ when = \"decision\", to = \"state\" }`";
 const FINISH: &str = "finish";
 
-/// States are numbered as in the outline, and `indices` gives their places in the chart.
+/// States are numbered as in the outline, and `owners` gives their places in the chart.
 struct Compiler<'a, 'r, G: BrainTypes> {
     registry: &'a Registry<G>,
     outline: &'a Outline<'a>,
     report: &'a mut Report<'r>,
-    indices: Vec<Index>,
+    owners: Vec<Owner>,
     /// The innermost layer at or above each state.
-    layers: Vec<Index>,
+    layers: Vec<Owner>,
     /// Whether each state or one above it has a `done`.
     can_finish: Vec<bool>,
     /// Where each state's transitions lead.
     targets: Vec<Vec<usize>>,
-    edges: Vec<Edge>,
+    rules: Vec<RuleData>,
     delays: Vec<Duration>,
     planner: Planner,
 }
 
 /// One state's transitions so far.
-struct Rules<G: BrainTypes> {
+struct Branches<G: BrainTypes> {
     when: Vec<Branch<G>>,
     on: Vec<Branch<Messages<G>>>,
     /// Some `when` leads somewhere on either answer.
@@ -51,25 +51,25 @@ pub(super) fn compile<G: BrainTypes>(
     report: &mut Report<'_>,
 ) -> Option<Loaded<G>> {
     let count = outline.states.len();
-    let mut indices = vec![0; count];
-    for (&state, index) in outline.order.iter().zip(0..) {
-        indices[state] = index;
+    let mut owners = vec![Owner::Root; count];
+    for (&state, number) in outline.order.iter().zip(0..) {
+        owners[state] = Owner::new(number);
     }
     let mut compiler = Compiler {
         registry,
         outline,
         report,
-        indices,
-        layers: vec![0; count],
+        owners,
+        layers: vec![Owner::Root; count],
         can_finish: vec![false; count],
         targets: vec![Vec::new(); count],
-        edges: Vec::new(),
+        rules: Vec::new(),
         delays: Vec::new(),
-        planner: Planner::default(),
+        planner: Planner::new(registry.codecs.clone()),
     };
     let (nodes, behaviours): (Vec<_>, Vec<_>) =
         outline.order.iter().map(|&state| compiler.state(state)).unzip();
-    let Compiler { targets, edges, delays, planner, .. } = compiler;
+    let Compiler { targets, rules, delays, planner, .. } = compiler;
     if report.has_errors() {
         return None;
     }
@@ -82,7 +82,7 @@ pub(super) fn compile<G: BrainTypes>(
         behaviours: behaviours.into(),
         delays: delays.into(),
         layout: planner.layout,
-        ..Loaded::new(&names, |names| ChartData::build(nodes, names, edges, outline.fixed_clock))
+        ..Loaded::new(&names, |names| ChartData::build(nodes, names, rules, outline.fixed_clock))
     })
 }
 
@@ -92,21 +92,21 @@ impl<G: BrainTypes> Compiler<'_, '_, G> {
             self.outline.states[state];
         let done = table.get("done").filter(|_| state != ROOT);
         let is_layer = self.outline.states[parent].parallel;
-        self.layers[state] = if is_layer { self.indices[state] } else { self.layers[parent] };
+        self.layers[state] = if is_layer { self.owners[state] } else { self.layers[parent] };
         self.can_finish[state] = done.is_some() || self.can_finish[parent];
 
-        self.planner.begin_state((self.layers[state], depth));
+        self.planner.begin_state(self.owners[state], (self.layers[state], depth));
         let [mut enter, update, fixed_update, late_update, mut exit] =
             LISTS.map(|list| self.actions(state, list));
         forget_between_visits::<G>(self.planner.end_state(), &mut enter, &mut exit);
 
-        let first_edge = self.next_edge();
-        let mut rules = Rules { when: Vec::new(), on: Vec::new(), is_settled: false };
+        let first_rule = self.next_rule();
+        let mut branches = Branches { when: Vec::new(), on: Vec::new(), is_settled: false };
         for transition in items(table.get("transitions")) {
-            self.transition(state, transition, &mut rules);
+            self.transition(state, transition, &mut branches);
         }
         let done = done.and_then(|name| self.outline.find(name, self.report));
-        self.edge(state, done, EdgeKind::Done, String::new());
+        self.rule(state, done, RuleKind::Done, String::new());
 
         let behaviour = Behaviour {
             enter: enter.into(),
@@ -114,12 +114,12 @@ impl<G: BrainTypes> Compiler<'_, '_, G> {
             fixed_update: fixed_update.into(),
             late_update: late_update.into(),
             exit: exit.into(),
-            when: rules.when.into(),
-            on: rules.on.into(),
+            when: branches.when.into(),
+            on: branches.on.into(),
         };
-        let initial = initial.map_or(0, |child| self.indices[child]);
-        let edge_count = self.next_edge() - first_edge;
-        (Node::new(self.indices[parent], initial, parallel, history, edge_count), behaviour)
+        let initial = initial.and_then(|child| self.owners[child].state());
+        let rule_count = self.next_rule().0 - first_rule.0;
+        (Node::new(self.owners[parent], initial, parallel, history, rule_count), behaviour)
     }
 
     fn actions(&mut self, state: usize, list: &str) -> Vec<Action<G>> {
@@ -132,7 +132,7 @@ impl<G: BrainTypes> Compiler<'_, '_, G> {
         if call.name != FINISH || catalog.entries.contains_key(FINISH) {
             let unplaced = call.build(catalog, &[FINISH], self.registry, self.report)?;
             let name = self.outline.states[state].name;
-            return Some(unplaced(&mut self.planner, &format_args!("{name}\n{list}\n{call}")));
+            return Some(unplaced(&mut self.planner, Usage { state: name, list, call: &call }));
         }
         let mistake = if call.parameters.is_some() {
             "takes no parameters: write `\"finish\"`"
@@ -148,31 +148,33 @@ impl<G: BrainTypes> Compiler<'_, '_, G> {
         self.report.refuse(call.span, format_args!("`{FINISH}` {mistake}"))
     }
 
-    fn transition(&mut self, state: usize, value: &Value<'_>, rules: &mut Rules<G>) {
+    fn transition(&mut self, state: usize, value: &Value<'_>, branches: &mut Branches<G>) {
         let (registry, keys) = (self.registry, [&TRIGGERS[..], &["to", "else"]]);
         let Some(table) = Table::open(value, &keys, A_TRANSITION, self.report) else { return };
         self.check_transition(state, value, table);
         let targets = ["to", "else"].map(|key| self.outline.find(table.get(key)?, self.report));
 
         if let Some(when) = table.get("when") {
-            if rules.is_settled {
+            if branches.is_settled {
                 let reason = "an earlier transition has both `to` and `else`: move that one last";
                 self.report.warn(when.span(), format_args!("this is never tried, since {reason}"));
             }
-            rules.is_settled |= targets.iter().all(Option::is_some);
+            branches.is_settled |= targets.iter().all(Option::is_some);
             let condition = Condition::read(when, &registry.decisions, registry, self.report);
-            rules.when.extend(condition.map(|it| self.branch(state, EdgeKind::When, it, targets)));
+            branches
+                .when
+                .extend(condition.map(|it| self.branch(state, RuleKind::When, it, targets)));
         }
         if let Some(on) = table.get("on") {
             let condition =
                 Condition::<Messages<G>>::read(on, &registry.messages, registry, self.report);
-            rules.on.extend(condition.map(|it| self.branch(state, EdgeKind::On, it, targets)));
+            branches.on.extend(condition.map(|it| self.branch(state, RuleKind::On, it, targets)));
         }
         if let Some(after) = table.get("after")
             && let Some(delay) = deserialize(after, "give it a value", self.report)
-            && let Some(edge) = self.edge(state, targets[0], EdgeKind::After, String::new())
+            && let Some(rule) = self.rule(state, targets[0], RuleKind::After, String::new())
         {
-            self.delays[edge as usize] = delay;
+            self.delays[rule.index()] = delay;
         }
     }
 
@@ -201,44 +203,48 @@ impl<G: BrainTypes> Compiler<'_, '_, G> {
     fn branch<S: BrainTypes>(
         &mut self,
         state: usize,
-        kind: EdgeKind,
+        kind: RuleKind,
         Condition { test, label }: Condition<S>,
         [if_true, if_false]: [Option<usize>; 2],
     ) -> Branch<S> {
-        let if_true = self.edge(state, if_true, kind, label.to_string());
-        let if_false = self.edge(state, if_false, kind, label.negated().to_string());
+        let if_true = self.rule(state, if_true, kind, label.to_string());
+        let if_false = self.rule(state, if_false, kind, label.negated().to_string());
         Branch { test, if_true, if_false }
     }
 
-    fn edge(
+    fn rule(
         &mut self,
         state: usize,
         target: Option<usize>,
-        kind: EdgeKind,
+        kind: RuleKind,
         label: String,
-    ) -> Option<EdgeId> {
-        let (target, id) = (target?, self.next_edge());
+    ) -> Option<RuleId> {
+        let (target, id) = (target?, self.next_rule());
         self.targets[state].push(target);
-        self.edges.push(Edge { kind, to: self.indices[target], label: label.into() });
+        self.rules.push(RuleData {
+            kind,
+            to: StateId::of(self.owners[target].number()),
+            label: label.into(),
+        });
         self.delays.push(Duration::MAX);
         Some(id)
     }
 
-    #[allow(clippy::cast_possible_truncation, reason = "a file has more bytes than edges")]
-    fn next_edge(&self) -> EdgeId {
-        self.edges.len() as EdgeId
+    #[allow(clippy::cast_possible_truncation, reason = "a file has more bytes than rules")]
+    fn next_rule(&self) -> RuleId {
+        RuleId(self.rules.len() as u32)
     }
 }
 
-/// On entry as well as on exit, because a `restore` can end a visit without its exit.
+/// On entry as well as on exit, because one that is not saved outlives a restore that ends its visit.
 fn forget_between_visits<G: BrainTypes>(
-    places: Vec<Place>,
+    rooms: Vec<Room>,
     enter: &mut Vec<Action<G>>,
     exit: &mut Vec<Action<G>>,
 ) {
-    if !places.is_empty() {
-        let same = places.clone();
+    if !rooms.is_empty() {
+        let same = rooms.clone();
         enter.insert(0, Box::new(move |memories, _, _| memories.forget(&same)));
-        exit.push(Box::new(move |memories, _, _| memories.forget(&places)));
+        exit.push(Box::new(move |memories, _, _| memories.forget(&rooms)));
     }
 }

@@ -2,18 +2,20 @@
 
 mod offer;
 
+use std::any::TypeId;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use self::offer::{Offer, OfferKind};
 use crate::behaviour::{Action, Test};
 use crate::key::{BrainControl, BrainTypes};
 use crate::load::{Report, Value, deserialize};
-use crate::memory::{Lasts, Planner};
+use crate::memory::{Codec, Codecs, Lasts, Planner, Usage};
 
 /// The actions, decisions and message tests that a game offers its designers.
 ///
@@ -54,6 +56,7 @@ pub struct Registry<G: BrainTypes> {
     pub(crate) actions: Catalog<Unplaced<G>>,
     pub(crate) decisions: Catalog<Test<G>>,
     pub(crate) messages: Catalog<Test<Messages<G>>>,
+    pub(crate) codecs: Codecs,
 }
 
 /// A game whose context is the message of `G`, which makes a message test a decision.
@@ -64,8 +67,8 @@ impl<G: BrainTypes> BrainTypes for Messages<G> {
     type Message = ();
 }
 
-/// An action that has its parameters, and may still need a place for its memory.
-pub(crate) type Unplaced<G> = Box<dyn FnOnce(&mut Planner, &dyn fmt::Display) -> Action<G>>;
+/// An action that has its parameters, and may still need room for its memory.
+pub(crate) type Unplaced<G> = Box<dyn FnOnce(&mut Planner, Usage<'_>) -> Action<G>>;
 
 /// Everything of one kind, by name.
 pub(crate) struct Catalog<T> {
@@ -84,6 +87,7 @@ impl<G: BrainTypes> Registry<G> {
             actions: Catalog { kind: OfferKind::Action, entries: BTreeMap::new() },
             decisions: Catalog { kind: OfferKind::Decision, entries: BTreeMap::new() },
             messages: Catalog { kind: OfferKind::Message, entries: BTreeMap::new() },
+            codecs: Codecs::new(),
         }
     }
 
@@ -130,6 +134,18 @@ impl<G: BrainTypes> Registry<G> {
         F: Fn(&P, &mut M, &mut G::Context<'_>, &mut BrainControl<'_, G>) + Send + Sync + 'static,
     {
         self.remembering(name, Lasts::Visit, run)
+    }
+
+    /// Makes snapshots hold every memory of the type `M`, in brains that are loaded from now on.
+    ///
+    /// A restore gives each back, or blanks it if the snapshot has none. As in a reload, a memory is
+    /// known by its state, its list, its action and that action's parameters.
+    pub fn save_memory<M>(&mut self) -> &mut Self
+    where
+        M: Serialize + DeserializeOwned + 'static,
+    {
+        self.codecs.insert(TypeId::of::<M>(), Codec::of::<M>());
+        self
     }
 
     /// Adds a decision with no parameters, for `when`.
@@ -184,9 +200,9 @@ impl<G: BrainTypes> Registry<G> {
     {
         self.actions.add(name, run, move |parameters: P, run| {
             Box::new(move |planner, usage| {
-                let place = planner.place::<M>(lasts, &usage.to_string());
+                let room = planner.room::<M>(lasts, usage);
                 Box::new(move |memories, ctx, fsm| {
-                    if let Some(memory) = memories.get(place) {
+                    if let Some(memory) = memories.get(room) {
                         run(&parameters, memory, ctx, fsm);
                     }
                 })
@@ -225,8 +241,13 @@ impl<T> Clone for Catalog<T> {
 
 impl<G: BrainTypes> Clone for Registry<G> {
     fn clone(&self) -> Self {
-        let Self { actions, decisions, messages } = self;
-        Self { actions: actions.clone(), decisions: decisions.clone(), messages: messages.clone() }
+        let Self { actions, decisions, messages, codecs } = self;
+        Self {
+            actions: actions.clone(),
+            decisions: decisions.clone(),
+            messages: messages.clone(),
+            codecs: codecs.clone(),
+        }
     }
 }
 

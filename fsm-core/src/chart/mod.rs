@@ -1,16 +1,15 @@
 //! Which states exist, how they nest, and which transitions they declare.
 
-pub(crate) mod data;
-pub(crate) mod node;
 mod query;
 
 use core::fmt;
 use core::time::Duration;
 
-use self::data::{EdgeId, EdgeKind};
-use self::node::{Index, Node, ROOT};
+pub use crate::chart_data::History;
+use crate::chart_data::{Node, RuleKind};
+use crate::hook::Hook;
+use crate::id::{Owner, RuleId};
 use crate::key::FsmKey;
-use crate::state::Hook;
 
 /// The shape of a machine, for tools that draw or inspect it. Cheap to clone.
 ///
@@ -30,15 +29,6 @@ use crate::state::Hook;
 #[derive(Clone)]
 pub struct Chart<E: FsmKey> {
     pub(crate) handle: E::__Handle,
-}
-
-/// What a state resumes when it is entered again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum History {
-    /// Its last active child: `history`.
-    Shallow,
-    /// All its last active descendants: `history = deep`.
-    Deep,
 }
 
 /// A transition that a chart declares.
@@ -83,51 +73,57 @@ impl<E: FsmKey> Chart<E> {
         Self { handle }
     }
 
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn __handle(&self) -> &E::__Handle {
+        &self.handle
+    }
+
     /// The name of the enum or the brain.
     #[must_use]
     pub fn title(&self) -> &str {
-        self.name_at(ROOT)
+        self.name_of(Owner::Root)
     }
 
     /// The name of a state; `?` for a key of another brain.
     #[must_use]
     pub fn name(&self, state: E) -> &str {
-        self.index(state).map_or("?", |state| self.name_at(state))
+        self.id(state).map_or("?", |state| self.name_of(state))
     }
 
     /// The state with this name.
     #[must_use]
     pub fn find(&self, name: &str) -> Option<E> {
-        self.key(self.index_named(name)?)
+        self.key_of(self.id_named(name)?)
     }
 
     /// Every state in chart order: depth-first, parents before children, siblings as declared.
     pub fn states(&self) -> impl Iterator<Item = E> {
-        (1..self.node_or_root(ROOT).end).filter_map(|state| self.key(state))
+        self.owners().filter_map(|state| self.key_of(state))
     }
 
     /// The state that `state` is nested in.
     #[must_use]
     pub fn parent(&self, state: E) -> Option<E> {
-        self.key(self.node(self.index(state)?).parent)
+        self.key_of(self.node(self.id(state)?).parent)
     }
 
     /// How many states `state` is nested in.
     #[must_use]
     pub fn depth(&self, state: E) -> usize {
-        self.index(state).map_or(0, |state| self.lineage(state).count() - 1)
+        self.id(state).map_or(0, |state| self.lineage(state.owner()).count() - 1)
     }
 
     /// The states directly inside `parent`, as declared.
     pub fn children(&self, parent: impl Into<Option<E>>) -> impl Iterator<Item = E> {
         let parent = self.owner(parent.into()).into_iter();
-        parent.flat_map(|parent| self.child_indices(parent)).filter_map(|child| self.key(child))
+        parent.flat_map(|parent| self.children_of(parent)).filter_map(|child| self.key_of(child))
     }
 
     /// The child that `parent` enters by default; `None` for a leaf or a parallel state.
     #[must_use]
     pub fn initial(&self, parent: impl Into<Option<E>>) -> Option<E> {
-        self.key(self.owner_node(parent.into())?.initial)
+        self.key_of(self.owner_node(parent.into())?.initial)
     }
 
     /// Whether all the children of `parent` are active at once.
@@ -151,28 +147,29 @@ impl<E: FsmKey> Chart<E> {
 
     /// Every declared transition: those from anywhere, and then each state's in chart order.
     pub fn rules(&self) -> impl Iterator<Item = Rule<'_, E>> {
-        (ROOT..self.node_or_root(ROOT).end)
-            .flat_map(move |owner| self.edges(owner).filter_map(move |id| self.rule(owner, id)))
+        let own = move |owner| self.rules_of(owner).filter_map(move |id| self.rule(owner, id));
+        self.owners().flat_map(own)
     }
 
-    pub(crate) fn rule(&self, owner: Index, id: EdgeId) -> Option<Rule<'_, E>> {
-        let edge = self.edge(id);
-        let trigger = match edge.kind {
-            EdgeKind::To => Trigger::To,
-            EdgeKind::On => Trigger::On(&edge.label),
-            EdgeKind::When => Trigger::When(&edge.label),
-            EdgeKind::After => Trigger::After(E::__delay(&self.handle, id)),
-            EdgeKind::Done => Trigger::Done,
+    pub(crate) fn rule(&self, owner: Owner, id: RuleId) -> Option<Rule<'_, E>> {
+        let rule = self.rule_data(id);
+        let trigger = match rule.kind {
+            RuleKind::To => Trigger::To,
+            RuleKind::On => Trigger::On(&rule.label),
+            RuleKind::When => Trigger::When(&rule.label),
+            RuleKind::After => Trigger::After(E::__delay(&self.handle, id)),
+            RuleKind::Done => Trigger::Done,
         };
-        Some(Rule { index: id as usize, from: self.key(owner), to: self.key(edge.to)?, trigger })
+        let (from, to) = (self.key_of(owner), self.key_of(rule.to)?);
+        Some(Rule { index: id.index(), from, to, trigger })
     }
 
-    fn owner(&self, state: Option<E>) -> Option<Index> {
-        state.map_or(Some(ROOT), |state| self.index(state))
+    fn owner(&self, state: Option<E>) -> Option<Owner> {
+        state.map_or(Some(Owner::Root), |state| self.id(state).map(Owner::State))
     }
 
     fn owner_node(&self, state: Option<E>) -> Option<&Node> {
-        self.owner(state).map(|owner| self.node_or_root(owner))
+        self.owner(state).map(|owner| self.node_of(owner))
     }
 }
 

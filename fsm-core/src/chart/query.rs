@@ -1,122 +1,153 @@
-//! What the engine asks of a chart, by index.
+//! What the engine asks of a chart, by id.
 
-use alloc::borrow::Cow;
 use core::iter::successors;
 
 use super::Chart;
-use super::data::{ChartData, Edge, EdgeId, EdgeKind, Uses};
-use super::node::{Index, NONE, Node, ROOT};
+use crate::chart_data::{ChartData, Node, RuleData, RuleKind, Uses};
+use crate::id::{Owner, RuleId, StateId};
 use crate::key::FsmKey;
+use crate::time::nanos;
+use crate::tuning::inlined;
 
+#[inlined]
 impl<E: FsmKey> Chart<E> {
-    #[inline(always)]
     pub(crate) fn data(&self) -> &ChartData {
         E::__chart(&self.handle)
     }
 
-    #[inline(always)]
     pub(crate) fn uses(&self) -> &Uses {
         &self.data().uses
     }
 
-    #[inline(always)]
-    pub(crate) fn index(&self, key: E) -> Option<Index> {
-        E::__index(&self.handle, key)
+    pub(crate) fn id(&self, key: E) -> Option<StateId> {
+        E::__id(&self.handle, key)
     }
 
-    #[inline(always)]
-    pub(crate) fn key(&self, state: Index) -> Option<E> {
-        E::__key(&self.handle, state)
+    /// `None` for the root.
+    pub(crate) fn key_of(&self, owner: impl Into<Owner>) -> Option<E> {
+        E::__key(&self.handle, owner.into())
     }
 
-    pub(crate) fn name_at(&self, state: Index) -> &Cow<'static, str> {
-        &self.data().names[usize::from(state)]
+    /// For a flat enum this is a constant, which turns every walk of the tree into straight-line
+    /// code.
+    pub(crate) fn node(&self, state: StateId) -> Node {
+        if E::__FLAT { Node::flat(state) } else { *self.node_of(state.owner()) }
     }
 
-    pub(crate) fn index_named(&self, name: &str) -> Option<Index> {
-        let by_name = &self.data().by_name;
-        let found = by_name.binary_search_by_key(&name, |&state| self.name_at(state));
-        found.ok().map(|position| by_name[position])
+    pub(crate) fn node_of(&self, owner: Owner) -> &Node {
+        &self.data().nodes[owner.index()]
     }
 
-    /// The node of a state, never of the root. For a flat enum it is a constant: this is the one
-    /// place that turns every walk of the tree into straight-line code.
-    #[inline(always)]
-    pub(crate) fn node(&self, state: Index) -> Node {
-        if E::__FLAT { Node::flat(state) } else { *self.node_or_root(state) }
-    }
-
-    #[inline(always)]
-    pub(crate) fn node_or_root(&self, owner: Index) -> &Node {
-        &self.data().nodes[usize::from(owner)]
-    }
-
-    #[inline(always)]
     pub(crate) fn is_parallel_node(&self, node: &Node) -> bool {
         self.uses().layers && node.parallel
     }
 
-    #[inline(always)]
-    pub(crate) fn is_layer(&self, state: Index) -> bool {
-        self.uses().layers && self.node(state).layer == state
+    pub(crate) fn is_layer(&self, state: StateId) -> bool {
+        self.uses().layers && state.is(self.node(state).layer)
     }
 
-    /// Whether `inner` is the state `outer`, or below it.
-    #[inline(always)]
-    pub(crate) fn contains(&self, outer: Index, inner: Index) -> bool {
-        if E::__FLAT { outer == inner } else { outer <= inner && inner < self.node(outer).end }
-    }
-
-    pub(crate) fn child_indices(&self, parent: Index) -> impl Iterator<Item = Index> {
-        let end = self.node_or_root(parent).end;
-        let within = move |child: Index| (child < end).then_some(child);
-        successors(within(parent + 1), move |&child| within(self.node(child).end))
-    }
-
-    /// `state` and its ancestors, innermost first and without the root.
-    pub(crate) fn lineage(&self, state: Index) -> impl Iterator<Item = Index> {
-        let real = |state: Index| (state != ROOT).then_some(state);
-        successors(real(state), move |&state| real(self.node(state).parent))
+    /// Whether `inner` is `outer`, or below it.
+    pub(crate) fn contains(&self, outer: impl Into<Owner>, inner: StateId) -> bool {
+        match outer.into() {
+            Owner::Root => true,
+            Owner::State(outer) if E::__FLAT => outer == inner,
+            Owner::State(outer) => outer <= inner && inner < self.node(outer).end,
+        }
     }
 
     /// The child of `parent` on the way to `descendant`.
-    #[inline(always)]
-    pub(crate) fn child_toward(&self, parent: Index, mut descendant: Index) -> Index {
-        while self.node(descendant).parent != parent {
-            descendant = self.node(descendant).parent;
+    pub(crate) fn child_toward(&self, parent: Owner, mut descendant: StateId) -> StateId {
+        while let Owner::State(above) = self.node(descendant).parent
+            && above.number() != parent.number()
+        {
+            descendant = above;
         }
         descendant
     }
 
+    pub(crate) fn rule_data(&self, rule: RuleId) -> &RuleData {
+        &self.data().rules[rule.index()]
+    }
+
+    pub(crate) fn rules_of(&self, owner: Owner) -> impl Iterator<Item = RuleId> + use<E> {
+        let node = self.node_of(owner);
+        (node.first_rule..node.first_rule + node.rule_count).map(RuleId)
+    }
+
+    /// The delay of an `after` rule, in nanoseconds.
+    pub(crate) fn delay(&self, rule: RuleId) -> u64 {
+        nanos(E::__delay(&self.handle, rule))
+    }
+}
+
+impl<E: FsmKey> Chart<E> {
+    /// A state's name, or the chart's title for the root.
+    pub(crate) fn name_of(&self, owner: impl Into<Owner>) -> &str {
+        self.data().names.of(owner.into())
+    }
+
+    pub(crate) fn id_named(&self, name: &str) -> Option<StateId> {
+        let by_name = &self.data().by_name;
+        let found = by_name.binary_search_by_key(&name, |&state| self.name_of(state));
+        found.ok().map(|position| by_name[position])
+    }
+
+    /// The state that has this name, or had it in an earlier version of the game.
+    pub(crate) fn id_once_named(&self, name: &str) -> Option<StateId> {
+        let aliases = self.data().aliases;
+        let alias = || aliases.binary_search_by_key(&name, |alias| alias.0).ok();
+        self.id_named(name).or_else(|| Some(aliases[alias()?].1))
+    }
+
+    /// The root, and then every state in chart order.
+    #[inline]
+    pub(crate) fn owners(&self) -> impl Iterator<Item = Owner> + use<E> {
+        (0..self.node_of(Owner::Root).end.number()).map(Owner::new)
+    }
+
+    pub(crate) fn children_of(&self, parent: Owner) -> impl Iterator<Item = StateId> {
+        let end = self.node_of(parent).end;
+        let within = move |child: StateId| (child < end).then_some(child);
+        successors(within(parent.following()), move |&child| within(self.node(child).end))
+    }
+
+    /// `owner` and its ancestors, innermost first and without the root.
+    pub(crate) fn lineage(&self, owner: Owner) -> impl Iterator<Item = StateId> {
+        successors(owner.state(), |&state| self.node(state).parent.state())
+    }
+
+    /// Whether one is at or below the other.
+    pub(crate) fn are_related(&self, owner: Owner, state: StateId) -> bool {
+        self.contains(owner, state) || owner.state().is_some_and(|it| self.contains(state, it))
+    }
+
     /// Whether the two lie in different layers of one parallel state.
-    pub(crate) fn in_different_layers(&self, a: Index, b: Index) -> bool {
-        let shared = self.lineage(a).find(|&above| self.contains(above, b)).unwrap_or(ROOT);
-        a != NONE && b != NONE && shared != a && shared != b && self.node_or_root(shared).parallel
+    pub(crate) fn in_different_layers(&self, a: StateId, b: StateId) -> bool {
+        let shared = self.lineage(a.owner()).find(|&above| self.contains(above, b));
+        shared != Some(a) && shared != Some(b) && self.node_of(shared.into()).parallel
     }
 
-    #[inline(always)]
-    pub(crate) fn edge(&self, id: EdgeId) -> &Edge {
-        &self.data().edges[id as usize]
-    }
-
-    #[inline(always)]
-    pub(crate) fn edges(&self, owner: Index) -> core::ops::Range<EdgeId> {
-        let node = self.node_or_root(owner);
-        node.first_edge..node.first_edge + node.edge_count
-    }
-
-    /// The target of the first rule of this kind that `owner` declares.
-    pub(crate) fn first_target(&self, owner: Index, kind: EdgeKind) -> Option<Index> {
-        self.edges(owner).map(|id| self.edge(id)).find(|edge| edge.kind == kind).map(|edge| edge.to)
+    /// The rules of one kind that `owner` declares, each with its target.
+    #[inline]
+    pub(crate) fn declared(
+        &self,
+        owner: Owner,
+        kind: RuleKind,
+    ) -> impl Iterator<Item = (RuleId, StateId)> {
+        self.rules_of(owner).filter_map(move |rule| {
+            let data = self.rule_data(rule);
+            (data.kind == kind).then_some((rule, data.to))
+        })
     }
 
     #[inline]
-    pub(crate) fn declares(&self, owner: Index, target: Index) -> bool {
-        self.edges(owner).any(|id| self.edge(id).to == target)
+    pub(crate) fn declares(&self, owner: Owner, target: StateId) -> bool {
+        self.rules_of(owner).any(|rule| self.rule_data(rule).to == target)
     }
 
-    /// Where `finish` leads from `state`.
-    pub(crate) fn done_target(&self, state: Index) -> Option<Index> {
-        self.lineage(state).find_map(|owner| self.first_target(owner, EdgeKind::Done))
+    /// The `done` that applies to `owner`: the state that declares it, the rule and its target.
+    pub(crate) fn done_of(&self, owner: Owner) -> Option<(StateId, (RuleId, StateId))> {
+        let own = |state: StateId| self.declared(state.owner(), RuleKind::Done).next();
+        self.lineage(owner).find_map(|state| Some((state, own(state)?)))
     }
 }

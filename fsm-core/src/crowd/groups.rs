@@ -1,6 +1,6 @@
 //! Which agents of a chunk share a state, worked out in registers.
 
-use crate::chart::node::Index;
+use crate::id::StateId;
 
 /// One bit of a `u64` for each agent.
 pub(super) const CHUNK: usize = 64;
@@ -9,7 +9,8 @@ const GROUP_BITS: usize = 4;
 /// The first 15 states have a group each. The rest share group 0 with stopped machines.
 #[inline(always)]
 #[allow(clippy::cast_possible_truncation, reason = "it is checked, or the chart is that small")]
-pub(super) fn group_of(state: Index, states: usize) -> u8 {
+pub(super) fn group_of(state: Option<StateId>, states: usize) -> u8 {
+    let state = state.map_or(0, StateId::number);
     if states >> GROUP_BITS == 0 || state >> GROUP_BITS == 0 { state as u8 } else { 0 }
 }
 
@@ -38,7 +39,7 @@ impl Groups {
 
     /// The positions of the agents in one group.
     #[inline(always)]
-    pub(super) fn members(&self, group: Index) -> impl Iterator<Item = usize> + use<> {
+    pub(super) fn members(&self, group: u16) -> impl Iterator<Item = usize> + use<> {
         let mut members = u64::MAX;
         for (bit, &word) in self.0.iter().enumerate() {
             members &= if group >> bit & 1 == 1 { word } else { !word };

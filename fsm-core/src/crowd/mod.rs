@@ -12,8 +12,8 @@ use crate::error::FsmError;
 use crate::key::FsmKey;
 use crate::manager::FsmManager;
 use crate::observe::FsmObserver;
-use crate::set::FsmStateSet;
-use crate::state::hook;
+use crate::state::hook_type;
+use crate::state_set::FsmStateSet;
 
 /// One agent's turn in [`FsmManager::update_crowd`].
 pub struct CrowdTurn<'a, E: FsmKey, S, O>(&'a mut Work<'a, E, S, O>);
@@ -80,7 +80,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
         dt: Duration,
         lend: impl FnMut(&mut A, CrowdTurn<'_, E, S, O>),
     ) -> Result<(), CrowdErrors<E>> {
-        sweep::<hook::Update, _, _, _, _>(agents, dt, lend)
+        sweep::<hook_type::Update, _, _, _, _>(agents, dt, lend)
     }
 
     /// As [`update_crowd`](Self::update_crowd), for [`fixed_update`](Self::fixed_update).
@@ -94,7 +94,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
         dt: Duration,
         lend: impl FnMut(&mut A, CrowdTurn<'_, E, S, O>),
     ) -> Result<(), CrowdErrors<E>> {
-        sweep::<hook::FixedUpdate, _, _, _, _>(agents, dt, lend)
+        sweep::<hook_type::FixedUpdate, _, _, _, _>(agents, dt, lend)
     }
 
     /// As [`update_crowd`](Self::update_crowd), for [`late_update`](Self::late_update).
@@ -108,7 +108,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
         dt: Duration,
         lend: impl FnMut(&mut A, CrowdTurn<'_, E, S, O>),
     ) -> Result<(), CrowdErrors<E>> {
-        sweep::<hook::LateUpdate, _, _, _, _>(agents, dt, lend)
+        sweep::<hook_type::LateUpdate, _, _, _, _>(agents, dt, lend)
     }
 }
 

@@ -9,14 +9,14 @@ use core::time::Duration;
 
 use super::groups::{CHUNK, Groups, group_of};
 use super::{CrowdErrors, CrowdTurn};
-use crate::chart::node::{Index, NONE};
 use crate::error::FsmError;
+use crate::id::StateId;
 use crate::key::FsmKey;
 use crate::manager::FsmManager;
 use crate::observe::FsmObserver;
-use crate::run::nanos;
-use crate::set::FsmStateSet;
 use crate::state::HookType;
+use crate::state_set::FsmStateSet;
+use crate::time::nanos;
 
 /// How many agents take the plain loop before states are looked at again.
 const PLAIN_STRETCH: usize = 8 * CHUNK;
@@ -62,7 +62,7 @@ impl<E: FsmKey, L> Sweep<'_, E, L> {
         L: FnMut(&mut A, CrowdTurn<'_, E, S, O>),
     {
         for (position, agent) in agents.iter_mut().enumerate() {
-            self.update::<H, A, S, O, NONE>(agent, first + position);
+            self.update::<H, A, S, O, 0>(agent, first + position);
         }
     }
 
@@ -107,14 +107,14 @@ impl<E: FsmKey, L> Sweep<'_, E, L> {
     where
         L: FnMut(&mut A, CrowdTurn<'_, E, S, O>),
     {
-        let mut state = NONE;
-        (self.lend)(agent, CrowdTurn(&mut |fsm, _| state = fsm.machine.run.state_in(0)));
+        let mut state = None;
+        (self.lend)(agent, CrowdTurn(&mut |fsm, _| state = fsm.machine.run.first_active()));
         group_of(state, E::__FIELDS.len())
     }
 
-    /// Updates an agent that is expected in `STATE`, unless that is no state.
+    /// Updates an agent that is expected in the state of `GROUP`, if that has one.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn update<H: HookType, A, S: FsmStateSet<Key = E>, O: FsmObserver<E>, const STATE: Index>(
+    fn update<H: HookType, A, S: FsmStateSet<Key = E>, O: FsmObserver<E>, const GROUP: u16>(
         &mut self,
         agent: &mut A,
         position: usize,
@@ -125,8 +125,8 @@ impl<E: FsmKey, L> Sweep<'_, E, L> {
         let mut update = with_signature::<E, S, O, _>(
             #[inline(always)]
             |fsm, ctx| {
-                let known = (STATE != NONE).then_some(STATE);
-                if known.is_some_and(|state| state != fsm.machine.run.state_in(0)) {
+                let known = const { StateId::new(GROUP) };
+                if known.is_some() && known != fsm.machine.run.first_active() {
                     errors
                         .extend(update_stray::<H, E, S, O>(fsm, ctx, dt).map(|it| (position, it)));
                 } else if let Err(error) = fsm.machine.update::<H>(known, ctx, dt) {

@@ -13,6 +13,8 @@ const REPLIES: u64 = 100_000;
 const REPLIES_EACH: u64 = 16;
 /// The largest broadcast that a receiver is sure to get through.
 const BROADCAST: u64 = 1_000_000;
+/// However many telegrams were due, no more replies than this may wait, which bounds their memory.
+const MOST_WAITING: u64 = 4_000_000;
 
 pub(super) struct ReplyLimit {
     now: Duration,
@@ -75,7 +77,8 @@ impl ReplyLimit {
                 originals += 1;
             }
         }
-        let Some(room) = (allowance(originals) + BROADCAST).checked_sub(replies) else {
+        let Some(room) = (allowance(originals) + BROADCAST).min(MOST_WAITING).checked_sub(replies)
+        else {
             return true;
         };
         self.count_at = waiting + room.max(REPLIES);

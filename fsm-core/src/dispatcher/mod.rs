@@ -100,7 +100,7 @@ pub enum DispatchError<Id, M, X> {
     },
     /// Agents kept answering each other. One call allows 100,000 instant replies, and 16 more for
     /// each telegram that was due before it. It ends once it has delivered more than that, or about
-    /// a million more than that are waiting.
+    /// a million more than that are waiting, or four million in all.
     ///
     /// A receiver's largest broadcast, up to a million, is delivered on top, with an answer to each
     /// of its telegrams. Telegrams that are not yet due never count, and those sent before the call

@@ -1,44 +1,76 @@
-//! Starting, stopping, and the global state.
+//! Starting, stopping, reloading, and the global state.
 
-use super::transition::registered;
-use super::{Call, OUTSIDE};
-use crate::chart::node::{Index, NONE, ROOT};
+use super::Call;
+use super::transition::toward;
+use crate::id::{Owner, StateId};
 use crate::key::FsmKey;
-use crate::observe::FsmObserver;
-use crate::run::Global;
-use crate::run::request::{Origin, Request, Verb};
-use crate::set::FsmStateSet;
+use crate::observe::{FsmEvent, FsmObserver, RegistryEdit};
+use crate::run::request::{Origin, Request, Transition, Verb};
+use crate::run::{Global, Run};
+use crate::state_set::FsmStateSet;
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Starts a stopped machine at `target`, or in its initial states if that is the root.
-    pub(super) fn start_at(&mut self, target: Index) {
-        let request = Request { verb: Verb::Set, target };
-        let missing = self.run().missing_at_start(target, registered(&*self.states));
-        if let Some(leaf) = missing {
-            return self.refuse_missing(leaf, request, OUTSIDE);
+    pub(super) fn start_at(&mut self, target: Owner) {
+        if let Some(leaf) = self.run().missing_at_start(toward(target, &*self.states)) {
+            return self.refuse_missing(leaf, target.state(), Origin::OUTSIDE);
         }
         self.steps += 1;
-        self.fsm.run.switch_on(target, registered(&*self.states));
-        let target = if target == ROOT { self.run().current(ROOT) } else { target };
-        self.report_transition(NONE, Request { target, ..request }, OUTSIDE);
-        self.enter_global();
-        self.enter_states(self.run().state_in(0), Index::MAX);
+        self.fsm.run.switch_on(toward(target, &*self.states));
+        let target = target.state().or(self.run().current(Owner::Root));
+        let transition = target.map(|target| Transition { verb: Verb::Set, target });
+
+        let mut call = self.on_panic(Run::reset);
+        call.report_transition(None, transition, Origin::OUTSIDE);
+        call.enter_global();
+        call.disarm();
+        let mut call = self.on_panic(Run::reset_if_stranded);
+        call.enter_states(Owner::Root);
+        call.disarm();
     }
 
     pub(super) fn stop(&mut self, origin: Origin) {
-        let (first, root) = (self.run().state_in(0), self.chart().node_or_root(ROOT));
-        let last = self.run().last_leaf(if root.parallel { root.last_child } else { first });
-        self.report_transition(first, Request::new(Verb::Stop), origin);
-        self.exit_states(first, last, NONE);
-        self.exit_global();
+        self.report_transition(Some(Owner::Root), None, origin);
+        let mut call = self.on_panic(Run::reset_if_stranded);
+        call.exit_states(Owner::Root, None);
+        call.disarm();
+        let mut call = self.on_panic(Run::reset);
+        call.exit_global();
+        call.disarm();
         self.fsm.run.reset();
         self.drop_waiting();
     }
 
-    pub(super) fn switch_global(&mut self, request: Request, origin: Origin) {
-        let enable = request.verb == Verb::EnableGlobal;
+    /// A transition onto another chart: exits the states that are lost, switches to `fitted`, and
+    /// enters those that it has unentered. `replace` must leave a state set of that chart.
+    pub(crate) fn reload(
+        &mut self,
+        is_lost: impl Fn(StateId) -> bool + Copy,
+        fitted: Run<E>,
+        replace: impl FnOnce(&mut S),
+    ) {
+        self.exit_states_where(Owner::Root, None, is_lost);
+        *self.fsm.run = fitted;
+        replace(self.states);
+        self.report(|_| Some(FsmEvent::Reloaded));
+        self.enter_unentered();
+    }
+
+    /// A reload that keeps nothing: a running machine stops, and starts again on the new chart.
+    pub(crate) fn restart(&mut self, stopped: Run<E>, replace: impl FnOnce(&mut S)) {
+        let was_running = self.run().is_running();
+        self.perform(Request::Stop, Origin::OUTSIDE);
+        self.reload(|_| true, stopped, replace);
+        if was_running {
+            self.perform(Request::Start, Origin::OUTSIDE);
+        }
+    }
+
+    pub(super) fn switch_global(&mut self, enable: bool, origin: Origin) {
         // It counts as a step, since its own hooks could switch it for ever.
-        if enable == (self.run().global == Global::Off) && self.count_step(ROOT, request, origin) {
+        if enable == (self.run().global == Global::Off)
+            && self.count_step(Owner::Root, None, origin)
+        {
             if enable { self.enter_global() } else { self.exit_global() }
         }
     }
@@ -47,30 +79,31 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     pub(crate) fn replace_global(&mut self, replace: impl FnOnce(&mut S)) {
         self.exit_global();
         replace(self.states);
+        self.observer.observe_registry(None, RegistryEdit::Put);
         if self.run().is_running() {
             self.enter_global();
-            self.catch_up();
+            self.run_waiting();
         }
     }
 
     /// Whether there is a global state to call.
     #[inline(always)]
     pub(super) fn has_global(&self) -> bool {
-        self.states.__has(ROOT) && self.run().global != Global::Off
+        self.states.__has(Owner::Root) && self.run().global != Global::Off
     }
 
     fn enter_global(&mut self) {
         self.fsm.run.global = Global::New;
         if self.has_global() {
-            self.enter(ROOT);
+            self.enter(Owner::Root);
         }
     }
 
     fn exit_global(&mut self) {
         if self.has_global() {
-            self.exit(ROOT, NONE);
+            self.exit(Owner::Root, None);
         } else {
-            self.end_visit(ROOT, None);
+            self.after_exit(Owner::Root, None);
         }
         self.fsm.run.global = Global::Off;
     }

@@ -1,34 +1,34 @@
-//! The rules, written once for every chart and state set.
-//!
-//! The common case is inlined into the caller, where the constants of the chart remove what it does
-//! not use. Everything else runs the same functions behind [`Call::cold`]. A debug build folds
-//! nothing, so there the large functions are not inlined: it would only lengthen the build.
+//! The rules, written once for every chart and state set. Each file is a section of `rules.md`,
+//! except `fast_path`, which only makes them quick, and `report`.
 
 #![allow(clippy::redundant_closure_for_method_calls, reason = "a path would fix its lifetimes")]
 
+mod fast_path;
 mod lifecycle;
 mod message;
-mod pass;
+mod panics;
 mod queue;
 mod report;
 mod requests;
 mod transition;
+mod update;
 
 use alloc::boxed::Box;
 
 use crate::chart::Chart;
-use crate::chart::node::{Index, ROOT};
 use crate::error::FsmError;
+use crate::hook::Hook;
+use crate::id::Owner;
 use crate::key::FsmKey;
-use crate::observe::{FsmEvent, FsmObserver};
+use crate::observe::{FsmEvent, FsmObserver, FsmView};
 use crate::run::Run;
-use crate::run::request::{Origin, Via};
-use crate::set::FsmStateSet;
-use crate::state::{FsmControl, Hook, HookType};
+use crate::run::waiting::Waiting;
+use crate::state::{FsmControl, HookType};
+use crate::state_set::FsmStateSet;
+use crate::tuning::inlined;
 
 /// Everything that outlasts a call.
 // The run comes first, so that a pointer to the machine is also one to the run.
-#[derive(Clone)]
 #[repr(C)]
 pub(crate) struct Machine<E: FsmKey, S, O> {
     pub(crate) run: Run<E>,
@@ -38,22 +38,39 @@ pub(crate) struct Machine<E: FsmKey, S, O> {
 
 /// One call of the manager. What waits belongs to the call, so a hook's panic leaves none behind.
 pub(crate) struct Call<'a, 'm, 'c, E: FsmKey, S, O> {
-    /// Lent to each hook in turn. It holds the run, the backlog, and the message under way.
+    /// Lent to each hook in turn. It holds the run, what waits, and the message under way.
     fsm: &'a mut FsmControl<'m, E>,
     states: &'a mut S,
     observer: &'a mut O,
     ctx: &'a mut E::Context<'c>,
     /// Transitions and messages so far.
     steps: u16,
-    // The compiler can follow these two through an inlined update, as it cannot the backlog and the
-    // agenda themselves, and so it drops the tests of both.
-    /// The machine may have had an agenda when the call began.
-    had_agenda: bool,
-    /// There may be a backlog, or an agenda to bring up to date. Always true out of line.
+    /// False only on the fast path, and only while nothing waits and no plan has been made.
     is_eventful: bool,
 }
 
-pub(crate) const OUTSIDE: Origin = Origin { owner: ROOT, via: Via::Outside };
+#[inlined]
+impl<E: FsmKey, S: FsmStateSet<Key = E>, O> Machine<E, S, O> {
+    /// The states are the user's to change, and a brain's could be swapped for another's.
+    pub(crate) fn check_states(&self) -> Result<(), FsmError<E>> {
+        if self.states.__are_of(&self.run.chart) {
+            return Ok(());
+        }
+        Err(FsmError::ForeignStates { chart: self.run.chart.clone() })
+    }
+
+    /// Comes first in every call.
+    fn prepare(&mut self) -> Result<(), FsmError<E>>
+    where
+        O: FsmObserver<E>,
+    {
+        if self.observer.is_listening() && self.run.is_restore_untold {
+            self.run.is_restore_untold = false;
+            self.observer.observe(&FsmEvent::Restored, FsmView::new(&self.run));
+        }
+        self.check_states()
+    }
+}
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
     /// Runs `body` as one call, and returns the call's first error.
@@ -62,83 +79,76 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
         ctx: &mut E::Context<'c>,
         body: impl FnOnce(&mut Call<'_, '_, 'c, E, S, O>) -> T,
     ) -> Result<T, FsmError<E>> {
-        let (Self { run, states, observer }, mut backlog) = (self, None);
-        let fsm = &mut FsmControl::new(run, &mut backlog, 0, None);
-        let mut call =
-            Call { fsm, states, observer, ctx, steps: 0, had_agenda: true, is_eventful: true };
+        self.prepare()?;
+        let (Self { run, states, observer }, mut waiting) = (self, None);
+        let fsm = &mut FsmControl::new(run, &mut waiting, 0, None);
+        let mut call = Call { fsm, states, observer, ctx, steps: 0, is_eventful: true };
+        if call.run().is_awake() {
+            call.enter_unentered();
+        }
         let output = body(&mut call);
         call.close().map_or(Ok(output), |error| Err(*error))
     }
 }
 
-impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, 'c, E, S, O> {
-    /// Ends the call, with its first error.
-    fn close(&mut self) -> Option<Box<FsmError<E>>> {
-        let error = self.fsm.backlog.as_mut()?.close(self.fsm.run);
-        *self.fsm.backlog = None;
-        error
+#[inlined]
+impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+    pub(crate) fn run(&self) -> &Run<E> {
+        self.fsm.run
     }
 
-    /// Runs `work` on a copy of the call, whose hooks see `message`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn about<T>(
+    fn chart(&self) -> &Chart<E> {
+        &self.fsm.run.chart
+    }
+
+    /// Ends the call, with its first error.
+    fn close(&mut self) -> Option<Box<FsmError<E>>> {
+        self.run().debug_check();
+        self.fsm.waiting.as_ref()?;
+        Waiting::close(self.fsm.waiting, self.fsm.run)
+    }
+
+    /// Runs one hook, and returns its answer. What it requested is left in the control.
+    fn hook<H: HookType>(&mut self, owner: Owner) -> bool {
+        if H::HOOK != Hook::CanExit {
+            self.report(|chart| Some(FsmEvent::Hook { state: chart.key_of(owner), hook: H::HOOK }));
+        }
+        self.fsm.owner = owner;
+        self.fsm.requests.begin(H::HOOK);
+        self.states.__call::<H>(owner, self.ctx, self.fsm)
+    }
+}
+
+#[inlined(in_release)]
+impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, 'c, E, S, O> {
+    /// Runs `work` on a copy of the call, whose hooks see `message`. Both are eventful afterwards.
+    fn with_message<T>(
         &mut self,
         message: Option<&E::Message>,
         work: impl FnOnce(&mut Call<'_, '_, 'c, E, S, O>) -> T,
     ) -> T {
         let Self { fsm, states, observer, ctx, steps, .. } = self;
         let fsm = &mut FsmControl {
-            asked: fsm.asked,
-            ..FsmControl::new(fsm.run, fsm.backlog, fsm.dt, message)
+            requests: fsm.requests,
+            ..FsmControl::new(fsm.run, fsm.waiting, fsm.dt, message)
         };
-        let mut copy = Call {
-            fsm,
-            states: &mut **states,
-            observer: &mut **observer,
-            ctx,
-            steps: *steps,
-            had_agenda: true,
-            is_eventful: true,
-        };
+        let (states, observer) = (&mut **states, &mut **observer);
+        let mut copy = Call { fsm, states, observer, ctx, steps: *steps, is_eventful: true };
         let output = work(&mut copy);
         (self.steps, self.is_eventful) = (copy.steps, true);
         output
     }
+}
 
-    /// Runs `work` out of line. Since it gets a copy, the original can stay in registers.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn cold<T>(&mut self, work: impl FnOnce(&mut Call<'_, '_, 'c, E, S, O>) -> T) -> T {
-        #[cold]
-        #[inline(never)]
-        fn out_of_line<C, T>(call: &mut C, work: impl FnOnce(&mut C) -> T) -> T {
-            work(call)
-        }
-
-        self.about(
-            self.fsm.message,
-            #[inline(always)]
-            |call| out_of_line(call, work),
-        )
+impl<E: FsmKey, S: Clone, O: Clone> Clone for Machine<E, S, O> {
+    fn clone(&self) -> Self {
+        Self { run: self.run.clone(), states: self.states.clone(), observer: self.observer.clone() }
     }
 
-    #[inline(always)]
-    fn run(&self) -> &Run<E> {
-        self.fsm.run
-    }
-
-    #[inline(always)]
-    fn chart(&self) -> &Chart<E> {
-        &self.fsm.run.chart
-    }
-
-    /// Runs one hook, and returns its answer. What it asked for is left in the control.
-    #[inline(always)]
-    fn hook<H: HookType>(&mut self, owner: Index) -> bool {
-        if H::HOOK != Hook::CanExit {
-            self.report(|chart| Some(FsmEvent::Hook { state: chart.key(owner), hook: H::HOOK }));
-        }
-        self.fsm.owner = owner;
-        self.fsm.asked.begin(H::HOOK);
-        self.states.__call::<H>(owner, self.ctx, self.fsm)
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        self.run.clone_from(&source.run);
+        self.states.clone_from(&source.states);
+        self.observer.clone_from(&source.observer);
     }
 }

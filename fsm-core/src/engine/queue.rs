@@ -1,56 +1,63 @@
 //! Transitions that wait for `can_exit`.
 
 use super::Call;
-use crate::chart::node::{Index, ROOT};
+use crate::id::StateId;
 use crate::key::FsmKey;
 use crate::observe::{FsmEvent, FsmObserver};
-use crate::run::agenda::Queued;
-use crate::run::request::{Origin, Request, Verb, Via};
-use crate::set::FsmStateSet;
-use crate::state::hook;
+use crate::run::request::{Origin, Request, Transition, Verb, Via};
+use crate::state::hook_type;
+use crate::state_set::FsmStateSet;
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Makes the transition now if it can, and otherwise keeps it for later.
-    pub(super) fn queue(&mut self, target: Index, origin: Origin) {
-        let request = Request { verb: Verb::Set, target };
-        if !self.admits(self.run().outermost_entered(target), request, origin) {
+    pub(super) fn queue(&mut self, target: StateId, origin: Origin) {
+        let transition = Transition { verb: Verb::Set, target };
+        let Some(route) = self.run().route(target) else { return };
+        if !self.admits(route, transition, origin) {
             return;
         }
-        let queued = Queued { owner: self.run().outermost_exited(target), target };
-        if self.all_can_exit(queued) {
-            self.carry_out(request, origin);
+        if self.all_can_exit(route.exited, target) {
+            self.carry_out(Request::Go(Verb::Set, target), origin);
         } else {
-            self.fsm.run.queue(queued);
+            self.fsm.run.queue(route.exited, target);
             self.report(|chart| {
-                Some(FsmEvent::Queued { state: chart.key(queued.owner)?, to: chart.key(target)? })
+                Some(FsmEvent::Queued {
+                    state: chart.key_of(route.exited)?,
+                    to: chart.key_of(target)?,
+                })
             });
         }
     }
 
-    /// Tries each queued transition once, in chart order of their owners.
+    /// Tries each queued transition once, in chart order of the states waited for.
     pub(super) fn retry_queued(&mut self) {
-        let mut tried = ROOT;
-        while let Some(&queued) = self.run().queued().iter().find(|queued| queued.owner > tried)
+        let mut tried = None;
+        while let Some((state, target)) = self.first_queued_after(tried)
             && !self.has_given_up()
         {
-            tried = queued.owner;
-            if self.all_can_exit(queued) {
-                self.fsm.run.unqueue(queued.owner);
-                let request = Request { verb: Verb::Set, target: queued.target };
-                self.order(request, Origin { owner: queued.owner, via: Via::Queue });
+            tried = Some(state);
+            if self.all_can_exit(state, target) {
+                self.fsm.run.unqueue(state);
+                let origin = Origin { owner: state.owner(), via: Via::Queue };
+                self.perform(Request::Go(Verb::Set, target), origin);
             }
         }
     }
 
-    fn all_can_exit(&mut self, queued: Queued) -> bool {
-        let mut state = self.run().last_leaf(queued.owner);
-        self.fsm.next = queued.target;
-        while self.hook::<hook::CanExit>(state) {
-            if state == queued.owner {
-                return true;
+    fn first_queued_after(&self, tried: Option<StateId>) -> Option<(StateId, StateId)> {
+        self.run().queued().find(|&(state, _)| Some(state) > tried)
+    }
+
+    /// Asks `top` and the active states below it, innermost first.
+    fn all_can_exit(&mut self, top: StateId, target: StateId) -> bool {
+        self.fsm.target = Some(target);
+        let mut next = self.run().last_within(top.owner());
+        while let Some(state) = next {
+            if !self.hook::<hook_type::CanExit>(state.owner()) {
+                return false;
             }
-            state = self.run().before(state);
+            next = self.run().prior_within(top.owner(), state);
         }
-        false
+        true
     }
 }

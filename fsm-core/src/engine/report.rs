@@ -2,18 +2,19 @@
 
 use super::Call;
 use crate::chart::Chart;
-use crate::chart::data::{EdgeId, EdgeKind};
-use crate::chart::node::{Index, NONE, ROOT};
+use crate::chart_data::RuleKind;
 use crate::error::FsmError;
+use crate::id::{Owner, RuleId, StateId};
 use crate::key::FsmKey;
 use crate::observe::{Cause, FsmEvent, FsmObserver, FsmView};
-use crate::run::Run;
-use crate::run::backlog::Backlog;
-use crate::run::request::{Origin, Request, Verb, Via};
-use crate::set::FsmStateSet;
+use crate::run::request::{Origin, Transition, Verb, Via};
+use crate::run::waiting::Waiting;
+use crate::run::{Route, Run};
+use crate::state_set::FsmStateSet;
+use crate::tuning::inlined;
 
+#[inlined]
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
-    #[inline(always)]
     pub(super) fn report<'m>(&mut self, event: impl FnOnce(&Chart<E>) -> Option<FsmEvent<'m, E>>) {
         if self.observer.is_listening()
             && let Some(event) = event(&self.fsm.run.chart)
@@ -22,97 +23,82 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         }
     }
 
-    /// Reports a transition out of `exited`, which is no state for a start.
-    #[inline(always)]
-    pub(super) fn report_transition(&mut self, exited: Index, request: Request, origin: Origin) {
+    /// A start exits nothing, and a stop is no transition to anywhere.
+    pub(super) fn report_transition(
+        &mut self,
+        exited: Option<Owner>,
+        transition: Option<Transition>,
+        origin: Origin,
+    ) {
         if self.observer.is_listening() {
             let (run, chart) = (&*self.fsm.run, &self.fsm.run.chart);
-            let from = if exited == NONE { NONE } else { run.first_leaf(exited) };
-            let rule = if from == NONE { None } else { rule_taken(run, request, origin) };
+            let rule = exited.and(transition).and_then(|it| rule_taken(run, it, origin));
             let event = FsmEvent::Transition {
-                from: chart.key(from),
-                to: chart.key(request.target),
+                from: chart.key_of(exited.and_then(|exited| run.current(exited))),
+                to: chart.key_of(transition.map(|it| it.target)),
                 cause: cause(chart, origin),
-                rule: rule.and_then(|(owner, id)| chart.rule(owner, id)),
+                rule: rule.and_then(|(owner, rule)| chart.rule(owner, rule)),
             };
             self.observer.observe(&event, FsmView::new(run));
         }
     }
+}
 
-    pub(super) fn refuse(&mut self, error: FsmError<E>, request: Request, origin: Origin) {
+impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+    /// The call goes on, and returns its first error.
+    pub(super) fn refuse(&mut self, error: FsmError<E>, to: Option<StateId>, origin: Origin) {
         self.report(|chart| {
-            let (to, cause) = (chart.key(request.target), cause(chart, origin));
+            let (to, cause) = (chart.key_of(to), cause(chart, origin));
             Some(FsmEvent::Refused { to, cause, error: &error })
         });
-        Backlog::open(self.fsm.backlog, &mut *self.fsm.run).fail(error);
+        Waiting::open(self.fsm.waiting, &mut *self.fsm.run).fail(error);
     }
 
-    /// Refuses with an error about `state`, which is never the root.
-    pub(super) fn refuse_at(
-        &mut self,
-        state: Index,
-        request: Request,
-        origin: Origin,
-        error: impl FnOnce(E, Chart<E>) -> FsmError<E>,
-    ) {
-        if let Some(state) = self.chart().key(state) {
-            self.refuse(error(state, self.chart().clone()), request, origin);
+    pub(super) fn refuse_missing(&mut self, leaf: StateId, to: Option<StateId>, origin: Origin) {
+        if let Some(state) = self.chart().key_of(leaf) {
+            self.refuse(FsmError::NotRegistered { state, chart: self.chart().clone() }, to, origin);
         }
     }
 
-    pub(super) fn refuse_missing(&mut self, leaf: Index, request: Request, origin: Origin) {
-        self.refuse_at(leaf, request, origin, |state, chart| FsmError::NotRegistered {
-            state,
-            chart,
-        });
-    }
-
-    pub(super) fn refuse_undeclared(&mut self, request: Request, origin: Origin) {
-        let leaf = self.run().first_leaf(self.run().outermost_exited(request.target));
-        if let Some(to) = self.chart().key(request.target) {
-            self.refuse_at(leaf, request, origin, |from, chart| FsmError::Undeclared {
-                from,
-                to,
-                chart,
-            });
+    pub(super) fn refuse_undeclared(&mut self, route: Route, target: StateId, origin: Origin) {
+        let (chart, leaf) = (self.chart().clone(), self.run().first_leaf(route.exited));
+        if let Some((from, to)) = chart.key_of(leaf).zip(chart.key_of(target)) {
+            self.refuse(FsmError::Undeclared { from, to, chart }, Some(target), origin);
         }
     }
 }
 
 fn cause<E: FsmKey>(chart: &Chart<E>, origin: Origin) -> Cause<E> {
-    let state = chart.key(origin.owner);
+    let state = chart.key_of(origin.owner);
     match origin.via {
         Via::Outside => Cause::Outside,
         Via::Hook(hook) => Cause::Hook { state, hook },
-        Via::Rule(id) if chart.edge(id).kind == EdgeKind::On => Cause::MessageRule { state },
-        Via::Rule(_) => Cause::WhenRule { state },
+        Via::Rule(rule) => match chart.rule_data(rule).kind {
+            RuleKind::On => Cause::MessageRule { state },
+            RuleKind::After => Cause::Timer { state },
+            _ => Cause::WhenRule { state },
+        },
         Via::Timer => Cause::Timer { state },
         Via::Queue => Cause::Queue { state },
     }
 }
 
-/// The declared transition that a request takes, with its owner.
+/// The declared rule that a transition takes, with its owner.
 fn rule_taken<E: FsmKey>(
     run: &Run<E>,
-    request: Request,
+    Transition { verb, target }: Transition,
     origin: Origin,
-) -> Option<(Index, EdgeId)> {
+) -> Option<(Owner, RuleId)> {
     let chart = &run.chart;
-    let declared = |owner: Index, kind: EdgeKind| {
-        let mut edges = chart.edges(owner);
-        let id =
-            edges.find(|&id| chart.edge(id).kind == kind && chart.edge(id).to == request.target);
-        id.map(|id| (owner, id))
-    };
-    let exact = match (origin.via, request.verb) {
-        (Via::Rule(id), _) => Some((origin.owner, id)),
-        (Via::Timer, _) => declared(origin.owner, EdgeKind::After),
-        (_, Verb::Finish) => {
-            chart.lineage(origin.owner).find_map(|it| declared(it, EdgeKind::Done))
-        }
-        _ => None,
-    };
+    if let Via::Rule(rule) = origin.via {
+        return Some((origin.owner, rule));
+    } else if verb == Verb::Finish {
+        return chart.done_of(origin.owner).map(|(state, (rule, _))| (state.owner(), rule));
+    }
     // Code may be permitted by several `to` lists. The nearest to whoever asked is credited.
-    let permitting = chart.lineage(origin.owner).chain(run.active()).chain([ROOT]);
-    exact.or_else(|| permitting.into_iter().find_map(|owner| declared(owner, EdgeKind::To)))
+    let nearest_first = chart.lineage(origin.owner).chain(run.active()).map(Owner::State);
+    nearest_first.chain([Owner::Root]).find_map(|owner| {
+        let (rule, _) = chart.declared(owner, RuleKind::To).find(|&(_, to)| to == target)?;
+        Some((owner, rule))
+    })
 }

@@ -1,112 +1,146 @@
 //! When requests run: after their hook, in order, and not for ever.
+//!
+//! `carry_out` does one request and no more. A request from a hook gets there through `serve`, and
+//! any other through `perform`. Both go on to the requests that it leads to, but only `perform` to the
+//! messages, since `serve` runs in the middle of a pass or a delivery.
 
 use super::Call;
-use crate::chart::node::{Index, ROOT};
 use crate::error::{FsmError, STEP_LIMIT};
+use crate::hook::Hook;
+use crate::id::{Owner, StateId};
 use crate::key::FsmKey;
 use crate::observe::FsmObserver;
-use crate::run::backlog::{Ask, Backlog};
-use crate::run::request::{Origin, Request, Verb, Via};
-use crate::set::FsmStateSet;
-use crate::state::Hook;
+use crate::run::request::{Origin, Request, Transition, Verb, Via, WaitingRequest};
+use crate::run::waiting::Waiting;
+use crate::state_set::FsmStateSet;
+use crate::tuning::inlined;
+
+#[inlined(in_release)]
+impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+    /// Serves a hook that ran outside any transition: its requests run, and then all those that
+    /// they lead to.
+    pub(super) fn serve(&mut self, origin: Origin) {
+        // No other request waits between turns, so a lone one need not wait either.
+        if let Some(transition) = self.fsm.requests.lone_transition() {
+            debug_assert!(!self.fsm.waiting.as_ref().is_some_and(Waiting::has_requests));
+            self.transition(transition, origin);
+        } else {
+            self.rarely(move |call| call.leave_waiting(origin));
+        }
+        if self.has_waiting() {
+            self.rarely(|call| call.run_waiting_requests());
+        }
+    }
+}
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Carries out a request that no hook made, and all that follows from it.
     #[inline(never)]
-    pub(crate) fn order(&mut self, request: Request, origin: Origin) {
+    pub(crate) fn perform(&mut self, request: Request, origin: Origin) {
         self.carry_out(request, origin);
-        self.catch_up();
+        self.run_waiting();
     }
 
-    /// Ends a turn outside any transition: its requests run, and then all those that they lead to.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn settle(&mut self, origin: Origin) {
-        // No other request waits between turns, so a lone one can skip the backlog.
-        if self.fsm.asked.is_lone_transition() {
-            self.transition(self.fsm.asked.last(), origin);
-        } else {
-            self.cold(move |call| call.end_turn(origin));
-        }
-        if self.is_eventful && self.fsm.backlog.is_some() {
-            self.cold(|call| call.run_requests());
+    /// Reverts for the outside, if there is a previous state.
+    pub(crate) fn revert(&mut self) {
+        if let Some(target) = self.run().previous(Owner::Root) {
+            self.perform(Request::Go(Verb::Revert, target), Origin::OUTSIDE);
         }
     }
 
-    /// Leaves a hook's requests waiting, as one batch.
-    pub(super) fn end_turn(&mut self, origin: Origin) {
+    /// Leaves the requests of the hook that has just run waiting, as one batch.
+    pub(super) fn leave_waiting(&mut self, origin: Origin) {
         let run = &mut *self.fsm.run;
-        if let Some(request) = self.fsm.asked.request() {
-            Backlog::open(self.fsm.backlog, run).ask(request, origin, &run.chart);
+        if let Some(request) = self.fsm.requests.last() {
+            Waiting::open(self.fsm.waiting, run).add(request, origin, &run.chart);
         }
-        if let Some(backlog) = self.fsm.backlog {
-            backlog.end_batch();
-        }
-    }
-
-    /// Runs the waiting requests. A message reaches only the transitions asked for in answer to it.
-    fn run_requests(&mut self) {
-        while let Some(Ask { request, origin, .. }) =
-            self.fsm.backlog.as_mut().and_then(Backlog::next_ask)
-        {
-            let in_answer = matches!(origin.via, Via::Hook(Hook::Message) | Via::Rule(_))
-                && !matches!(request.verb, Verb::EnableGlobal | Verb::DisableGlobal);
-            let message = self.fsm.message.filter(|_| in_answer);
-            self.about(message, |call| call.carry_out(request, origin));
+        if let Some(waiting) = self.fsm.waiting {
+            waiting.end_batch();
         }
     }
 
-    /// Runs the waiting requests, and delivers the waiting messages.
-    pub(crate) fn catch_up(&mut self) {
-        self.run_requests();
-        while let Some(message) = self.fsm.backlog.as_mut().and_then(Backlog::next_message) {
+    fn run_requests_then_messages(&mut self) {
+        self.run_waiting_requests();
+        while let Some(message) = self.fsm.waiting.as_mut().and_then(Waiting::next_message) {
             self.deliver(&message);
+        }
+    }
+
+    /// A message reaches only the transitions that were requested in answer to it.
+    fn run_waiting_requests(&mut self) {
+        while let Some(WaitingRequest { request, origin, .. }) =
+            self.fsm.waiting.as_mut().and_then(Waiting::next_request)
+        {
+            let is_answer = matches!(origin.via, Via::Hook(Hook::Message) | Via::Rule(_))
+                && !request.switches_global();
+            let message = self.fsm.message.filter(|_| is_answer);
+            self.with_message(message, |call| call.carry_out(request, origin));
         }
     }
 
     #[inline(never)]
     pub(super) fn carry_out(&mut self, request: Request, origin: Origin) {
-        let chart = || self.chart().clone();
-        match request.verb {
-            Verb::Foreign => self.refuse(FsmError::ForeignKey { chart: chart() }, request, origin),
-            Verb::Set if !self.run().is_running() => self.start_at(request.target),
-            _ if !self.run().is_running() => {}
-            Verb::Finish if request.target == ROOT => {
-                let state = self.chart().key(origin.owner);
-                self.refuse(FsmError::NoDone { state, chart: chart() }, request, origin);
+        let (is_running, chart) = (self.run().is_running(), || self.chart().clone());
+        match request {
+            Request::ForeignKey => {
+                self.refuse(FsmError::ForeignKey { chart: chart() }, None, origin);
             }
-            Verb::Set | Verb::Change | Verb::Revert | Verb::Finish => {
-                self.transition(request, origin);
+            Request::Start if !is_running => self.start_at(Owner::Root),
+            Request::Go(Verb::Set, target) if !is_running => {
+                self.start_at(target.owner());
             }
-            Verb::Queue => self.queue(request.target, origin),
-            Verb::Stop => self.stop(origin),
-            Verb::EnableGlobal | Verb::DisableGlobal => self.switch_global(request, origin),
+            Request::Start | Request::NoPrevious => {}
+            _ if !is_running => {}
+            Request::Go(verb, target) => self.transition(Transition { verb, target }, origin),
+            Request::Queue(target) => self.queue(target, origin),
+            Request::Stop => self.stop(origin),
+            Request::EnableGlobal => self.switch_global(true, origin),
+            Request::DisableGlobal => self.switch_global(false, origin),
+            Request::NoDone => {
+                let state = self.chart().key_of(origin.owner);
+                self.refuse(FsmError::NoDone { state, chart: chart() }, None, origin);
+            }
+        }
+    }
+
+    pub(super) fn drop_waiting(&mut self) {
+        if let Some(waiting) = self.fsm.waiting {
+            waiting.clear();
+        }
+    }
+
+    fn give_up(&mut self, near: Owner, to: Option<StateId>, origin: Origin) {
+        if let Some(state) = self.run().current(near).and_then(|it| self.chart().key_of(it)) {
+            self.refuse(
+                FsmError::TransitionLoop { state, chart: self.chart().clone() },
+                to,
+                origin,
+            );
+        }
+        self.drop_waiting();
+    }
+}
+
+#[inlined]
+impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+    /// Runs the waiting requests, and delivers the waiting messages.
+    pub(super) fn run_waiting(&mut self) {
+        if self.has_waiting() {
+            self.run_requests_then_messages();
         }
     }
 
     /// Counts a transition or a message. Past the limit it ends the call, and returns false.
-    #[inline(always)]
-    pub(super) fn count_step(&mut self, near: Index, request: Request, origin: Origin) -> bool {
+    pub(super) fn count_step(&mut self, near: Owner, to: Option<StateId>, origin: Origin) -> bool {
         self.steps += 1;
         if self.has_given_up() {
-            self.cold(move |call| {
-                call.refuse_at(call.run().current(near), request, origin, |state, chart| {
-                    FsmError::TransitionLoop { state, chart }
-                });
-                call.drop_waiting();
-            });
+            self.rarely(move |call| call.give_up(near, to, origin));
             return false;
         }
         true
     }
 
-    #[inline(always)]
     pub(super) fn has_given_up(&self) -> bool {
         self.steps > STEP_LIMIT
-    }
-
-    pub(super) fn drop_waiting(&mut self) {
-        if let Some(backlog) = self.fsm.backlog {
-            backlog.drop_waiting();
-        }
     }
 }

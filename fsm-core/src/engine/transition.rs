@@ -1,127 +1,134 @@
-//! A transition: check, exit, switch, enter.
+//! A transition: check, exit, switch, enter. A start, a stop and a reload take the same steps.
 
 use super::Call;
-use crate::chart::node::{Index, NONE, ROOT};
 use crate::error::FsmError;
+use crate::hook::Hook;
+use crate::id::{Owner, StateId};
 use crate::key::FsmKey;
 use crate::observe::FsmObserver;
-use crate::run::request::{Origin, Request, Verb, Via};
-use crate::set::FsmStateSet;
-use crate::state::{Hook, hook};
+use crate::run::request::{Origin, Request, Transition, Verb, Via};
+use crate::run::{Course, Route, Toward};
+use crate::state::hook_type;
+use crate::state_set::FsmStateSet;
+use crate::tuning::{both, inlined};
 
+#[inlined(in_release)]
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Makes a transition on a running machine. What its hooks request is left waiting.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn transition(&mut self, request: Request, origin: Origin) {
-        let target = request.target;
-        let entered = self.run().outermost_entered(target);
-        // Only an active state can ask, and a flat chart has just one.
-        let is_own = E::__FLAT && origin.owner != ROOT;
-        let exited = if is_own { origin.owner } else { self.run().visit(entered).state };
-        if exited == target {
-            // Keeps the two tests apart, so that the second is seldom reached.
-            core::hint::black_box(());
-            if request.verb == Verb::Change {
-                return;
-            }
-        }
-        if !self.admits(entered, request, origin) || !self.count_step(exited, request, origin) {
+    pub(super) fn transition(&mut self, transition: Transition, origin: Origin) {
+        let Transition { verb, target } = transition;
+        let Some(route) = self.run().route_for(origin.owner, target) else { return };
+        let (exited, entered) = (route.exited.owner(), route.entered.owner());
+        if both(route.exited == target, verb == Verb::Change)
+            || !self.admits(route, transition, origin)
+            || !self.count_step(exited, Some(target), origin)
+        {
             return;
         }
-        self.report_transition(exited, request, origin);
-        self.exit_states(exited, self.run().last_leaf(exited), target);
-        let states = &*self.states;
-        self.fsm.run.switch(exited, entered, target, registered(states));
-        self.enter_states(entered, self.chart().node(entered).end);
+        self.report_transition(Some(exited), Some(transition), origin);
+        self.exit_states(exited, Some(target));
+        self.fsm.run.switch(route, toward(target.owner(), &*self.states));
+        self.enter_states(entered);
     }
 
     /// Whether the transition is declared and its leaves are registered. If not, it is refused.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn admits(&mut self, entered: Index, request: Request, origin: Origin) -> bool {
-        let (run, target) = (self.run(), request.target);
-        let needs_declaring = run.chart.uses().closed
-            && request.verb != Verb::Revert
-            && !matches!(origin.via, Via::Rule(_));
+    pub(super) fn admits(&mut self, route: Route, transition: Transition, origin: Origin) -> bool {
+        let (run, Transition { verb, target }) = (self.run(), transition);
+        let needs_declaring =
+            run.chart.uses().closed && verb != Verb::Revert && !matches!(origin.via, Via::Rule(_));
         let declares = |owner| run.chart.declares(owner, target);
-        if needs_declaring && !run.active().any(declares) && !declares(ROOT) {
-            self.cold(move |call| call.refuse_undeclared(request, origin));
+        if needs_declaring
+            && !run.active().map(Owner::State).any(declares)
+            && !declares(Owner::Root)
+        {
+            self.rarely(move |call| call.refuse_undeclared(route, target, origin));
             return false;
         }
         if !S::__COMPLETE
-            && let Some(leaf) = run.missing_leaf(entered, target, registered(&*self.states))
+            && let Some(leaf) = run.missing_leaf(route, toward(target.owner(), &*self.states))
         {
-            self.cold(move |call| call.refuse_missing(leaf, request, origin));
+            self.rarely(move |call| call.refuse_missing(leaf, Some(target), origin));
             return false;
         }
         true
     }
 
-    /// Exits the active states from `last` back to `first`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn exit_states(&mut self, first: Index, last: Index, next: Index) {
-        let mut state = last;
-        loop {
-            self.exit(state, next);
-            if state == first {
-                return;
+    /// Exits the active states at and below `top`, in reverse chart order.
+    pub(super) fn exit_states(&mut self, top: Owner, target: Option<StateId>) {
+        self.exit_states_where(top, target, |_| true);
+    }
+
+    pub(super) fn exit_states_where(
+        &mut self,
+        top: Owner,
+        target: Option<StateId>,
+        is_left: impl Fn(StateId) -> bool + Copy,
+    ) {
+        let mut next = self.run().last_within(top);
+        while let Some(state) = next {
+            if is_left(state) {
+                let mut call = self.on_panic(move |run| run.strand_after(state, top, is_left));
+                call.exit(state.owner(), target);
+                call.disarm();
             }
-            state = self.run().before(state);
+            next = self.run().prior_within(top, state);
         }
     }
 
-    /// Enters the active states from `first` up to, but not including, `end`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn enter_states(&mut self, first: Index, end: Index) {
-        let mut state = first;
-        loop {
-            if self.chart().uses().timers {
-                self.fsm.run.set_declared_timers(state);
-                self.is_eventful |= self.run().agenda.is_some();
-            }
-            self.enter(state);
-            state = self.run().after(state);
-            if state == NONE || (self.chart().uses().layers && state >= end) {
-                return;
-            }
+    /// Enters the active states at and below `top`, in chart order.
+    pub(super) fn enter_states(&mut self, top: Owner) {
+        let mut next = self.run().first_within(top);
+        while let Some(state) = next {
+            let mut call = self.on_panic(move |run| run.strand_after(state, top, |_| true));
+            call.enter(state.owner());
+            call.disarm();
+            next = self.run().next_within(top, state);
         }
     }
 
-    #[inline(always)]
-    pub(crate) fn enter(&mut self, owner: Index) {
-        self.hook::<hook::Enter>(owner);
-        if !self.fsm.asked.is_nothing() {
-            self.cold(move |call| call.end_turn(Origin { owner, via: Via::Hook(Hook::Enter) }));
+    pub(super) fn enter(&mut self, owner: Owner) {
+        if self.chart().uses().timers
+            && let Owner::State(state) = owner
+        {
+            self.fsm.run.set_declared_timers(state);
+            self.note_plans();
+        }
+        self.hook::<hook_type::Enter>(owner);
+        if self.fsm.requests.any() {
+            self.rarely(move |call| call.leave_waiting(Origin::hook(owner, Hook::Enter)));
         }
     }
 
-    #[inline(always)]
-    pub(crate) fn exit(&mut self, owner: Index, next: Index) {
-        self.fsm.next = next;
-        self.hook::<hook::Exit>(owner);
-        self.fsm.run.cancel_deadline(owner);
-        if !self.fsm.asked.is_nothing() || self.is_eventful {
-            self.cold(move |call| call.end_visit(owner, call.fsm.asked.request()));
+    pub(super) fn exit(&mut self, owner: Owner, target: Option<StateId>) {
+        self.fsm.target = target;
+        self.hook::<hook_type::Exit>(owner);
+        if self.may_have_loose_ends() {
+            self.rarely(move |call| call.after_exit(owner, call.fsm.requests.last()));
+        } else {
+            self.fsm.run.end_unplanned_visit(owner);
         }
     }
+}
 
-    /// Refuses what `on_exit` requested, and drops what the visit had arranged.
-    pub(super) fn end_visit(&mut self, owner: Index, request: Option<Request>) {
+impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+    /// Refuses what `on_exit` requested, and drops what the visit had planned or left waiting.
+    pub(super) fn after_exit(&mut self, owner: Owner, request: Option<Request>) {
         if let Some(request) = request {
-            let error = match self.chart().key(owner) {
+            let error = match self.chart().key_of(owner) {
                 Some(state) => FsmError::RequestInExit { state, chart: self.chart().clone() },
                 None => FsmError::RequestInGlobalExit,
             };
-            self.refuse(error, request, Origin { owner, via: Via::Hook(Hook::Exit) });
+            self.refuse(error, request.target(), Origin::hook(owner, Hook::Exit));
         }
-        self.fsm.run.forget(owner);
-        if let Some(backlog) = self.fsm.backlog {
-            backlog.end_batch();
-            backlog.lapse(owner);
+        self.fsm.run.end_visit(owner);
+        if let Some(waiting) = self.fsm.waiting {
+            waiting.end_batch();
+            waiting.lapse(owner);
         }
     }
 }
 
 #[inline(always)]
-pub(super) fn registered<S: FsmStateSet>(states: &S) -> impl Fn(Index) -> bool + Copy {
-    |leaf| S::__COMPLETE || states.__has(leaf)
+pub(super) fn toward<S: FsmStateSet>(target: Owner, states: &S) -> impl Course {
+    Toward { target, is_registered: |leaf: StateId| S::__COMPLETE || states.__has(leaf.owner()) }
 }

@@ -6,15 +6,17 @@ use core::fmt;
 use core::time::Duration;
 
 use crate::chart::Chart;
-use crate::chart::node::{NONE, ROOT};
-use crate::engine::{Machine, OUTSIDE};
+use crate::engine::Machine;
 use crate::error::FsmError;
+use crate::hook::Handled;
+use crate::id::Owner;
 use crate::key::FsmKey;
 use crate::observe::{FsmObserver, FsmView};
-use crate::run::request::{Request, Verb};
-use crate::run::{Run, nanos};
-use crate::set::{BoxedStates, FsmStateSet};
-use crate::state::{Handled, hook};
+use crate::run::Run;
+use crate::run::request::{Origin, Request, Verb};
+use crate::state::hook_type;
+use crate::state_set::{BoxedStates, FsmStateSet};
+use crate::time::nanos;
 
 /// A state machine whose states are named by the enum `E`.
 ///
@@ -47,7 +49,6 @@ use crate::state::{Handled, hook};
 /// assert_eq!(fsm.current_state(), Some(Lift::Arrived));
 /// # Ok::<(), FsmError<Lift>>(())
 /// ```
-#[derive(Clone)]
 pub struct FsmManager<E: FsmKey, S = BoxedStates<E>, O = ()> {
     pub(crate) machine: Machine<E, S, O>,
 }
@@ -68,7 +69,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     /// [`NotRegistered`](FsmError::NotRegistered) if an initial leaf has no state, which leaves the
     /// machine stopped; or the first error of what the hooks ask for.
     pub fn start(&mut self, ctx: &mut E::Context<'_>) -> Result<(), FsmError<E>> {
-        if self.is_running() { Ok(()) } else { self.order(ctx, Request::new(Verb::Set)) }
+        self.perform(ctx, Request::Start)
     }
 
     /// Exits every active state and then the global state, and forgets the run.
@@ -78,7 +79,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     /// [`RequestInExit`](FsmError::RequestInExit) if a hook asks for a transition. The machine
     /// stops all the same.
     pub fn stop(&mut self, ctx: &mut E::Context<'_>) -> Result<(), FsmError<E>> {
-        self.order(ctx, Request::new(Verb::Stop))
+        self.perform(ctx, Request::Stop)
     }
 
     /// Advances time, unless the key has `clock = fixed`, and runs `on_update` of the global state
@@ -89,7 +90,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     /// The first error of what the hooks, rules and timers ask for.
     #[inline(always)]
     pub fn update(&mut self, ctx: &mut E::Context<'_>, dt: Duration) -> Result<(), FsmError<E>> {
-        self.machine.update::<hook::Update>(None, ctx, nanos(dt))
+        self.machine.update::<hook_type::Update>(None, ctx, nanos(dt))
     }
 
     /// As [`update`](Self::update), for `on_fixed_update`. It advances time only under
@@ -104,7 +105,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
         ctx: &mut E::Context<'_>,
         dt: Duration,
     ) -> Result<(), FsmError<E>> {
-        self.machine.update::<hook::FixedUpdate>(None, ctx, nanos(dt))
+        self.machine.update::<hook_type::FixedUpdate>(None, ctx, nanos(dt))
     }
 
     /// As [`update`](Self::update), for `on_late_update`. It never advances time.
@@ -118,7 +119,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
         ctx: &mut E::Context<'_>,
         dt: Duration,
     ) -> Result<(), FsmError<E>> {
-        self.machine.update::<hook::LateUpdate>(None, ctx, nanos(dt))
+        self.machine.update::<hook_type::LateUpdate>(None, ctx, nanos(dt))
     }
 
     /// Goes to `key`, entering it again if it is active. A stopped machine starts there.
@@ -132,7 +133,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
         ctx: &mut E::Context<'_>,
         key: E,
     ) -> Result<(), FsmError<E>> {
-        self.order(ctx, Request::to_key(Verb::Set, key, self.chart()))
+        self.perform(ctx, Request::go_to_key(Verb::Set, key, self.chart()))
     }
 
     /// Goes to `key`, unless it is active or the machine is stopped.
@@ -141,7 +142,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     ///
     /// As for [`set_current_state`](Self::set_current_state).
     pub fn change_state(&mut self, ctx: &mut E::Context<'_>, key: E) -> Result<(), FsmError<E>> {
-        self.order(ctx, Request::to_key(Verb::Change, key, self.chart()))
+        self.perform(ctx, Request::go_to_key(Verb::Change, key, self.chart()))
     }
 
     /// Goes to `key` as soon as every state that it would exit answers
@@ -151,7 +152,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     ///
     /// As for [`set_current_state`](Self::set_current_state).
     pub fn queue_state(&mut self, ctx: &mut E::Context<'_>, key: E) -> Result<(), FsmError<E>> {
-        self.order(ctx, Request::to_key(Verb::Queue, key, self.chart()))
+        self.perform(ctx, Request::queue_key(key, self.chart()))
     }
 
     /// Goes to [`previous_state`](Self::previous_state), if there is one. A closed chart allows it.
@@ -161,14 +162,12 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     /// # Errors
     ///
     /// As for [`set_current_state`](Self::set_current_state).
+    #[allow(clippy::redundant_closure_for_method_calls, reason = "a path would fix its lifetimes")]
     pub fn revert_to_previous_state(
         &mut self,
         ctx: &mut E::Context<'_>,
     ) -> Result<(), FsmError<E>> {
-        match self.machine.run.previous(ROOT) {
-            NONE => Ok(()),
-            target => self.order(ctx, Request { verb: Verb::Revert, target }),
-        }
+        self.machine.call(ctx, |call| call.revert())
     }
 
     /// Exits the global state and keeps it. The enum's own rules still apply.
@@ -177,7 +176,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     ///
     /// The first error of what its `on_exit` asks for.
     pub fn disable_global_state(&mut self, ctx: &mut E::Context<'_>) -> Result<(), FsmError<E>> {
-        self.order(ctx, Request::new(Verb::DisableGlobal))
+        self.perform(ctx, Request::DisableGlobal)
     }
 
     /// Enters the global state again, if it is disabled and the machine is running.
@@ -186,7 +185,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     ///
     /// The first error of what its `on_enter` asks for.
     pub fn enable_global_state(&mut self, ctx: &mut E::Context<'_>) -> Result<(), FsmError<E>> {
-        self.order(ctx, Request::new(Verb::EnableGlobal))
+        self.perform(ctx, Request::EnableGlobal)
     }
 
     /// Offers a message to the innermost active states, then up through their parents, and last to
@@ -204,8 +203,8 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
         self.machine.call(ctx, |call| call.send(&message).into())
     }
 
-    fn order(&mut self, ctx: &mut E::Context<'_>, request: Request) -> Result<(), FsmError<E>> {
-        self.machine.call(ctx, |call| call.order(request, OUTSIDE))
+    fn perform(&mut self, ctx: &mut E::Context<'_>, request: Request) -> Result<(), FsmError<E>> {
+        self.machine.call(ctx, |call| call.perform(request, Origin::OUTSIDE))
     }
 }
 
@@ -228,7 +227,7 @@ impl<E: FsmKey, S, O> FsmManager<E, S, O> {
     #[must_use]
     #[inline]
     pub fn previous_state(&self) -> Option<E> {
-        self.chart().key(self.machine.run.previous(ROOT))
+        self.chart().key_of(self.machine.run.previous(Owner::Root))
     }
 
     /// The first active leaf at or below `key`: for a layer, its current state.
@@ -249,7 +248,7 @@ impl<E: FsmKey, S, O> FsmManager<E, S, O> {
     #[must_use]
     #[inline]
     pub fn time_in_state(&self) -> Duration {
-        self.machine.run.time(ROOT)
+        self.machine.run.time(Owner::Root)
     }
 
     /// The active states, parents included, in chart order.
@@ -307,8 +306,21 @@ impl<E: FsmKey, S, O> FsmManager<E, S, O> {
     }
 
     pub(crate) fn map_observer<P>(self, map: impl FnOnce(O) -> P) -> FsmManager<E, S, P> {
-        let Machine { run, states, observer } = self.machine;
+        let Machine { mut run, states, observer } = self.machine;
+        run.is_restore_untold = false;
         FsmManager { machine: Machine { run, states, observer: map(observer) } }
+    }
+}
+
+/// `clone_from` reuses the space of the manager that it overwrites.
+impl<E: Clone + FsmKey, S: Clone, O: Clone> Clone for FsmManager<E, S, O> {
+    fn clone(&self) -> Self {
+        Self { machine: self.machine.clone() }
+    }
+
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        self.machine.clone_from(&source.machine);
     }
 }
 
@@ -323,7 +335,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O> fmt::Debug for FsmManager<E, S, O> {
         use alloc::vec::Vec;
 
         let (chart, view) = (self.chart(), self.view());
-        let registered = |&key: &E| chart.index(key).is_some_and(|it| self.states().__has(it));
+        let registered = |&key: &E| chart.id(key).is_some_and(|it| self.states().__has(it.owner()));
         let name = |key| chart.name(key);
         let timers = view.timers().map(|timer| (name(timer.to), timer.left));
         f.debug_struct("FsmManager")
@@ -333,7 +345,10 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O> fmt::Debug for FsmManager<E, S, O> {
             .field("time_in_state", &self.time_in_state())
             .field("timers", &timers.collect::<Vec<_>>())
             .field("queued", &view.queued().map(|queued| name(queued.to)).collect::<Vec<_>>())
-            .field("global_enabled", &(self.states().__has(ROOT) && view.is_global_state_enabled()))
+            .field(
+                "global_enabled",
+                &(self.states().__has(Owner::Root) && view.is_global_state_enabled()),
+            )
             .field("registered", &chart.states().filter(registered).map(name).collect::<Vec<_>>())
             .finish()
     }

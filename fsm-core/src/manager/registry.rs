@@ -1,12 +1,12 @@
 //! The manager as a dictionary of boxed states.
 
 use super::FsmManager;
-use crate::chart::node::ROOT;
 use crate::error::FsmError;
+use crate::id::Owner;
 use crate::key::FsmKey;
-use crate::observe::FsmObserver;
-use crate::set::{BoxedState, BoxedStates, IntoBoxedState};
+use crate::observe::{FsmObserver, RegistryEdit};
 use crate::state::FsmState;
+use crate::state_set::{BoxedState, BoxedStates, IntoBoxedState};
 
 impl<E: FsmKey> FsmManager<E> {
     /// A stopped machine with the states that the enum declares through `state` and `global`.
@@ -58,7 +58,9 @@ impl<E: FsmKey, O: FsmObserver<E>> FsmManager<E, BoxedStates<E>, O> {
         key: E,
         state: impl IntoBoxedState<E, Kind>,
     ) -> Result<Option<BoxedState<E>>, FsmError<E>> {
-        Ok(self.inactive_entry(key)?.replace(state.into_boxed_state()))
+        let old = self.inactive_entry(key)?.replace(state.into_boxed_state());
+        self.observer_mut().observe_registry(Some(key), RegistryEdit::Put);
+        Ok(old)
     }
 
     /// Takes a state out of the machine.
@@ -68,8 +70,11 @@ impl<E: FsmKey, O: FsmObserver<E>> FsmManager<E, BoxedStates<E>, O> {
     /// [`StateActive`](FsmError::StateActive) if `key` is active, and otherwise
     /// [`NotRegistered`](FsmError::NotRegistered) if it has no state.
     pub fn remove_state(&mut self, key: E) -> Result<BoxedState<E>, FsmError<E>> {
-        let removed = self.inactive_entry(key)?.take();
-        removed.ok_or_else(|| FsmError::NotRegistered { state: key, chart: self.chart().clone() })
+        let Some(removed) = self.inactive_entry(key)?.take() else {
+            return Err(FsmError::NotRegistered { state: key, chart: self.chart().clone() });
+        };
+        self.observer_mut().observe_registry(Some(key), RegistryEdit::Removed);
+        Ok(removed)
     }
 
     /// The state of `key`, if it is a `T`.
@@ -81,14 +86,14 @@ impl<E: FsmKey, O: FsmObserver<E>> FsmManager<E, BoxedStates<E>, O> {
     /// The state of `key`, if it is a `T`.
     #[must_use]
     pub fn get_state_mut<T: FsmState<E>>(&mut self, key: E) -> Option<&mut T> {
-        let state = self.chart().index(key)?;
+        let state = self.chart().id(key)?.owner();
         self.states_mut().get_mut(state)?.downcast_mut()
     }
 
     /// The state of `key`, whatever its type.
     #[must_use]
     pub fn get_boxed_state(&self, key: E) -> Option<&BoxedState<E>> {
-        self.states().get(self.chart().index(key)?)
+        self.states().get(self.chart().id(key)?.owner())
     }
 
     /// Whether `key` has a state.
@@ -113,27 +118,28 @@ impl<E: FsmKey, O: FsmObserver<E>> FsmManager<E, BoxedStates<E>, O> {
         ctx: &mut E::Context<'_>,
         state: impl IntoBoxedState<E, Kind>,
     ) -> Result<(), FsmError<E>> {
-        self.machine.call(ctx, |call| call.replace_global(|states| states.__put(ROOT, state)))
+        self.machine
+            .call(ctx, |call| call.replace_global(|states| states.__put(Owner::Root, state)))
     }
 
     /// The global state, if it is a `T`.
     #[must_use]
     pub fn get_global_state<T: FsmState<E>>(&self) -> Option<&T> {
-        self.states().get(ROOT)?.downcast_ref()
+        self.states().get(Owner::Root)?.downcast_ref()
     }
 
     /// The global state, if it is a `T`.
     #[must_use]
     pub fn get_global_state_mut<T: FsmState<E>>(&mut self) -> Option<&mut T> {
-        self.states_mut().get_mut(ROOT)?.downcast_mut()
+        self.states_mut().get_mut(Owner::Root)?.downcast_mut()
     }
 
     fn inactive_entry(&mut self, key: E) -> Result<&mut Option<BoxedState<E>>, FsmError<E>> {
         let chart = self.chart().clone();
-        match chart.index(key) {
+        match chart.id(key) {
             None => Err(FsmError::ForeignKey { chart }),
             Some(_) if self.is_in(key) => Err(FsmError::StateActive { state: key, chart }),
-            Some(state) => Ok(self.states_mut().entry(state)),
+            Some(state) => Ok(self.states_mut().entry(state.owner())),
         }
     }
 }

@@ -14,8 +14,8 @@ pub use self::tracer::Tracer;
 pub use self::view::{FsmView, QueuedInfo, TimerInfo};
 use crate::chart::{Chart, Rule};
 use crate::error::FsmError;
+use crate::hook::Hook;
 use crate::key::FsmKey;
-use crate::state::Hook;
 
 /// Sees everything that a machine does, in order.
 ///
@@ -47,11 +47,27 @@ pub trait FsmObserver<E: FsmKey> {
     /// Is told of one event, with the machine as it stands at that moment.
     fn observe(&mut self, event: &FsmEvent<'_, E>, machine: FsmView<'_, E>);
 
+    /// Is told that a boxed state has been put under a key or taken out, even while it is not
+    /// listening. A `state` of `None` is the global state.
+    #[allow(unused_variables, reason = "editors copy these names into implementations")]
+    #[inline]
+    fn observe_registry(&mut self, state: Option<E>, edit: RegistryEdit) {}
+
     /// While this is false, the engine need not put events together.
     #[inline(always)]
     fn is_listening(&self) -> bool {
         true
     }
+}
+
+/// What has happened to the state of a key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum RegistryEdit {
+    /// It has a new one: `add_state`, `replace_state` or `set_global_state`.
+    Put,
+    /// It has none: `remove_state`.
+    Removed,
 }
 
 /// Something that a machine does. A state of `None` is the global state, unless it says otherwise.
@@ -109,12 +125,27 @@ pub enum FsmEvent<'a, E: FsmKey> {
         /// The message.
         message: &'a E::Message,
     },
+    /// A state's `on_message` has handled a message. An `on` rule shows in its transition instead.
+    #[non_exhaustive]
+    Handled {
+        /// Whose hook it is.
+        state: Option<E>,
+        /// The message.
+        message: &'a E::Message,
+    },
     /// The delivery of a message ends with nobody having handled it.
     #[non_exhaustive]
     Unhandled {
         /// The message.
         message: &'a E::Message,
     },
+    /// The machine has been restored from a snapshot. It comes first in the next call.
+    #[non_exhaustive]
+    Restored,
+    /// The machine has moved onto another chart, as when a brain is reloaded. It comes after the
+    /// exits under the old chart, and before the entries under the new.
+    #[non_exhaustive]
+    Reloaded,
 }
 
 #[allow(clippy::expl_impl_clone_on_copy, reason = "a derive would ask it of the message")]
@@ -210,6 +241,12 @@ impl<E: FsmKey, O: FsmObserver<E>> FsmObserver<E> for Option<O> {
         }
     }
 
+    fn observe_registry(&mut self, state: Option<E>, edit: RegistryEdit) {
+        if let Some(observer) = self {
+            observer.observe_registry(state, edit);
+        }
+    }
+
     #[inline]
     fn is_listening(&self) -> bool {
         self.as_ref().is_some_and(O::is_listening)
@@ -226,6 +263,11 @@ impl<E: FsmKey, A: FsmObserver<E>, B: FsmObserver<E>> FsmObserver<E> for (A, B) 
         }
     }
 
+    fn observe_registry(&mut self, state: Option<E>, edit: RegistryEdit) {
+        self.0.observe_registry(state, edit);
+        self.1.observe_registry(state, edit);
+    }
+
     #[inline]
     fn is_listening(&self) -> bool {
         self.0.is_listening() || self.1.is_listening()
@@ -237,6 +279,10 @@ macro_rules! impl_for_pointers {
         impl<E: FsmKey, O: FsmObserver<E> + ?Sized> FsmObserver<E> for $pointer {
             fn observe(&mut self, event: &FsmEvent<'_, E>, machine: FsmView<'_, E>) {
                 O::observe(self, event, machine);
+            }
+
+            fn observe_registry(&mut self, state: Option<E>, edit: RegistryEdit) {
+                O::observe_registry(self, state, edit);
             }
 
             #[inline]

@@ -7,8 +7,8 @@ use tracing::field::display;
 use tracing::{debug, trace, warn};
 
 use super::{FsmEvent, FsmObserver, FsmView};
+use crate::hook::Hook;
 use crate::key::FsmKey;
-use crate::state::Hook;
 
 /// Turns what a machine does into `tracing` events with the target `fsm`.
 ///
@@ -67,6 +67,12 @@ impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Tracer {
             FsmEvent::Message { message } => {
                 debug!(target: "fsm", agent, machine, content = ?message, "message");
             }
+            FsmEvent::Handled { state, message } => {
+                let state = name(state).unwrap_or("(global)");
+                debug!(target: "fsm", agent, machine, state, content = ?message, "handled");
+            }
+            FsmEvent::Restored => debug!(target: "fsm", agent, machine, "restored"),
+            FsmEvent::Reloaded => debug!(target: "fsm", agent, machine, "reloaded"),
             FsmEvent::Unhandled { message } => {
                 debug!(target: "fsm", agent, machine, content = ?message, "unhandled");
             }

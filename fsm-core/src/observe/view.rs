@@ -4,7 +4,7 @@ use core::fmt;
 use core::time::Duration;
 
 use crate::chart::Chart;
-use crate::chart::node::{Index, ROOT};
+use crate::id::Owner;
 use crate::key::FsmKey;
 use crate::run::{Global, Run};
 
@@ -69,31 +69,31 @@ impl<'a, E: FsmKey> FsmView<'a, E> {
     #[must_use]
     #[inline]
     pub fn current_state(self) -> Option<E> {
-        self.chart().key(self.run.current(ROOT))
+        self.chart().key_of(self.run.current(Owner::Root))
     }
 
     /// The active states, in chart order.
     pub fn active_states(self) -> impl Iterator<Item = E> {
-        self.run.active().filter_map(|state| self.run.chart.key(state))
+        self.run.active().filter_map(|state| self.run.chart.key_of(state))
     }
 
     /// Whether `key` is active, as a leaf or as a parent.
     #[must_use]
     #[inline]
     pub fn is_in(self, key: E) -> bool {
-        self.run.active_index(key).is_some()
+        self.run.active_id(key).is_some()
     }
 
     /// How long `key` has been active, if it is.
     #[must_use]
     pub fn time_in(self, key: E) -> Option<Duration> {
-        self.run.active_index(key).map(|state| self.run.time(state))
+        self.run.active_id(key).map(|state| self.run.time(state.owner()))
     }
 
     /// Where reverting would lead from a hook of `key`, if that is active.
     #[must_use]
     pub fn previous_of(self, key: E) -> Option<E> {
-        self.chart().key(self.run.previous(self.run.active_index(key)?))
+        self.chart().key_of(self.run.previous(self.run.active_id(key)?.owner()))
     }
 
     /// False while the machine is stopped, or its global state is disabled.
@@ -105,27 +105,27 @@ impl<'a, E: FsmKey> FsmView<'a, E> {
     /// The running timers, soonest first.
     pub fn timers(self) -> impl Iterator<Item = TimerInfo<E>> {
         let chart = self.chart();
-        self.run.timers().filter_map(|timer| {
-            let left = Duration::from_nanos(timer.nanos_left);
-            Some(TimerInfo { state: chart.key(timer.owner), to: chart.key(timer.target)?, left })
+        self.run.timers_of(self.run.active_owners()).into_iter().filter_map(|it| {
+            let (state, to) = (chart.key_of(it.owner), chart.key_of(it.timer.target)?);
+            Some(TimerInfo { state, to, left: Duration::from_nanos(it.nanos_left) })
         })
     }
 
     /// The queued transitions, in chart order of the states that they wait for.
     pub fn queued(self) -> impl Iterator<Item = QueuedInfo<E>> {
         let chart = self.chart();
-        self.run.queued().iter().filter_map(|queued| {
-            Some(QueuedInfo { state: chart.key(queued.owner)?, to: chart.key(queued.target)? })
+        self.run.queued().filter_map(|(state, target)| {
+            Some(QueuedInfo { state: chart.key_of(state)?, to: chart.key_of(target)? })
         })
     }
 
-    fn write_waiting(self, owner: Index, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (chart, state) = (self.chart(), self.chart().key(owner));
-        for timer in self.timers().filter(|timer| timer.state == state) {
-            write!(f, ", timer to {} in {:?}", chart.name(timer.to), timer.left)?;
+    fn write_plans(self, owner: Owner, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for it in self.run.timers_of([owner].into_iter()) {
+            let (to, left) = (it.timer.target, Duration::from_nanos(it.nanos_left));
+            write!(f, ", timer to {} in {left:?}", self.chart().name_of(to))?;
         }
-        for queued in self.queued().filter(|queued| Some(queued.state) == state) {
-            write!(f, ", {} queued", chart.name(queued.to))?;
+        if let Some(target) = self.run.plans(owner).and_then(|plans| plans.queued) {
+            write!(f, ", {} queued", self.chart().name_of(target))?;
         }
         Ok(())
     }
@@ -138,17 +138,17 @@ impl<E: FsmKey> fmt::Display for FsmView<'_, E> {
         }
         let (chart, mut line_break) = (self.chart(), "");
         for state in self.run.active() {
-            let indent = 2 * (chart.lineage(state).count() - 1);
-            let (name, time) = (chart.name_at(state), self.run.time(state));
+            let indent = 2 * (chart.lineage(state.owner()).count() - 1);
+            let (name, time) = (chart.name_of(state), self.run.time(state.owner()));
             write!(f, "{line_break}{:indent$}{name} for {time:?}", "")?;
-            self.write_waiting(state, f)?;
+            self.write_plans(state.owner(), f)?;
             line_break = "\n";
         }
         if !self.is_global_state_enabled() {
             f.write_str("\nglobal state, disabled")?;
         } else if self.timers().any(|timer| timer.state.is_none()) {
             f.write_str("\nglobal state")?;
-            self.write_waiting(ROOT, f)?;
+            self.write_plans(Owner::Root, f)?;
         }
         Ok(())
     }

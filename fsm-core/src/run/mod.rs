@@ -1,35 +1,24 @@
 //! The record of a run: what is active, for how long, and what waits. Nothing here calls a hook.
 
-pub(crate) mod agenda;
-pub(crate) mod backlog;
+mod active;
+mod invariants;
 pub(crate) mod request;
 mod route;
-mod table;
+mod schedule;
 mod timers;
+pub(crate) mod waiting;
 
 use alloc::boxed::Box;
-use core::iter::successors;
-use core::time::Duration;
 
-use self::agenda::Agenda;
-pub use self::table::Table;
-pub use self::timers::Deadline;
+pub(crate) use self::route::{Course, Route, Toward};
+use self::schedule::Schedule;
+pub(crate) use self::timers::RunningTimer;
 use crate::chart::Chart;
-use crate::chart::node::{Index, NONE, ROOT, Slot};
+use crate::id::{Owner, Slot, StateId, VisitId};
 use crate::key::FsmKey;
-
-/// The active state in one slot.
-// Packed, so that the tail padding can hold `Run::global` and a flat manager stays at 24 bytes.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(Rust, packed(2))]
-pub struct Visit {
-    pub(crate) nanos: u64,
-    pub(crate) state: Index,
-    /// The last leaf of its layer that was current outside it.
-    pub(crate) previous: Index,
-    /// Entered since the pass or the delivery under way began, which therefore skips it.
-    pub(crate) is_new: bool,
-}
+use crate::table::Table;
+use crate::tuning::{FEW_SLOTS, add_saturating, inlined};
+use crate::visit::Visit;
 
 /// Whether the global state is enabled, even if the machine has none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,219 +29,133 @@ pub(crate) enum Global {
     New,
 }
 
-#[derive(Clone)]
+/// `invariants` checks what holds between these fields.
 pub(crate) struct Run<E: FsmKey> {
     pub(crate) chart: Chart<E>,
+    /// By slot. They hold a valid configuration whenever a hook runs, or are all vacant.
     pub(crate) visits: E::__Visits,
     /// The last child entered, for each parent that history can ask about.
-    pub(crate) memory: E::__Memory,
-    pub(crate) deadline: E::__Deadline,
+    pub(crate) history: E::__History,
+    inline_timer: E::__InlineTimer,
     pub(crate) global: Global,
+    /// It has been restored, and the observer has yet to hear of it.
+    pub(crate) is_restore_untold: bool,
     /// Allocated on first use, and then kept.
-    pub(crate) agenda: Option<Box<Agenda>>,
-}
-
-/// Whole nanoseconds, saturating.
-#[inline(always)]
-#[allow(clippy::cast_possible_truncation, reason = "it is clamped; `try_from` would branch")]
-pub(crate) fn nanos(time: Duration) -> u64 {
-    time.as_nanos().min(u64::MAX.into()) as u64
+    pub(crate) schedule: Option<Box<Schedule>>,
 }
 
 impl<E: FsmKey> Run<E> {
     pub(crate) fn new(chart: Chart<E>) -> Self {
         Self {
             visits: Table::with_len(chart.uses().slots),
-            memory: Table::with_len(chart.uses().memories),
-            deadline: Table::with_len(0),
+            history: Table::with_len(chart.uses().history_cells),
+            inline_timer: Table::with_len(0),
             global: Global::Off,
-            agenda: None,
+            is_restore_untold: false,
+            schedule: None,
             chart,
         }
     }
 
-    /// Forgets a run whose visits have all ended.
+    /// Forgets the run, and keeps its space.
+    #[inline]
     pub(crate) fn reset(&mut self) {
         self.visits.as_mut().fill(Visit::default());
-        self.memory.as_mut().fill(NONE);
+        self.history.as_mut().fill(None);
+        self.inline_timer.as_mut().fill_with(Default::default);
+        self.global = Global::Off;
+        if let Some(schedule) = &mut self.schedule {
+            schedule.clear();
+        }
     }
+}
 
-    #[inline(always)]
-    pub(crate) fn is_running(&self) -> bool {
-        self.state_in(0) != NONE
-    }
-
-    #[inline(always)]
-    pub(crate) fn state_in(&self, slot: Slot) -> Index {
-        self.visits.as_ref().get(usize::from(slot)).map_or(NONE, |visit| visit.state)
-    }
-
+#[inlined]
+impl<E: FsmKey> Run<E> {
     /// The visit in the slot of `state`, which is its own if it is active.
-    #[inline(always)]
-    pub(crate) fn visit(&self, state: Index) -> Visit {
-        self.visits.as_ref()[usize::from(self.chart.node(state).slot)]
+    pub(crate) fn visit(&self, state: StateId) -> Visit {
+        self.visits.as_ref()[self.chart.node(state).slot.index()]
     }
 
-    #[inline(always)]
-    pub(crate) fn visit_mut(&mut self, state: Index) -> &mut Visit {
-        &mut self.visits.as_mut()[usize::from(self.chart.node(state).slot)]
+    pub(crate) fn visit_mut(&mut self, state: StateId) -> &mut Visit {
+        &mut self.visits.as_mut()[self.chart.node(state).slot.index()]
     }
 
-    #[inline(always)]
-    pub(crate) fn is_active(&self, state: Index) -> bool {
-        self.visit(state).state == state
-    }
-
-    /// The index of `key`, if it is active.
-    #[inline(always)]
-    pub(crate) fn active_index(&self, key: E) -> Option<Index> {
-        self.chart.index(key).filter(|&state| self.is_active(state))
-    }
-
-    /// The next active state in chart order; after a parent, its first active child.
-    #[inline(always)]
-    pub(crate) fn after(&self, state: Index) -> Index {
-        self.state_in(self.chart.node(state).next_slot)
-    }
-
-    /// The active state before `state` in chart order.
-    #[inline(always)]
-    pub(crate) fn before(&self, state: Index) -> Index {
-        let node = self.chart.node(state);
-        if self.chart.uses().layers && node.elder_layer != NONE {
-            self.last_leaf(node.elder_layer)
-        } else {
-            node.parent
+    /// The visit of an owner that is active.
+    pub(crate) fn visit_id(&self, owner: Owner) -> VisitId {
+        debug_assert!(owner.state().is_none_or(|state| self.is_active(state)));
+        match owner {
+            Owner::Root => VisitId::GLOBAL,
+            Owner::State(state) => VisitId::in_slot(self.chart.node(state).slot),
         }
-    }
-
-    /// The next slot that may hold an active state, whatever became of the one in `slot`.
-    #[inline(always)]
-    pub(crate) fn slot_after(&self, slot: Slot) -> Slot {
-        let state = self.state_in(slot);
-        if self.chart.uses().layers && state != NONE {
-            self.chart.node(state).next_slot
-        } else {
-            slot + 1
-        }
-    }
-
-    #[inline]
-    pub(crate) fn active(&self) -> impl Iterator<Item = Index> {
-        let real = |state: Index| (state != NONE).then_some(state);
-        successors(real(self.state_in(0)), move |&state| real(self.after(state)))
-    }
-
-    #[inline(always)]
-    pub(crate) fn first_leaf(&self, mut state: Index) -> Index {
-        while !self.chart.node(state).is_leaf() {
-            state = self.after(state);
-        }
-        state
-    }
-
-    #[inline(always)]
-    pub(crate) fn last_leaf(&self, mut state: Index) -> Index {
-        loop {
-            let node = self.chart.node(state);
-            if node.is_leaf() {
-                return state;
-            }
-            let parallel = self.chart.is_parallel_node(&node);
-            state = if parallel { node.last_child } else { self.after(state) };
-        }
-    }
-
-    /// The current state as the hook of `owner` sees it; the root also stands for the outside.
-    #[inline(always)]
-    pub(crate) fn current(&self, owner: Index) -> Index {
-        match if owner == ROOT { self.state_in(0) } else { owner } {
-            NONE => NONE,
-            state => self.first_leaf(state),
-        }
-    }
-
-    /// The previous state as the hook of `owner` sees it.
-    #[inline]
-    pub(crate) fn previous(&self, owner: Index) -> Index {
-        let mut state = self.own_or_current(owner);
-        if state != NONE && self.chart.is_layer(state) {
-            // The innermost state of a layer keeps the layer's previous state.
-            while self.chart.node(state).initial != NONE {
-                state = self.after(state);
-            }
-        }
-        if state == NONE { NONE } else { self.visit(state).previous }
-    }
-
-    #[inline]
-    pub(crate) fn time(&self, owner: Index) -> Duration {
-        match self.own_or_current(owner) {
-            NONE => Duration::ZERO,
-            state => Duration::from_nanos(self.visit(state).nanos),
-        }
-    }
-
-    #[inline(always)]
-    fn own_or_current(&self, owner: Index) -> Index {
-        if owner == ROOT { self.current(ROOT) } else { owner }
-    }
-
-    #[inline]
-    pub(crate) fn current_in(&self, key: E) -> Option<E> {
-        self.chart.key(self.first_leaf(self.active_index(key)?))
     }
 
     /// Adds `dt` to every active visit.
-    #[inline(always)]
-    pub(crate) fn advance(&mut self, dt: u64) {
-        #[cold]
-        #[inline(never)]
-        fn saturate(visit: &mut Visit) {
-            visit.nanos = u64::MAX;
-        }
-
-        // A branch that is never taken is half the instructions of `saturating_add`.
-        self.each_visit(|visit| {
-            let (sum, overflowed) = visit.nanos.overflowing_add(dt);
-            visit.nanos = sum;
-            if overflowed {
-                saturate(visit);
-            }
-        });
+    pub(crate) fn advance_visits(&mut self, dt: u64) {
+        self.each_visit(|visit| add_saturating!(visit.nanos, dt));
     }
 
-    /// Begins a pass or a delivery. With one slot there is no later state to skip.
-    #[inline(always)]
+    /// With one slot, a pass or a delivery has no later state to skip.
+    pub(crate) fn has_one_slot(&self) -> bool {
+        self.visits.as_ref().len() == 1
+    }
+
+    /// Begins a pass or a delivery.
     pub(crate) fn mark_all_old(&mut self) {
-        if self.visits.as_ref().len() > 1 {
+        if !self.has_one_slot() {
             self.each_visit(|visit| visit.is_new = false);
         }
     }
 
-    #[inline(always)]
-    pub(crate) fn is_due_a_turn(&self, visit: Visit) -> bool {
-        visit.state != NONE && !(visit.is_new && self.visits.as_ref().len() > 1)
+    /// The state in `slot`, if it has been active since the pass or the delivery began.
+    pub(crate) fn old_state_in(&self, slot: Slot) -> Option<StateId> {
+        let visit = *self.visits.as_ref().get(slot.index())?;
+        visit.state.filter(|_| !visit.is_new || self.has_one_slot())
     }
 
     /// Calls `change` on each active visit, and perhaps on vacant slots.
-    #[inline(always)]
     fn each_visit(&mut self, change: impl Fn(&mut Visit)) {
-        // Sweeping a few slots is cheaper than finding out which are in use.
-        const FEW: usize = 4;
         let visits = self.visits.as_mut();
         if let [only] = visits {
             return change(only);
-        } else if visits.len() <= FEW {
+        } else if visits.len() <= FEW_SLOTS {
             return visits.iter_mut().for_each(change);
         }
-        let mut slot = 0;
-        while let Some(visit) = visits.get_mut(usize::from(slot)) {
+        let mut slot = Slot::FIRST;
+        while let Some(visit) = visits.get_mut(slot.index()) {
             change(visit);
-            if visit.state == NONE {
-                break;
-            }
-            slot = self.chart.node(visit.state).next_slot;
+            let Some(state) = visit.state else { break };
+            slot = self.chart.node(state).next_slot;
+        }
+    }
+}
+
+impl<E: FsmKey> Clone for Run<E> {
+    fn clone(&self) -> Self {
+        Self {
+            chart: self.chart.clone(),
+            visits: self.visits.clone(),
+            history: self.history.clone(),
+            inline_timer: self.inline_timer.clone(),
+            schedule: self.schedule.clone(),
+            ..*self
+        }
+    }
+
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        let Self { chart, visits, history, inline_timer, global, is_restore_untold, schedule } =
+            source;
+        self.chart.handle.clone_from(&chart.handle);
+        self.visits.clone_from(visits);
+        // Even an empty table would cost a call of `memcpy`.
+        if !(self.history.as_ref().is_empty() && history.as_ref().is_empty()) {
+            self.history.clone_from(history);
+        }
+        self.inline_timer.clone_from(inline_timer);
+        (self.global, self.is_restore_untold) = (*global, *is_restore_untold);
+        if self.schedule.is_some() || schedule.is_some() {
+            Schedule::overwrite(&mut self.schedule, schedule.as_deref(), visits.as_ref().len());
         }
     }
 }

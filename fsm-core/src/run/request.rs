@@ -1,37 +1,49 @@
 //! What can be asked of the engine, and by whom.
 
 use crate::chart::Chart;
-use crate::chart::data::EdgeId;
-use crate::chart::node::{Index, NONE};
+use crate::hook::Hook;
+use crate::id::{Owner, RuleId, StateId};
 use crate::key::FsmKey;
-use crate::state::Hook;
+use crate::tuning::{inlined, keep_branch};
 
+/// Something for the engine to do.
+#[derive(Clone, Copy, Debug)]
+// The first is all zeros, which makes a control cheap to create.
+#[repr(u8)]
+pub(crate) enum Request {
+    Stop,
+    Start,
+    Go(Verb, StateId),
+    Queue(StateId),
+    EnableGlobal,
+    DisableGlobal,
+    /// Any request whose key is not in the chart.
+    ForeignKey,
+    /// A `finish` where no `done` applies.
+    NoDone,
+    /// A revert with nowhere to go. Only `on_exit` records it, to be refused.
+    NoPrevious,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Transition {
+    pub(crate) verb: Verb,
+    pub(crate) target: StateId,
+}
+
+/// The method that asks for a transition, or that a rule or a timer acts as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Verb {
     Set,
     Change,
     Revert,
-    /// Has no target if no `done` applies.
     Finish,
-    Stop,
-    /// Any request whose key is not in the chart.
-    Foreign,
-    EnableGlobal,
-    DisableGlobal,
-    Queue,
-}
-
-/// Something for the engine to do.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Request {
-    pub(crate) verb: Verb,
-    pub(crate) target: Index,
 }
 
 /// Who made a request.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Origin {
-    pub(crate) owner: Index,
+    pub(crate) owner: Owner,
     pub(crate) via: Via,
 }
 
@@ -39,85 +51,103 @@ pub(crate) struct Origin {
 pub(crate) enum Via {
     Outside,
     Hook(Hook),
-    Rule(EdgeId),
+    /// An `on`, a `when`, or the timer of an `after`.
+    Rule(RuleId),
+    /// A timer that a hook set.
     Timer,
     Queue,
 }
 
-/// What one hook did with its control. One byte tells the engine whether to look any further.
+/// A request that waits for its turn.
 #[derive(Clone, Copy, Debug)]
+pub(crate) struct WaitingRequest {
+    pub(crate) request: Request,
+    pub(crate) origin: Origin,
+    /// Counts hook calls, so that one hook's requests stay together.
+    pub(super) batch: u32,
+}
+
+/// What the running hook has done with its control. Most do nothing, which one byte shows.
+#[derive(Clone, Copy, Debug)]
+// `hook` and `flags` lie side by side, so that one store readies them.
 #[repr(C)]
-pub(crate) struct Asked {
-    // These two lie side by side, so that one store readies them for a hook.
+pub(crate) struct HookRequests {
     pub(crate) hook: Hook,
-    bits: u8,
-    /// Its last request, under `REQUEST`.
+    flags: u8,
+    /// Means nothing without `REQUESTED`.
     last: Request,
 }
 
-impl Request {
-    #[inline(always)]
-    pub(crate) fn new(verb: Verb) -> Self {
-        Self { verb, target: NONE }
-    }
+#[inlined]
+impl Origin {
+    pub(crate) const OUTSIDE: Self = Self { owner: Owner::Root, via: Via::Outside };
 
-    #[inline(always)]
-    pub(crate) fn to_key<E: FsmKey>(verb: Verb, key: E, chart: &Chart<E>) -> Self {
-        chart.index(key).map_or(Self::new(Verb::Foreign), |target| Self { verb, target })
+    pub(crate) fn hook(owner: Owner, hook: Hook) -> Self {
+        Self { owner, via: Via::Hook(hook) }
     }
 }
 
+#[inlined]
+impl Request {
+    pub(crate) fn go_to_key<E: FsmKey>(verb: Verb, key: E, chart: &Chart<E>) -> Self {
+        chart.id(key).map_or(Self::ForeignKey, |target| Self::Go(verb, target))
+    }
+
+    pub(crate) fn queue_key<E: FsmKey>(key: E, chart: &Chart<E>) -> Self {
+        chart.id(key).map_or(Self::ForeignKey, Self::Queue)
+    }
+
+    pub(crate) fn target(self) -> Option<StateId> {
+        match self {
+            Self::Go(_, target) | Self::Queue(target) => Some(target),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn switches_global(self) -> bool {
+        matches!(self, Self::EnableGlobal | Self::DisableGlobal)
+    }
+}
+
+#[inlined]
 #[allow(clippy::trivially_copy_pass_by_ref, reason = "a copy would load every field")]
-impl Asked {
-    const REQUEST: u8 = 1;
-    /// Anything beyond one ordinary transition.
+impl HookRequests {
+    const REQUESTED: u8 = 1;
+    /// The hook has added to what waits, or to its visit's plans.
     const MORE: u8 = 2;
 
-    pub(crate) const NOTHING: Self =
-        Self { hook: Hook::Enter, bits: 0, last: Request { verb: Verb::Set, target: NONE } };
+    pub(crate) const NONE: Self = Self { hook: Hook::Enter, flags: 0, last: Request::Stop };
 
-    #[inline(always)]
     pub(crate) fn begin(&mut self, hook: Hook) {
-        (self.hook, self.bits) = (hook, 0);
+        (self.hook, self.flags) = (hook, 0);
     }
 
-    #[inline(always)]
-    pub(crate) fn is_nothing(&self) -> bool {
-        self.bits == 0
+    /// Whether the engine has anything to attend to.
+    pub(crate) fn any(&self) -> bool {
+        self.flags != 0
     }
 
-    #[inline(always)]
-    pub(crate) fn request(&self) -> Option<Request> {
-        (self.bits & Self::REQUEST != 0).then_some(self.last)
+    /// The last request for a transition or a stop.
+    pub(crate) fn last(&self) -> Option<Request> {
+        (self.flags & Self::REQUESTED != 0).then_some(self.last)
     }
 
-    /// Whether the hook requested an ordinary transition, [`last`](Self::last), and nothing else.
-    #[inline(always)]
-    pub(crate) fn is_lone_transition(&self) -> bool {
-        self.bits == Self::REQUEST
+    /// The transition that the hook requested, if it did nothing else.
+    pub(crate) fn lone_transition(&self) -> Option<Transition> {
+        match self.last {
+            Request::Go(verb, target) if self.flags == Self::REQUESTED => {
+                Some(Transition { verb, target })
+            }
+            _ => None,
+        }
     }
 
-    #[inline(always)]
-    pub(crate) fn last(&self) -> Request {
-        self.last
+    pub(crate) fn set_last(&mut self, request: Request) {
+        keep_branch();
+        (self.flags, self.last) = (self.flags | Self::REQUESTED, request);
     }
 
-    /// Records a request, and returns the one before it.
-    #[inline(always)]
-    pub(crate) fn replace(&mut self, request: Request) -> Option<Request> {
-        // No instruction, but it keeps the hook's `if` a branch that most updates skip, where the
-        // compiler would work out the request on every one.
-        core::hint::black_box(());
-        let earlier = self.request();
-        let is_ordinary = matches!(request.verb, Verb::Set | Verb::Change | Verb::Revert);
-        self.bits |= if is_ordinary { Self::REQUEST } else { Self::REQUEST | Self::MORE };
-        self.last = request;
-        earlier
-    }
-
-    /// Records that the hook added to the backlog or the agenda.
-    #[inline(always)]
     pub(crate) fn note_more(&mut self) {
-        self.bits |= Self::MORE;
+        self.flags |= Self::MORE;
     }
 }

@@ -1,207 +1,220 @@
 //! What a transition exits and enters, and the switch between the two.
 
-use super::{Run, Visit};
-use crate::chart::History;
-use crate::chart::node::{Index, NONE, Node, ROOT};
+use super::Run;
+use crate::chart::Chart;
+use crate::chart_data::{History, Node};
+use crate::id::{Owner, StateId};
 use crate::key::FsmKey;
+use crate::tuning::inlined;
 
-/// Says whether a leaf has a state, since the route cannot see the state set.
-pub(crate) trait Registered: Fn(Index) -> bool + Copy {}
+/// The outermost states that a transition exits and enters. They share a slot.
+#[derive(Clone, Copy)]
+pub(crate) struct Route {
+    pub(crate) exited: StateId,
+    pub(crate) entered: StateId,
+}
 
-impl<F: Fn(Index) -> bool + Copy> Registered for F {}
+/// Where a switch is heading. Wherever it leaves the choice open, history or the initial child
+/// decides.
+pub(crate) trait Course: Copy {
+    /// The child that `parent` has to enter, if any.
+    fn child_of<E: FsmKey>(self, parent: Owner, chart: &Chart<E>) -> Option<StateId>;
+
+    /// Whether a leaf has a state, since the run cannot see the state set.
+    fn is_registered(self, leaf: StateId) -> bool;
+}
+
+/// The course of a transition. The root, as a target, leaves every choice open.
+#[derive(Clone, Copy)]
+pub(crate) struct Toward<F> {
+    pub(crate) target: Owner,
+    pub(crate) is_registered: F,
+}
 
 /// A state on the way in.
 #[derive(Clone, Copy)]
 struct Entry {
-    state: Index,
+    state: StateId,
     /// It lies on the path that a deep history above it remembers.
     deep: bool,
 }
 
+#[inlined]
+impl<F: Fn(StateId) -> bool + Copy> Course for Toward<F> {
+    fn child_of<E: FsmKey>(self, parent: Owner, chart: &Chart<E>) -> Option<StateId> {
+        let target = self.target.state()?;
+        let is_below = parent.number() < target.number() && target < chart.node_of(parent).end;
+        if is_below { Some(chart.child_toward(parent, target)) } else { None }
+    }
+
+    fn is_registered(self, leaf: StateId) -> bool {
+        (self.is_registered)(leaf)
+    }
+}
+
+#[inlined]
 impl<E: FsmKey> Run<E> {
-    /// The outermost state that a transition to `target` enters, on a running machine.
-    #[inline(always)]
-    pub(crate) fn outermost_entered(&self, target: Index) -> Index {
-        let mut state = target;
-        loop {
-            let parent = self.chart.node(state).parent;
-            if parent == ROOT || self.is_active(parent) {
-                return state;
+    /// The route of a transition to `target`. A stopped machine has none.
+    pub(crate) fn route(&self, target: StateId) -> Option<Route> {
+        let mut entered = target;
+        while let Owner::State(parent) = self.chart.node(entered).parent
+            && !self.is_active(parent)
+        {
+            entered = parent;
+        }
+        Some(Route { exited: self.visit(entered).state?, entered })
+    }
+
+    /// The same for a request of `asker`, which in a flat chart is the one state there is to exit.
+    pub(crate) fn route_for(&self, asker: Owner, target: StateId) -> Option<Route> {
+        match asker {
+            Owner::State(exited) if E::__FLAT => {
+                debug_assert!(self.is_active(exited));
+                Some(Route { exited, entered: target })
             }
-            state = parent;
+            _ => self.route(target),
         }
     }
 
-    /// The outermost state that a transition to `target` exits, on a running machine.
-    #[inline(always)]
-    pub(crate) fn outermost_exited(&self, target: Index) -> Index {
-        self.visit(self.outermost_entered(target)).state
-    }
-
-    /// The first leaf that is not `registered` among those that entering `top` would enter.
-    #[inline(always)]
-    pub(crate) fn missing_leaf(
-        &self,
-        top: Index,
-        target: Index,
-        registered: impl Registered,
-    ) -> Option<Index> {
-        self.missing_at(Entry { state: top, deep: false }, target, registered)
-    }
-
-    /// The same for a start. `target` is the root when the choice is all open.
-    pub(crate) fn missing_at_start(
-        &self,
-        target: Index,
-        registered: impl Registered,
-    ) -> Option<Index> {
-        self.missing_below(Entry { state: ROOT, deep: false }, target, registered)
-    }
-
-    /// Replaces `exited` and its descendants with `entered` and its own.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn switch(
-        &mut self,
-        exited: Index,
-        entered: Index,
-        target: Index,
-        registered: impl Registered,
-    ) {
-        let from = if self.chart.is_layer(exited) { NONE } else { self.first_leaf(exited) };
-        // The slot of `exited` is about to be reused; those below it may not be.
-        let mut state = self.after(exited);
-        while state > exited && self.chart.contains(exited, state) {
-            self.visit_mut(state).state = NONE;
-            state = self.after(state);
-        }
-        self.activate(Entry { state: entered, deep: false }, target, from, registered);
-    }
-
-    pub(crate) fn switch_on(&mut self, target: Index, registered: impl Registered) {
-        self.activate_below(Entry { state: ROOT, deep: false }, target, registered);
+    /// The first unregistered leaf among those that `route` would enter.
+    pub(crate) fn missing_leaf(&self, route: Route, course: impl Course) -> Option<StateId> {
+        self.missing_at(Entry { state: route.entered, deep: false }, course)
     }
 
     /// Records `state` as its parent's last child. Doing so on entry rather than on exit means that
     /// a parent that is re-entered is already remembered when its route is checked.
-    #[inline(always)]
-    pub(crate) fn remember(&mut self, state: Index) {
-        if !self.memory.as_ref().is_empty() {
-            let place = self.chart.node_or_root(self.chart.node(state).parent).memory;
-            if let Some(memory) = self.memory.as_mut().get_mut(usize::from(place)) {
-                *memory = state;
-            }
+    pub(crate) fn remember(&mut self, state: StateId) {
+        if !self.history.as_ref().is_empty()
+            && let Some(cell) = self.chart.node_of(self.chart.node(state).parent).history_cell
+        {
+            self.history.as_mut()[usize::from(cell.0)] = Some(state);
         }
     }
 
-    #[inline(always)]
-    pub(crate) fn remembered(&self, parent: &Node) -> Index {
-        self.memory.as_ref().get(usize::from(parent.memory)).copied().unwrap_or(NONE)
+    pub(crate) fn remembered(&self, parent: &Node) -> Option<StateId> {
+        *self.history.as_ref().get(usize::from(parent.history_cell?.0))?
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn activate(
-        &mut self,
-        mut entry: Entry,
-        target: Index,
-        from: Index,
-        registered: impl Registered,
-    ) {
+    /// The child that `parent` enters. A remembered one that would enter an unregistered leaf is
+    /// passed over.
+    fn choose(&self, parent: Owner, deep: bool, course: impl Course) -> Option<Entry> {
+        match self.choices(parent, deep, course)? {
+            (child, Some(other)) if self.missing_at(child, course).is_some() => Some(other),
+            (child, _) => Some(child),
+        }
+    }
+
+    /// The child that `parent` would enter, and the initial one if history chose another.
+    fn choices(
+        &self,
+        parent: Owner,
+        deep: bool,
+        course: impl Course,
+    ) -> Option<(Entry, Option<Entry>)> {
+        let node = self.chart.node_of(parent);
+        let deep = is_deep(deep, node);
+        let remembered = if deep || node.history.is_some() { self.remembered(node) } else { None };
+        let entry = |state| Entry { state, deep: deep && StateId::is(state, remembered) };
+        Some(match (course.child_of(parent, &self.chart), remembered) {
+            (Some(child), _) => (entry(child), None),
+            (None, Some(child)) if !child.is(node.initial) => {
+                (entry(child), node.initial.map(entry))
+            }
+            (None, _) => (entry(node.initial?), None),
+        })
+    }
+
+    fn missing_at(&self, Entry { state, deep }: Entry, course: impl Course) -> Option<StateId> {
+        if self.chart.node(state).is_leaf() {
+            (!course.is_registered(state)).then_some(state)
+        } else {
+            self.missing_below(state.owner(), deep, course)
+        }
+    }
+}
+
+#[inlined(in_release)]
+impl<E: FsmKey> Run<E> {
+    /// Replaces the exited states with the entered ones, in one step.
+    pub(crate) fn switch(&mut self, Route { exited, entered }: Route, course: impl Course) {
+        // The slot of `exited` is about to be reused; those below it may not be.
+        let (mut first_leaf, mut below) = (exited, self.next_within(exited.owner(), exited));
+        while let Some(state) = below {
+            if !self.chart.uses().layers || !self.chart.node(first_leaf).is_leaf() {
+                first_leaf = state;
+            }
+            self.visit_mut(state).state = None;
+            below = self.next_within(exited.owner(), state);
+        }
+        let from = (!self.chart.is_layer(exited)).then_some(first_leaf);
+        self.activate(Entry { state: entered, deep: false }, from, course);
+    }
+
+    /// Begins the visits of `entry` and its descendants. `from` is the leaf that was current.
+    fn activate(&mut self, mut entry: Entry, from: Option<StateId>, course: impl Course) {
         loop {
-            let state = entry.state;
-            let re_entered = self.chart.contains(state, from);
+            let Entry { state, deep } = entry;
+            let is_re_entered = from.is_some_and(|from| self.chart.contains(state, from));
             let visit = self.visit_mut(state);
-            let previous = if re_entered { visit.previous } else { from };
-            *visit = Visit { nanos: 0, state, previous, is_new: visit.is_new || !E::__FLAT };
+            visit.previous = if is_re_entered { visit.previous } else { from };
+            (visit.state, visit.nanos) = (Some(state), 0);
+            if !E::__FLAT {
+                visit.is_new = true;
+            }
             self.remember(state);
 
             let node = self.chart.node(state);
             if node.is_leaf() {
                 return;
             } else if self.chart.is_parallel_node(&node) {
-                return self.activate_below(entry, target, registered);
+                return self.activate_below(state.owner(), deep, course);
             }
-            entry = self.choose(entry, target, registered);
+            let Some(child) = self.choose(state.owner(), deep, course) else { return };
+            entry = child;
         }
+    }
+}
+
+impl<E: FsmKey> Run<E> {
+    /// The first unregistered leaf among those that a start would enter.
+    pub(crate) fn missing_at_start(&self, course: impl Course) -> Option<StateId> {
+        self.missing_below(Owner::Root, false, course)
+    }
+
+    /// The switch of a start.
+    pub(crate) fn switch_on(&mut self, course: impl Course) {
+        debug_assert!(!self.is_running());
+        self.activate_below(Owner::Root, false, course);
     }
 
     /// Activates new layers, or the top level: states with no previous state.
-    fn activate_below(&mut self, parent: Entry, target: Index, registered: impl Registered) {
-        let node = *self.chart.node_or_root(parent.state);
+    fn activate_below(&mut self, parent: Owner, deep: bool, course: impl Course) {
+        let node = *self.chart.node_of(parent);
         if node.parallel {
-            let mut state = parent.state + 1;
+            let mut state = parent.following();
             while state < node.end {
-                self.activate(
-                    Entry { state, deep: is_deep(parent, &node) },
-                    target,
-                    NONE,
-                    registered,
-                );
+                self.activate(Entry { state, deep: is_deep(deep, &node) }, None, course);
                 state = self.chart.node(state).end;
             }
-        } else {
-            self.activate(self.choose(parent, target, registered), target, NONE, registered);
+        } else if let Some(child) = self.choose(parent, deep, course) {
+            self.activate(child, None, course);
         }
     }
 
-    #[inline(always)]
-    fn choose(&self, parent: Entry, target: Index, registered: impl Registered) -> Entry {
-        match self.choices(parent, target) {
-            (child, Some(other)) if self.missing_at(child, target, registered).is_some() => other,
-            (child, _) => child,
-        }
-    }
-
-    /// The child that a parent enters, and the initial one if history chose another.
-    #[inline(always)]
-    fn choices(&self, parent: Entry, target: Index) -> (Entry, Option<Entry>) {
-        let node = self.chart.node_or_root(parent.state);
-        let deep = is_deep(parent, node);
-        let remembered = if deep || node.history.is_some() { self.remembered(node) } else { NONE };
-        let entry = |state| Entry { state, deep: deep && state == remembered };
-        if parent.state < target && target < node.end {
-            (entry(self.chart.child_toward(parent.state, target)), None)
-        } else if remembered == NONE || remembered == node.initial {
-            (entry(node.initial), None)
-        } else {
-            (entry(remembered), Some(entry(node.initial)))
-        }
-    }
-
-    #[inline(always)]
-    fn missing_at(
-        &self,
-        entry: Entry,
-        target: Index,
-        registered: impl Registered,
-    ) -> Option<Index> {
-        if self.chart.node(entry.state).is_leaf() {
-            (!registered(entry.state)).then_some(entry.state)
-        } else {
-            self.missing_below(entry, target, registered)
-        }
-    }
-
-    fn missing_below(
-        &self,
-        parent: Entry,
-        target: Index,
-        registered: impl Registered,
-    ) -> Option<Index> {
-        let node = self.chart.node_or_root(parent.state);
-        let missing = |entry| self.missing_at(entry, target, registered);
+    fn missing_below(&self, parent: Owner, deep: bool, course: impl Course) -> Option<StateId> {
+        let node = self.chart.node_of(parent);
+        let missing = |entry| self.missing_at(entry, course);
         if node.parallel {
-            let deep = is_deep(parent, node);
-            return self
-                .chart
-                .child_indices(parent.state)
-                .find_map(|state| missing(Entry { state, deep }));
+            let deep = is_deep(deep, node);
+            return self.chart.children_of(parent).find_map(|state| missing(Entry { state, deep }));
         }
-        let (child, other) = self.choices(parent, target);
+        let (child, other) = self.choices(parent, deep, course)?;
         missing(child).and_then(|leaf| other.map_or(Some(leaf), missing))
     }
 }
 
-#[inline(always)]
-fn is_deep(entry: Entry, node: &Node) -> bool {
-    entry.deep || node.history == Some(History::Deep)
+/// Whether deep history applies below `node`.
+#[inline]
+fn is_deep(from_above: bool, node: &Node) -> bool {
+    from_above || node.history == Some(History::Deep)
 }

@@ -1,159 +1,196 @@
-//! Timers: a sorted list, and one inline deadline that spares a flat machine the allocation.
+//! Timers: those in visits' plans, and the one that a flat chart may keep inline.
 
-use core::time::Duration;
+use smallvec::SmallVec;
 
-use super::agenda::Agenda;
-use super::{Run, nanos};
-use crate::chart::data::EdgeKind;
-use crate::chart::node::{Index, ROOT};
+use super::Run;
+use crate::chart_data::RuleKind;
+use crate::id::{Owner, RuleId, StateId};
 use crate::key::FsmKey;
+use crate::time::Moment;
+use crate::tuning::inlined;
+use crate::visit::{InlineTimer, Timer};
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Timer {
-    pub(crate) owner: Index,
-    pub(crate) target: Index,
+/// A timer as it stands in a run.
+#[derive(Clone, Copy)]
+pub(crate) struct RunningTimer {
+    pub(crate) owner: Owner,
+    pub(crate) timer: Timer,
     /// Zero once it is due.
     pub(crate) nanos_left: u64,
+    /// See [`Plans::is_overtaken`](crate::visit::Plans::is_overtaken).
+    pub(crate) is_overtaken: bool,
 }
 
-/// A timer in the agenda's list.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Alarm {
-    /// On the agenda's clock.
-    pub(super) due: u128,
-    pub(super) owner: Index,
-    target: Index,
-    /// It was due when the firing began, and not set meanwhile.
-    ripe: bool,
+/// The timers that were due at one point. One that is set later is not among them.
+pub(crate) struct DueTimers {
+    has_inline: bool,
+    set_before: u64,
 }
 
-/// The time in state at which the current state's first declared timer is due.
-///
-/// It is in use only while that is the machine's one timer, so it is never ordered against the list.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Deadline(u64);
-
-impl Deadline {
-    const NEVER: Self = Self(u64::MAX);
-}
-
-impl Default for Deadline {
-    fn default() -> Self {
-        Self::NEVER
-    }
-}
-
-impl Agenda {
-    fn add(&mut self, Timer { owner, target, nanos_left }: Timer) {
-        let due = self.now + u128::from(nanos_left);
-        match self.alarms.iter().position(|old| (old.owner, old.target) == (owner, target)) {
-            Some(old) if self.alarms[old].due <= due => return,
-            Some(old) => _ = self.alarms.remove(old),
-            None => {}
-        }
-        let position = self.alarms.partition_point(|alarm| alarm.due <= due);
-        self.alarms.insert(position, Alarm { due, owner, target, ripe: false });
-    }
-
-    fn timer(&self, Alarm { due, owner, target, .. }: Alarm) -> Timer {
-        let nanos_left = u64::try_from(due.saturating_sub(self.now)).unwrap_or(u64::MAX);
-        Timer { owner, target, nanos_left }
-    }
-}
-
+#[inlined]
 impl<E: FsmKey> Run<E> {
-    /// Soonest first.
-    pub(crate) fn timers(&self) -> impl Iterator<Item = Timer> {
-        let listed =
-            self.agenda.iter().flat_map(|it| it.alarms.iter().map(|&alarm| it.timer(alarm)));
-        self.deadline_timer().into_iter().chain(listed)
-    }
-
-    #[inline(always)]
-    pub(crate) fn advance_timers(&mut self, dt: u64) {
-        if let Some(agenda) = &mut self.agenda {
-            agenda.now += u128::from(dt);
-        }
-    }
-
-    #[inline(never)]
-    pub(crate) fn set_timer(&mut self, owner: Index, target: Index, delay: Duration) {
-        if let Some(timer) = self.take_deadline() {
-            self.agenda_mut().add(timer);
-        }
-        self.agenda_mut().add(Timer { owner, target, nanos_left: nanos(delay) });
-    }
-
-    /// Sets the timers of a state that has just been entered.
-    #[inline(always)]
-    pub(crate) fn set_declared_timers(&mut self, state: Index) {
-        for id in self.chart.edges(state) {
-            let edge = self.chart.edge(id);
-            if edge.kind == EdgeKind::After {
-                let (target, delay) = (edge.to, E::__delay(&self.chart.handle, id));
-                let due = Deadline(nanos(delay));
-                let fits = due != Deadline::NEVER
-                    && self.agenda.as_ref().is_none_or(|it| it.alarms.is_empty());
-                match self.deadline.as_mut() {
-                    [inline @ Deadline::NEVER] if fits => *inline = due,
-                    _ => self.set_timer(state, target, delay),
+    /// Sets the timers of a state that is being entered.
+    pub(crate) fn set_declared_timers(&mut self, state: StateId) {
+        for rule in self.chart.rules_of(state.owner()) {
+            let data = self.chart.rule_data(rule);
+            if data.kind == RuleKind::After {
+                let (target, delay) = (data.to, self.chart.delay(rule));
+                // Only the first can find the machine without timers.
+                if !self.try_inline_timer(delay) {
+                    self.set_timer(state.owner(), target, delay, Some(rule));
                 }
             }
         }
     }
 
-    pub(crate) fn cancel_timers(&mut self, owner: Index) {
-        self.cancel_deadline(owner);
-        if let Some(agenda) = &mut self.agenda {
-            agenda.alarms.retain(|alarm| alarm.owner != owner);
+    pub(crate) fn is_inline_timer_due(&self) -> bool {
+        self.inline_timer.as_ref().iter().any(|due| due.0 <= self.visits.as_ref()[0].nanos)
+    }
+
+    pub(super) fn cancel_inline_timer(&mut self, owner: Owner) {
+        if owner != Owner::Root {
+            self.inline_timer.as_mut().fill(InlineTimer::NEVER);
         }
     }
 
-    /// Marks the timers that are due now, and takes the first.
-    pub(crate) fn begin_firing(&mut self) -> Option<Timer> {
-        if self.is_deadline_due()
-            && let Some(timer) = self.take_deadline()
-        {
-            return Some(timer);
+    fn try_inline_timer(&mut self, time_in_state: u64) -> bool {
+        let new = InlineTimer(time_in_state);
+        let fits = self.inline_timer.as_ref() == [InlineTimer::NEVER]
+            && new != InlineTimer::NEVER
+            && !self.has_planned_timers();
+        if fits {
+            self.inline_timer.as_mut().fill(new);
         }
-        let agenda = self.agenda.as_mut()?;
-        for alarm in &mut agenda.alarms {
-            alarm.ripe = alarm.due <= agenda.now;
-        }
-        self.take_ripe_timer()
+        fits
     }
 
-    pub(crate) fn take_ripe_timer(&mut self) -> Option<Timer> {
-        let agenda = self.agenda.as_mut()?;
-        let alarm = agenda.alarms.first()?.ripe.then(|| agenda.alarms.remove(0))?;
-        Some(agenda.timer(alarm))
+    pub(super) fn has_planned_timers(&self) -> bool {
+        self.schedule.as_ref().is_some_and(|it| it.plans.iter().any(|it| !it.timers.is_empty()))
     }
 
-    #[inline(always)]
-    pub(crate) fn is_deadline_due(&self) -> bool {
-        self.deadline.as_ref().iter().any(|due| due.0 <= self.visits.as_ref()[0].nanos)
+    fn now(&self) -> Moment {
+        self.schedule.as_ref().map_or_else(Moment::default, |schedule| schedule.clock.now())
     }
 
-    #[inline(always)]
-    pub(crate) fn cancel_deadline(&mut self, owner: Index) {
-        if owner != ROOT {
-            self.deadline.as_mut().fill(Deadline::NEVER);
-        }
-    }
-
-    #[inline]
-    fn deadline_timer(&self) -> Option<Timer> {
-        let due = self.deadline.as_ref().first().filter(|&&due| due != Deadline::NEVER)?;
+    pub(super) fn inline_timer(&self) -> Option<RunningTimer> {
+        let due = self.inline_timer.as_ref().first().filter(|&&due| due != InlineTimer::NEVER)?;
         let visit = self.visits.as_ref()[0];
-        Some(Timer {
-            nanos_left: due.0.saturating_sub(visit.nanos),
-            owner: visit.state,
-            target: self.chart.first_target(visit.state, EdgeKind::After)?,
-        })
+        let (owner, nanos_left) = (visit.state?.owner(), due.0.saturating_sub(visit.nanos));
+        let (rule, target) = self.chart.declared(owner, RuleKind::After).next()?;
+        let timer = Timer { due: self.now().plus(nanos_left), number: 0, target, rule: Some(rule) };
+        Some(RunningTimer { owner, timer, nanos_left, is_overtaken: false })
+    }
+
+    /// Calls `visit` with each timer of an active owner.
+    pub(crate) fn each_timer_of(&self, owner: Owner, mut visit: impl FnMut(RunningTimer)) {
+        if let Some(inline) = self.inline_timer().filter(|inline| inline.owner == owner) {
+            visit(inline);
+        }
+        let Some(plans) = self.plans(owner) else { return };
+        for &timer in &plans.timers {
+            let (nanos_left, is_overtaken) =
+                (timer.due.since(self.now()), plans.is_overtaken(&timer));
+            visit(RunningTimer { owner, timer, nanos_left, is_overtaken });
+        }
+    }
+}
+
+impl<E: FsmKey> Run<E> {
+    /// The timers of these owners that will fire unless their visits end, soonest first.
+    pub(crate) fn timers_of(
+        &self,
+        owners: impl Iterator<Item = Owner>,
+    ) -> SmallVec<[RunningTimer; 8]> {
+        let mut timers = SmallVec::<[RunningTimer; 8]>::new();
+        owners.for_each(|owner| self.each_timer_of(owner, |timer| timers.push(timer)));
+        timers.retain(|it| !it.is_overtaken);
+        timers.sort_unstable_by_key(|it| it.timer.rank());
+        timers
+    }
+
+    /// `rule` is the `after` that sets it, unless a hook does.
+    #[inline(never)]
+    pub(crate) fn set_timer(
+        &mut self,
+        owner: Owner,
+        target: StateId,
+        delay: u64,
+        rule: Option<RuleId>,
+    ) {
+        if let Some(inline) = self.take_inline_timer() {
+            self.set_timer(inline.owner, inline.timer.target, inline.nanos_left, inline.timer.rule);
+        }
+        let (visit, schedule) = (self.visit_id(owner), self.schedule_mut());
+        let (due, number) = (schedule.clock.now().plus(delay), schedule.timers_set);
+        schedule.timers_set += 1;
+        schedule.clock.wake_by(due);
+        schedule.plans[visit.index()].add_timer(Timer { due, number, target, rule });
+    }
+
+    /// As [`set_timer`](Self::set_timer), for one that was running when a snapshot was taken.
+    #[inline]
+    pub(crate) fn resume_timer(
+        &mut self,
+        owner: Owner,
+        target: StateId,
+        nanos_left: u64,
+        rule: Option<RuleId>,
+    ) {
+        let first = || self.chart.declared(owner, RuleKind::After).next().map(|(rule, _)| rule);
+        let may_be_inline =
+            !self.inline_timer.as_ref().is_empty() && rule.is_some() && rule == first();
+        let due = self.visits.as_ref()[0].nanos.saturating_add(nanos_left);
+        if !(may_be_inline && self.try_inline_timer(due)) {
+            self.set_timer(owner, target, nanos_left, rule);
+        }
+    }
+
+    pub(crate) fn cancel_timers(&mut self, owner: Owner) {
+        self.cancel_inline_timer(owner);
+        if let Some(plans) = self.plans_mut(owner) {
+            plans.timers.clear();
+        }
+    }
+
+    pub(crate) fn advance_timers(&mut self, dt: u64) {
+        if let Some(schedule) = &mut self.schedule {
+            schedule.clock.advance(dt);
+        }
     }
 
     #[inline]
-    fn take_deadline(&mut self) -> Option<Timer> {
-        self.deadline_timer().inspect(|timer| self.cancel_deadline(timer.owner))
+    pub(crate) fn due_timers(&self) -> DueTimers {
+        let set_before = self.schedule.as_ref().map_or(0, |schedule| schedule.timers_set);
+        DueTimers { has_inline: self.is_inline_timer_due(), set_before }
+    }
+
+    /// Takes out the next of `due` to fire, and those that it overtakes.
+    #[inline]
+    pub(crate) fn take_next(&mut self, due: &mut DueTimers) -> Option<(Owner, Timer)> {
+        if core::mem::take(&mut due.has_inline)
+            && let Some(inline) = self.take_inline_timer()
+        {
+            return Some((inline.owner, inline.timer));
+        } else if !self.is_awake() {
+            return None;
+        }
+        let (now, mut next) = (self.now(), None::<(Owner, Timer)>);
+        self.all_plans().for_each(|(owner, plans)| {
+            for timer in
+                plans.timers.iter().filter(|it| it.due <= now && it.number < due.set_before)
+            {
+                if next.is_none_or(|(_, next)| timer.rank() < next.rank()) {
+                    next = Some((owner, *timer));
+                }
+            }
+        });
+        let (owner, timer) = next?;
+        self.plans_mut(owner)?.timers.retain(|other| other.target != timer.target);
+        next
+    }
+
+    #[inline]
+    fn take_inline_timer(&mut self) -> Option<RunningTimer> {
+        self.inline_timer().inspect(|inline| self.cancel_inline_timer(inline.owner))
     }
 }

@@ -1,30 +1,34 @@
-//! All that the engine knows about a run, by the names of its states.
+//! A machine at one moment, and putting it back.
 
-mod migrate;
+mod change;
+mod facts;
+mod fit;
+mod record;
+mod reload;
 mod restore;
 #[cfg(feature = "serde")]
-mod serde_impls;
+mod stored;
 
-use alloc::borrow::Cow;
 use alloc::vec::Vec;
 use core::fmt;
 use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
 use core::time::Duration;
 
-use crate::chart::History;
-use crate::chart::node::{Index, NONE, ROOT};
+pub use self::change::Change;
+use self::record::Record;
+use self::restore::Misfit;
+#[cfg(feature = "serde")]
+pub use self::stored::Fitted;
 use crate::error::FsmError;
 use crate::key::FsmKey;
 use crate::manager::FsmManager;
-use crate::run::{Global, Run, nanos};
-use crate::set::FsmStateSet;
-
-/// The format that this release writes.
-const VERSION: u32 = 1;
+use crate::state_set::FsmStateSet;
+use crate::time::nanos;
 
 /// A machine at one moment: its active states and their times, previous states, history, timers,
-/// queued states, and whether the global state is enabled. It holds no state's own fields.
+/// queued states, and whether the global state is enabled. Of a state's own fields it holds what
+/// [`on_save`](crate::FsmState::on_save) puts there.
 ///
 /// Equal situations compare and hash alike, however they were reached. With the `serde` feature it
 /// can be saved; it names its states, so it still opens after variants are reordered or added.
@@ -44,56 +48,9 @@ const VERSION: u32 = 1;
 /// assert_eq!(fsm.current_state(), Some(Door::Shut));
 /// # Ok::<(), FsmError<Door>>(())
 /// ```
-#[derive(Clone, PartialEq, Eq)]
 pub struct Snapshot<E> {
-    saved: Saved,
+    record: Record,
     key: PhantomData<E>,
-}
-
-type Name = Cow<'static, str>;
-
-/// These types are the save format, field for field and in order.
-macro_rules! format_types {
-    ($($item:item)*) => {$(
-        #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-        #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
-        $item
-    )*};
-}
-
-format_types! {
-    struct Saved {
-        #[cfg_attr(feature = "serde", serde(deserialize_with = "serde_impls::version"))]
-        version: u32,
-        global_enabled: bool,
-        active: Vec<SavedVisit>,
-        /// The remembered children of inactive parents.
-        history: Vec<Name>,
-        timers: Vec<SavedTimer>,
-        /// The targets; each one's owner follows from the active states.
-        queued: Vec<Name>,
-        bookmarks: Vec<SavedBookmark>,
-    }
-
-    struct SavedVisit {
-        state: Name,
-        nanos: u64,
-        previous: Option<Name>,
-    }
-
-    struct SavedTimer {
-        /// `None` for the global state, here and below.
-        owner: Option<Name>,
-        to: Name,
-        nanos_left: u64,
-    }
-
-    struct SavedBookmark {
-        owner: Option<Name>,
-        step: u32,
-        nanos: u64,
-    }
 }
 
 impl<E> Snapshot<E> {
@@ -102,22 +59,10 @@ impl<E> Snapshot<E> {
     /// If no hook tells longer times apart, this makes situations that behave alike compare alike.
     #[must_use]
     pub fn with_time_limit(mut self, limit: Duration) -> Self {
-        for visit in &mut self.saved.active {
+        for visit in &mut self.record.visits {
             visit.nanos = visit.nanos.min(nanos(limit));
         }
         self
-    }
-}
-
-impl<E> Hash for Snapshot<E> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.saved.hash(state);
-    }
-}
-
-impl<E> fmt::Debug for Snapshot<E> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Snapshot").field(&self.saved).finish()
     }
 }
 
@@ -125,69 +70,79 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O> FsmManager<E, S, O> {
     /// Records the machine as it stands.
     #[must_use]
     pub fn snapshot(&self) -> Snapshot<E> {
-        Snapshot { saved: save(&self.machine.run), key: PhantomData }
+        let mut record = Record::of(&self.machine.run);
+        self.machine.save_data(&mut record.data);
+        Snapshot { record, key: PhantomData }
     }
 
-    /// Puts the machine back as it stood. No hook runs, and the states' own fields stay as they are.
+    /// As [`snapshot`](Self::snapshot), in the space of an old one. A rollback game that keeps its
+    /// snapshots allocates nothing to save or restore, once they have grown to size.
+    pub fn snapshot_into(&self, snapshot: &mut Snapshot<E>) {
+        snapshot.record.copy_from(&self.machine.run);
+        self.machine.save_data(&mut snapshot.record.data);
+    }
+
+    /// Puts the machine back as it stood. No state is entered or exited; each is told through
+    /// [`on_restore`](crate::FsmState::on_restore).
+    ///
+    /// The chart may have changed since. A running timer keeps the time it had left, the timer of a
+    /// new `after` counts from its state's entry, and that of a removed one is gone. A previous
+    /// state or a remembered child that has moved is forgotten.
     ///
     /// # Errors
     ///
     /// [`UnknownState`](FsmError::UnknownState), [`NotRegistered`](FsmError::NotRegistered),
-    /// [`ImpossibleSnapshot`](FsmError::ImpossibleSnapshot) or
+    /// [`ImpossibleSnapshot`](FsmError::ImpossibleSnapshot),
+    /// [`UnreadableData`](FsmError::UnreadableData) or
     /// [`SnapshotVersion`](FsmError::SnapshotVersion) if the snapshot does not fit. Nothing changes.
     pub fn restore(&mut self, snapshot: &Snapshot<E>) -> Result<(), FsmError<E>> {
-        self.machine.run = restore::load(&snapshot.saved, self.chart(), self.states())?;
-        Ok(())
+        self.machine.restore(&snapshot.record, Misfit::Refuse).map(drop)
+    }
+
+    /// As [`restore`](Self::restore), but it fits what it can of a save from another version of the
+    /// game, and returns what it changed.
+    ///
+    /// Saved leaves that still exist stay active. The parents, layers and initial children that
+    /// they now need become active too, and the next call begins by entering those. If none of the
+    /// leaves is left, the machine starts afresh in the same way.
+    ///
+    /// # Errors
+    ///
+    /// [`NotRegistered`](FsmError::NotRegistered) if a leaf that would be active has no state, or
+    /// [`SnapshotVersion`](FsmError::SnapshotVersion). Nothing changes.
+    pub fn restore_fitted(&mut self, snapshot: &Snapshot<E>) -> Result<Vec<Change>, FsmError<E>> {
+        self.machine.restore(&snapshot.record, Misfit::Report)
     }
 }
 
-fn save<E: FsmKey>(run: &Run<E>) -> Saved {
-    let name = |state: Index| run.chart.name_at(state).clone();
-    let optional = |state: Index| (state != NONE).then(|| name(state));
-    let mut active = Vec::with_capacity(run.active().count());
-    active.extend(run.active().map(|state| run.visit(state)).map(|visit| SavedVisit {
-        state: name(visit.state),
-        nanos: visit.nanos,
-        previous: optional(visit.previous),
-    }));
-    let timers = run.timers().map(|timer| SavedTimer {
-        owner: optional(timer.owner),
-        to: name(timer.target),
-        nanos_left: timer.nanos_left,
-    });
-    let bookmarks = run.bookmarks().iter().map(|&(owner, bookmark)| SavedBookmark {
-        owner: optional(owner),
-        step: bookmark.step,
-        nanos: bookmark.nanos,
-    });
-    let history = run.memory.as_ref().iter().filter(|&&child| can_resume(run, child));
-    Saved {
-        version: VERSION,
-        global_enabled: run.global != Global::Off,
-        active,
-        history: history.map(|&child| name(child)).collect(),
-        timers: timers.collect(),
-        queued: run.queued().iter().map(|queued| name(queued.target)).collect(),
-        bookmarks: bookmarks.collect(),
+/// `clone_from` reuses the space of the snapshot that it overwrites.
+impl<E: Clone> Clone for Snapshot<E> {
+    fn clone(&self) -> Self {
+        Self { record: self.record.clone(), key: PhantomData }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.record.clone_from(&source.record);
     }
 }
 
-/// Whether a remembered child can still make a difference, beyond what the active states imply.
-fn can_resume<E: FsmKey>(run: &Run<E>, child: Index) -> bool {
-    if child == NONE || run.is_active(child) {
-        return false;
+impl<E: PartialEq> PartialEq for Snapshot<E> {
+    fn eq(&self, other: &Self) -> bool {
+        self.record.facts().eq(other.record.facts())
     }
-    let parent = run.chart.node(child).parent;
-    let mut state = parent;
-    let mut wanted = run.chart.node(parent).history.is_some();
-    // Otherwise it counts only on the path that a deep history remembers.
-    while !wanted && run.chart.node(state).parent != ROOT {
-        let above = run.chart.node(run.chart.node(state).parent);
-        if !above.parallel && run.remembered(&above) != state {
-            break;
-        }
-        wanted = above.history == Some(History::Deep);
-        state = run.chart.node(state).parent;
+}
+
+impl<E: Eq> Eq for Snapshot<E> {}
+
+impl<E> Hash for Snapshot<E> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        // The `None` marks the end, so that what follows cannot pass for another fact.
+        self.record.facts().map(Some).chain([None]).for_each(|fact| fact.hash(state));
     }
-    wanted
+}
+
+impl<E> fmt::Debug for Snapshot<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Snapshot").field(&self.record.facts().collect::<Vec<_>>()).finish()
+    }
 }

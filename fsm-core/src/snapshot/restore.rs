@@ -1,142 +1,121 @@
-//! Builds a run from a snapshot, which may come from anywhere, and checks that it is possible.
+//! Puts a record into a machine: its run, and its states' own data.
 
 use alloc::format;
-use alloc::string::ToString;
-use core::time::Duration;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::mem::take;
 
-use super::{Saved, VERSION};
-use crate::chart::Chart;
-use crate::chart::node::{Index, NONE, ROOT};
+use super::change::{Change, without_a_state};
+use super::fit::Fit;
+use super::record::{Record, Source};
+use crate::engine::Machine;
 use crate::error::FsmError;
+use crate::id::Owner;
 use crate::key::FsmKey;
-use crate::run::agenda::{Bookmark, Queued};
-use crate::run::{Global, Run, Visit};
-use crate::set::FsmStateSet;
+use crate::state_data::{Restorer, Saver, StateData};
+use crate::state_set::FsmStateSet;
 
-macro_rules! require {
-    ($holds:expr, $($reason:tt)*) => {
-        if !$holds {
-            return Err(FsmError::ImpossibleSnapshot { reason: format!($($reason)*) });
+/// What a restore does about a save that does not fit.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Misfit {
+    Refuse,
+    Report,
+}
+
+impl<E: FsmKey, S: FsmStateSet<Key = E>, O> Machine<E, S, O> {
+    /// Replaces `data` with what the states save now.
+    #[inline]
+    pub(super) fn save_data(&self, data: &mut StateData) {
+        data.clear();
+        match self.check_states() {
+            Ok(()) => self.states.__save(&mut Saver::new(data, &|owner| self.run.has_visit(owner))),
+            Err(error) => data.failure = Some(format!("{error}")),
         }
-    };
-}
-
-pub(super) fn load<E: FsmKey>(
-    saved: &Saved,
-    chart: &Chart<E>,
-    states: &impl FsmStateSet,
-) -> Result<Run<E>, FsmError<E>> {
-    if saved.version != VERSION {
-        return Err(FsmError::SnapshotVersion { version: saved.version });
+        data.sort();
     }
-    let mut run = Run::new(chart.clone());
-    place_active(&mut run, saved)?;
-    check_configuration(&run, saved, states)?;
-    place_history(&mut run, saved)?;
-    place_agenda(&mut run, saved)?;
-    Ok(run)
-}
 
-fn find<E: FsmKey>(chart: &Chart<E>, name: &str) -> Result<Index, FsmError<E>> {
-    let unknown = || FsmError::UnknownState { name: name.to_string(), chart: chart.clone() };
-    chart.index_named(name).ok_or_else(unknown)
-}
+    #[inline]
+    pub(super) fn restore(
+        &mut self,
+        saved: &Record,
+        misfit: Misfit,
+    ) -> Result<Vec<Change>, FsmError<E>> {
+        self.check_states()?;
+        if saved.names.are_of_one_chart(&self.run.chart.data().names) {
+            self.restore_own(saved, misfit)
+        } else {
+            self.restore_foreign(saved, misfit)
+        }
+    }
 
-fn place_active<E: FsmKey>(run: &mut Run<E>, saved: &Saved) -> Result<(), FsmError<E>> {
-    for visit in &saved.active {
-        let (name, state) = (&visit.state, find(&run.chart, &visit.state)?);
-        let previous = visit.previous.as_ref().map_or(Ok(NONE), |name| find(&run.chart, name))?;
-        let rival = run.visit(state).state;
-        require!(rival != state, "`{name}` is active twice");
-        require!(
-            rival == NONE,
-            "`{}` and `{name}` cannot both be active",
-            run.chart.name_at(rival)
-        );
-        require!(!run.chart.contains(state, previous), "`{name}` comes after itself");
-        *run.visit_mut(state) = Visit { nanos: visit.nanos, state, previous, is_new: false };
-        run.remember(state);
-    }
-    if saved.global_enabled {
-        require!(!saved.active.is_empty(), "the global state is enabled and nothing is active");
-        run.global = Global::On;
-    }
-    Ok(())
-}
-
-fn check_configuration<E: FsmKey>(
-    run: &Run<E>,
-    saved: &Saved,
-    states: &impl FsmStateSet,
-) -> Result<(), FsmError<E>> {
-    let chart = &run.chart;
-    let placed = run.visits.as_ref().iter().map(|visit| visit.state).filter(|&state| state != NONE);
-    for state in placed.clone() {
-        let (name, parent) = (chart.name_at(state), chart.node(state).parent);
-        let has_parent = parent == ROOT || run.is_active(parent);
-        require!(has_parent, "`{name}` is active without its parent `{}`", chart.name_at(parent));
-    }
-    for owner in (!saved.active.is_empty()).then_some(ROOT).into_iter().chain(placed) {
-        let (name, node) = (chart.name_at(owner), chart.node_or_root(owner));
-        if node.parallel {
-            for layer in chart.child_indices(owner) {
-                require!(
-                    run.is_active(layer),
-                    "`{name}` lacks its layer `{}`",
-                    chart.name_at(layer)
-                );
+    fn restore_foreign(
+        &mut self,
+        saved: &Record,
+        misfit: Misfit,
+    ) -> Result<Vec<Change>, FsmError<E>> {
+        if let Source::UnknownVersion(version) = saved.source {
+            return Err(FsmError::SnapshotVersion { version });
+        }
+        let mut fit = Fit::new(saved, &self.run.chart, None);
+        let fitted = Record { data: fit.data(), ..Record::of(&fit.run) };
+        match fit.refusal {
+            Some(refusal) if misfit == Misfit::Refuse => return Err(refusal),
+            Some(FsmError::ImpossibleSnapshot { reason }) if fit.changes.is_empty() => {
+                fit.changes.push(Change::Repaired { reason });
             }
-        } else if !node.is_leaf() {
-            require!(run.state_in(node.next_slot) != NONE, "`{name}` has no active child");
-        } else if let Some(state) = chart.key(owner).filter(|_| !states.__has(owner)) {
-            return Err(FsmError::NotRegistered { state, chart: chart.clone() });
+            _ => {}
         }
+        fit.changes.extend(self.restore_own(&fitted, misfit)?);
+        Ok(fit.changes)
     }
-    Ok(())
-}
 
-/// History that the chart no longer asks for has nowhere to go, and nothing would read it.
-fn place_history<E: FsmKey>(run: &mut Run<E>, saved: &Saved) -> Result<(), FsmError<E>> {
-    for name in &saved.history {
-        let child = find(&run.chart, name)?;
-        let rival = run.remembered(run.chart.node_or_root(run.chart.node(child).parent));
-        require!(run.is_running(), "`{name}` is remembered and nothing is active");
-        require!(rival == NONE, "`{name}` is remembered beside `{}`", run.chart.name_at(rival));
-        run.remember(child);
+    /// Restores a record of the machine's own chart.
+    #[inline]
+    fn restore_own(&mut self, saved: &Record, misfit: Misfit) -> Result<Vec<Change>, FsmError<E>> {
+        let chart = &self.run.chart;
+        let mut leaves = saved.visits.iter().filter(|it| it.is_leaf).map(|it| it.state.owner());
+        let missing = leaves.find(|&leaf| !S::__COMPLETE && !self.states.__has(leaf));
+        if let Some(state) = missing.and_then(|leaf| chart.key_of(leaf)) {
+            return Err(FsmError::NotRegistered { state, chart: chart.clone() });
+        } else if let Some(reason) = saved.data.failure.clone() {
+            return Err(FsmError::ImpossibleSnapshot { reason });
+        }
+        // States with data go first: only they can fail, and then the others need never know.
+        let changes =
+            if saved.data.is_empty() { Vec::new() } else { self.give_data(saved, misfit)? };
+        let (is_active, has_none) =
+            (|owner| saved.is_active(owner), |owner| !saved.data.has(owner));
+        self.states.__restore(&mut Restorer::new(&saved.data, &is_active, &has_none));
+        saved.copy_to(&mut self.run);
+        self.run.is_restore_untold = true;
+        Ok(changes)
     }
-    Ok(())
-}
 
-fn place_agenda<E: FsmKey>(run: &mut Run<E>, saved: &Saved) -> Result<(), FsmError<E>> {
-    for timer in &saved.timers {
-        let owner = active_owner(run, timer.owner.as_deref(), "a timer")?;
-        run.set_timer(owner, find(&run.chart, &timer.to)?, Duration::from_nanos(timer.nanos_left));
-    }
-    for name in &saved.queued {
-        let target = find(&run.chart, name)?;
-        require!(run.is_running(), "`{name}` is queued and nothing is active");
-        let owner = run.outermost_exited(target);
-        let is_free = run.queued().iter().all(|queued| queued.owner != owner);
-        require!(is_free, "`{}` has two queued states", run.chart.name_at(owner));
-        run.queue(Queued { owner, target });
-    }
-    for bookmark in &saved.bookmarks {
-        let owner = active_owner(run, bookmark.owner.as_deref(), "a sequence")?;
-        run.set_bookmark(owner, Bookmark { step: bookmark.step, nanos: bookmark.nanos });
-    }
-    Ok(())
-}
+    /// Tells the states that have data in `saved`. If it is refused, they get their own back.
+    fn give_data(&mut self, saved: &Record, misfit: Misfit) -> Result<Vec<Change>, FsmError<E>> {
+        let mut backup = take(self.run.spare_data());
+        self.save_data(&mut backup);
+        let (is_active, has_data) = (|owner| saved.is_active(owner), |owner| saved.data.has(owner));
+        let mut restorer = Restorer::new(&saved.data, &is_active, &has_data);
+        self.states.__restore(&mut restorer);
 
-fn active_owner<E: FsmKey>(
-    run: &Run<E>,
-    name: Option<&str>,
-    what: &str,
-) -> Result<Index, FsmError<E>> {
-    let Some(name) = name else {
-        require!(run.global != Global::Off, "the global state has {what} and is not enabled");
-        return Ok(ROOT);
-    };
-    let owner = find(&run.chart, name)?;
-    require!(run.is_active(owner), "`{name}` has {what} and is not active");
-    Ok(owner)
+        let (Self { run, states, .. }, mut failures) = (&mut *self, restorer.failures);
+        let result = if misfit == Misfit::Report {
+            let homeless = saved.data.values().filter(|&(owner, ..)| !states.__has(owner));
+            failures.extend(homeless.map(|(owner, name, _)| (owner, without_a_state(name))));
+            let name = |owner: Owner| saved.name_of(owner).map(String::from);
+            let dropped = |(owner, reason)| Change::DataDropped { owner: name(owner), reason };
+            Ok(failures.into_iter().map(dropped).collect())
+        } else if let Some((owner, reason)) = failures.into_iter().next() {
+            // States may share room, as a brain's do, so all that had data get it back.
+            let is_told = |owner| has_data(owner) || backup.has(owner);
+            states.__restore(&mut Restorer::new(&backup, &|owner| run.has_visit(owner), &is_told));
+            let (state, chart) = (run.chart.key_of(owner), run.chart.clone());
+            Err(FsmError::UnreadableData { state, reason, chart })
+        } else {
+            Ok(Vec::new())
+        };
+        *self.run.spare_data() = backup;
+        result
+    }
 }

@@ -3,14 +3,16 @@
 use core::fmt;
 use core::time::Duration;
 
-use super::Hook;
 use crate::chart::Chart;
-use crate::chart::node::{Index, NONE, ROOT};
+use crate::hook::Hook;
+use crate::id::{Owner, StateId};
 use crate::key::FsmKey;
 use crate::run::Run;
-use crate::run::agenda::Bookmark;
-use crate::run::backlog::Backlog;
-use crate::run::request::{Asked, Origin, Request, Verb, Via};
+use crate::run::request::{HookRequests, Origin, Request, Verb};
+use crate::run::waiting::Waiting;
+use crate::time::nanos;
+use crate::tuning::inlined;
+use crate::visit::Place;
 
 /// What a hook can read of its machine, and ask of it.
 ///
@@ -34,46 +36,37 @@ use crate::run::request::{Asked, Origin, Request, Verb, Via};
 #[repr(C)]
 pub struct FsmControl<'a, E: FsmKey> {
     pub(crate) run: &'a mut Run<E>,
-    pub(crate) backlog: &'a mut Option<Backlog<E>>,
+    pub(crate) waiting: &'a mut Option<Waiting<E>>,
     /// Whose hook is running.
-    pub(crate) owner: Index,
+    pub(crate) owner: Owner,
     /// In nanoseconds.
     pub(crate) dt: u64,
     pub(crate) message: Option<&'a E::Message>,
-    /// Current only in `on_exit` and `can_exit`.
-    pub(crate) next: Index,
-    pub(crate) asked: Asked,
+    /// That of the transition under way. It is current only in `on_exit` and `can_exit`.
+    pub(crate) target: Option<StateId>,
+    pub(crate) requests: HookRequests,
 }
 
 impl<'a, E: FsmKey> FsmControl<'a, E> {
-    #[inline(always)]
-    pub(crate) fn new(
-        run: &'a mut Run<E>,
-        backlog: &'a mut Option<Backlog<E>>,
-        dt: u64,
-        message: Option<&'a E::Message>,
-    ) -> Self {
-        Self { run, backlog, dt, message, owner: ROOT, next: NONE, asked: Asked::NOTHING }
-    }
-
     /// Goes to `key`. If it is active, it is exited and entered again.
     #[inline(always)]
     pub fn set_current_state(&mut self, key: E) {
-        self.request(Request::to_key(Verb::Set, key, self.chart()));
+        self.request(Request::go_to_key(Verb::Set, key, self.chart()));
     }
 
     /// Goes to `key`, unless it is active when the request's turn comes.
     #[inline(always)]
     pub fn change_state(&mut self, key: E) {
-        self.request(Request::to_key(Verb::Change, key, self.chart()));
+        self.request(Request::go_to_key(Verb::Change, key, self.chart()));
     }
 
     /// Goes to [`previous_state`](Self::previous_state), if there is one.
     #[inline]
     pub fn revert_to_previous_state(&mut self) {
-        let target = self.run.previous(self.owner);
-        if target != NONE || self.asked.hook == Hook::Exit {
-            self.request(Request { verb: Verb::Revert, target });
+        match self.run.previous(self.owner) {
+            Some(target) => self.request(Request::Go(Verb::Revert, target)),
+            None if self.requests.hook == Hook::Exit => self.request(Request::NoPrevious),
+            None => {}
         }
     }
 
@@ -81,14 +74,14 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     /// manager's call returns [`NoDone`](crate::FsmError::NoDone).
     #[inline]
     pub fn finish(&mut self) {
-        let target = self.chart().done_target(self.owner).unwrap_or(NONE);
-        self.request(Request { verb: Verb::Finish, target });
+        let done = self.chart().done_of(self.owner);
+        self.request(done.map_or(Request::NoDone, |(_, (_, to))| Request::Go(Verb::Finish, to)));
     }
 
     /// Exits every state and stops the machine.
     #[inline]
     pub fn stop(&mut self) {
-        self.request(Request::new(Verb::Stop));
+        self.request(Request::Stop);
     }
 
     /// Goes to `key` after `delay` of game time, if this visit lasts that long.
@@ -96,10 +89,10 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     /// For one target the sooner due time is kept, so calling this on every update is safe.
     #[inline]
     pub fn set_current_state_after(&mut self, key: E, delay: Duration) {
-        self.asked.note_more();
-        match self.chart().index(key) {
-            Some(target) => self.run.set_timer(self.owner, target, delay),
-            None => self.request(Request::new(Verb::Foreign)),
+        self.requests.note_more();
+        match self.chart().id(key) {
+            Some(target) => self.run.set_timer(self.owner, target, nanos(delay), None),
+            None => self.request(Request::ForeignKey),
         }
     }
 
@@ -116,8 +109,12 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     /// of the outermost state that it would exit, and a later call for that visit replaces it.
     #[inline]
     pub fn queue_state(&mut self, key: E) {
-        let request = Request::to_key(Verb::Queue, key, self.chart());
-        if self.asked.hook == Hook::Exit { self.request(request) } else { self.defer(request) }
+        let request = Request::queue_key(key, self.chart());
+        if self.requests.hook == Hook::Exit {
+            self.request(request);
+        } else {
+            self.leave_waiting(request);
+        }
     }
 
     /// Cancels what is queued for this state, its ancestors and its descendants.
@@ -125,8 +122,10 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     pub fn cancel_queued_state(&mut self) {
         let (run, owner) = (&mut *self.run, self.owner);
         run.unqueue_around(owner);
-        if let Some(backlog) = self.backlog {
-            backlog.withdraw_queued(|target| run.are_related(owner, run.outermost_exited(target)));
+        if let Some(waiting) = self.waiting {
+            waiting.withdraw_queued(|target| {
+                run.route(target).is_some_and(|route| run.chart.are_related(owner, route.exited))
+            });
         }
     }
 
@@ -134,34 +133,34 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     /// is over and no request is waiting.
     #[inline]
     pub fn send(&mut self, message: E::Message) {
-        self.asked.note_more();
-        Backlog::open(self.backlog, self.run).send(message);
+        self.requests.note_more();
+        Waiting::open(self.waiting, self.run).send(message);
     }
 
     /// Exits the global state and keeps it, right after this hook's requests have run.
     #[inline]
     pub fn disable_global_state(&mut self) {
-        self.defer(Request::new(Verb::DisableGlobal));
+        self.leave_waiting(Request::DisableGlobal);
     }
 
     /// Enters a disabled global state again, right after this hook's requests have run.
     #[inline]
     pub fn enable_global_state(&mut self) {
-        self.defer(Request::new(Verb::EnableGlobal));
+        self.leave_waiting(Request::EnableGlobal);
     }
 
     /// The key whose hook is running; `None` for the global state.
     #[must_use]
     #[inline]
     pub fn own_state(&self) -> Option<E> {
-        self.chart().key(self.owner)
+        self.chart().key_of(self.owner)
     }
 
     /// The first active leaf of this state's layer, or for the global state of the whole machine.
     #[must_use]
     #[inline]
     pub fn current_state(&self) -> Option<E> {
-        self.chart().key(self.run.current(self.owner))
+        self.chart().key_of(self.run.current(self.owner))
     }
 
     /// The leaf that was current in this layer before. For a parent that is not a layer, it is the
@@ -169,7 +168,7 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     #[must_use]
     #[inline]
     pub fn previous_state(&self) -> Option<E> {
-        self.chart().key(self.run.previous(self.owner))
+        self.chart().key_of(self.run.previous(self.owner))
     }
 
     /// The first active leaf at or below `key`.
@@ -183,22 +182,22 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     #[must_use]
     #[inline]
     pub fn next_state(&self) -> Option<E> {
-        let is_leaving = matches!(self.asked.hook, Hook::Exit | Hook::CanExit);
-        self.chart().key(self.next).filter(|_| is_leaving)
+        let is_leaving = matches!(self.requests.hook, Hook::Exit | Hook::CanExit);
+        self.chart().key_of(self.target).filter(|_| is_leaving)
     }
 
     /// The target of the innermost queued transition that would exit this state.
     #[must_use]
     #[inline]
     pub fn queued_state(&self) -> Option<E> {
-        self.chart().key(self.run.queued_exit(self.owner)?)
+        self.chart().key_of(self.run.queued_exit(self.owner)?)
     }
 
     /// Whether `key` is active, as a leaf or as a parent.
     #[must_use]
     #[inline]
     pub fn is_in(&self, key: E) -> bool {
-        self.run.active_index(key).is_some()
+        self.run.active_id(key).is_some()
     }
 
     /// The game time of this visit. The global state reads that of the current state.
@@ -236,47 +235,58 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     pub fn chart(&self) -> &Chart<E> {
         &self.run.chart
     }
+}
 
-    #[inline(always)]
+#[inlined]
+impl<'a, E: FsmKey> FsmControl<'a, E> {
+    pub(crate) fn new(
+        run: &'a mut Run<E>,
+        waiting: &'a mut Option<Waiting<E>>,
+        dt: u64,
+        message: Option<&'a E::Message>,
+    ) -> Self {
+        let requests = HookRequests::NONE;
+        Self { run, waiting, dt, message, owner: Owner::Root, target: None, requests }
+    }
+
     fn dt_nanos(&self) -> u64 {
         let is_update =
-            matches!(self.asked.hook, Hook::Update | Hook::FixedUpdate | Hook::LateUpdate);
+            matches!(self.requests.hook, Hook::Update | Hook::FixedUpdate | Hook::LateUpdate);
         if is_update { self.dt } else { 0 }
     }
 
-    /// The place that this visit has kept.
-    pub(crate) fn bookmark(&self) -> Bookmark {
-        self.run.bookmark(self.owner)
+    /// How far this visit's `Sequence` has come.
+    pub(crate) fn place(&self) -> Place {
+        self.run.place(self.owner)
     }
 
-    pub(crate) fn set_bookmark(&mut self, bookmark: Bookmark) {
-        self.asked.note_more();
-        self.run.set_bookmark(self.owner, bookmark);
+    pub(crate) fn set_place(&mut self, place: Place) {
+        self.requests.note_more();
+        self.run.set_place(self.owner, place);
     }
 
-    #[inline(always)]
     pub(crate) fn request(&mut self, request: Request) {
         // Without layers the last request always wins, so the one before need not be kept.
-        if let Some(earlier) = self.asked.replace(request)
-            && self.chart().uses().layers
-            && self.asked.hook != Hook::Exit
+        if self.chart().uses().layers
+            && let Some(earlier) = self.requests.last()
+            && self.requests.hook != Hook::Exit
         {
-            self.defer(earlier);
+            self.leave_waiting(earlier);
         }
+        self.requests.set_last(request);
     }
 
-    #[inline(always)]
-    fn defer(&mut self, request: Request) {
-        self.asked.note_more();
-        let origin = Origin { owner: self.owner, via: Via::Hook(self.asked.hook) };
-        Backlog::open(self.backlog, self.run).ask(request, origin, &self.run.chart);
+    fn leave_waiting(&mut self, request: Request) {
+        self.requests.note_more();
+        let origin = Origin::hook(self.owner, self.requests.hook);
+        Waiting::open(self.waiting, self.run).add(request, origin, &self.run.chart);
     }
 }
 
 impl<E: FsmKey> fmt::Debug for FsmControl<'_, E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("FsmControl")
-            .field("hook", &self.asked.hook)
+            .field("hook", &self.requests.hook)
             .field("own_state", &self.own_state())
             .field("current_state", &self.current_state())
             .field("previous_state", &self.previous_state())

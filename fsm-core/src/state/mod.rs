@@ -5,7 +5,9 @@ mod control;
 use core::any::Any;
 
 pub use self::control::FsmControl;
+use crate::hook::{Handled, Hook};
 use crate::key::FsmKey;
+use crate::state_data::{Restorer, Saver};
 
 /// The behaviour of one state. Every hook does nothing by default, and `()` keeps it that way.
 ///
@@ -74,59 +76,49 @@ pub trait FsmState<E: FsmKey>: Any {
     fn can_exit(&self, ctx: &E::Context<'_>, fsm: &FsmControl<'_, E>) -> bool {
         true
     }
+
+    /// Puts data of its own in a [`Snapshot`](crate::Snapshot), whether or not it is active.
+    ///
+    /// ```
+    /// use fsm_core::prelude::*;
+    /// use fsm_core::save::{Restorer, Saver};
+    ///
+    /// # #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+    /// # enum Duty { Patrol }
+    /// struct Patrol { waypoint: usize }
+    ///
+    /// impl FsmState<Duty> for Patrol {
+    ///     fn on_save(&self, save: &mut Saver) {
+    ///         save.put("waypoint", &self.waypoint);
+    ///     }
+    ///
+    ///     fn on_restore(&mut self, save: &mut Restorer) {
+    ///         self.waypoint = save.get("waypoint").unwrap_or(self.waypoint);
+    ///     }
+    /// }
+    /// ```
+    #[inline]
+    fn on_save(&self, save: &mut Saver<'_>) {}
+
+    /// Is told of each restore, whether or not it is active or has saved anything.
+    ///
+    /// If another state's data makes the restore fail, this may run again with what `on_save` gave
+    /// just before.
+    #[inline]
+    fn on_restore(&mut self, save: &mut Restorer<'_>) {}
+
+    /// The derive reaches a field only through this trait, so that a wrong type is one error.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __run<H: HookType>(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) -> bool
+    where
+        Self: Sized,
+    {
+        H::run(self, ctx, fsm)
+    }
 }
 
 impl<E: FsmKey> FsmState<E> for () {}
-
-/// Whether a message was dealt with. It converts to and from `bool`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Handled {
-    /// It goes no further up.
-    Yes,
-    /// It goes on to the parent.
-    No,
-}
-
-impl From<bool> for Handled {
-    #[inline]
-    fn from(handled: bool) -> Self {
-        if handled { Self::Yes } else { Self::No }
-    }
-}
-
-impl From<Handled> for bool {
-    #[inline]
-    fn from(handled: Handled) -> Self {
-        handled == Handled::Yes
-    }
-}
-
-/// One of the methods of [`FsmState`]. It displays as the method's name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
-#[non_exhaustive]
-pub enum Hook {
-    /// [`FsmState::on_enter`].
-    #[strum(to_string = "on_enter")]
-    Enter,
-    /// [`FsmState::on_update`].
-    #[strum(to_string = "on_update")]
-    Update,
-    /// [`FsmState::on_fixed_update`].
-    #[strum(to_string = "on_fixed_update")]
-    FixedUpdate,
-    /// [`FsmState::on_late_update`].
-    #[strum(to_string = "on_late_update")]
-    LateUpdate,
-    /// [`FsmState::on_exit`].
-    #[strum(to_string = "on_exit")]
-    Exit,
-    /// [`FsmState::on_message`].
-    #[strum(to_string = "on_message")]
-    Message,
-    /// [`FsmState::can_exit`].
-    #[strum(to_string = "can_exit")]
-    CanExit,
-}
 
 /// A [`Hook`] as a type, so that code written once for all hooks compiles to a direct call of one.
 pub trait HookType {
@@ -156,7 +148,7 @@ pub trait HookType {
 }
 
 /// The [`HookType`] of each hook.
-pub(crate) mod hook {
+pub(crate) mod hook_type {
     macro_rules! hook_types {
         ($($name:ident),*) => {$(
             pub(crate) enum $name {}

@@ -6,9 +6,9 @@ use alloc::vec::Vec;
 use core::fmt::Write;
 
 use crate::chart::Chart;
+use crate::hook::Hook;
 use crate::key::FsmKey;
-use crate::observe::{FsmEvent, FsmObserver, FsmView};
-use crate::state::Hook;
+use crate::observe::{FsmEvent, FsmObserver, FsmView, RegistryEdit};
 
 /// One call of a hook. Import the variants, and a log reads `[Exit(Idle), Enter(Chase)]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -75,6 +75,10 @@ impl<E: FsmKey, O: FsmObserver<E>> FsmObserver<E> for HookLog<E, O> {
             (Some(state), Hook::Message) => Logged::Message(state),
             (Some(_), Hook::CanExit) => return,
         });
+    }
+
+    fn observe_registry(&mut self, state: Option<E>, edit: RegistryEdit) {
+        self.own.observe_registry(state, edit);
     }
 }
 

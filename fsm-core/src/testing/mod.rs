@@ -12,11 +12,11 @@ use core::time::Duration;
 
 pub use self::log::{HookLog, Logged};
 use crate::error::FsmError;
+use crate::hook::Hook;
 use crate::key::FsmKey;
 use crate::manager::FsmManager;
 use crate::observe::FsmObserver;
-use crate::set::{BoxedState, BoxedStates, FsmStateSet, IntoBoxedState};
-use crate::state::Hook;
+use crate::state_set::{BoxedState, BoxedStates, FsmStateSet, IntoBoxedState};
 
 /// The manager inside an [`FsmTest`].
 pub type Tested<E, S = BoxedStates<E>, O = ()> = FsmManager<E, S, HookLog<E, O>>;

@@ -3,6 +3,8 @@
 //! The user's own tokens are pasted into this code, so every name in it is absolute or begins with
 //! `__fsm`, and each token lands where a mistake gives one plain type error.
 
+use std::collections::BTreeMap;
+
 use heck::ToSnakeCase;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{quote, quote_spanned};
@@ -20,10 +22,10 @@ pub fn expand(key: &Key, chart: &Chart) -> TokenStream {
     let states = &chart.0;
     let is_flat = states.iter().all(|state| state.parent == ROOT && state.node.parallel.is_none());
     let has_timers = rules(chart).any(|(_, _, rule)| matches!(rule.trigger, Trigger::After(_)));
-    let (boxes, deadlines) = (states.len(), usize::from(is_flat && has_timers));
+    let (boxes, inline_timers) = (states.len(), usize::from(is_flat && has_timers));
     let threading = if key.settings.local { quote!(Local) } else { quote!(ThreadSafe) };
     let variants: Vec<_> = states[1..].iter().map(|state| generated(state.node.name)).collect();
-    let indices: Vec<_> = (1..states.len()).map(Literal::usize_unsuffixed).collect();
+    let numbers: Vec<_> = (1..states.len()).map(Literal::usize_unsuffixed).collect();
     let (user_types, data, fields) =
         (user_types(key, &quote!(())), chart_data(key, chart), fields(chart));
     let (register, on, when, delay) = (register(key, chart), on(chart), when(chart), delay(chart));
@@ -41,8 +43,8 @@ pub fn expand(key: &Key, chart: &Chart) -> TokenStream {
                 // Inherent, because the struct of states needs it in a constant.
                 #[doc(hidden)]
                 #[inline(always)]
-                pub const fn __fsm_index(self) -> __fsm::Index {
-                    match self { #(Self::#variants => #indices,)* }
+                pub const fn __fsm_number(self) -> __fsm::u16 {
+                    match self { #(Self::#variants => #numbers,)* }
                 }
             }
 
@@ -52,11 +54,11 @@ pub fn expand(key: &Key, chart: &Chart) -> TokenStream {
                 type __Threading = __fsm::#threading;
                 type __Boxes = [__fsm::Option<__fsm_core::BoxedState<Self>>; #boxes];
                 type __Visits = [__fsm::Visit; __FSM_CHART.slots()];
-                type __Memory = [__fsm::Index; __FSM_CHART.memories()];
-                type __Deadline = [__fsm::Deadline; #deadlines];
+                type __History = [__fsm::Option<__fsm::StateId>; __FSM_CHART.history_cells()];
+                type __InlineTimer = [__fsm::InlineTimer; #inline_timers];
 
                 const __FLAT: __fsm::bool = #is_flat;
-                const __FIELDS: &'static [(&'static __fsm::str, __fsm::Index, __fsm::bool)] = #fields;
+                const __FIELDS: &'static [(&'static __fsm::str, __fsm::StateId, __fsm::bool)] = #fields;
 
                 #[inline(always)]
                 fn __chart((): &()) -> &__fsm::ChartData {
@@ -64,14 +66,14 @@ pub fn expand(key: &Key, chart: &Chart) -> TokenStream {
                 }
 
                 #[inline(always)]
-                fn __index((): &(), __fsm_key: Self) -> __fsm::Option<__fsm::Index> {
-                    __fsm::Some(__fsm_key.__fsm_index())
+                fn __id((): &(), __fsm_key: Self) -> __fsm::Option<__fsm::StateId> {
+                    __fsm::StateId::new(__fsm_key.__fsm_number())
                 }
 
                 #[inline]
-                fn __key((): &(), __fsm_index: __fsm::Index) -> __fsm::Option<Self> {
-                    __fsm::Some(match __fsm_index {
-                        #(#indices => Self::#variants,)*
+                fn __key((): &(), __fsm_owner: __fsm::Owner) -> __fsm::Option<Self> {
+                    __fsm::Some(match __fsm_owner.number() {
+                        #(#numbers => Self::#variants,)*
                         _ => return __fsm::None,
                     })
                 }
@@ -110,9 +112,9 @@ fn chart_data(key: &Key, chart: &Chart) -> TokenStream {
             (Some(_), false) => quote!(__fsm::Some(__fsm_core::chart::History::Shallow)),
             (Some(_), true) => quote!(__fsm::Some(__fsm_core::chart::History::Deep)),
         };
-        quote!(__fsm::Node::new(#parent, #initial, #parallel, #history, #rules))
+        quote!(__fsm::Node::new(__fsm::Owner::new(#parent), __fsm::StateId::new(#initial), #parallel, #history, #rules))
     });
-    let edges = states.iter().flat_map(|it| it.node.rules.iter().zip(&it.targets)).map(|(rule, &to)| {
+    let rules = states.iter().flat_map(|it| it.node.rules.iter().zip(&it.targets)).map(|(rule, &to)| {
         let (kind, label) = match &rule.trigger {
             Trigger::To => (quote!(To), String::new()),
             Trigger::On(pattern) => (quote!(On), label(pattern)),
@@ -121,12 +123,12 @@ fn chart_data(key: &Key, chart: &Chart) -> TokenStream {
             Trigger::Done => (quote!(Done), String::new()),
         };
         let to = Literal::usize_unsuffixed(to);
-        quote!(__fsm::Edge { kind: __fsm::EdgeKind::#kind, to: #to, label: __fsm::Cow::Borrowed(#label) })
+        quote!(__fsm::RuleData { kind: __fsm::RuleKind::#kind, to: __fsm::StateId::of(#to), label: __fsm::Cow::Borrowed(#label) })
     });
     let names: Vec<_> = states.iter().map(|state| state.node.name.unraw().to_string()).collect();
     let mut by_name: Vec<_> = (1..states.len()).collect();
     by_name.sort_by_key(|&state| &names[state]);
-    let by_name = by_name.into_iter().map(Literal::usize_unsuffixed);
+    let (by_name, aliases) = (by_name.into_iter().map(Literal::usize_unsuffixed), aliases(chart));
     quote! {
         // A chart near the limit of its size takes the compiler a moment to link.
         #[allow(long_running_const_eval)]
@@ -136,11 +138,24 @@ fn chart_data(key: &Key, chart: &Chart) -> TokenStream {
                 __fsm::link(&mut __fsm_nodes);
                 __fsm_nodes
             };
-            const __FSM_NAMES: &[__fsm::Cow<'static, __fsm::str>] = &[#(__fsm::Cow::Borrowed(#names)),*];
-            const __FSM_EDGES: &[__fsm::Edge] = &[#(#edges),*];
-            __fsm::ChartData::constant(__FSM_NODES, __FSM_NAMES, &[#(#by_name),*], __FSM_EDGES, #fixed_clock)
+            const __FSM_BY_NAME: &[__fsm::StateId] = &[#(__fsm::StateId::of(#by_name)),*];
+            const __FSM_ALIASES: &[(&__fsm::str, __fsm::StateId)] = &[#(#aliases),*];
+            const __FSM_RULES: &[__fsm::RuleData] = &[#(#rules),*];
+            __fsm::ChartData::constant(__FSM_NODES, &[#(#names),*], __FSM_BY_NAME, __FSM_ALIASES, __FSM_RULES, #fixed_clock)
         };
     }
+}
+
+/// Sorted by name.
+fn aliases(Chart(states): &Chart) -> impl Iterator<Item = TokenStream> {
+    let mut aliases = BTreeMap::new();
+    for (number, state) in states.iter().enumerate() {
+        aliases.extend(state.node.aliases.iter().map(|alias| (alias.unraw().to_string(), number)));
+    }
+    aliases.into_iter().map(|(alias, number)| {
+        let number = Literal::usize_unsuffixed(number);
+        quote!((#alias, __fsm::StateId::of(#number)))
+    })
 }
 
 fn fields(Chart(states): &Chart) -> TokenStream {
@@ -151,7 +166,7 @@ fn fields(Chart(states): &Chart) -> TokenStream {
     fields.sort();
     let fields = fields.iter().map(|(name, index, is_leaf)| {
         let index = Literal::usize_unsuffixed(*index);
-        quote!((#name, #index, #is_leaf))
+        quote!((#name, __fsm::StateId::of(#index), #is_leaf))
     });
     quote!(&[#(#fields),*])
 }
@@ -160,9 +175,9 @@ fn register(key: &Key, Chart(states): &Chart) -> TokenStream {
     let (set, index) = (local("__fsm_states"), local("__fsm_index"));
     let put = |index: TokenStream, state: &TokenStream| {
         let state = pasted(state);
-        quote!(#set.__put(#index, #state);)
+        quote!(#set.__put(__fsm::Owner::new(#index), #state);)
     };
-    let global = key.settings.global.iter().map(|state| put(quote!(__fsm::ROOT), state));
+    let global = key.settings.global.iter().map(|state| put(quote!(0), state));
     let (mut own, mut others) = (Vec::new(), Vec::new());
     for (index, state) in states.iter().enumerate().skip(1) {
         let index = Literal::usize_unsuffixed(index);
@@ -176,7 +191,7 @@ fn register(key: &Key, Chart(states): &Chart) -> TokenStream {
     let count = others.len();
     let default = default.map(|put| {
         quote! {
-            let __fsm_others: [__fsm::Index; #count] = [#(#others),*];
+            let __fsm_others: [__fsm::u16; #count] = [#(#others),*];
             for #index in __fsm_others { #put }
         }
     });

@@ -53,6 +53,7 @@ struct Node<'a> {
     history: Option<Ident>,
     deep: bool,
     rules: Vec<Rule>,
+    aliases: Vec<Ident>,
 }
 
 struct Rule {

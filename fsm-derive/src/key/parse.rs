@@ -28,6 +28,7 @@ enum Word {
     When,
     After,
     Done,
+    Alias,
 }
 
 impl Keyword for Word {
@@ -39,9 +40,12 @@ impl Keyword for Word {
             | Self::Clock
             | Self::Global
             | Self::Crate => &[Place::Enum],
-            Self::Initial | Self::Parent | Self::History | Self::After | Self::Done => {
-                &[Place::Variant]
-            }
+            Self::Initial
+            | Self::Parent
+            | Self::History
+            | Self::After
+            | Self::Done
+            | Self::Alias => &[Place::Variant],
             Self::State | Self::Parallel | Self::To | Self::On | Self::When => {
                 &[Place::Enum, Place::Variant]
             }
@@ -63,12 +67,13 @@ impl Keyword for Word {
             Self::When => "when(function => Variant)",
             Self::After => "after(duration => Variant)",
             Self::Done => "done = Variant",
+            Self::Alias => "alias = OldName",
             Self::Local | Self::Initial | Self::Parallel => self.into(),
         }
     }
 
     fn repeats(self) -> bool {
-        matches!(self, Self::To | Self::On | Self::When | Self::After)
+        matches!(self, Self::To | Self::On | Self::When | Self::After | Self::Alias)
     }
 }
 
@@ -99,6 +104,7 @@ fn node<'a>(
         history: None,
         deep: false,
         rules: Vec::new(),
+        aliases: Vec::new(),
     };
     read_options(attributes, place, errors, |word, keyword, input| {
         let state = |input: ParseStream| expression(input, "a state");
@@ -126,6 +132,7 @@ fn node<'a>(
             Word::After => {
                 node.rules.extend(arrows(input, "a `Duration`", Trigger::After)?.map(rule));
             }
+            Word::Alias => node.aliases.push(value(input, variant)?),
             Word::Done => node.rules.push(rule((Trigger::Done, value(input, variant)?))),
         }
         Ok(())

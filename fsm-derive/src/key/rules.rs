@@ -9,7 +9,7 @@ use crate::tokens::{bare_name, is_constant, split_pattern};
 
 pub fn on(chart: &Chart) -> TokenStream {
     let message = local("__fsm_message");
-    let signature = quote!(fn __on((): &(), __fsm_owner: __fsm::Index, #message: &<Self as __fsm_core::FsmKey>::Message));
+    let signature = quote!(fn __on((): &(), __fsm_owner: __fsm::Owner, #message: &<Self as __fsm_core::FsmKey>::Message));
     first_match(chart, &signature, |rule, found| {
         let Trigger::On(pattern) = &rule.trigger else { return None };
         let (alternatives, guard) = split_pattern(pattern);
@@ -32,7 +32,7 @@ pub fn on(chart: &Chart) -> TokenStream {
 
 pub fn when(chart: &Chart) -> TokenStream {
     let (ctx, holds) = (local("__fsm_ctx"), local("__fsm_holds"));
-    let signature = quote!(fn __when((): &(), __fsm_owner: __fsm::Index, #ctx: &<Self as __fsm_core::FsmKey>::Context<'_>));
+    let signature = quote!(fn __when((): &(), __fsm_owner: __fsm::Owner, #ctx: &<Self as __fsm_core::FsmKey>::Context<'_>));
     first_match(chart, &signature, |rule, found| {
         let Trigger::When(condition) = &rule.trigger else { return None };
         let condition = pasted(condition);
@@ -51,7 +51,7 @@ fn first_match(
 ) -> TokenStream {
     let mut tests = vec![TokenStream::new(); chart.0.len()];
     for (owner, id, rule) in rules(chart) {
-        tests[owner].extend(test(rule, quote!(return __fsm::Some(#id))));
+        tests[owner].extend(test(rule, quote!(return __fsm::Some(__fsm::RuleId(#id)))));
     }
     let owners = tests.iter().enumerate().filter(|(_, tests)| !tests.is_empty());
     let (owners, tests): (Vec<_>, Vec<_>) =
@@ -61,8 +61,8 @@ fn first_match(
     }
     quote! {
         #[inline]
-        #signature -> __fsm::Option<__fsm::EdgeId> {
-            match __fsm_owner { #(#owners => { #tests })* _ => {} }
+        #signature -> __fsm::Option<__fsm::RuleId> {
+            match __fsm_owner.number() { #(#owners => { #tests })* _ => {} }
             __fsm::None
         }
     }
@@ -78,13 +78,13 @@ pub fn delay(chart: &Chart) -> TokenStream {
     });
     quote! {
         #[inline]
-        fn __delay((): &(), __fsm_rule: __fsm::EdgeId) -> __fsm::Duration {
-            match __fsm_rule { #(#arms)* _ => __fsm::Duration::MAX }
+        fn __delay((): &(), __fsm_rule: __fsm::RuleId) -> __fsm::Duration {
+            match __fsm_rule.0 { #(#arms)* _ => __fsm::Duration::MAX }
         }
     }
 }
 
-/// Every rule with its owner and its edge id.
+/// Every rule with its owner and its number.
 pub fn rules<'a>(Chart(states): &'a Chart) -> impl Iterator<Item = (usize, Literal, &'a Rule)> {
     let owned = states
         .iter()

@@ -17,7 +17,7 @@ pub fn stub(key: &Key) -> TokenStream {
         #imports
 
         impl #parameters #name #arguments #bounds {
-            pub const fn __fsm_index(self) -> __FsmUnknown { #mentions loop {} }
+            pub const fn __fsm_number(self) -> __FsmUnknown { #mentions loop {} }
         }
 
         // The first bound answers for any supertrait that the type lacks.
@@ -31,14 +31,14 @@ pub fn stub(key: &Key) -> TokenStream {
             type __Threading = __FsmUnknown;
             type __Boxes = __FsmUnknown;
             type __Visits = __FsmUnknown;
-            type __Memory = __FsmUnknown;
-            type __Deadline = __FsmUnknown;
+            type __History = __FsmUnknown;
+            type __InlineTimer = __FsmUnknown;
 
             const __FIELDS: __FsmUnknown = ();
 
             fn __chart((): &()) -> &__fsm::ChartData { loop {} }
-            fn __index((): &(), _: Self) -> __fsm::Option<__fsm::Index> { __fsm::None }
-            fn __key((): &(), _: __fsm::Index) -> __fsm::Option<Self> { __fsm::None }
+            fn __id((): &(), _: Self) -> __fsm::Option<__fsm::StateId> { __fsm::None }
+            fn __key((): &(), _: __fsm::Owner) -> __fsm::Option<Self> { __fsm::None }
         }
     }
 }

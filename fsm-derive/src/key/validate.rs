@@ -35,6 +35,7 @@ pub fn validate<'a>(key: &'a Key<'a>, errors: &mut Errors) -> Option<Chart<'a>> 
             report_option_fault(key, fault, errors);
         }
         check_message_type(key, errors);
+        check_aliases(key, &names, errors);
     }
     if errors.is_empty() && is_closed(key) {
         for state in tree.unreachable(|state| targets[state.index()].iter().copied()) {
@@ -128,6 +129,20 @@ fn arrange<'a>(key: &'a Key<'a>, tree: &Tree, targets: &[Vec<StateId>]) -> Chart
         targets: positions(&targets[state.index()]),
     };
     Chart(tree.order().iter().map(state).collect())
+}
+
+/// A name in a save must lead to one state.
+fn check_aliases(key: &Key, names: &Names, errors: &mut Errors) {
+    let mut seen = HashMap::new();
+    for alias in key.nodes.iter().flat_map(|node| &node.aliases) {
+        let plain = alias.unraw().to_string();
+        if names.states.contains_key(&plain) {
+            let advice = "a save that names it means that variant, so remove the alias";
+            errors.at(alias, format!("`{alias}` is still a variant: {advice}"));
+        } else if let Some(first) = seen.insert(plain, alias) {
+            errors.duplicate(first, alias, format!("`{alias}` is an alias twice: keep one"));
+        }
+    }
 }
 
 fn is_closed(key: &Key) -> bool {

@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 
+use super::serde_names::serde_names;
 use super::{Field, Role, Set};
 use crate::options::imports;
 use crate::tokens::generated;
@@ -14,19 +15,19 @@ pub fn expand(set: &Set) -> TokenStream {
         (0..set.fields.len()).map(|at| format_ident!("__FSM_FIELD_{at}")).collect();
     let fields = || set.fields.iter().zip(&constants);
 
-    let indices = fields().map(|(field, constant)| {
-        let index = match &field.role {
-            Role::Global(_) => quote!(__fsm::ROOT),
+    let numbers = fields().map(|(field, constant)| {
+        let number = match &field.role {
+            Role::Global(_) => quote!(0),
             Role::Named => {
                 let text = field.name.unraw().to_string();
-                quote_spanned!(field.name.span()=> __fsm::field_index::<__FsmKey>(#text))
+                quote_spanned!(field.name.span()=> __fsm::field_number::<__FsmKey>(#text))
             }
             Role::Variant(variant) => {
                 let variant = generated(variant);
-                quote_spanned!(variant.span()=> __FsmKey::#variant.__fsm_index())
+                quote_spanned!(variant.span()=> __FsmKey::#variant.__fsm_number())
             }
         };
-        quote!(const #constant: __fsm::Index = #index;)
+        quote!(const #constant: __fsm::u16 = #number;)
     });
     let states =
         fields().filter(|(field, _)| !matches!(field.role, Role::Global(_))).map(|it| it.1);
@@ -34,15 +35,37 @@ pub fn expand(set: &Set) -> TokenStream {
         __fsm::require_leaves::<__FsmKey, __FSM_STATES>(&[#(#states),*])
     };
     let calls = fields().map(|(Field { name, ty, .. }, constant)| {
-        quote!(#constant => __FsmHook::run::<__FsmKey, #ty>(&mut self.#name, __fsm_ctx, __fsm_control),)
+        quote!(#constant => <#ty as __fsm_core::FsmState<__FsmKey>>::__run::<__FsmHook>(&mut self.#name, __fsm_ctx, __fsm_control),)
     });
     let is_small = is_small(set);
+    let (names, types): (Vec<&syn::Ident>, Vec<_>) =
+        set.fields.iter().map(|it| (it.name, it.ty)).unzip();
+    let listed = fields().map(|(field, constant)| {
+        let [written, read] = serde_names(field.name, field.attributes, &set.input.attrs);
+        quote!(__fsm::Field { owner: __fsm::Owner::new(#constant), written_as: #written, read_as: #read })
+    });
     let items = quote! {
         const __STATIC: __fsm::bool = #is_small;
+        const __FIELDS: &'static [__fsm::Field] = &[#(#listed),*];
 
         #[inline(always)]
-        fn __has(&self, __fsm_owner: __fsm::Index) -> __fsm::bool {
-            ::core::matches!(__fsm_owner, #(#constants |)* __fsm::Index::MAX)
+        fn __has(&self, __fsm_owner: __fsm::Owner) -> __fsm::bool {
+            ::core::matches!(__fsm_owner.number(), #(#constants |)* __fsm::u16::MAX)
+        }
+
+        #[inline]
+        fn __save(&self, __fsm_saver: &mut __fsm_core::save::Saver<'_>) {
+            #(<#types as __fsm_core::FsmState<__FsmKey>>::on_save(
+                &self.#names,
+                __fsm_saver.__of(__fsm::Owner::new(#constants)),
+            );)*
+        }
+
+        #[inline]
+        fn __restore(&mut self, __fsm_restorer: &mut __fsm_core::save::Restorer<'_>) {
+            #(if let __fsm::Some(__fsm_own) = __fsm_restorer.__of(__fsm::Owner::new(#constants)) {
+                <#types as __fsm_core::FsmState<__FsmKey>>::on_restore(&mut self.#names, __fsm_own);
+            })*
         }
     };
     let implementation = implementation(set, &items, &calls.collect());
@@ -53,7 +76,7 @@ pub fn expand(set: &Set) -> TokenStream {
             // This is the key itself. If that is no `FsmKey`, the length fails, and nothing else does.
             const __FSM_STATES: ::core::primitive::usize = <#key as __fsm_core::FsmKey>::__FIELDS.len();
             type __FsmKey = <[#key; __FSM_STATES] as ::core::iter::IntoIterator>::Item;
-            #(#indices)*
+            #(#numbers)*
             const _: () = #all_leaves;
             #implementation
         };
@@ -65,9 +88,11 @@ pub fn stub(set: &Set) -> TokenStream {
     let key = set.key.as_ref().map_or(quote!(__FsmUnknown), |key| quote!(#key));
     let imports = imports(set.library.as_ref());
     let items = quote!(
-        fn __has(&self, _: __fsm::Index) -> __fsm::bool {
+        fn __has(&self, _: __fsm::Owner) -> __fsm::bool {
             false
         }
+        fn __save(&self, _: &mut __fsm_core::save::Saver<'_>) {}
+        fn __restore(&mut self, _: &mut __fsm_core::save::Restorer<'_>) {}
     );
     let implementation = implementation(set, &items, &TokenStream::new());
     quote! {
@@ -108,11 +133,11 @@ fn implementation(set: &Set, items: &TokenStream, calls: &TokenStream) -> TokenS
             #inline
             fn __call<__FsmHook: __fsm::HookType>(
                 &mut self,
-                __fsm_owner: __fsm::Index,
+                __fsm_owner: __fsm::Owner,
                 __fsm_ctx: &mut <__FsmKey as __fsm_core::FsmKey>::Context<'_>,
                 __fsm_control: &mut __fsm_core::FsmControl<'_, __FsmKey>,
             ) -> __fsm::bool {
-                match __fsm_owner {
+                match __fsm_owner.number() {
                     #calls
                     _ => __FsmHook::run(&mut (), __fsm_ctx, __fsm_control),
                 }

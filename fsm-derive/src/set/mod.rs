@@ -1,13 +1,14 @@
 //! `#[derive(FsmStateSet)]`.
 
 mod expand;
+mod serde_names;
 
 use std::collections::HashMap;
 
 use proc_macro2::Ident;
 use syn::ext::IdentExt;
 use syn::parse::Parse;
-use syn::{Data, DataStruct, DeriveInput, Fields, Path, Type};
+use syn::{Attribute, Data, DataStruct, DeriveInput, Fields, Path, Type};
 
 pub use self::expand::{expand, stub};
 use crate::errors::Errors;
@@ -25,6 +26,7 @@ struct Field<'a> {
     name: &'a Ident,
     ty: &'a Type,
     role: Role,
+    attributes: &'a [Attribute],
 }
 
 enum Role {
@@ -90,7 +92,12 @@ fn field<'a>(field: &'a syn::Field, errors: &mut Errors) -> Option<Field<'a>> {
     if let [first, second, ..] = &keywords[..] {
         errors.at(second, format!("a field cannot be both `{first}` and `{second}`: keep one"));
     }
-    Some(Field { name: field.ident.as_ref()?, ty: &field.ty, role: role? })
+    Some(Field {
+        name: field.ident.as_ref()?,
+        ty: &field.ty,
+        role: role?,
+        attributes: &field.attrs,
+    })
 }
 
 pub fn validate(set: &Set, errors: &mut Errors) {

@@ -1,0 +1,162 @@
+//! Which cells the agents of a brain have, and which use of an action each one serves.
+
+use std::any::{Any, TypeId};
+use std::collections::HashMap;
+use std::fmt::Display;
+
+use fsm_core::__private::Owner;
+use fsm_core::save::{Restorer, Saver};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::key::fingerprint;
+
+/// What an action can remember.
+pub(crate) trait Memory: Any + Send + Sync {
+    fn duplicate(&self) -> Box<dyn Memory>;
+
+    /// Overwrites `target` in place, if that is of the same type.
+    fn copy_into(&self, target: &mut Box<dyn Memory>);
+}
+
+/// How long a memory lasts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Lasts {
+    Visit,
+    Life,
+}
+
+/// A layer and a depth. Two states with the same seat are never active together.
+pub(crate) type Seat = (Owner, usize);
+
+/// One use of an action in a file.
+#[derive(Clone, Copy)]
+pub(crate) struct Usage<'a> {
+    pub state: &'a str,
+    pub list: &'a str,
+    /// The action with its parameters.
+    pub call: &'a dyn Display,
+}
+
+/// Where one use of an action keeps its memory.
+#[derive(Clone, Copy)]
+pub(crate) struct Room {
+    pub(super) cell: usize,
+    /// Stands for the use, in this version of the file and in others.
+    pub(super) user: u64,
+}
+
+/// How a type of memory goes into a snapshot, and comes back if it is there.
+#[derive(Clone, Copy)]
+pub(crate) struct Codec {
+    pub(super) save: fn(&dyn Any, &str, &mut Saver<'_>),
+    pub(super) restore: fn(&mut dyn Any, &str, &mut Restorer<'_>) -> Option<()>,
+}
+
+pub(crate) type Codecs = HashMap<TypeId, Codec>;
+
+/// A memory that snapshots hold.
+pub(super) struct Saved {
+    pub owner: Owner,
+    /// Stands for the use within its state, in every run of the game.
+    pub name: String,
+    pub room: Room,
+    pub lasts: Lasts,
+    pub codec: Codec,
+}
+
+/// The cells that each agent of one brain has.
+#[derive(Default)]
+pub(crate) struct Layout {
+    pub(super) blanks: Vec<fn() -> Box<dyn Memory>>,
+    pub(super) cell_by_user: HashMap<u64, usize>,
+    pub(super) saved: Vec<Saved>,
+}
+
+/// Builds a [`Layout`], one state after another.
+pub(crate) struct Planner {
+    pub layout: Layout,
+    codecs: Codecs,
+    /// How often each use has been seen, to tell identical ones apart.
+    repeats: HashMap<u64, usize>,
+    /// Memories that end with their visit take turns in the same cells.
+    shared: HashMap<(Seat, TypeId, usize), usize>,
+    owner: Owner,
+    seat: Seat,
+    visit_rooms: Vec<Room>,
+}
+
+impl<M: Any + Clone + Send + Sync> Memory for M {
+    fn duplicate(&self) -> Box<dyn Memory> {
+        Box::new(self.clone())
+    }
+
+    fn copy_into(&self, target: &mut Box<dyn Memory>) {
+        match (&mut **target as &mut dyn Any).downcast_mut::<M>() {
+            Some(target) => target.clone_from(self),
+            None => *target = self.duplicate(),
+        }
+    }
+}
+
+impl Codec {
+    pub fn of<M: Serialize + DeserializeOwned + 'static>() -> Self {
+        Self {
+            save: |memory, name, saver| {
+                if let Some(memory) = memory.downcast_ref::<M>() {
+                    saver.put(name, memory);
+                }
+            },
+            restore: |memory, name, restorer| {
+                *memory.downcast_mut::<M>()? = restorer.get(name)?;
+                Some(())
+            },
+        }
+    }
+}
+
+impl Planner {
+    pub fn new(codecs: Codecs) -> Self {
+        let (layout, repeats, shared, visit_rooms) = Default::default();
+        let (owner, seat) = (Owner::Root, (Owner::Root, 0));
+        Self { layout, codecs, repeats, shared, owner, seat, visit_rooms }
+    }
+
+    pub fn begin_state(&mut self, owner: Owner, seat: Seat) {
+        (self.owner, self.seat) = (owner, seat);
+    }
+
+    /// The rooms of the state's memories that end with a visit.
+    pub fn end_state(&mut self) -> Vec<Room> {
+        std::mem::take(&mut self.visit_rooms)
+    }
+
+    pub fn room<M: Memory + Default>(&mut self, lasts: Lasts, usage: Usage<'_>) -> Room {
+        let (kind, name) = (TypeId::of::<M>(), format!("{}: {}", usage.list, usage.call));
+        let usage = fingerprint((usage.state, &name, kind, lasts));
+        let repeats = *self.repeats.entry(usage).and_modify(|count| *count += 1).or_default();
+        let user = fingerprint((usage, repeats));
+
+        let blanks = &mut self.layout.blanks;
+        let mut add_cell = || {
+            blanks.push(|| Box::new(M::default()));
+            blanks.len() - 1
+        };
+        let cell = match lasts {
+            Lasts::Life => add_cell(),
+            Lasts::Visit => {
+                let turn = (self.seat, kind, self.visit_rooms.len());
+                let cell = *self.shared.entry(turn).or_insert_with(add_cell);
+                self.visit_rooms.push(Room { cell, user });
+                cell
+            }
+        };
+        self.layout.cell_by_user.insert(user, cell);
+        let (owner, room) = (self.owner, Room { cell, user });
+        if let Some(&codec) = self.codecs.get(&kind) {
+            let name = if repeats == 0 { name } else { format!("{} of {name}", repeats + 1) };
+            self.layout.saved.push(Saved { owner, name, room, lasts, codec });
+        }
+        room
+    }
+}

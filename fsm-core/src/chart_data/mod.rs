@@ -1,0 +1,140 @@
+//! A chart as plain data: a constant from the derive, or built at run time.
+
+mod names;
+mod node;
+
+use alloc::borrow::Cow;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+pub(crate) use self::names::Names;
+pub use self::node::{History, Node, link};
+use crate::id::StateId;
+
+/// The most states in one chart.
+pub const MAX_STATES: usize = 65_000;
+/// The most levels of nesting, which bounds the engine's recursion.
+pub const MAX_DEPTH: usize = 100;
+
+/// The option that declared a rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "each is named after its option")]
+pub enum RuleKind {
+    To,
+    On,
+    When,
+    After,
+    Done,
+}
+
+/// A declared transition.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RuleData {
+    /// What takes it.
+    pub kind: RuleKind,
+    /// Its target.
+    pub to: StateId,
+    /// The pattern or condition, as the user wrote it.
+    pub label: Cow<'static, str>,
+}
+
+/// Nodes and names are in chart order, after the root's; rules are grouped by node.
+#[derive(Debug, PartialEq, Eq)]
+pub struct ChartData {
+    pub(crate) nodes: Cow<'static, [Node]>,
+    pub(crate) names: Names,
+    /// The states sorted by name.
+    pub(crate) by_name: Cow<'static, [StateId]>,
+    /// The names that states had in earlier versions of the game, sorted.
+    pub(crate) aliases: &'static [(&'static str, StateId)],
+    pub(crate) rules: Cow<'static, [RuleData]>,
+    pub(crate) fixed_clock: bool,
+    pub(crate) uses: Uses,
+}
+
+/// What a chart needs. For an enum these are constants, so what it does not need compiles away.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Uses {
+    pub(crate) slots: usize,
+    pub(crate) history_cells: usize,
+    pub(crate) layers: bool,
+    pub(crate) timers: bool,
+    pub(crate) closed: bool,
+}
+
+impl Uses {
+    const fn of(mut nodes: &[Node], mut rules: &[RuleData]) -> Self {
+        let slots = nodes[0].slots_below as usize;
+        let mut uses =
+            Self { slots, history_cells: 0, layers: false, timers: false, closed: false };
+        while let [node, rest @ ..] = nodes {
+            uses.history_cells += node.history_cell.is_some() as usize;
+            uses.layers |= node.parallel;
+            nodes = rest;
+        }
+        while let [rule, rest @ ..] = rules {
+            uses.timers |= matches!(rule.kind, RuleKind::After);
+            uses.closed |= matches!(rule.kind, RuleKind::To);
+            rules = rest;
+        }
+        uses
+    }
+}
+
+impl ChartData {
+    /// A chart made at compile time, from nodes that are already linked.
+    #[must_use]
+    pub const fn constant(
+        nodes: &'static [Node],
+        names: &'static [&'static str],
+        by_name: &'static [StateId],
+        aliases: &'static [(&'static str, StateId)],
+        rules: &'static [RuleData],
+        fixed_clock: bool,
+    ) -> Self {
+        Self {
+            nodes: Cow::Borrowed(nodes),
+            names: Names::Constant(names),
+            by_name: Cow::Borrowed(by_name),
+            aliases,
+            rules: Cow::Borrowed(rules),
+            fixed_clock,
+            uses: Uses::of(nodes, rules),
+        }
+    }
+
+    /// A chart made at run time. The caller has checked it as the derive would.
+    #[must_use]
+    pub fn build(
+        mut nodes: Vec<Node>,
+        names: Vec<String>,
+        rules: Vec<RuleData>,
+        fixed_clock: bool,
+    ) -> Self {
+        debug_assert!(nodes.len() == names.len() && nodes.len() <= MAX_STATES + 1);
+        link(&mut nodes);
+        let mut by_name: Vec<_> = (1..nodes[0].end.number()).filter_map(StateId::new).collect();
+        by_name.sort_unstable_by_key(|state| &names[state.index()]);
+        Self {
+            uses: Uses::of(&nodes, &rules),
+            nodes: nodes.into(),
+            names: Names::build(names),
+            by_name: by_name.into(),
+            aliases: &[],
+            rules: rules.into(),
+            fixed_clock,
+        }
+    }
+
+    /// The most states that can be active at once.
+    #[must_use]
+    pub const fn slots(&self) -> usize {
+        self.uses.slots
+    }
+
+    /// How many parents remember their last child.
+    #[must_use]
+    pub const fn history_cells(&self) -> usize {
+        self.uses.history_cells
+    }
+}

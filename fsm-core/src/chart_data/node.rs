@@ -1,0 +1,163 @@
+//! One state's place in the tree, and the links that let the engine walk only what is active.
+
+use crate::id::{HistoryCell, Owner, Slot, StateId};
+use crate::tuning::inlined;
+
+/// What a state resumes when it is entered again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum History {
+    /// Its last active child: `history`.
+    Shallow,
+    /// All its last active descendants: `history = deep`.
+    Deep,
+}
+
+/// A state or the root. [`Node::new`] holds what was declared, and [`link`] fills in the rest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Node {
+    pub(crate) parent: Owner,
+    pub(crate) initial: Option<StateId>,
+    pub(crate) parallel: bool,
+    pub(crate) history: Option<History>,
+    pub(crate) rule_count: u32,
+
+    pub(crate) first_rule: u32,
+    /// One past the last descendant.
+    pub(crate) end: StateId,
+    pub(crate) last_child: Option<StateId>,
+    /// The innermost layer at or above this state.
+    pub(crate) layer: Option<StateId>,
+    /// For a layer, the layer declared before it.
+    pub(crate) elder_layer: Option<StateId>,
+    pub(crate) slot: Slot,
+    /// The slot of the next active state in chart order, while this one is active.
+    pub(crate) next_slot: Slot,
+    /// Where its last active child is kept, if some history can ask for it.
+    pub(crate) history_cell: Option<HistoryCell>,
+    /// How many slots its descendants need.
+    pub(crate) slots_below: u16,
+}
+
+#[inlined]
+impl Node {
+    /// `initial` is the child entered by default, which a leaf and a parallel state lack.
+    #[must_use]
+    pub const fn new(
+        parent: Owner,
+        initial: Option<StateId>,
+        parallel: bool,
+        history: Option<History>,
+        rule_count: u32,
+    ) -> Self {
+        Self {
+            parent,
+            initial,
+            parallel,
+            history,
+            rule_count,
+            first_rule: 0,
+            end: Owner::Root.following(),
+            last_child: None,
+            layer: None,
+            elder_layer: None,
+            slot: Slot::FIRST,
+            next_slot: Slot::END,
+            history_cell: None,
+            slots_below: 0,
+        }
+    }
+
+    /// Any state of a flat chart.
+    pub(crate) const fn flat(state: StateId) -> Self {
+        Self { end: state.owner().following(), ..Self::new(Owner::Root, None, false, None, 0) }
+    }
+
+    pub(crate) const fn is_leaf(&self) -> bool {
+        self.last_child.is_none()
+    }
+}
+
+/// Completes `nodes`: the root and then every state in chart order, within the stated limits.
+pub const fn link(nodes: &mut [Node]) {
+    measure(nodes);
+    nodes[0].next_slot = Slot::FIRST;
+    let mut cells = 0;
+    let mut state = Owner::Root.following();
+    while state.index() < nodes.len() {
+        let (index, following) = (state.index(), state.owner().following());
+        let mut node = nodes[index];
+        let (before, parent) = (nodes[index - 1], nodes[node.parent.index()]);
+        node.first_rule = before.first_rule + before.rule_count;
+        node.slot = parent.next_slot;
+        node.layer = parent.layer;
+        if parent.parallel {
+            node.layer = Some(state);
+            node.elder_layer = parent.last_child;
+            if let Some(elder) = node.elder_layer {
+                node.slot = slot_past(&nodes[elder.index()]);
+            }
+        }
+        let is_leaf = node.end.number() == following.number();
+        nodes[node.parent.index()].last_child = Some(state);
+        nodes[index] = node;
+        nodes[index].next_slot =
+            if is_leaf { next_layer_slot(nodes, &node) } else { node.slot.plus(1) };
+        if !is_leaf && !node.parallel && is_remembered(nodes, &node) {
+            nodes[index].history_cell = Some(HistoryCell(cells));
+            cells += 1;
+        }
+        state = following;
+    }
+}
+
+/// Sizes every subtree, children first.
+#[allow(clippy::cast_possible_truncation, reason = "there are at most MAX_STATES")]
+const fn measure(nodes: &mut [Node]) {
+    let mut index = nodes.len();
+    while index > 1 {
+        index -= 1;
+        if nodes[index].slots_below == 0 {
+            nodes[index].end = Owner::new(index as u16).following();
+        }
+        let node = nodes[index];
+        let parent = &mut nodes[node.parent.index()];
+        // The last child comes first here.
+        if parent.slots_below == 0 {
+            parent.end = node.end;
+        }
+        if parent.parallel {
+            parent.slots_below += node.slots_below + 1;
+        } else if parent.slots_below <= node.slots_below {
+            parent.slots_below = node.slots_below + 1;
+        }
+    }
+}
+
+const fn slot_past(node: &Node) -> Slot {
+    node.slot.plus(1 + node.slots_below)
+}
+
+/// Where the first layer after `leaf` begins.
+const fn next_layer_slot(nodes: &[Node], leaf: &Node) -> Slot {
+    let mut innermost = leaf.layer;
+    while let Some(layer) = innermost {
+        let node = &nodes[layer.index()];
+        let parent = &nodes[node.parent.index()];
+        if node.end.number() < parent.end.number() {
+            return slot_past(node);
+        }
+        innermost = parent.layer;
+    }
+    Slot::END
+}
+
+const fn is_remembered(nodes: &[Node], node: &Node) -> bool {
+    let mut above = node.parent;
+    while let Owner::State(ancestor) = above {
+        if matches!(nodes[ancestor.index()].history, Some(History::Deep)) {
+            return true;
+        }
+        above = nodes[ancestor.index()].parent;
+    }
+    node.history.is_some()
+}

@@ -1,0 +1,144 @@
+//! The common update, inlined into the game's loop.
+//!
+//! Most updates give each state its turn, and nobody asks for anything. Of the rest, most end with
+//! one transition. This file does that much inline, with the steps of `update`. As soon as anything
+//! else happens it hands over to `update`, out of line, which goes on from the same point.
+
+use super::{Call, Machine};
+use crate::error::FsmError;
+use crate::id::{Owner, Slot, StateId};
+use crate::key::FsmKey;
+use crate::observe::FsmObserver;
+use crate::state::{FsmControl, HookType};
+use crate::state_set::FsmStateSet;
+use crate::tuning::{inlined, out_of_line};
+
+#[inlined(in_release)]
+impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
+    /// `dt` is in nanoseconds. `known` is the first active state, where a crowd's loop has it as a
+    /// constant.
+    pub(crate) fn update<H: HookType>(
+        &mut self,
+        known: Option<StateId>,
+        ctx: &mut E::Context<'_>,
+        dt: u64,
+    ) -> Result<(), FsmError<E>> {
+        debug_assert!(known.is_none() || known == self.run.first_active());
+        self.prepare()?;
+        let elapsed = self.advance_visits::<H>(dt);
+        let (Self { run, states, observer }, mut waiting) = (self, None);
+        let fsm = &mut FsmControl::new(run, &mut waiting, dt, None);
+        let call = Call { fsm, states, observer, ctx, steps: 0, is_eventful: false };
+        // Each arm is compiled knowing whether the machine has plans.
+        let result = match &mut call.fsm.run.schedule {
+            None => call.fast_update::<H>(known, false),
+            Some(schedule) if schedule.clock.sleeps_through(elapsed) => {
+                schedule.clock.advance(elapsed);
+                call.fast_update::<H>(known, true)
+            }
+            Some(_) => call.hand_over(move |call| call.update::<H>(elapsed)),
+        };
+        // The compiler would check that there is nothing to drop.
+        debug_assert!(waiting.is_none());
+        core::mem::forget(waiting);
+        result
+    }
+}
+
+#[inlined(in_release)]
+impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, 'c, E, S, O> {
+    fn fast_update<H: HookType>(
+        mut self,
+        known: Option<StateId>,
+        has_plans: bool,
+    ) -> Result<(), FsmError<E>> {
+        debug_assert_eq!(has_plans, self.run().schedule.is_some());
+        let Some(mut state) = known.or(self.run().first_active()) else { return Ok(()) };
+        self.report_tick::<H>();
+
+        let origin = self.take_turn::<H>(Owner::Root);
+        if self.fsm.requests.any() {
+            return self.hand_over(move |call| call.after_global_turn::<H>(origin));
+        }
+        // Until somebody asks for something, no state is new.
+        let mut slot = Slot::FIRST;
+        let (origin, is_last) = loop {
+            let origin = self.take_turn::<H>(state.owner());
+            let is_only = self.run().has_one_slot();
+            slot = if is_only { Slot::END } else { self.run().slot_after(slot) };
+            let next = if is_only { None } else { self.run().state_in(slot) };
+            if self.fsm.requests.any() {
+                break (origin, next.is_none());
+            }
+            let Some(next) = next else { return self.end_pass() };
+            state = next;
+        };
+        // With plans, a visit has things to drop when it ends, which is out of line.
+        if is_last && !has_plans {
+            self.serve(origin);
+            return self.end_pass();
+        }
+        self.hand_over(move |call| {
+            call.fsm.run.mark_all_old();
+            call.serve(origin);
+            call.pass_from::<H>(slot);
+        })
+    }
+
+    /// Ends an update whose pass is over.
+    fn end_pass(self) -> Result<(), FsmError<E>> {
+        if self.is_eventful || self.run().is_inline_timer_due() {
+            return self.hand_over(|call| call.after_pass());
+        }
+        debug_assert!(self.fsm.waiting.is_none() && !self.run().is_awake());
+        Ok(())
+    }
+
+    /// Leaves the rest of the update to `rest`.
+    fn hand_over(
+        mut self,
+        rest: impl FnOnce(&mut Call<'_, '_, 'c, E, S, O>),
+    ) -> Result<(), FsmError<E>> {
+        let error = self.rarely(|call| {
+            rest(call);
+            call.close()
+        });
+        error.map_or(Ok(()), |error| Err(*error))
+    }
+
+    /// Runs `work` now, out of line. Since it gets a copy, the call can stay in registers. The call
+    /// counts as eventful afterwards.
+    pub(super) fn rarely<T>(
+        &mut self,
+        work: impl FnOnce(&mut Call<'_, '_, 'c, E, S, O>) -> T,
+    ) -> T {
+        self.with_message(
+            self.fsm.message,
+            #[inline(always)]
+            |call| out_of_line(call, work),
+        )
+    }
+}
+
+// The compiler can follow `is_eventful` through an inlined update, as it cannot what waits and the
+// plans themselves, and so it drops the tests of both.
+#[inlined]
+impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+    /// Whether anything waits.
+    pub(super) fn has_waiting(&self) -> bool {
+        debug_assert!(self.is_eventful || self.fsm.waiting.is_none());
+        self.is_eventful && self.fsm.waiting.is_some()
+    }
+
+    /// Whether a visit that ends may leave requests or plans behind.
+    pub(super) fn may_have_loose_ends(&self) -> bool {
+        let may = self.fsm.requests.any() || self.is_eventful;
+        debug_assert!(may || (self.fsm.waiting.is_none() && self.run().schedule.is_none()));
+        may
+    }
+
+    /// Follows a change of plans that no hook made.
+    pub(super) fn note_plans(&mut self) {
+        self.is_eventful |= self.run().schedule.is_some();
+    }
+}

@@ -1,0 +1,106 @@
+//! What a hook's panic leaves: states that are active and unentered, until the next call.
+
+use core::ops::{Deref, DerefMut};
+
+use super::Call;
+use crate::id::{Owner, StateId};
+use crate::key::FsmKey;
+use crate::observe::FsmObserver;
+use crate::run::Run;
+use crate::state_set::FsmStateSet;
+use crate::tuning::{inlined, out_of_line};
+
+pub(super) trait Repair<E: FsmKey>: Fn(&mut Run<E>) + Copy {}
+
+impl<E: FsmKey, F: Fn(&mut Run<E>) + Copy> Repair<E> for F {}
+
+/// A call that repairs its run if it is dropped before [`disarm`](Self::disarm).
+pub(super) struct Armed<'r, 'a, 'm, 'c, E: FsmKey, S, O, F: Repair<E>> {
+    call: &'r mut Call<'a, 'm, 'c, E, S, O>,
+    repair: F,
+}
+
+impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+    /// Enters the unentered states in chart order, and runs all that follows.
+    #[cold]
+    pub(super) fn enter_unentered(&mut self) {
+        if self.fsm.run.take_unentered(Owner::Root) && self.has_global() {
+            self.enter(Owner::Root);
+        }
+        let mut next = self.run().first_active();
+        while let Some(state) = next {
+            if self.fsm.run.take_unentered(state.owner()) {
+                self.enter(state.owner());
+            }
+            next = self.run().active_after(state);
+        }
+        self.run_waiting();
+    }
+}
+
+#[inlined]
+impl<'a, 'm, 'c, E: FsmKey, S, O> Call<'a, 'm, 'c, E, S, O> {
+    pub(super) fn on_panic<F: Repair<E>>(
+        &mut self,
+        repair: F,
+    ) -> Armed<'_, 'a, 'm, 'c, E, S, O, F> {
+        Armed { call: self, repair }
+    }
+}
+
+#[inlined]
+impl<E: FsmKey> Run<E> {
+    /// After a panic in the entry or the exit of `state`. Those that follow it within `top` are
+    /// active, and have either not been entered yet or been exited already.
+    pub(super) fn strand_after(
+        &mut self,
+        state: StateId,
+        top: Owner,
+        moves: impl Fn(StateId) -> bool,
+    ) {
+        let mut next = self.next_within(top, state);
+        while let Some(state) = next {
+            if moves(state) {
+                self.mark_unentered(state.owner());
+            }
+            next = self.next_within(top, state);
+        }
+    }
+
+    /// After a panic in a start or a stop, which no later call takes up again.
+    pub(super) fn reset_if_stranded(&mut self) {
+        if self.active().any(|state| self.is_unentered(state.owner())) {
+            self.reset();
+        }
+    }
+}
+
+#[inlined]
+impl<E: FsmKey, S, O, F: Repair<E>> Armed<'_, '_, '_, '_, E, S, O, F> {
+    pub(super) fn disarm(self) {
+        core::mem::forget(self);
+    }
+}
+
+#[inlined]
+impl<E: FsmKey, S, O, F: Repair<E>> Drop for Armed<'_, '_, '_, '_, E, S, O, F> {
+    fn drop(&mut self) {
+        out_of_line(self.call.fsm.run, self.repair);
+    }
+}
+
+#[inlined]
+impl<'a, 'm, 'c, E: FsmKey, S, O, F: Repair<E>> Deref for Armed<'_, 'a, 'm, 'c, E, S, O, F> {
+    type Target = Call<'a, 'm, 'c, E, S, O>;
+
+    fn deref(&self) -> &Self::Target {
+        self.call
+    }
+}
+
+#[inlined]
+impl<E: FsmKey, S, O, F: Repair<E>> DerefMut for Armed<'_, '_, '_, '_, E, S, O, F> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        self.call
+    }
+}

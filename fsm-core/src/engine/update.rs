@@ -1,0 +1,117 @@
+//! An update: the clock, the global state, the active states, and what comes after them.
+
+use core::time::Duration;
+
+use super::{Call, Machine};
+use crate::id::{Owner, Slot};
+use crate::key::FsmKey;
+use crate::observe::{FsmEvent, FsmObserver};
+use crate::run::request::{HookRequests, Origin, Request, Verb, Via};
+use crate::state::HookType;
+use crate::state_set::FsmStateSet;
+use crate::tuning::inlined;
+
+#[inlined]
+impl<E: FsmKey, S, O> Machine<E, S, O> {
+    /// The clock adds `dt` to the active visits before any hook runs. Returns what was added.
+    pub(super) fn advance_visits<H: HookType>(&mut self, dt: u64) -> u64 {
+        if H::HOOK != self.run.chart.clock() {
+            return 0;
+        }
+        // On a stopped machine this reaches only vacant slots.
+        self.run.advance_visits(dt);
+        dt
+    }
+}
+
+impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+    /// An update of the kind `H`, once the visits have advanced by `elapsed`. Each function below
+    /// leads into the next.
+    pub(super) fn update<H: HookType>(&mut self, elapsed: u64) {
+        self.fsm.run.advance_timers(elapsed);
+        if !self.run().is_running() {
+            return;
+        }
+        self.report_tick::<H>();
+        self.enter_unentered();
+        if !self.run().is_running() {
+            return;
+        }
+        self.fsm.requests = HookRequests::NONE;
+        let origin = self.take_turn::<H>(Owner::Root);
+        self.after_global_turn::<H>(origin);
+    }
+
+    /// The pass goes over the states that are active once the global state has been served.
+    pub(super) fn after_global_turn<H: HookType>(&mut self, origin: Origin) {
+        if self.fsm.requests.any() {
+            self.serve(origin);
+        }
+        self.fsm.run.mark_all_old();
+        self.pass_from::<H>(Slot::FIRST);
+    }
+
+    /// A state exited during the pass is skipped, and one entered during it waits.
+    pub(super) fn pass_from<H: HookType>(&mut self, mut slot: Slot) {
+        while slot.index() < self.run().visits.as_ref().len() && !self.has_given_up() {
+            if let Some(state) = self.run().old_state_in(slot) {
+                let origin = self.take_turn::<H>(state.owner());
+                if self.fsm.requests.any() {
+                    self.serve(origin);
+                }
+            }
+            slot = self.run().slot_after(slot);
+        }
+        self.after_pass();
+    }
+
+    /// Sent messages, then queued states, then due timers.
+    pub(super) fn after_pass(&mut self) {
+        self.run_waiting();
+        if !self.run().is_awake() && !self.run().is_inline_timer_due() {
+            return;
+        }
+        self.retry_queued();
+        let mut due = self.run().due_timers();
+        while !self.has_given_up()
+            && let Some((owner, timer)) = self.fsm.run.take_next(&mut due)
+        {
+            let via = timer.rule.map_or(Via::Timer, Via::Rule);
+            self.perform(Request::Go(Verb::Set, timer.target), Origin { owner, via });
+        }
+        self.fsm.run.sleep();
+    }
+}
+
+#[inlined(in_release)]
+impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+    /// Runs one owner's hook, and then its `when` rules. Returns who made any request.
+    pub(super) fn take_turn<H: HookType>(&mut self, owner: Owner) -> Origin {
+        let has_hook = owner != Owner::Root || self.has_global();
+        debug_assert!(has_hook || !self.fsm.requests.any());
+        if has_hook {
+            self.hook::<H>(owner);
+        }
+        if (!has_hook || self.fsm.requests.last().is_none())
+            && self.is_clock::<H>()
+            && let Some(rule) = E::__when(&self.chart().handle, owner, self.ctx)
+        {
+            let target = self.chart().rule_data(rule).to;
+            self.fsm.requests.set_last(Request::Go(Verb::Change, target));
+            return Origin { owner, via: Via::Rule(rule) };
+        }
+        Origin::hook(owner, H::HOOK)
+    }
+}
+
+#[inlined]
+impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+    fn is_clock<H: HookType>(&self) -> bool {
+        H::HOOK == self.chart().clock()
+    }
+
+    pub(super) fn report_tick<H: HookType>(&mut self) {
+        let (is_clock, dt) = (self.is_clock::<H>(), self.fsm.dt);
+        self.report(|_| is_clock.then(|| FsmEvent::Tick { dt: Duration::from_nanos(dt) }));
+    }
+}

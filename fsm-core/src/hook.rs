@@ -1,0 +1,51 @@
+//! The names of the hooks, and the answer of `on_message`.
+
+/// Whether a message was dealt with. It converts to and from `bool`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Handled {
+    /// It goes no further up.
+    Yes,
+    /// It goes on to the parent.
+    No,
+}
+
+impl From<bool> for Handled {
+    #[inline]
+    fn from(handled: bool) -> Self {
+        if handled { Self::Yes } else { Self::No }
+    }
+}
+
+impl From<Handled> for bool {
+    #[inline]
+    fn from(handled: Handled) -> Self {
+        handled == Handled::Yes
+    }
+}
+
+/// One of the methods of [`FsmState`](crate::FsmState). It displays as the method's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
+#[non_exhaustive]
+pub enum Hook {
+    /// [`FsmState::on_enter`](crate::FsmState::on_enter).
+    #[strum(to_string = "on_enter")]
+    Enter,
+    /// [`FsmState::on_update`](crate::FsmState::on_update).
+    #[strum(to_string = "on_update")]
+    Update,
+    /// [`FsmState::on_fixed_update`](crate::FsmState::on_fixed_update).
+    #[strum(to_string = "on_fixed_update")]
+    FixedUpdate,
+    /// [`FsmState::on_late_update`](crate::FsmState::on_late_update).
+    #[strum(to_string = "on_late_update")]
+    LateUpdate,
+    /// [`FsmState::on_exit`](crate::FsmState::on_exit).
+    #[strum(to_string = "on_exit")]
+    Exit,
+    /// [`FsmState::on_message`](crate::FsmState::on_message).
+    #[strum(to_string = "on_message")]
+    Message,
+    /// [`FsmState::can_exit`](crate::FsmState::can_exit).
+    #[strum(to_string = "can_exit")]
+    CanExit,
+}

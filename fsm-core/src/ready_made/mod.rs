@@ -1,0 +1,22 @@
+//! Ready-made states. The engine knows none of them.
+
+mod fn_state;
+mod fresh;
+mod overlay;
+mod sequence;
+
+pub use self::fn_state::FnState;
+pub use self::fresh::Fresh;
+pub use self::overlay::StateClosure;
+pub use self::sequence::Sequence;
+
+/// Implements hooks that take only the context and the control, by calling `self.$forward`.
+macro_rules! forward_hooks {
+    ($forward:ident: $($method:ident $hook:ident),*) => {$(
+        #[inline]
+        fn $method(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
+            self.$forward::<crate::state::hook_type::$hook>(ctx, fsm);
+        }
+    )*};
+}
+use forward_hooks;

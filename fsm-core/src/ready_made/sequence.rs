@@ -1,0 +1,271 @@
+//! A state written as steps, in place of a coroutine.
+
+use alloc::vec::Vec;
+use core::fmt;
+use core::time::Duration;
+
+use super::overlay::{Role, StateClosure};
+use super::{FnState, forward_hooks};
+use crate::hook::Handled;
+use crate::key::FsmKey;
+use crate::state::{FsmControl, FsmState, HookType};
+use crate::time::nanos;
+use crate::visit::Place;
+
+/// The most laps that a loop makes up for in one tick. Time beyond them is dropped.
+const LAP_LIMIT: u32 = 10_000;
+
+/// A state written as steps, in place of a coroutine.
+///
+/// It starts over on each entry, and goes as far as it can at once and on each tick of the clock.
+/// Time left over from one wait counts toward the next, so its length does not drift with the frame
+/// rate. A step that requests a transition is the last of its tick.
+///
+/// A [queued](FsmControl::queue_state) exit waits for the sequence to end, and makes it leave its
+/// loop at the next `repeat` or `each_tick`, so the steps after a loop are how it winds down. It cuts
+/// no wait short, and one that a step has queued shows from the next tick.
+///
+/// Its place is kept in the visit, where snapshots find it; one state can therefore run only one
+/// sequence.
+///
+/// ```
+/// use fsm_core::prelude::*;
+/// use std::time::Duration;
+///
+/// # struct Turret { shots: u32, deployed: bool }
+/// # #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+/// # #[fsm(context = Turret)]
+/// # enum Mode { Firing }
+/// let firing = Sequence::<Mode>::new()
+///     .run(|turret, _| turret.deployed = true)
+///     .wait(Duration::from_millis(500))
+///     .begin_loop()
+///     .run(|turret, _| turret.shots += 1)
+///     .wait(Duration::from_millis(100))
+///     .repeat()
+///     // Only once an exit is queued:
+///     .run(|turret, _| turret.deployed = false)
+///     .wait(Duration::from_millis(300));
+/// ```
+#[must_use = "register it with `add_state`"]
+pub struct Sequence<E: FsmKey> {
+    steps: Vec<Step<E>>,
+    /// Where the next `repeat` goes back to.
+    loop_start: u32,
+}
+
+/// Each closure is kept as the one hook of a state that has its signature.
+enum Step<E: FsmKey> {
+    Run(FnState<E>),
+    EachTick(FnState<E>),
+    Wait(u64),
+    Until(FnState<E>),
+    UntilMessage(FnState<E>),
+    Repeat {
+        start: u32,
+        /// Whether a lap waits for time or for a message.
+        waits: bool,
+    },
+    /// To this state, or else to `done`.
+    Leave(Option<E>),
+}
+
+impl<E: FsmKey> Sequence<E> {
+    /// A sequence with no steps.
+    pub fn new() -> Self {
+        Self { steps: Vec::new(), loop_start: 0 }
+    }
+
+    /// Runs a closure once.
+    pub fn run<F>(self, action: F) -> Self
+    where
+        F: FnMut(&mut E::Context<'_>, &mut FsmControl<'_, E>) + StateClosure<E>,
+    {
+        self.then(Step::Run(FnState::new().replace_update(action)))
+    }
+
+    /// Runs a closure on every tick of the clock, until an exit is queued: a state's work, after a
+    /// pause or before winding down.
+    pub fn each_tick<F>(self, action: F) -> Self
+    where
+        F: FnMut(&mut E::Context<'_>, &mut FsmControl<'_, E>) + StateClosure<E>,
+    {
+        self.then(Step::EachTick(FnState::new().replace_update(action)))
+    }
+
+    /// Waits for this much game time.
+    pub fn wait(self, time: Duration) -> Self {
+        self.then(Step::Wait(nanos(time)))
+    }
+
+    /// Waits until a condition holds. It is asked at once, and then on each tick.
+    pub fn wait_until<F>(self, condition: F) -> Self
+    where
+        F: Fn(&E::Context<'_>, &FsmControl<'_, E>) -> bool + StateClosure<E>,
+    {
+        self.then(Step::Until(FnState::new().replace_exit_guard(condition)))
+    }
+
+    /// Waits for a message that passes the test, and handles it. The steps that follow at once can
+    /// read it through [`FsmControl::message`].
+    pub fn wait_for_message<F>(self, test: F) -> Self
+    where
+        F: Fn(&E::Message) -> bool + StateClosure<E>,
+    {
+        let role = Role::<E, F>::Message(|test, _, message, _, _| test(message).into());
+        self.then(Step::UntilMessage(FnState::new().overlay(test, role)))
+    }
+
+    /// Marks where the next [`repeat`](Self::repeat) goes back to.
+    pub fn begin_loop(mut self) -> Self {
+        self.loop_start = u32::try_from(self.steps.len()).unwrap_or(u32::MAX);
+        self
+    }
+
+    /// Goes back to the last [`begin_loop`](Self::begin_loop), or to the start; if an exit is
+    /// queued, it goes on instead. A lap that waits for no time and no message ends the tick.
+    ///
+    /// For a fixed number of laps, add the steps that many times:
+    /// `(0..3).fold(sequence, |it, _| it.run(fire).wait(pause))`.
+    pub fn repeat(self) -> Self {
+        let start = self.loop_start;
+        let mut lap = self.steps.iter().skip(start as usize);
+        let waits = lap.any(|step| matches!(step, Step::Wait(1..) | Step::UntilMessage(_)));
+        self.then(Step::Repeat { start, waits })
+    }
+
+    /// Goes to `key`. A queued exit takes precedence, so a buffered input is not lost.
+    pub fn go_to(self, key: E) -> Self {
+        self.then(Step::Leave(Some(key)))
+    }
+
+    /// Calls [`FsmControl::finish`]. A queued exit takes precedence.
+    pub fn finish(self) -> Self {
+        self.then(Step::Leave(None))
+    }
+
+    fn then(mut self, step: Step<E>) -> Self {
+        self.steps.push(step);
+        self
+    }
+
+    fn tick<H: HookType>(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
+        if H::HOOK != fsm.chart().clock() {
+            return;
+        }
+        let mut place = fsm.place();
+        // Time passes only for a sequence that was not held up by something other than a wait.
+        if let Some(Step::Wait(_) | Step::Run(_) | Step::Repeat { .. } | Step::Leave(_)) =
+            self.step(place)
+        {
+            // A visit that began earlier in this call has not had its `dt`.
+            let dt = fsm.own_state().map_or(fsm.dt(), |_| fsm.dt().min(fsm.time_in_state()));
+            place.nanos = place.nanos.saturating_add(nanos(dt));
+        }
+        self.advance(place, Wake::Tick, ctx, fsm);
+    }
+
+    fn step(&self, place: Place) -> Option<&Step<E>> {
+        self.steps.get(place.step as usize)
+    }
+
+    /// Takes steps from `place`, whose time is what has been waited and not yet spent.
+    fn advance(
+        &mut self,
+        mut place: Place,
+        wake: Wake,
+        ctx: &mut E::Context<'_>,
+        fsm: &mut FsmControl<'_, E>,
+    ) {
+        let (resumed_at, mut laps) = (place.step, 0);
+        let keeps_time = loop {
+            let is_leaving = fsm.queued_state().is_some();
+            match self.steps.get_mut(place.step as usize) {
+                None | Some(Step::UntilMessage(_)) => break false,
+                Some(Step::Wait(time)) if place.nanos < *time => break true,
+                Some(Step::Wait(time)) => place.nanos -= *time,
+                Some(Step::Run(action)) => action.on_update(ctx, fsm),
+                Some(Step::EachTick(action)) if !is_leaving => {
+                    if wake == Wake::Tick {
+                        action.on_update(ctx, fsm);
+                    }
+                    break false;
+                }
+                Some(Step::Until(condition)) if !condition.can_exit(ctx, fsm) => break false,
+                Some(Step::Repeat { start, waits }) => {
+                    if !*waits {
+                        place.nanos = 0;
+                    }
+                    if !is_leaving {
+                        // A lap that ended in a request belongs to an earlier tick.
+                        let is_old = laps == 0 && place.step == resumed_at && wake == Wake::Tick;
+                        (place.step, laps) = (*start, laps + 1);
+                        if !(*waits || is_old) || laps == LAP_LIMIT {
+                            break false;
+                        }
+                        continue;
+                    }
+                }
+                // It stays here, in case the queued exit is cancelled.
+                Some(Step::Leave(_)) if is_leaving => break false,
+                Some(Step::Leave(Some(key))) => fsm.set_current_state(*key),
+                Some(Step::Leave(None)) => fsm.finish(),
+                Some(Step::EachTick(_) | Step::Until(_)) => {}
+            }
+            place.step += 1;
+            if fsm.requests.last().is_some() {
+                break true;
+            }
+        };
+        let nanos = if keeps_time { place.nanos } else { 0 };
+        fsm.set_place(Place { nanos, ..place });
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Wake {
+    Entry,
+    Tick,
+    Message,
+}
+
+impl<E: FsmKey> FsmState<E> for Sequence<E> {
+    forward_hooks!(tick: on_update Update, on_fixed_update FixedUpdate);
+
+    fn on_enter(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
+        self.advance(Place::default(), Wake::Entry, ctx, fsm);
+    }
+
+    fn on_message(
+        &mut self,
+        ctx: &mut E::Context<'_>,
+        message: &E::Message,
+        fsm: &mut FsmControl<'_, E>,
+    ) -> Handled {
+        let step = fsm.place().step;
+        let Some(Step::UntilMessage(test)) = self.steps.get_mut(step as usize) else {
+            return Handled::No;
+        };
+        let handled = test.on_message(ctx, message, fsm);
+        if handled == Handled::Yes {
+            self.advance(Place { step: step + 1, nanos: 0 }, Wake::Message, ctx, fsm);
+        }
+        handled
+    }
+
+    fn can_exit(&self, _: &E::Context<'_>, fsm: &FsmControl<'_, E>) -> bool {
+        matches!(self.step(fsm.place()), None | Some(Step::Leave(_)))
+    }
+}
+
+impl<E: FsmKey> Default for Sequence<E> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<E: FsmKey> fmt::Debug for Sequence<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Sequence(..)")
+    }
+}

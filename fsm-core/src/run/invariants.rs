@@ -1,0 +1,55 @@
+//! What holds of a run between calls. Debug builds check it after each call that did rare work.
+
+use super::{Global, Run};
+use crate::id::{Owner, StateId};
+use crate::key::FsmKey;
+use crate::visit::Plans;
+
+impl<E: FsmKey> Run<E> {
+    #[inline]
+    pub(crate) fn debug_check(&self) {
+        debug_assert!(self.is_configuration(), "the slots hold a configuration, or nothing");
+        debug_assert!(self.is_running() || self.global == Global::Off);
+        debug_assert!(self.remembers_active_children());
+        debug_assert!(self.plans_belong_to_active_visits());
+        debug_assert!(self.wakes_in_time(), "the clock sleeps through nothing");
+        debug_assert!(self.inline_timer().is_none() || !self.has_planned_timers());
+    }
+
+    fn is_configuration(&self) -> bool {
+        let is_whole = |state: StateId| {
+            let node = self.chart.node(state);
+            let has_children = if node.parallel {
+                self.chart.children_of(state.owner()).all(|layer| self.is_active(layer))
+            } else {
+                node.is_leaf() || self.active_after(state).is_some()
+            };
+            has_children && node.parent.state().is_none_or(|parent| self.is_active(parent))
+        };
+        let occupied = self.visits.as_ref().iter().filter_map(|visit| visit.state);
+        occupied.eq(self.active()) && self.active().all(is_whole)
+    }
+
+    fn remembers_active_children(&self) -> bool {
+        self.active().all(|state| {
+            let parent = self.chart.node_of(self.chart.node(state).parent);
+            parent.history_cell.is_none() || self.remembered(parent) == Some(state)
+        })
+    }
+
+    fn plans_belong_to_active_visits(&self) -> bool {
+        let Some(schedule) = &self.schedule else { return true };
+        let is_in_use =
+            |&(owner, plans): &(Owner, &Plans)| !plans.is_empty() && self.has_visit(owner);
+        let all = schedule.plans.iter().filter(|plans| !plans.is_empty());
+        all.count() == self.all_plans().filter(is_in_use).count()
+    }
+
+    fn wakes_in_time(&self) -> bool {
+        let Some(schedule) = &self.schedule else { return true };
+        self.all_plans().all(|(_, plans)| {
+            (schedule.clock.is_awake() || !plans.need_every_call())
+                && plans.timers.iter().all(|timer| schedule.clock.is_awake_by(timer.due))
+        })
+    }
+}

@@ -1,0 +1,151 @@
+//! Fitting timers, queued states and the places of sequences.
+
+use alloc::collections::BTreeSet;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::Fit;
+use crate::chart::Chart;
+use crate::chart_data::RuleKind;
+use crate::id::{Owner, RuleId, StateId};
+use crate::key::FsmKey;
+use crate::run::Global;
+use crate::snapshot::change::{Change, Who};
+use crate::snapshot::record::{Plan, RecordedTimer, Setter, Source};
+
+struct FittedTimer {
+    /// Negative if it is overdue, so that the one that fell due first fires first.
+    nanos_left: i128,
+    owner: Owner,
+    to: StateId,
+    rule: Option<RuleId>,
+}
+
+impl<E: FsmKey> Fit<'_, E> {
+    pub(super) fn place_timers(&mut self) {
+        let (saved, mut timers) = (self.saved, Vec::new());
+        for timer in &saved.timers {
+            if let Some(fitted) = self.fit_timer(timer) {
+                timers.push(fitted);
+            } else {
+                let (owner, to) =
+                    (saved.name_of(timer.owner).map(String::from), saved.name(timer.to));
+                self.changes.push(Change::TimerDropped { owner, to: to.into() });
+            }
+        }
+        // Version 1 cannot tell an `after` that is new from one that is spent.
+        if saved.source != Source::Version1 {
+            self.start_new_timers(&mut timers);
+        }
+        timers.sort_by_key(|timer| timer.nanos_left);
+        for FittedTimer { nanos_left, owner, to, rule } in timers {
+            self.run.resume_timer(owner, to, u64::try_from(nanos_left).unwrap_or(0), rule);
+        }
+    }
+
+    /// A timer keeps the time it had left, except that a reload retimes declared ones.
+    fn fit_timer(&mut self, timer: &RecordedTimer) -> Option<FittedTimer> {
+        let (owner, to) = (self.kept_owner(timer.owner, "a timer")?, self.find(timer.to)?);
+        let running = FittedTimer { nanos_left: timer.nanos_left.into(), owner, to, rule: None };
+        let declared = self.declared_timer(owner, to);
+        match timer.setter {
+            Setter::After(_) if self.old_chart.is_some() => declared,
+            Setter::After(_) => Some(FittedTimer { rule: declared?.rule, ..running }),
+            Setter::Hook if self.saved.source == Source::Version1 => {
+                let alike = declared.filter(|it| it.nanos_left.max(0) == running.nanos_left);
+                Some(FittedTimer { rule: alike.and_then(|it| it.rule), ..running })
+            }
+            Setter::Hook => Some(running),
+        }
+    }
+
+    /// Adds the timer of each `after` that the record knows nothing of.
+    fn start_new_timers(&mut self, timers: &mut Vec<FittedTimer>) {
+        let running = timers.iter().filter(|it| it.rule.is_some()).map(|it| (it.owner, it.to));
+        let spent = self.saved.plans.iter().filter_map(|&plan| self.still_spent(plan));
+        let mut known: BTreeSet<_> = running.chain(spent).collect();
+        let unentered = self.saved.plans.iter().filter_map(|plan| match plan {
+            Plan::Unentered { owner } => self.namesake(owner.state()?),
+            _ => None,
+        });
+        let chart = &self.run.chart;
+        for &state in self.kept.difference(&unentered.collect()) {
+            for (_, to) in chart.declared(state.owner(), RuleKind::After) {
+                if known.insert((state.owner(), to)) {
+                    timers.extend(self.declared_timer(state.owner(), to));
+                    let (state, to) = (chart.name_of(state).into(), chart.name_of(to).into());
+                    self.changes.push(Change::TimerStarted { state, to });
+                }
+            }
+        }
+    }
+
+    /// A spent `after` comes back only if a reload moves it into the future.
+    fn still_spent(&self, plan: Plan) -> Option<(Owner, StateId)> {
+        let Plan::Spent { state: old_state, to: old_to } = plan else { return None };
+        let (owner, to) = (self.namesake(old_state)?.owner(), self.namesake(old_to)?);
+        let delay = |chart, owner, to| soonest_after(chart, owner, to).map(|(delay, _)| delay);
+        let is_retimed = self.old_chart.is_some_and(|old_chart| {
+            delay(old_chart, old_state.owner(), old_to) != delay(&self.run.chart, owner, to)
+        });
+        let is_ahead = self.declared_timer(owner, to)?.nanos_left > 0;
+        (!(is_retimed && is_ahead)).then_some((owner, to))
+    }
+
+    /// The timer that `owner` declares to this target, had it run since the entry.
+    fn declared_timer(&self, owner: Owner, to: StateId) -> Option<FittedTimer> {
+        let (delay, rule) = soonest_after(&self.run.chart, owner, to)?;
+        let nanos_left = i128::from(delay) - i128::from(self.run.visit(owner.state()?).nanos);
+        Some(FittedTimer { nanos_left, owner, to, rule: Some(rule) })
+    }
+
+    pub(super) fn place_plans(&mut self) {
+        for &plan in &self.saved.plans {
+            match plan {
+                Plan::Queued { to } => {
+                    if self.place_queued(to).is_none() {
+                        self.changes.push(Change::QueuedDropped { to: self.saved.name(to).into() });
+                    }
+                }
+                Plan::Sequence { owner, place } => {
+                    if let Some(owner) = self.kept_owner(owner, "a sequence") {
+                        self.run.set_place(owner, place);
+                    }
+                }
+                Plan::Unentered { owner } => {
+                    if let Some(owner) = self.kept_owner(owner, "an entry to come") {
+                        self.run.mark_unentered(owner);
+                    }
+                }
+                Plan::Spent { .. } => {}
+            }
+        }
+    }
+
+    fn place_queued(&mut self, saved: StateId) -> Option<()> {
+        let (name, target) = (self.saved.name(saved), self.find(saved)?);
+        let route = self.run.route(target);
+        self.require(route.is_some(), format_args!("`{name}` is queued and nothing is active"));
+        let exited = route?.exited;
+        let is_free = self.run.plans(exited.owner()).is_none_or(|plans| plans.queued.is_none());
+        let chart = self.run.chart.clone();
+        self.require(is_free, format_args!("`{}` has two queued states", chart.name_of(exited)))
+            .then(|| self.run.queue(exited, target))
+    }
+
+    /// The owner of `what`, if its visit goes on.
+    fn kept_owner(&mut self, saved: Owner, what: &str) -> Option<Owner> {
+        let (who, owner) = (Who(self.saved.name_of(saved)), self.find_owner(saved)?);
+        let (is_kept, needed) = match owner {
+            Owner::Root => (self.run.global != Global::Off, "enabled"),
+            Owner::State(state) => (self.kept.contains(&state), "active"),
+        };
+        self.require(is_kept, format_args!("{who} has {what} and is not {needed}")).then_some(owner)
+    }
+}
+
+/// The `after` of `owner` that reaches `to` first, with its delay.
+fn soonest_after<E: FsmKey>(chart: &Chart<E>, owner: Owner, to: StateId) -> Option<(u64, RuleId)> {
+    let rules = chart.declared(owner, RuleKind::After).filter(|&(_, target)| target == to);
+    rules.map(|(rule, _)| (chart.delay(rule), rule)).min_by_key(|&(delay, _)| delay)
+}

@@ -1,0 +1,169 @@
+//! Fitting the active states, their previous states, and history.
+
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::format;
+use alloc::vec::Vec;
+
+use super::Fit;
+use crate::chart::Chart;
+use crate::id::{Owner, StateId};
+use crate::key::FsmKey;
+use crate::run::{Course, Global};
+use crate::snapshot::change::Change;
+use crate::snapshot::record::{RecordedVisit, Remembered, Source};
+
+/// The child that each parent must enter, so that the kept states are active.
+#[derive(Default)]
+struct Wanted(BTreeMap<Owner, StateId>);
+
+impl Course for &Wanted {
+    fn child_of<E: FsmKey>(self, parent: Owner, _: &Chart<E>) -> Option<StateId> {
+        self.0.get(&parent).copied()
+    }
+
+    fn is_registered(self, _: StateId) -> bool {
+        true
+    }
+}
+
+impl Wanted {
+    /// Adds `state` and its ancestors, or returns the state that is in their way.
+    fn add<E: FsmKey>(&mut self, state: StateId, chart: &Chart<E>) -> Result<(), StateId> {
+        let steps = || chart.lineage(state.owner()).map(|child| (chart.node(child).parent, child));
+        let rival = |(parent, child)| self.0.get(&parent).copied().filter(|&other| other != child);
+        steps().find_map(rival).map_or(Ok(()), Err)?;
+        self.0.extend(steps().filter(|&(parent, _)| !chart.node_of(parent).parallel));
+        Ok(())
+    }
+}
+
+impl<E: FsmKey> Fit<'_, E> {
+    /// Keeps what can be kept, and enters initial states wherever that leaves the choice open.
+    pub(super) fn place_states(&mut self) {
+        let saved = self.saved;
+        if saved.visits.is_empty() {
+            let reason = format_args!("the global state is enabled and nothing is active");
+            self.require(!saved.global_enabled, reason);
+            return;
+        }
+        let (wanted, kept) = self.choose_visits();
+        self.kept = kept.keys().copied().collect();
+        let going_on: BTreeSet<_> = kept.values().map(|visit| visit.state).collect();
+        for visit in saved.visits.iter().filter(|visit| !going_on.contains(&visit.state)) {
+            self.changes.push(Change::Left { state: saved.name(visit.state).into() });
+        }
+
+        self.run.switch_on(&wanted);
+        if self.is_restarted() {
+            self.run.mark_unentered(Owner::Root);
+        }
+        if saved.global_enabled || self.is_restarted() {
+            self.run.global = Global::On;
+        }
+        for state in self.run.active().collect::<Vec<_>>() {
+            match kept.get(&state) {
+                Some(visit) => self.keep(state, visit),
+                None => self.enter(state),
+            }
+        }
+    }
+
+    /// The visits that go on, by state. Of two that cannot be active together, the first does.
+    fn choose_visits(&mut self) -> (Wanted, BTreeMap<StateId, RecordedVisit>) {
+        let (candidates, mut wanted, mut kept) =
+            (self.candidates(), Wanted::default(), BTreeMap::new());
+        let named: BTreeSet<_> = candidates.iter().map(|&(state, _)| state).collect();
+        for (state, visit) in candidates {
+            let name = self.saved.name(visit.state);
+            if let Err(rival) = wanted.add(state, &self.run.chart) {
+                // A rival that the save does not name is refused for being new.
+                let reason = format!("`{}` and `{name}` cannot both be active", self.name(rival));
+                self.require(!named.contains(&rival), format_args!("{reason}"));
+            } else {
+                self.require(!kept.contains_key(&state), format_args!("`{name}` is active twice"));
+                kept.entry(state).or_insert(visit);
+            }
+        }
+        (wanted, kept)
+    }
+
+    /// The saved visits whose states still exist: leaves first, and then in chart order. If no leaf
+    /// is left, none.
+    fn candidates(&mut self) -> Vec<(StateId, RecordedVisit)> {
+        let (saved, mut visits, mut had_leaf) = (self.saved, Vec::new(), false);
+        for (position, &(mut visit)) in saved.visits.iter().enumerate() {
+            let state = self.find(visit.state);
+            if saved.source == Source::Version1 {
+                visit.is_leaf = position + 1 == saved.visits.len()
+                    || state.is_some_and(|state| self.run.chart.node(state).is_leaf());
+            }
+            had_leaf |= visit.is_leaf;
+            visits.extend(state.map(|state| (state, visit)));
+        }
+        if had_leaf && !visits.iter().any(|(_, visit)| visit.is_leaf) {
+            self.changes.push(Change::Restarted);
+            return Vec::new();
+        }
+        visits.sort_by_key(|(_, visit)| !visit.is_leaf);
+        visits
+    }
+
+    fn keep(&mut self, state: StateId, visit: &RecordedVisit) {
+        self.run.visit_mut(state).nanos = visit.nanos;
+        let Some(saved_previous) = visit.previous else { return };
+        let (name, previous) = (self.saved.name(visit.state), self.find(saved_previous));
+        self.require(saved_previous != visit.state, format_args!("`{name}` comes after itself"));
+        // Reverting has to leave the state. Version 1 never asked about layers.
+        let (chart, is_version_1) = (&self.run.chart, self.saved.source == Source::Version1);
+        let previous = previous.filter(|&it| {
+            !chart.contains(state, it) && (is_version_1 || !chart.in_different_layers(state, it))
+        });
+        self.run.visit_mut(state).previous = previous;
+        if previous.is_none() {
+            let (state, previous) = (name.into(), self.saved.name(saved_previous).into());
+            self.changes.push(Change::PreviousForgotten { state, previous });
+        }
+    }
+
+    fn enter(&mut self, state: StateId) {
+        let (chart, name) = (&self.run.chart, self.name(state));
+        let parent = chart.name_of(chart.node(state).parent);
+        let reason = match self.kept.range(state..chart.node(state).end).next() {
+            Some(&inner) => format!("`{}` is active without its parent `{name}`", self.name(inner)),
+            None if chart.is_layer(state) => format!("`{parent}` lacks its layer `{name}`"),
+            None => format!("`{parent}` has no active child"),
+        };
+        self.changes.push(Change::Entered { state: name.into() });
+        self.require(false, format_args!("{reason}"));
+        self.run.mark_unentered(state.owner());
+    }
+
+    /// A child that has moved, or whose parent no longer has history, is forgotten.
+    pub(super) fn place_history(&mut self) {
+        for &Remembered { parent, child } in &self.saved.history {
+            let name = self.saved.name(child);
+            let (child, is_running) = (self.find(child), self.run.is_running());
+            self.require(is_running, format_args!("`{name}` is remembered and nothing is active"));
+            match child.filter(|&child| is_running && self.has_room_for(child, parent)) {
+                Some(child) => self.run.remember(child),
+                None => self.changes.push(Change::HistoryForgotten { state: name.into() }),
+            }
+        }
+    }
+
+    fn has_room_for(&mut self, child: StateId, saved_parent: Option<StateId>) -> bool {
+        let Owner::State(parent) = self.run.chart.node(child).parent else { return false };
+        let node = self.run.chart.node(parent);
+        let has_moved = saved_parent.is_some_and(|saved| self.namesake(saved) != Some(parent));
+        if has_moved || node.history_cell.is_none() || self.run.is_active(parent) {
+            return false;
+        }
+        let Some(rival) = self.run.remembered(&node) else { return true };
+        let reason = format!("`{}` is remembered beside `{}`", self.name(child), self.name(rival));
+        self.require(false, format_args!("{reason}"))
+    }
+
+    fn name(&self, state: StateId) -> &str {
+        self.run.chart.name_of(state)
+    }
+}

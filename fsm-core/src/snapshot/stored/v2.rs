@@ -1,0 +1,90 @@
+//! Version 2 of the save format, field for field and in order. `saving.md` explains each.
+//!
+//! It has no enum, since `ron::Value` would lose the variant. Whatever else a run comes to hold, such
+//! as a cooldown or a paused visit, is another kind of [`SavedPlan`] in the same fields.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use serde::{Deserialize, Serialize};
+
+pub(super) const VERSION: u32 = 2;
+
+/// An `owner` of `None` is the global state, here and below.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Saved {
+    /// A reader has taken it already, to choose this type.
+    #[serde(skip_deserializing)]
+    pub(super) version: u32,
+    pub(super) global_enabled: bool,
+    pub(super) visits: Vec<SavedVisit>,
+    pub(super) remembered: Vec<SavedChild>,
+    pub(super) plans: Vec<SavedPlan>,
+    pub(super) data: Vec<SavedValue>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SavedVisit {
+    pub(super) state: String,
+    pub(super) nanos: u64,
+    pub(super) previous: Option<String>,
+    pub(super) leaf: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SavedChild {
+    pub(super) parent: Option<String>,
+    pub(super) child: String,
+}
+
+/// A field that its kind does not use is `None` or zero.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SavedPlan {
+    pub(super) kind: Kind,
+    pub(super) owner: Option<String>,
+    pub(super) to: Option<String>,
+    pub(super) nanos: u64,
+    pub(super) number: u32,
+}
+
+/// It is stored as a string.
+#[derive(Clone, Copy, Serialize, Deserialize, strum::EnumString, strum::IntoStaticStr)]
+#[serde(try_from = "String", into = "&str")]
+#[strum(serialize_all = "snake_case")]
+pub(super) enum Kind {
+    /// The save lacks all that version 1 did not record.
+    #[strum(serialize = "from_version_1")]
+    FromVersion1,
+    Timer,
+    After,
+    Spent,
+    Queued,
+    Sequence,
+    Unentered,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SavedValue {
+    pub(super) owner: Option<String>,
+    pub(super) name: String,
+    pub(super) bytes: Vec<u8>,
+}
+
+impl Kind {
+    pub(super) fn plan(self, owner: Option<String>, to: Option<String>) -> SavedPlan {
+        SavedPlan { kind: self, owner, to, nanos: 0, number: 0 }
+    }
+}
+
+impl TryFrom<String> for Kind {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        name.parse().map_err(|_| format!("the snapshot has a plan of the unknown kind {name:?}"))
+    }
+}

@@ -1,0 +1,100 @@
+//! Matches the fields of a struct of states to the variants of its key, at compile time.
+//!
+//! The struct's derive cannot see the enum, so these run as constants, and a panic is the user's
+//! compile error.
+
+use core::cmp::Ordering;
+
+use crate::id::Owner;
+use crate::key::FsmKey;
+
+/// A field that is a state.
+#[derive(Debug)]
+pub struct Field {
+    /// Whose state it is.
+    pub owner: Owner,
+    /// What serde calls it when it writes the struct.
+    pub written_as: &'static str,
+    /// What serde calls it when it reads the struct.
+    pub read_as: &'static str,
+}
+
+/// The number of the state whose name in snake case is `field`.
+///
+/// # Panics
+///
+/// If there is none, or more than one.
+#[must_use]
+#[track_caller]
+pub const fn field_number<E: FsmKey>(field: &str) -> u16 {
+    let (mut low, mut high) = (0, E::__FIELDS.len());
+    while low < high {
+        let middle = low.midpoint(high);
+        if compare(E::__FIELDS[middle].0, field).is_lt() { low = middle + 1 } else { high = middle }
+    }
+    match E::__FIELDS.split_at(low).1 {
+        [_, (next, ..), ..] if compare(next, field).is_eq() => {
+            fail(&["two variants are `", field, "` in snake case: add `#[fsm(variant = Name)]`"])
+        }
+        [(name, state, _), ..] if compare(name, field).is_eq() => state.number(),
+        _ => fail(&[
+            "the key has no variant for `",
+            field,
+            "`: name the field after a variant in snake case, or mark it \
+             `#[fsm(variant = Name)]`, `#[fsm(global)]` or `#[fsm(skip)]`",
+        ]),
+    }
+}
+
+/// Checks that `fields` has every leaf. `STATES` is the number of variants.
+///
+/// # Panics
+///
+/// At the first leaf that it lacks.
+#[track_caller]
+pub const fn require_leaves<E: FsmKey, const STATES: usize>(mut fields: &[u16]) {
+    let mut present = [false; STATES];
+    while let [state, rest @ ..] = fields {
+        present[*state as usize - 1] = true;
+        fields = rest;
+    }
+    let mut variants = E::__FIELDS;
+    while let [(name, state, is_leaf), rest @ ..] = variants {
+        if *is_leaf && !present[state.index() - 1] {
+            fail(&["a leaf state has no field: add `", name, ": YourState`, or `", name, ": ()`"]);
+        }
+        variants = rest;
+    }
+}
+
+const fn compare(a: &str, b: &str) -> Ordering {
+    let (mut a, mut b) = (a.as_bytes(), b.as_bytes());
+    loop {
+        match (a, b) {
+            ([], []) => return Ordering::Equal,
+            ([x, rest_a @ ..], [y, rest_b @ ..]) if *x == *y => (a, b) = (rest_a, rest_b),
+            ([x, ..], [y, ..]) if *x < *y => return Ordering::Less,
+            ([], _) => return Ordering::Less,
+            _ => return Ordering::Greater,
+        }
+    }
+}
+
+/// Panics with `parts` joined, since a constant cannot format.
+#[track_caller]
+const fn fail(mut parts: &[&str]) -> ! {
+    let mut buffer = [0; 1024];
+    let mut len = 0;
+    while let [part, rest @ ..] = parts {
+        let (_, free) = buffer.split_at_mut(len);
+        if let Some((place, _)) = free.split_at_mut_checked(part.len()) {
+            place.copy_from_slice(part.as_bytes());
+            len += part.len();
+        }
+        parts = rest;
+    }
+    match str::from_utf8(buffer.split_at(len).0) {
+        Ok(message) => panic!("{}", message),
+        Err(_) => unreachable!(),
+    }
+}

@@ -1,0 +1,85 @@
+//! Where the behaviour of each state is stored, and how it is called.
+
+mod boxed;
+mod fields;
+mod threading;
+
+pub use self::boxed::{BoxedState, BoxedStates, IntoBoxedState};
+pub use self::fields::{Field, field_number, require_leaves};
+pub use self::threading::{Local, ThreadSafe, Threading};
+use crate::chart::Chart;
+use crate::id::Owner;
+use crate::key::FsmKey;
+use crate::state::{FsmControl, HookType};
+use crate::state_data::{Restorer, Saver};
+
+/// The states of one machine: [`BoxedStates`], or a struct of your own that is called without boxes.
+///
+/// Write [`#[derive(FsmStateSet)]`](macro@crate::FsmStateSet), which lists the options. The trait
+/// has hidden items that may change in any release, so do not implement it by hand.
+///
+/// ```
+/// use fsm_core::prelude::*;
+///
+/// #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+/// enum Door { Shut, WideOpen }
+///
+/// #[derive(Clone, Default, FsmStateSet)]
+/// #[fsm(key = Door)]
+/// struct Doors { shut: (), wide_open: () }
+///
+/// let fsm = FsmManager::from_set(Doors::default());
+/// let copy = fsm.clone();
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a set of states",
+    note = "add `#[derive(FsmStateSet)]` and `#[fsm(key = YourEnum)]` to the struct"
+)]
+pub trait FsmStateSet {
+    /// The enum that names the states.
+    type Key: FsmKey;
+
+    /// Promises that every leaf has a state, so that no transition need check.
+    #[doc(hidden)]
+    const __COMPLETE: bool;
+    /// Calls are inlined, so a loop over agents in one state compiles to that state's code alone.
+    #[doc(hidden)]
+    const __STATIC: bool = false;
+
+    /// The fields that are states.
+    #[doc(hidden)]
+    const __FIELDS: &'static [Field] = &[];
+
+    #[doc(hidden)]
+    fn __chart(&self) -> Chart<Self::Key> {
+        Chart::new()
+    }
+
+    /// Whether these are states of `chart`. An enum has no other.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __are_of(&self, _chart: &Chart<Self::Key>) -> bool {
+        true
+    }
+
+    /// Whether `owner` has a state; the root's is the global state.
+    #[doc(hidden)]
+    fn __has(&self, owner: Owner) -> bool;
+
+    /// Runs one hook of the state of `owner`, or of `()` if it has none.
+    #[doc(hidden)]
+    fn __call<H: HookType>(
+        &mut self,
+        owner: Owner,
+        ctx: &mut <Self::Key as FsmKey>::Context<'_>,
+        fsm: &mut FsmControl<'_, Self::Key>,
+    ) -> bool;
+
+    /// Runs `on_save` of every state.
+    #[doc(hidden)]
+    fn __save(&self, saver: &mut Saver<'_>);
+
+    /// Runs `on_restore` of every state that `restorer` is for.
+    #[doc(hidden)]
+    fn __restore(&mut self, restorer: &mut Restorer<'_>);
+}

@@ -1,0 +1,53 @@
+//! The tools that exist only for the optimiser. None of them changes what a machine does.
+//!
+//! An enum's chart is a constant. Once an update is inlined into the game's loop, the compiler
+//! therefore removes all that the chart does not use. It inlines too little by itself, so:
+//!
+//! - `#[inlined]` on an `impl` block inlines each of its functions, which are small;
+//! - `#[inlined(in_release)]` is for large ones. A debug build folds nothing, and copying them
+//!   would only lengthen it.
+//!
+//! `engine::fast_path` decides which work is inlined at all.
+
+use core::hint::black_box;
+
+pub(crate) use fsm_derive::__inlined as inlined;
+
+/// Keeps the `if` around it a branch. It is no instruction, but without it the compiler works out
+/// on every update what most updates skip.
+#[inline(always)]
+pub(crate) fn keep_branch() {
+    black_box(());
+}
+
+/// `seldom && other`, as two branches, so that the second is seldom reached.
+#[inline(always)]
+pub(crate) fn both(seldom: bool, other: bool) -> bool {
+    seldom && {
+        keep_branch();
+        other
+    }
+}
+
+/// A saturating `+=` on a field. A branch that is never taken is half the instructions of
+/// `saturating_add`.
+macro_rules! add_saturating {
+    ($record:ident.$field:ident, $more:expr) => {{
+        let overflowed;
+        ($record.$field, overflowed) = $record.$field.overflowing_add($more);
+        if overflowed {
+            $crate::tuning::out_of_line($record, |record| record.$field = u64::MAX);
+        }
+    }};
+}
+pub(crate) use add_saturating;
+
+/// Keeps `work` out of its caller's code, and out of the way of its branches.
+#[cold]
+#[inline(never)]
+pub(crate) fn out_of_line<S, T>(subject: &mut S, work: impl FnOnce(&mut S) -> T) -> T {
+    work(subject)
+}
+
+/// Sweeping this many slots is cheaper than finding out which of them are in use.
+pub(crate) const FEW_SLOTS: usize = 4;

@@ -1,0 +1,127 @@
+//! A visit: all that the engine keeps for a state from its entry to its exit.
+//!
+//! Every visit has a [`Visit`], inline in the manager. Most machines never plan anything, so its
+//! [`Plans`] are allocated on first use. One [`VisitId`](crate::id::VisitId) finds both, and
+//! `Run::end_visit` ends them.
+
+use smallvec::SmallVec;
+
+use crate::id::{RuleId, StateId};
+use crate::time::Moment;
+
+/// The visit in one slot.
+// Packed, so that the run's flags fit beside it and a flat manager stays at 24 bytes.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(Rust, packed(2))]
+pub struct Visit {
+    pub(crate) nanos: u64,
+    /// `None` while the slot is vacant, and then the other fields mean nothing.
+    pub(crate) state: Option<StateId>,
+    /// The last leaf of its layer that was current outside it.
+    pub(crate) previous: Option<StateId>,
+    /// Entered since the pass or the delivery under way began, which therefore skips it.
+    pub(crate) is_new: bool,
+}
+
+/// What a visit has arranged for later. Those of a vacant slot are empty.
+#[derive(Debug, Default)]
+pub(crate) struct Plans {
+    /// For each target, at most one that a rule set and one that a hook set.
+    pub(crate) timers: SmallVec<[Timer; 1]>,
+    /// The target of a transition that waits for `can_exit`. This is the outermost visit it exits.
+    pub(crate) queued: Option<StateId>,
+    pub(crate) place: Option<Place>,
+    /// Its `on_enter` has yet to run, after a panic or a fitted save.
+    pub(crate) is_unentered: bool,
+}
+
+/// A transition that a visit makes at a set time.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Timer {
+    pub(crate) due: Moment,
+    /// How many timers the machine had set before it.
+    pub(crate) number: u64,
+    pub(crate) target: StateId,
+    /// The `after` that set it, unless a hook did.
+    pub(crate) rule: Option<RuleId>,
+}
+
+/// The timer of a flat chart's first `after`, as the time in state at which it is due. It spares
+/// the machine its plans, for as long as it is the only timer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct InlineTimer(pub(crate) u64);
+
+/// How far a `Sequence` has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Place {
+    pub(crate) step: u32,
+    /// What has been waited and not yet spent.
+    pub(crate) nanos: u64,
+}
+
+impl Plans {
+    /// Empties them, and keeps their space.
+    pub(crate) fn clear(&mut self) {
+        self.timers.clear();
+        (self.queued, self.place, self.is_unentered) = (None, None, false);
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.timers.is_empty() && self.place.is_none() && !self.need_every_call()
+    }
+
+    /// Whether something here waits for no set time.
+    pub(crate) fn need_every_call(&self) -> bool {
+        self.queued.is_some() || self.is_unentered
+    }
+
+    /// Adds a timer, unless one with the same target and the same kind of setter is no later.
+    pub(crate) fn add_timer(&mut self, new: Timer) {
+        let kind = |timer: &Timer| (timer.target, timer.rule.is_some());
+        match self.timers.iter_mut().find(|old| kind(old) == kind(&new)) {
+            Some(old) if old.due <= new.due => {}
+            Some(old) => *old = new,
+            None => self.timers.push(new),
+        }
+    }
+
+    /// Whether another timer reaches its target first, and ends it. It is kept only for a later
+    /// version of the chart, which may lack that other one.
+    pub(crate) fn is_overtaken(&self, timer: &Timer) -> bool {
+        self.timers.iter().any(|it| it.target == timer.target && it.rank() < timer.rank())
+    }
+}
+
+impl Clone for Plans {
+    fn clone(&self) -> Self {
+        Self { timers: SmallVec::from_slice(&self.timers), ..*self }
+    }
+
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        let Self { timers, queued, place, is_unentered } = source;
+        self.timers.clear();
+        for &timer in timers {
+            self.timers.push(timer);
+        }
+        (self.queued, self.place, self.is_unentered) = (*queued, *place, *is_unentered);
+    }
+}
+
+impl Timer {
+    /// Timers fire soonest first, ties in the order set.
+    pub(crate) fn rank(&self) -> (Moment, u64) {
+        (self.due, self.number)
+    }
+}
+
+impl InlineTimer {
+    /// No visit lasts longer, so an update need not ask whether there is a timer.
+    pub(crate) const NEVER: Self = Self(u64::MAX);
+}
+
+impl Default for InlineTimer {
+    fn default() -> Self {
+        Self::NEVER
+    }
+}

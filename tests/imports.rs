@@ -1,0 +1,43 @@
+//! The modules of `fsm-core` import each other in the order that `docs/architecture.md` lists them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// The modules in the table under "Inside fsm-core", in order.
+fn documented_order() -> Vec<String> {
+    let page = fs::read_to_string(format!("{ROOT}/docs/architecture.md")).unwrap();
+    let section = page.split("\n## ").find(|it| it.starts_with("Inside fsm-core")).unwrap();
+    let cells = section.lines().filter_map(|line| line.strip_prefix("| `")?.split("` |").next());
+    cells.flat_map(|cell| cell.split("`, `")).map(String::from).collect()
+}
+
+fn files(path: &Path) -> Vec<PathBuf> {
+    match fs::read_dir(path) {
+        Ok(entries) => entries.flat_map(|entry| files(&entry.unwrap().path())).collect(),
+        Err(_) => vec![path.into()],
+    }
+}
+
+#[test]
+fn only_the_key_imports_a_later_module() {
+    let (order, source) = (documented_order(), Path::new(ROOT).join("fsm-core/src"));
+    let position = |name: &str| {
+        order.iter().position(|it| it == name).unwrap_or_else(|| panic!("`{name}` is not listed"))
+    };
+    let mut against_order = Vec::new();
+    for file in files(&source).into_iter().filter(|file| !file.ends_with("lib.rs")) {
+        let top = file.strip_prefix(&source).unwrap().iter().next().unwrap().to_str().unwrap();
+        let (module, text) = (top.trim_end_matches(".rs"), fs::read_to_string(&file).unwrap());
+        let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
+        for path in code.flat_map(|line| line.split("crate::").skip(1)) {
+            let imported =
+                path.split(|it: char| !it.is_alphanumeric() && it != '_').next().unwrap();
+            if position(imported) > position(module) {
+                against_order.push(format!("{module} imports {imported}"));
+            }
+        }
+    }
+    assert_eq!(against_order, ["key imports state_set"]);
+}

@@ -1,0 +1,201 @@
+//! A save of a random run, opened after random edits of its chart.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+use fsm_core::prelude::*;
+use fsm_core::save::{Change, Restorer, Saver};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use serde_json::Value;
+
+use crate::chart::{Chart, ROOT, State, States, Trigger};
+use crate::edits::{Named, edit};
+use crate::engine;
+use crate::generate::{chart, check, scenario};
+use crate::probe::{Key, Probe, key};
+use crate::runtime_key::{RuntimeKey, install_named};
+use crate::script::{Call, Hook, Step, World};
+
+type Manager = FsmManager<RuntimeKey>;
+
+/// Saves its state's name, and takes no other back.
+struct Signature(String);
+
+impl FsmState<RuntimeKey> for Signature {
+    fn on_save(&self, save: &mut Saver) {
+        if save.is_active() {
+            save.put("name", &self.0);
+        }
+    }
+
+    fn on_restore(&mut self, save: &mut Restorer) {
+        assert!(save.get::<String>("name").is_none_or(|name| name == self.0));
+    }
+}
+
+fn manager(named: &Named) -> Manager {
+    install_named(&named.chart, named.names.clone());
+    let mut fsm = Manager::new();
+    for state in named.chart.states() {
+        let probe = FnState::<RuntimeKey>::extending(Signature(named.names[state].clone()))
+            .enter(move |world, fsm| Probe(state).on_enter(world, fsm))
+            .update(move |world, fsm| Probe(state).on_update(world, fsm))
+            .exit(move |world, fsm| Probe(state).on_exit(world, fsm))
+            .exit_guard(move |world, fsm| Probe(state).can_exit(world, fsm));
+        fsm.add_state(key(fsm.chart(), state), probe).unwrap();
+    }
+    fsm
+}
+
+/// Plays `steps`, and checks that each hook runs within a visit. `entered` have begun theirs.
+fn play(fsm: &mut Manager, chart: &Chart, mut entered: States, steps: &[Step]) {
+    for step in steps.iter().filter(|step| !matches!(step.call, Call::Edit(_))) {
+        let mut world = World::new(step);
+        _ = engine::call(fsm, &mut world);
+        for sight in world.log.take() {
+            let is_within_visit = match sight.hook {
+                Hook::Enter => entered.insert(sight.own),
+                Hook::Exit => entered.remove(&sight.own),
+                _ => entered.contains(&sight.own),
+            };
+            assert!(is_within_visit, "{sight:?}");
+        }
+        assert_eq!(entered, fsm.active_states().map(Key::state).collect());
+        assert!(entered.is_empty() || chart.is_configuration(&entered));
+    }
+}
+
+fn times(fsm: &Manager) -> BTreeMap<String, Duration> {
+    let time = |state| (fsm.chart().name(state).into(), fsm.view().time_in(state).unwrap());
+    fsm.active_states().map(time).collect()
+}
+
+/// Every state that a save names, except in entries that matter only if it still exists.
+fn needed_names(value: &Value, names: &mut BTreeSet<String>) {
+    match value {
+        Value::Array(items) => items.iter().for_each(|item| needed_names(item, names)),
+        Value::Object(_) if value["kind"] == "spent" => {}
+        Value::Object(fields) => (fields.iter())
+            .filter(|(field, _)| !["kind", "parent", "name"].contains(&field.as_str()))
+            .for_each(|(_, value)| needed_names(value, names)),
+        Value::String(name) => _ = names.insert(name.clone()),
+        _ => {}
+    }
+}
+
+/// The timers that the visits which go on must have, by owner and target.
+fn expected_timers(save: &Value, new: &Named, kept: &States) -> BTreeMap<(State, State), Duration> {
+    let (mut timers, mut known) = (Vec::new(), BTreeSet::new());
+    let find = |name: &Value| new.find(name.as_str()?);
+    for plan in save["plans"].as_array().unwrap() {
+        let (kind, owner) = (&plan["kind"], find(&plan["owner"]).filter(|it| kept.contains(it)));
+        let Some(pair @ (owner, to)) = owner.zip(find(&plan["to"])) else { continue };
+        let rules = &new.chart.nodes[owner].rules;
+        let is_declared = rules.iter().any(|it| matches!(it.0, Trigger::After(_)) && it.1 == to);
+        if kind == "timer" || (kind == "after" && is_declared) {
+            timers.push((pair, Duration::from_nanos(plan["nanos"].as_u64().unwrap())));
+        }
+        known.extend((kind != "timer").then_some(pair));
+    }
+    for visit in save["visits"].as_array().unwrap() {
+        let Some(owner) = find(&visit["state"]).filter(|it| kept.contains(it)) else { continue };
+        let time = Duration::from_nanos(visit["nanos"].as_u64().unwrap());
+        for &(trigger, to) in &new.chart.nodes[owner].rules {
+            if let (Trigger::After(delay), false) = (trigger, known.contains(&(owner, to))) {
+                timers.push(((owner, to), delay.saturating_sub(time)));
+            }
+        }
+    }
+    // The soonest of a pair is collected last, and so stays.
+    timers.sort_by_key(|&(_, left)| std::cmp::Reverse(left));
+    timers.into_iter().collect()
+}
+
+/// Checks that `fsm` holds nothing but what `old` did. Returns the states whose visits go on.
+fn assert_no_wrong_data(old: &Manager, fsm: &Manager, new: &Named, changes: &[Change]) -> States {
+    let (before, mut kept) = (times(old), States::new());
+    for (name, time) in times(fsm) {
+        if changes.iter().any(|it| matches!(it, Change::Entered { state, .. } if *state == name)) {
+            assert_eq!(time, Duration::ZERO);
+            continue;
+        }
+        assert_eq!(time, before[&name]);
+        kept.insert(new.find(&name).unwrap());
+    }
+    for name in before.keys().filter(|name| new.find(name).is_none_or(|it| !kept.contains(&it))) {
+        assert!(changes.iter().any(|it| matches!(it, Change::Left { state, .. } if state == name)));
+    }
+
+    let [save, again] = [old, fsm].map(|fsm| serde_json::to_value(fsm.snapshot()).unwrap());
+    let list = |save: &Value, field| save[field].as_array().unwrap().clone();
+    assert!(list(&again, "remembered").iter().all(|it| list(&save, "remembered").contains(it)));
+    for visit in list(&again, "visits").iter().filter(|it| !it["previous"].is_null()) {
+        let is_same =
+            |old: &Value| old["state"] == visit["state"] && old["previous"] == visit["previous"];
+        assert!(list(&save, "visits").iter().any(is_same), "{visit}");
+    }
+    let queued = |fsm: &Manager| -> BTreeSet<String> {
+        fsm.view().queued().map(|it| fsm.chart().name(it.to).into()).collect()
+    };
+    assert!(queued(fsm).is_subset(&queued(old)));
+    let timers = fsm.view().timers();
+    let timers = timers.map(|it| ((it.state.map_or(ROOT, Key::state), it.to.state()), it.left));
+    assert_eq!(timers.collect::<BTreeMap<_, _>>(), expected_timers(&save, new, &kept));
+    kept
+}
+
+/// Checks that there is a reason to refuse, and that the error gives it.
+fn assert_names_its_cause(error: &FsmError<RuntimeKey>, old: &Manager, new: &Named) {
+    let mut needed = BTreeSet::new();
+    needed_names(&serde_json::to_value(old.snapshot()).unwrap(), &mut needed);
+    let active: States = times(old).keys().filter_map(|name| new.find(name)).collect();
+    match error {
+        FsmError::UnknownState { name, .. } => {
+            assert!(needed.contains(name) && new.find(name).is_none());
+        }
+        FsmError::ImpossibleSnapshot { reason, .. } => {
+            assert!(new.names.iter().any(|name| reason.contains(&format!("`{name}`"))), "{reason}");
+            assert!(
+                !new.chart.is_configuration(&active) || reason.contains("two queued"),
+                "{reason}"
+            );
+        }
+        _ => panic!("{error}"),
+    }
+}
+
+#[test]
+fn a_save_opens_as_a_valid_machine_or_is_refused_with_its_cause() {
+    let mut outcomes = BTreeMap::<String, u32>::new();
+    check(600, (scenario(chart()), vec(edit(), 1..4)), |(scenario, edits)| {
+        let before = Named::new(scenario.chart.clone());
+        let mut old = manager(&before);
+        play(&mut old, &before.chart, States::new(), &scenario.steps);
+        let save = postcard::from_bytes(&postcard::to_allocvec(&old.snapshot())?)?;
+
+        let new = edits.iter().fold(before, Named::edited);
+        let (mut strict, mut fitted) = (manager(&new), manager(&new));
+        let changes = fitted.restore_fitted(&save)?;
+        let kept = assert_no_wrong_data(&old, &fitted, &new, &changes);
+        let outcome = match strict.restore(&save) {
+            Ok(()) => {
+                prop_assert_eq!(strict.snapshot(), fitted.snapshot());
+                prop_assert_eq!(times(&strict), times(&old));
+                "Opened".into()
+            }
+            Err(error) => {
+                assert_names_its_cause(&error, &old, &new);
+                prop_assert_eq!(strict.snapshot(), manager(&new).snapshot());
+                format!("{error:?}")
+            }
+        };
+        for outcome in changes.iter().map(|change| format!("{change:?}")).chain([outcome]) {
+            *outcomes.entry(outcome.split(' ').next().unwrap().into()).or_default() += 1;
+        }
+        play(&mut fitted, &new.chart, kept, &new.fit_steps(&scenario.steps));
+        Ok(())
+    });
+    // Opening, both refusals, and each kind of change.
+    assert!(outcomes.len() == 12, "{outcomes:?}");
+}
