@@ -13,7 +13,8 @@ use crate::text::OneLine;
 /// Stands between a summary and its cause.
 const BY: &str = ", by ";
 
-/// An observer that keeps a machine's latest entries, exits, transitions, refusals and messages.
+/// An observer that keeps a machine's latest entries, exits, transitions, refusals, messages,
+/// restores and reloads.
 ///
 /// It displays as a timeline. Times are game times, counted from when it began to watch. Messages
 /// must be `Debug`.
@@ -76,6 +77,12 @@ pub enum RecordKind {
     Message,
     /// Nobody handled a message.
     Unhandled,
+    /// A hook handled a message. A rule that does so shows in its transition.
+    Handled,
+    /// The machine had been restored from a snapshot.
+    Restored,
+    /// The machine moved onto another chart.
+    Reloaded,
 }
 
 impl Recorder {
@@ -183,6 +190,11 @@ impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Recorder {
             }
             FsmEvent::Message { message, .. } => record!(Message, "message {message:?}"),
             FsmEvent::Unhandled { message, .. } => record!(Unhandled, "nobody handled {message:?}"),
+            FsmEvent::Handled { state, message, .. } => {
+                record!(Handled, "{} handled {message:?}", name(state, "the global state"));
+            }
+            FsmEvent::Restored { .. } => record!(Restored, "restored from a snapshot"),
+            FsmEvent::Reloaded { .. } => record!(Reloaded, "reloaded as {}", chart.title()),
             _ => {}
         }
     }
@@ -233,8 +245,9 @@ impl Record {
 
 impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let follows =
-            matches!(self.kind, RecordKind::Enter | RecordKind::Exit | RecordKind::Unhandled);
+        use RecordKind::{Enter, Exit, Handled, Unhandled};
+
+        let follows = matches!(self.kind, Enter | Exit | Handled | Unhandled);
         let indent = if follows { "  " } else { "" };
         let (secs, millis) = (self.time.as_secs(), self.time.subsec_millis());
         write!(f, "{secs:4}.{millis:03}s  {indent}{}", self.text)

@@ -1,5 +1,6 @@
 //! The recorder, coverage, diagrams and the explorer, on enums and on brains.
 
+mod blind_spots;
 mod brute_force;
 mod coverage;
 mod diagram;

@@ -3,6 +3,7 @@
 
 mod graph;
 mod identity;
+mod probe;
 mod report;
 mod search;
 mod situation;
@@ -14,9 +15,10 @@ use std::time::Duration;
 use fsm_core::{FsmError, FsmKey, FsmManager, FsmStateSet, Hook};
 
 use self::identity::Identity;
+pub use self::probe::Probe;
 pub use self::report::{Counterexample, Extent, Fault, Report};
+pub use self::situation::Explored;
 use self::situation::Situation;
-pub use self::situation::{Explored, Probe};
 
 /// Finds the shortest sequence of steps that breaks a machine.
 ///
@@ -25,7 +27,8 @@ pub use self::situation::{Explored, Probe};
 /// [what the context borrows from](Self::lending).
 ///
 /// Two situations are the same when their [snapshots](fsm_core::Snapshot), cut down to the
-/// [time limit](Self::time_limit), and their fingerprints are. Steps must be deterministic.
+/// [time limit](Self::time_limit), and their fingerprints are, and the same steps have put,
+/// removed or reloaded their states. Steps must be deterministic.
 ///
 /// ```
 /// use fsm_core::prelude::*;
@@ -77,6 +80,8 @@ type Call<'a, E, S> =
     dyn Fn(&mut Explored<E, S>, &mut <E as FsmKey>::Context<'_>) -> Result<(), FsmError<E>> + 'a;
 
 struct Step<'a, E: FsmKey, S, W> {
+    /// Its position among the steps.
+    number: usize,
     name: String,
     action: Action<'a, E, S, W>,
     conditions: Vec<Box<Test<'a, E, S, W>>>,
@@ -242,7 +247,7 @@ impl<'a, E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Explorer<'a, E, 
     fn step(mut self, name: String, action: Action<'a, E, S, W>) -> Self {
         let is_new = self.steps.iter().all(|step| step.name != name);
         assert!(is_new, "two steps are named {name:?}: a replay could not tell them apart");
-        self.steps.push(Step { name, action, conditions: Vec::new() });
+        self.steps.push(Step { number: self.steps.len(), name, action, conditions: Vec::new() });
         self
     }
 }

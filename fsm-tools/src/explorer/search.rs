@@ -149,6 +149,7 @@ impl<'s, 'a, E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Search<'s, '
     ) -> Result<(Id, bool), Halt<E>> {
         self.identity.0.clear();
         now.fsm.snapshot().with_time_limit(self.explorer.time_limit).hash(&mut self.identity);
+        now.fsm.observer().hash_edits(now.fsm.chart(), &mut self.identity);
         (self.explorer.fingerprint)(&now.fsm, &now.world, &mut self.identity);
         let bytes = self.identity.0.as_slice();
         if let Some(&id) = self.seen.get(bytes) {

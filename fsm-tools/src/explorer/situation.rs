@@ -3,30 +3,14 @@
 use std::fmt::Debug;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use fsm_core::observe::{FsmEvent, FsmObserver, FsmView};
-use fsm_core::{BoxedStates, FsmError, FsmKey, FsmManager, FsmStateSet, Hook};
+use fsm_core::{BoxedStates, FsmError, FsmKey, FsmManager, FsmStateSet};
 
+use super::probe::Probe;
 use super::{Action, Call, Counterexample, Explorer, Fault, Step};
 use crate::Recorder;
 
 /// The manager that an [`Explorer`]'s closures see.
 pub type Explored<E, S = BoxedStates<E>> = FsmManager<E, S, Probe<E>>;
-
-/// The observer through which an [`Explorer`] sees states that are entered and left in one step.
-#[derive(Clone, Debug)]
-pub struct Probe<E> {
-    pub(super) entered: Vec<E>,
-    recorder: Option<Box<Recorder>>,
-}
-
-impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Probe<E> {
-    fn observe(&mut self, event: &FsmEvent<'_, E>, machine: FsmView<'_, E>) {
-        if let FsmEvent::Hook { state: Some(state), hook: Hook::Enter, .. } = *event {
-            self.entered.push(state);
-        }
-        self.recorder.observe(event, machine);
-    }
-}
 
 #[derive(Clone)]
 pub(super) struct Situation<E: FsmKey, S, W> {
@@ -106,7 +90,7 @@ impl<E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Explorer<'_, E, S, W
 
     pub(super) fn set_up(&self) -> Situation<E, S, W> {
         let (fsm, world) = (self.setup)();
-        Situation { fsm: fsm.with_observer(Probe { entered: Vec::new(), recorder: None }), world }
+        Situation { fsm: fsm.with_observer(Probe::new()), world }
     }
 
     /// Takes a step, or starts the machine for `None`, and checks the invariants.
@@ -133,7 +117,7 @@ impl<E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Explorer<'_, E, S, W
         Situation { fsm, world }: &mut Situation<E, S, W>,
         step: Option<&Step<'_, E, S, W>>,
     ) -> Result<(), FsmError<E>> {
-        fsm.observer_mut().entered.clear();
+        fsm.observer_mut().begin(step.map(|step| step.number));
         let call: &Call<'_, E, S> = match step.map(|step| &step.action) {
             None => &|fsm, ctx| fsm.start(ctx),
             Some(Action::Call(call)) => call,

@@ -1,0 +1,63 @@
+//! What the explorer watches for while a step runs.
+
+use std::fmt::Debug;
+use std::hash::{Hash, Hasher};
+
+use fsm_core::chart::Chart;
+use fsm_core::observe::{FsmEvent, FsmObserver, FsmView, RegistryEdit};
+use fsm_core::{FsmKey, Hook};
+
+use crate::Recorder;
+
+/// The observer through which an [`Explorer`](crate::Explorer) sees what no snapshot shows: states
+/// that are entered and left in one step, and changes to the states themselves.
+#[derive(Clone, Debug)]
+pub struct Probe<E> {
+    pub(super) entered: Vec<E>,
+    pub(super) recorder: Option<Box<Recorder>>,
+    step: Author,
+    /// For each key that has been edited, who put its state there; `None` if it is removed.
+    edits: Vec<(Option<E>, Option<Author>)>,
+    /// Who last moved the machine onto another chart.
+    reload: Option<Author>,
+}
+
+/// The number of a step, or `None` for the start. Code cannot be compared, so it is known by this.
+type Author = Option<usize>;
+
+impl<E: FsmKey> Probe<E> {
+    pub(super) fn new() -> Self {
+        Self { entered: Vec::new(), recorder: None, step: None, edits: Vec::new(), reload: None }
+    }
+
+    pub(super) fn begin(&mut self, step: Author) {
+        self.entered.clear();
+        self.step = step;
+    }
+
+    /// The order of the edits makes no difference.
+    pub(super) fn hash_edits(&self, chart: &Chart<E>, hasher: &mut impl Hasher) {
+        let named = |&(key, author): &(Option<E>, _)| (key.map(|key| chart.name(key)), author);
+        let mut edits: Vec<_> = self.edits.iter().map(named).collect();
+        edits.sort_unstable();
+        (edits, self.reload).hash(hasher);
+    }
+}
+
+impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Probe<E> {
+    fn observe(&mut self, event: &FsmEvent<'_, E>, machine: FsmView<'_, E>) {
+        match *event {
+            FsmEvent::Hook { state: Some(state), hook: Hook::Enter, .. } => {
+                self.entered.push(state);
+            }
+            FsmEvent::Reloaded { .. } => self.reload = Some(self.step),
+            _ => {}
+        }
+        self.recorder.observe(event, machine);
+    }
+
+    fn observe_registry(&mut self, state: Option<E>, edit: RegistryEdit) {
+        self.edits.retain(|&(key, _)| key != state);
+        self.edits.push((state, (edit == RegistryEdit::Put).then_some(self.step)));
+    }
+}

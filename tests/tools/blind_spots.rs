@@ -1,0 +1,123 @@
+//! What no snapshot or transition shows, and the tools must see all the same.
+
+use std::time::Duration;
+
+use fsm_core::{chart::Chart, prelude::*, testing::FsmTest};
+use fsm_tools::{Coverage, Explorer, Record, Recorder};
+
+use crate::machines::{SECOND, brain};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+#[fsm(message = &'static str, state = ())]
+enum Door {
+    #[fsm(on("push" => Open))]
+    Shut,
+    #[fsm(after(60 * SECOND => Shut, 30 * SECOND => Shut))]
+    Open,
+}
+
+fn door() -> Explorer<'static, Door, BoxedStates<Door>, ()> {
+    Explorer::new(|| (FsmManager::<Door>::new(), ()), |_, ()| ()).message("push")
+}
+
+#[expect(clippy::trivially_copy_pass_by_ref, reason = "a condition borrows the world")]
+fn is_shut(fsm: &fsm_tools::Explored<Door>, (): &()) -> bool {
+    fsm.is_in(Door::Shut)
+}
+
+#[test]
+fn the_explorer_sees_a_state_removed() {
+    let report = door()
+        .call("unhinge", |fsm, ()| fsm.remove_state(Door::Open))
+        .only_if(|fsm, ()| is_shut(fsm, &()) && fsm.has_state(Door::Open))
+        .run();
+    assert_eq!(report.counterexamples()[0].steps(), ["unhinge", "send \"push\""]);
+}
+
+#[test]
+fn the_explorer_sees_a_state_or_the_global_state_replaced() {
+    let faulty = || FnState::<Door>::new().update(|(), fsm| fsm.finish());
+    let explorer = || door().tick(SECOND).time_limit(Duration::ZERO);
+    let replaced = explorer().call("swap", move |fsm, ()| fsm.replace_state(Door::Open, faulty()));
+    let report = replaced.only_if(is_shut).run();
+    assert_eq!(report.counterexamples()[0].steps(), ["swap", "send \"push\"", "tick 1s"]);
+
+    let report =
+        explorer().call("haunt", move |fsm, ctx| fsm.set_global_state(ctx, faulty())).run();
+    assert_eq!(report.counterexamples()[0].steps(), ["haunt", "tick 1s"]);
+}
+
+#[test]
+fn edits_that_repeat_do_not_make_a_search_endless() {
+    let put = |fsm: &mut fsm_tools::Explored<Door>, (): &mut ()| fsm.replace_state(Door::Open, ());
+    let report = door().call("oil", put).only_if(is_shut).run();
+    report.assert_clean();
+    assert_eq!(report.situations(), 4);
+}
+
+#[test]
+fn the_explorer_sees_a_reload() {
+    let with = |rules: &str| {
+        let states = format!("[{{ name = 'calm', transitions = [{rules}] }}, {{ name = 'mad' }}]");
+        brain("rat.toml", &format!("version = 1\nstate = {states}"))
+    };
+    let (old, new) = (with(""), with("{ on = { says = 'boo' }, to = 'mad' }"));
+    let report = Explorer::new(|| (old.agent(), false), |_, _| ())
+        .message("boo".into())
+        .call("reload", |agent, flag| new.adopt(agent, flag))
+        .invariant("it stays calm", |agent, _| agent.current_state() == old.state("calm"))
+        .run();
+    assert_eq!(report.counterexamples()[0].steps(), ["reload", "send \"boo\""]);
+}
+
+#[test]
+fn coverage_credits_only_the_after_whose_timer_fired() {
+    let taken = |open: FnState<Door>| {
+        let mut coverage = Coverage::new(&Chart::new());
+        let mut fsm = FsmManager::<Door>::new().with_observer(&mut coverage);
+        fsm.replace_state(Door::Open, open).unwrap();
+        let mut test = FsmTest::new(fsm, ());
+        let saved = serde_json::json!(test.set_dt(SECOND).start().send("push").fsm().snapshot());
+        test.step(|fsm, ()| fsm.restore(&serde_json::from_value(saved).unwrap()));
+        test.ticks(99).send("push").ticks(99).assert_state(Door::Shut);
+        drop(test);
+        Chart::<Door>::new().rules().map(|rule| coverage.times_taken(rule)).collect::<Vec<_>>()
+    };
+    let shuts_after = |delay| {
+        FnState::<Door>::new().enter(move |(), fsm| fsm.set_current_state_after(Door::Shut, delay))
+    };
+    assert_eq!(taken(FnState::new()), [2, 0, 2]);
+    assert_eq!(taken(shuts_after(SECOND)), [2, 0, 0]);
+    assert_eq!(taken(shuts_after(45 * SECOND)), [2, 0, 2]);
+}
+
+#[test]
+fn the_recorder_says_who_handled_a_message() {
+    let takes = |word| FnState::<Door>::new().message(move |(), it, _| (*it == word).into());
+    let mut fsm = FsmManager::<Door>::new();
+    fsm.replace_state(Door::Shut, takes("knock")).unwrap();
+    fsm.set_global_state(&mut (), takes("ring")).unwrap();
+    fsm.start(&mut ()).unwrap();
+    let mut test = FsmTest::new(fsm.with_observer(Recorder::default()), ());
+    let expected = r#"
+   0.000s  message "knock"
+   0.000s    Shut handled "knock"
+   0.000s  message "ring"
+   0.000s    the global state handled "ring""#;
+    assert_eq!(test.send("knock").send("ring").observer().to_string(), expected[1..]);
+}
+
+#[test]
+fn the_recorder_shows_a_restore_and_a_reload() {
+    let with = |parent: &str| {
+        let states = format!("[{{ name = '{parent}' }}, {{ name = 'calm', parent = '{parent}' }}]");
+        brain("rat.toml", &format!("version = 1\nstate = {states}"))
+    };
+    let mut agent = with("old").agent();
+    agent.start(&mut false).unwrap();
+    let mut agent = agent.with_observer(Recorder::default());
+    agent.restore(&agent.snapshot()).unwrap();
+    with("new").adopt(&mut agent, &mut false).unwrap();
+    let lines: Vec<_> = agent.observer().records().map(Record::text).collect();
+    assert_eq!(lines, ["restored from a snapshot", "exit old", "reloaded as rat", "enter new"]);
+}
