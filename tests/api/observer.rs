@@ -232,3 +232,30 @@ fn code_is_credited_to_the_entry_of_a_to_list_that_names_its_target() {
     test.start().set_current_state(Fork::Right);
     assert_eq!(test.observer().0, [2]);
 }
+
+#[test]
+fn edits_of_the_registry_reach_an_observer_however_it_is_held() {
+    use fsm_core::observe::RegistryEdit::{self, Put, Removed};
+
+    #[derive(Default)]
+    struct Edits(Vec<(Option<Guard>, RegistryEdit)>);
+
+    impl FsmObserver<Guard> for Edits {
+        fn observe(&mut self, _: &FsmEvent<'_, Guard>, _: FsmView<'_, Guard>) {}
+
+        fn observe_registry(&mut self, state: Option<Guard>, edit: RegistryEdit) {
+            self.0.push((state, edit));
+        }
+    }
+
+    let mut lent = Edits::default();
+    let fsm = guard().with_observer((&mut lent, Some(Box::<Edits>::default())));
+    let mut test = FsmTest::new(fsm, Notes::new());
+    test.start().step(|fsm, _| fsm.remove_state(Rest));
+    test.call(|fsm, _| fsm.remove_state(Rest)).unwrap_err();
+    test.call(|fsm, _| fsm.replace_state(Idle, ())).unwrap_err();
+    test.step(|fsm, _| fsm.add_state(Rest, ())).step(|fsm, notes| fsm.set_global_state(notes, ()));
+    let expected = [(Some(Rest), Removed), (Some(Rest), Put), (None, Put)];
+    let (first, second) = test.observer();
+    assert_eq!([&first.0, &second.as_ref().unwrap().0], [&expected; 2]);
+}

@@ -94,6 +94,15 @@ fn a_field_removed() {
 }
 
 #[test]
+fn two_fields_made_one() {
+    key! { enum Merged { #[fsm(alias = Kick)] Jab } }
+    states!(New for Merged { jab: Hits });
+    let [json, ron, postcard] = reopened::<New>(&old());
+    assert!(json.starts_with("duplicate field `jab`") && ron.contains("duplicate field"), "{ron}");
+    assert_eq!(postcard, postcard::Error::SerdeDeCustom.to_string());
+}
+
+#[test]
 fn the_global_state_renamed_and_a_field_that_is_no_state_moved() {
     states!(Before for Move {
         jab: Hits, kick: Hits, #[fsm(global)] all: Hits, #[fsm(skip)] level: u8

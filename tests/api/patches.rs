@@ -1,4 +1,5 @@
-//! A save after its chart has changed: a test for each row of the table in `docs/saving.md`.
+//! A save after its chart has changed: a test for each row of the first table in `docs/saving.md`.
+//! The rows about saved values are in `state_data`.
 
 use fsm_core::save::Change;
 
