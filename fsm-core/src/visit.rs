@@ -52,7 +52,7 @@ pub(crate) struct Timer {
 pub struct InlineTimer(pub(crate) u64);
 
 /// How far a `Sequence` has come.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Place {
     pub(crate) step: u32,
     /// What has been waited and not yet spent.
@@ -75,14 +75,20 @@ impl Plans {
         self.queued.is_some() || self.is_unentered
     }
 
-    /// Adds a timer, unless one with the same target and the same kind of setter is no later.
+    /// Adds a timer, unless one of its kind is no later.
     pub(crate) fn add_timer(&mut self, new: Timer) {
-        let kind = |timer: &Timer| (timer.target, timer.rule.is_some());
-        match self.timers.iter_mut().find(|old| kind(old) == kind(&new)) {
+        match self.timers.iter_mut().find(|old| old.kind() == new.kind()) {
             Some(old) if old.due <= new.due => {}
             Some(old) => *old = new,
             None => self.timers.push(new),
         }
+    }
+
+    pub(crate) fn has_one_timer_of_each_kind(&self) -> bool {
+        let is_first = |(position, timer): (usize, &Timer)| {
+            self.timers[..position].iter().all(|earlier| earlier.kind() != timer.kind())
+        };
+        self.timers.iter().enumerate().all(is_first)
     }
 
     /// Whether another timer reaches its target first, and ends it. It is kept only for a later
@@ -109,6 +115,11 @@ impl Clone for Plans {
 }
 
 impl Timer {
+    /// Its target, and whether a rule set it.
+    fn kind(&self) -> (StateId, bool) {
+        (self.target, self.rule.is_some())
+    }
+
     /// Timers fire soonest first, ties in the order set.
     pub(crate) fn rank(&self) -> (Moment, u64) {
         (self.due, self.number)

@@ -11,6 +11,8 @@ impl<E: FsmKey> Run<E> {
         debug_assert!(self.is_configuration(), "the slots hold a configuration, or nothing");
         debug_assert!(self.is_running() || self.global == Global::Off);
         debug_assert!(self.remembers_active_children());
+        debug_assert!(self.previous_states_lie_outside());
+        debug_assert!(self.all_plans().all(|(_, plans)| plans.has_one_timer_of_each_kind()));
         debug_assert!(self.plans_belong_to_active_visits());
         debug_assert!(self.wakes_in_time(), "the clock sleeps through nothing");
         debug_assert!(self.inline_timer().is_none() || !self.has_planned_timers());
@@ -34,6 +36,12 @@ impl<E: FsmKey> Run<E> {
         self.active().all(|state| {
             let parent = self.chart.node_of(self.chart.node(state).parent);
             parent.history_cell.is_none() || self.remembered(parent) == Some(state)
+        })
+    }
+
+    fn previous_states_lie_outside(&self) -> bool {
+        self.active().all(|state| {
+            self.visit(state).previous.is_none_or(|previous| !self.chart.contains(state, previous))
         })
     }
 

@@ -28,13 +28,11 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
             let mut record = Record::of(run);
             // The new chart may have history where the old had no use for it, or exit a parent.
             record.copy_history(run, |_| true);
-            let mut fit = Fit::new(&record, chart, Some(&old_chart));
-            let stopped = Run::new(chart.clone());
+            let fit = Fit::new(&record, chart, Some(&old_chart));
             if fit.is_restarted() {
-                call.restart(stopped, replace);
+                call.restart(Run::new(chart.clone()), replace);
             } else {
-                let fitted = core::mem::replace(&mut fit.run, stopped);
-                call.reload(|state| !fit.keeps(state), fitted, replace);
+                call.reload(|state| !fit.keeps(state), fit.run.clone(), replace);
             }
             fit.is_restarted()
         })
