@@ -39,5 +39,5 @@ fn only_the_key_imports_a_later_module() {
             }
         }
     }
-    assert_eq!(against_order, ["key imports state_set"]);
+    assert_eq!(against_order, ["key imports state", "key imports state_set"]);
 }

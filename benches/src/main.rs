@@ -24,6 +24,7 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + 
 /// In the order of the tables' rows. The first in each setting is its baseline.
 const IMPLEMENTATIONS: &[fn() -> Vec<Case>] = &[
     peers::hand_match::cases,
+    peers::match_rules::cases,
     peers::match_trees::cases,
     peers::rust_fsm::cases,
     peers::statig::cases,
@@ -33,6 +34,7 @@ const IMPLEMENTATIONS: &[fn() -> Vec<Case>] = &[
     ours::state_struct::cases,
     ours::boxed::cases,
     ours::brain::cases,
+    ours::rules::cases,
     ours::trees::cases,
     ours::chart_size::cases,
     ours::rollback::cases,

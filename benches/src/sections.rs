@@ -10,8 +10,9 @@ use crate::{Result, callgrind};
 
 type Section = fn(&mut Targets) -> Result;
 
-pub const SECTIONS: [(&str, Section); 10] = [
+pub const SECTIONS: [(&str, Section); 11] = [
     ("instructions", instructions),
+    ("rules", rules),
     ("trees", trees),
     ("chart-size", chart_size),
     ("rollback", rollback),
@@ -36,6 +37,15 @@ fn instructions(targets: &mut Targets) -> Result {
     for costs in columns.iter().take(2) {
         let what = format!("{BRAIN}, {}, times match", costs.setting.name());
         targets.at_most(&what, costs.ratio(BRAIN, MATCH), 5.0);
+    }
+    Ok(())
+}
+
+fn rules(targets: &mut Targets) -> Result {
+    let title = "Instructions per tick, every transition a rule with a guard, and two cooldowns";
+    for costs in instruction_table(title, &[Setting::RulesSteady, Setting::RulesChurn])? {
+        let what = format!("{STRUCT}, {}, times match", costs.setting.name());
+        targets.at_most(&what, costs.ratio(STRUCT, MATCH), 2.0);
     }
     Ok(())
 }

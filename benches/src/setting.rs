@@ -8,6 +8,8 @@ pub enum Setting {
     Churn,
     Equipped,
     HookTimers,
+    RulesSteady,
+    RulesChurn,
     NestedSteady,
     NestedChurn,
     TimedSteady,

@@ -21,6 +21,8 @@ pub const SETTLED: u32 = 0xffff;
 pub const TICK: Duration = Duration::from_millis(16);
 /// How long a visit may last in the settings with timers.
 pub const PATIENCE: Duration = Duration::from_secs(1);
+/// The cooldown of `ATTACK` in the settings with rules.
+pub const RELOAD: Duration = Duration::from_millis(100);
 
 pub const fn next(state: u8) -> u8 {
     (state + 1) % 4
@@ -80,6 +82,18 @@ impl Guard {
     #[inline(always)]
     pub fn moves_on<const MASK: u32>(&self) -> bool {
         self.rng & MASK == 0
+    }
+
+    /// A guard that seldom fails, and that the compiler cannot foresee.
+    #[inline(always)]
+    pub fn is_fit(&self) -> bool {
+        self.energy & 15 != 0
+    }
+
+    /// The cooldown of `CHASE` in the settings with rules: up to 126 ms.
+    #[inline(always)]
+    pub fn breather(&self) -> Duration {
+        Duration::from_millis(u64::from(self.rng >> 26) * 2)
     }
 
     /// What the next `update` will return.

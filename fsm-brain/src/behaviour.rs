@@ -1,7 +1,10 @@
 //! What a state does, with every name resolved: the part of a brain that a tick runs.
 
-use fsm_core::__private::RuleId;
+use std::sync::Arc;
 
+use fsm_core::__private::{RuleId, RuleSearch};
+
+use crate::formula::{Formula, Test};
 use crate::key::{BrainControl, BrainTypes};
 use crate::memory::Memories;
 use crate::registry::Messages;
@@ -23,14 +26,13 @@ pub(crate) type Action<G> = Box<
         + Sync,
 >;
 
-/// A decision with its parameters.
-pub(crate) type Test<G> = Box<dyn Fn(&<G as BrainTypes>::Context<'_>) -> bool + Send + Sync>;
-
 /// A test, and the rule that each answer takes.
 pub(crate) struct Branch<G: BrainTypes> {
-    pub test: Test<G>,
-    pub if_true: Option<RuleId>,
-    pub if_false: Option<RuleId>,
+    test: Test<G>,
+    if_true: Option<RuleId>,
+    if_false: Option<RuleId>,
+    /// What `test` asks, unless that is one decision, which a tick calls directly.
+    formula: Option<Arc<Formula<G>>>,
 }
 
 /// Most lists have one item, and a loop around it would cost as much as a small action.
@@ -43,6 +45,28 @@ impl<G: BrainTypes> Behaviour<G> {
     pub fn has_actions(&self) -> bool {
         let lists = [&self.enter, &self.update, &self.fixed_update, &self.late_update, &self.exit];
         lists.iter().any(|actions| !actions.is_empty())
+    }
+}
+
+impl<G: BrainTypes> Branch<G> {
+    pub fn new(formula: Formula<G>, if_true: Option<RuleId>, if_false: Option<RuleId>) -> Self {
+        if let Formula::Decision { test, .. } = formula {
+            return Self { test, if_true, if_false, formula: None };
+        }
+        let formula = Arc::new(formula);
+        let asked = Arc::clone(&formula);
+        Self {
+            test: Box::new(move |ctx| asked.holds(ctx)),
+            if_true,
+            if_false,
+            formula: Some(formula),
+        }
+    }
+
+    #[inline(always)]
+    fn taken(&self, ctx: &G::Context<'_>, search: &mut impl RuleSearch) -> Option<RuleId> {
+        let rule = if (self.test)(ctx) { self.if_true } else { self.if_false }?;
+        search.takes(rule, true).then_some(rule)
     }
 }
 
@@ -71,11 +95,37 @@ impl<T> List<T> {
 
 impl<G: BrainTypes> List<Branch<G>> {
     #[inline(always)]
-    pub fn first_taken(&self, ctx: &G::Context<'_>) -> Option<RuleId> {
-        let taken = |it: &Branch<G>| if (it.test)(ctx) { it.if_true } else { it.if_false };
+    pub fn first_taken(
+        &self,
+        ctx: &G::Context<'_>,
+        search: &mut impl RuleSearch,
+    ) -> Option<RuleId> {
         match self {
-            Self::One(only) => taken(only),
-            Self::Other(branches) => branches.iter().find_map(taken),
+            Self::One(only) => only.taken(ctx, search),
+            Self::Other(branches) => {
+                for branch in branches {
+                    if let Some(rule) = branch.taken(ctx, search) {
+                        return Some(rule);
+                    }
+                }
+                None
+            }
         }
+    }
+
+    /// Tells `note` the parts of the condition of `rule`.
+    pub fn explain(
+        &self,
+        rule: RuleId,
+        ctx: &G::Context<'_>,
+        note: &mut dyn FnMut(&str, Option<bool>),
+    ) {
+        self.for_each(|branch| {
+            if let Some(formula) = &branch.formula
+                && [branch.if_true, branch.if_false].contains(&Some(rule))
+            {
+                formula.explain(Some(ctx), note);
+            }
+        });
     }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use fsm_core::__private::{ChartData, Node, Owner, StateId};
+use fsm_core::__private::{ChartData, Node, Owner, StateId, TimeOptions};
 use fsm_core::chart::Chart;
 use fsm_core::observe::FsmObserver;
 use fsm_core::{FsmError, FsmManager};
@@ -189,7 +189,8 @@ impl<G: BrainTypes> Default for Brain<G> {
     fn default() -> Self {
         let node = |initial| Node::new(Owner::Root, initial, false, None, 0);
         let nodes = vec![node(StateId::new(1)), node(None)];
-        let chart = |names| ChartData::build(nodes, names, Vec::new(), false);
+        let chart =
+            |names| ChartData::build(nodes, names, Vec::new(), Vec::new(), TimeOptions::default());
         Self(Arc::new(Loaded::new(&["default".into(), "idle".into()], chart)))
     }
 }

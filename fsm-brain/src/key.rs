@@ -5,7 +5,9 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash, Hasher};
 use std::marker::PhantomData;
 use std::time::Duration;
 
-use fsm_core::__private::{ChartData, InlineTimer, Owner, RuleId, StateId, ThreadSafe, Visit};
+use fsm_core::__private::{
+    ChartData, DelayId, InlineTimer, Owner, RuleId, RuleSearch, StateId, ThreadSafe, Visit,
+};
 use fsm_core::{BoxedState, FsmControl, FsmKey};
 
 use crate::brain::Brain;
@@ -104,21 +106,48 @@ impl<G: BrainTypes> FsmKey for BrainKey<G> {
     }
 
     #[inline]
-    fn __on(brain: &Brain<G>, owner: Owner, message: &G::Message) -> Option<RuleId> {
-        brain.behaviour(owner)?.on.first_taken(message)
+    fn __on(
+        owner: Owner,
+        message: &G::Message,
+        _: &G::Context<'_>,
+        fsm: &BrainControl<'_, G>,
+        search: &mut impl RuleSearch,
+    ) -> Option<RuleId> {
+        fsm.chart().__handle().behaviour(owner)?.on.first_taken(message, search)
     }
 
     #[inline(always)]
-    fn __when(brain: &Brain<G>, owner: Owner, ctx: &G::Context<'_>) -> Option<RuleId> {
+    fn __when(
+        owner: Owner,
+        ctx: &G::Context<'_>,
+        fsm: &BrainControl<'_, G>,
+        search: &mut impl RuleSearch,
+    ) -> Option<RuleId> {
+        let brain = fsm.chart().__handle();
         if owner == Owner::Root && !brain.0.decides_anywhere {
             return None;
         }
-        brain.behaviour(owner)?.when.first_taken(ctx)
+        brain.behaviour(owner)?.when.first_taken(ctx, search)
+    }
+
+    fn __parts(
+        owner: Owner,
+        rule: RuleId,
+        ctx: &G::Context<'_>,
+        fsm: &BrainControl<'_, G>,
+        note: &mut dyn FnMut(&str, Option<bool>),
+    ) {
+        match (fsm.chart().__handle().behaviour(owner), fsm.message()) {
+            (Some(state), Some(message)) => state.on.explain(rule, message, note),
+            (Some(state), None) => state.when.explain(rule, ctx, note),
+            (None, _) => {}
+        }
     }
 
     #[inline]
-    fn __delay(brain: &Brain<G>, rule: RuleId) -> Duration {
-        brain.0.delays.get(rule.index()).copied().unwrap_or(Duration::MAX)
+    fn __fixed_delay(brain: &Brain<G>, delay: DelayId) -> Option<Duration> {
+        let DelayId::After(rule) = delay else { return None };
+        brain.0.delays.get(rule.index()).copied()
     }
 }
 

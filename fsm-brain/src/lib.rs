@@ -5,6 +5,7 @@
 mod agent;
 mod behaviour;
 mod brain;
+mod formula;
 mod key;
 mod library;
 mod load;

@@ -30,9 +30,18 @@ pub(crate) struct Slot(pub(crate) u16);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct VisitId(u16);
 
-/// Where a parent's last child is kept, in the table of history.
+/// A place in a table that only some states are in: that of history, or that of cooldowns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct HistoryCell(pub(crate) u16);
+pub(crate) struct Cell(NonZeroU16);
+
+/// An option that declares a length of time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DelayId {
+    /// An `after` rule.
+    After(RuleId),
+    /// The `cooldown` of a state.
+    Cooldown(StateId),
+}
 
 #[inlined]
 impl StateId {
@@ -153,6 +162,19 @@ impl Slot {
 
     pub(crate) const fn plus(self, slots: u16) -> Self {
         Self(self.0 + slots)
+    }
+}
+
+#[inlined]
+impl Cell {
+    pub(crate) const FIRST: Self = Self(NonZeroU16::MIN);
+
+    pub(crate) const fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
+
+    pub(crate) const fn next(self) -> Self {
+        Self(self.0.saturating_add(1))
     }
 }
 

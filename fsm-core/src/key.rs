@@ -4,8 +4,9 @@ use core::fmt::Debug;
 use core::time::Duration;
 
 use crate::chart_data::ChartData;
-use crate::id::{Owner, RuleId, StateId};
-// The one import against the crate's order: a key names its table of boxed states.
+use crate::id::{DelayId, Owner, RuleId, StateId};
+// Against the crate's order: a key names the control that its rules read, and its boxed states.
+use crate::state::FsmControl;
 use crate::state_set::{BoxedState, BoxedStates, ThreadSafe, Threading};
 use crate::table::Table;
 use crate::visit::{InlineTimer, Visit};
@@ -69,29 +70,84 @@ pub trait FsmKey: Copy + Debug + Eq + Send + Sync + 'static {
     #[doc(hidden)]
     fn __register(_states: &mut BoxedStates<Self>) {}
 
-    /// The first `on` rule of the owner that matches.
+    /// Tries the `on` rules of an owner in order, and returns the first that is taken.
     #[doc(hidden)]
     #[must_use]
     #[inline(always)]
-    fn __on(_: &Self::__Handle, _: Owner, _: &Self::Message) -> Option<RuleId> {
+    fn __on(
+        _: Owner,
+        _: &Self::Message,
+        _: &Self::Context<'_>,
+        _: &FsmControl<'_, Self>,
+        _: &mut impl RuleSearch,
+    ) -> Option<RuleId> {
         None
     }
 
-    /// The first `when` rule of the owner that holds.
+    /// The same for `when` rules.
     #[doc(hidden)]
     #[must_use]
     #[inline(always)]
-    fn __when(_: &Self::__Handle, _: Owner, _: &Self::Context<'_>) -> Option<RuleId> {
+    fn __when(
+        _: Owner,
+        _: &Self::Context<'_>,
+        _: &FsmControl<'_, Self>,
+        _: &mut impl RuleSearch,
+    ) -> Option<RuleId> {
         None
     }
 
-    /// The delay of an `after` rule.
+    /// Tells `note` each part of a rule's condition, with its value if it is asked.
+    #[doc(hidden)]
+    fn __parts(
+        _: Owner,
+        _: RuleId,
+        _: &Self::Context<'_>,
+        _: &FsmControl<'_, Self>,
+        _note: &mut dyn FnMut(&str, Option<bool>),
+    ) {
+    }
+
+    /// `None` for a delay that is computed.
     #[doc(hidden)]
     #[must_use]
     #[inline(always)]
-    fn __delay(_: &Self::__Handle, _: RuleId) -> Duration {
+    fn __fixed_delay(_: &Self::__Handle, _: DelayId) -> Option<Duration> {
+        None
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    #[inline(always)]
+    fn __computed_delay(_: DelayId, _: &Self::Context<'_>, _: &FsmControl<'_, Self>) -> Duration {
         Duration::MAX
     }
+}
+
+/// Decides which of an owner's rules is taken.
+pub trait RuleSearch {
+    /// Is told of each `on` whose pattern matches, and at least of each `when` that holds.
+    fn takes(&mut self, rule: RuleId, holds: bool) -> bool;
+}
+
+/// Calls a rule's closure. The bound gives it its types, so that it needs no annotations.
+#[inline(always)]
+pub fn ask<E: FsmKey, T>(
+    ctx: &E::Context<'_>,
+    _: &FsmControl<'_, E>,
+    closure: impl Fn(&E::Context<'_>) -> T,
+) -> T {
+    closure(ctx)
+}
+
+/// The same, for a closure with two parameters.
+#[inline(always)]
+pub fn ask_with_control<E: FsmKey, T>(
+    ctx: &E::Context<'_>,
+    fsm: &FsmControl<'_, E>,
+    closure: impl Fn(&E::Context<'_>, &FsmControl<'_, E>) -> T,
+) -> T {
+    closure(ctx, fsm)
 }
 
 /// Every key that is not `#[fsm(local)]`.

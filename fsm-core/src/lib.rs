@@ -31,7 +31,7 @@
 //! | do without boxes | [`#[derive(FsmStateSet)]`](macro@FsmStateSet) |
 //! | send messages between agents | [`Dispatcher`] |
 //! | save and rewind | [`Snapshot`], [`save`] |
-//! | test, watch and inspect | [`testing`], [`observe`], [`chart`] |
+//! | test, watch and inspect | [`testing`], [`observe`], [`explain`], [`chart`] |
 //!
 //! # Features
 //!
@@ -57,6 +57,7 @@ mod crowd;
 mod dispatcher;
 mod engine;
 mod error;
+pub mod explain;
 mod hook;
 mod id;
 mod key;
@@ -107,8 +108,11 @@ pub mod prelude {
 /// For the derives and `fsm-brain`, which pin this crate's exact version. Not a public API.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::chart_data::{ChartData, MAX_DEPTH, MAX_STATES, Node, RuleData, RuleKind, link};
-    pub use crate::id::{Owner, RuleId, StateId};
+    pub use crate::chart_data::{
+        ChartData, CooldownData, MAX_DEPTH, MAX_STATES, Node, RuleData, RuleKind, TimeOptions, link,
+    };
+    pub use crate::id::{DelayId, Owner, RuleId, StateId};
+    pub use crate::key::{RuleSearch, ask, ask_with_control};
     pub use crate::state::HookType;
     pub use crate::state_set::{Field, Local, ThreadSafe, field_number, require_leaves};
     pub use crate::table::Table;

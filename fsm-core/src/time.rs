@@ -4,6 +4,9 @@ use core::time::Duration;
 
 use crate::tuning::inlined;
 
+/// Under `exact_time`, a wait with no more than this many nanoseconds left is over.
+pub(crate) const SLACK: u64 = 100_000;
+
 /// Whole nanoseconds, saturating.
 #[inline(always)]
 #[allow(clippy::cast_possible_truncation, reason = "it is clamped; `try_from` would branch")]
@@ -27,8 +30,16 @@ pub(crate) struct Clock {
 
 #[inlined]
 impl Moment {
+    /// Where a clock begins: late enough for any timer to have fallen due before it.
+    pub(crate) const START: Self = Self(1 << 65);
+    pub(crate) const NEVER: Self = Self(u128::MAX);
+
     pub(crate) fn plus(self, nanos: u64) -> Self {
         Self(self.0 + u128::from(nanos))
+    }
+
+    pub(crate) fn minus(self, nanos: u64) -> Self {
+        Self(self.0 - u128::from(nanos))
     }
 
     /// Zero if `earlier` is not earlier.
@@ -39,12 +50,12 @@ impl Moment {
 
 #[inlined]
 impl Clock {
-    /// At zero, with nothing to wake for.
+    /// At its start, with nothing to wake for.
     pub(crate) const ASLEEP: Self =
-        Self { wakes_at: Moment(u64::MAX as u128), sleeps_for: u64::MAX };
+        Self { wakes_at: Moment(Moment::START.0 + u64::MAX as u128), sleeps_for: u64::MAX };
 
     pub(crate) fn now(&self) -> Moment {
-        Moment(self.wakes_at.0 - u128::from(self.sleeps_for))
+        self.wakes_at.minus(self.sleeps_for)
     }
 
     pub(crate) fn is_awake(&self) -> bool {

@@ -28,8 +28,8 @@ pub struct Visit {
 pub(crate) struct Plans {
     /// For each target, at most one that a rule set and one that a hook set.
     pub(crate) timers: SmallVec<[Timer; 1]>,
-    /// The target of a transition that waits for `can_exit`. This is the outermost visit it exits.
-    pub(crate) queued: Option<StateId>,
+    /// This is the outermost visit that it exits.
+    pub(crate) queued: Option<Queued>,
     pub(crate) place: Option<Place>,
     /// Its `on_enter` has yet to run, after a panic or a fitted save.
     pub(crate) is_unentered: bool,
@@ -46,6 +46,14 @@ pub(crate) struct Timer {
     pub(crate) rule: Option<RuleId>,
 }
 
+/// A transition that waits for `can_exit`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Queued {
+    pub(crate) target: StateId,
+    /// The last moment at which it is tried, or [`Moment::NEVER`].
+    pub(crate) until: Moment,
+}
+
 /// The timer of a flat chart's first `after`, as the time in state at which it is due. It spares
 /// the machine its plans, for as long as it is the only timer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +65,8 @@ pub(crate) struct Place {
     pub(crate) step: u32,
     /// What has been waited and not yet spent.
     pub(crate) nanos: u64,
+    /// The time that its visit began with. It matters only in that call, so no snapshot holds it.
+    pub(crate) head_start: u64,
 }
 
 impl Plans {
@@ -106,9 +116,10 @@ impl Clone for Plans {
     #[inline]
     fn clone_from(&mut self, source: &Self) {
         let Self { timers, queued, place, is_unentered } = source;
-        self.timers.clear();
-        for &timer in timers {
-            self.timers.push(timer);
+        match (&mut self.timers[..], &timers[..]) {
+            ([], []) => {}
+            ([own], [timer]) => *own = *timer,
+            _ => self.timers.clone_from(timers),
         }
         (self.queued, self.place, self.is_unentered) = (*queued, *place, *is_unentered);
     }

@@ -19,8 +19,7 @@ pub fn expression(input: ParseStream, expected: &str) -> syn::Result<TokenStream
         }
         let token: TokenTree = input.parse()?;
         let after = |text: char| tokens.last().is_some_and(|last| is_punct(last, text));
-        let opens_closure =
-            tokens.is_empty() || matches!(&tokens[..], [TokenTree::Ident(it)] if it == "move");
+        let opens_closure = tokens.last().is_none_or(|it| is_word(it, "move") || is_word(it, "if"));
         if is_punct(&token, '<') && (angles > 0 || tokens.is_empty() || after(':')) {
             angles += 1;
         } else if is_punct(&token, '>') && !after('-') {
@@ -47,12 +46,40 @@ fn ends_in_value(tokens: &[TokenTree]) -> bool {
     }
 }
 
-/// Splits `A | B if guard` into its alternatives and its guard, `if` included.
-pub fn split_pattern(tokens: &TokenStream) -> (Vec<Vec<TokenTree>>, TokenStream) {
+/// Splits `A | B if guard` into its alternatives and its guard.
+pub fn split_pattern(tokens: &TokenStream) -> (Vec<Vec<TokenTree>>, Option<TokenStream>) {
     let mut tokens = tokens.clone().into_iter().peekable();
-    let is_if = |token: &TokenTree| matches!(token, TokenTree::Ident(word) if word == "if");
-    let pattern: Vec<_> = std::iter::from_fn(|| tokens.next_if(|token| !is_if(token))).collect();
-    (alternatives(&pattern), tokens.collect())
+    let pattern: Vec<_> = std::iter::from_fn(|| tokens.next_if(|it| !is_word(it, "if"))).collect();
+    (alternatives(&pattern), tokens.next().map(|_if| tokens.collect()))
+}
+
+/// The parameters of an expression that is a closure, each as its tokens.
+pub fn closure_parameters(expression: &TokenStream) -> Option<Vec<TokenStream>> {
+    let tokens: Vec<_> = expression.clone().into_iter().collect();
+    let rest = match &tokens[..] {
+        // In parentheses, or as a macro's `$closure`.
+        [TokenTree::Group(group)]
+            if matches!(group.delimiter(), Delimiter::None | Delimiter::Parenthesis) =>
+        {
+            return closure_parameters(&group.stream());
+        }
+        [first, bar, rest @ ..] if is_word(first, "move") && is_punct(bar, '|') => rest,
+        [bar, rest @ ..] if is_punct(bar, '|') => rest,
+        _ => return None,
+    };
+    let (mut parameters, mut angles) = (vec![TokenStream::new()], 0_usize);
+    for (position, token) in rest.iter().take_while(|it| !is_punct(it, '|')).enumerate() {
+        let is_arrow = position > 0 && is_punct(&rest[position - 1], '-');
+        angles += usize::from(is_punct(token, '<'));
+        angles = angles.saturating_sub(usize::from(is_punct(token, '>') && !is_arrow));
+        if is_punct(token, ',') && angles == 0 {
+            parameters.push(TokenStream::new());
+        } else {
+            token.to_tokens(parameters.last_mut()?);
+        }
+    }
+    parameters.retain(|it| !it.is_empty());
+    Some(parameters)
 }
 
 /// Looks inside parentheses, and inside the invisible group that a macro puts around a `$pattern`.
@@ -161,6 +188,10 @@ pub fn label(tokens: &TokenStream) -> String {
         last_end = (!is_joined).then(|| place(span.end()));
     }
     text
+}
+
+fn is_word(token: &TokenTree, text: &str) -> bool {
+    matches!(token, TokenTree::Ident(word) if word == text)
 }
 
 fn is_punct(token: &TokenTree, text: char) -> bool {

@@ -83,6 +83,8 @@ pub enum RecordKind {
     Restored,
     /// The machine moved onto another chart.
     Reloaded,
+    /// A queued transition was dropped, since its time had passed.
+    Expired,
 }
 
 impl Recorder {
@@ -183,6 +185,14 @@ impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Recorder {
             }
             FsmEvent::Queued { state, to, .. } => {
                 record!(Queued, "{} queued until {} can exit", chart.name(to), chart.name(state));
+            }
+            FsmEvent::Expired { state, to, .. } => {
+                record!(
+                    Expired,
+                    "{} is no longer queued: {} could not exit in time",
+                    chart.name(to),
+                    chart.name(state)
+                );
             }
             FsmEvent::Refused { to, cause, error, .. } => {
                 let (to, cause) = (name(to, "a request"), cause.display(chart));

@@ -175,3 +175,20 @@ fn many_layers_that_all_request_at_once_once_warm() {
     let chart = fsm_core::chart::Chart::<Swarm>::new();
     assert_eq!(measure(with(chart.children(Swarm::Hive).map(restless)), 1), (0, 100 * (13 + 12)));
 }
+
+#[test]
+fn closures_cooldowns_and_exact_time_allocate_only_on_first_use() {
+    counting_key! {
+        #[fsm(exact_time)]
+        enum Ninja {
+            #[fsm(on(1 if |entries| *entries > 0 => Dash), when(|_, fsm| fsm.time_in_state() > ms(5) => Dash))]
+            Run,
+            #[fsm(after(|_| ms(15) => Run), cooldown = |_| ms(25))]
+            Dash,
+        }
+    }
+    let queues = counted::<Ninja>()
+        .exit_guard(|_, _| false)
+        .enter(|_, fsm| fsm.queue_state_for(Ninja::Run, ms(1)));
+    assert_eq!(measure(with([(Ninja::Dash, queues)]), 10), (0, 50));
+}

@@ -4,10 +4,14 @@
 
 mod allocations;
 mod closed_charts;
+mod closures;
 mod contexts;
+mod cooldowns;
 mod declared_rules;
 mod dispatcher;
 mod errors;
+mod exact_time;
+mod explain;
 #[rustfmt::skip]
 mod first_example;
 mod flat;

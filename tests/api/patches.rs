@@ -321,3 +321,39 @@ fn fitting_still_needs_a_state_for_each_leaf() {
     assert_refused!(fitted, NotRegistered { state: New::Reel, .. });
     test.assert_state(New::Idle);
 }
+
+key! { enum Computed { Idle, #[fsm(after(|notes| ms(1000) * (3 + u32::from(!notes.is_empty())) => Idle))] Stun } }
+
+#[test]
+fn a_delay_made_a_closure() {
+    let test = opens(&played(&[Timed::Stun], 1000), plain::<Computed>, &[]);
+    assert_view(&test, "Stun for 1s, timer to Idle in 2s");
+}
+
+#[test]
+fn an_after_with_a_closure_added() {
+    let (old, changes) = (played(&[Untimed::Stun], 1000), ["`Stun` gains a timer to `Idle`"]);
+    let test = opens(&old, plain::<Computed>, &changes);
+    assert_view(&test, "Stun for 1s");
+
+    // It is still to come in a save or a snapshot that is made before the next call.
+    let (snapshot, saved_again) =
+        (test.fsm().snapshot(), opens(&test, plain::<Computed>, &changes));
+    let mut restored = plain::<Computed>();
+    restored.step(|fsm, _| fsm.restore(&snapshot)).call(|fsm, _| fsm.cancel_timers());
+    assert_ne!(restored.fsm().snapshot(), snapshot);
+    restored.step(|fsm, _| fsm.restore(&snapshot));
+    for mut test in [test, saved_again, restored] {
+        test.arrange(|notes| notes.push("weary".into())).tick();
+        assert_view(&test, "Stun for 1.01s, timer to Idle in 2.99s");
+    }
+}
+
+#[test]
+fn a_cooldown_changed_or_removed() {
+    key! { enum Old { Idle, #[fsm(cooldown = ms(3000))] Stun } }
+    key! { enum Shorter { Idle, #[fsm(cooldown = ms(10))] Stun } }
+    let old = played(&[Old::Stun, Old::Idle], 1000);
+    assert_view(&opens(&old, plain::<Shorter>, &[]), "Idle for 1s\nStun is cooling for 2s");
+    assert_view(&opens(&old, plain::<Untimed>, &["`Stun` is no longer cooling"]), "Idle for 1s");
+}

@@ -148,3 +148,49 @@ fn cancelling_spares_what_the_same_hook_queued_for_another_layer() {
     });
     running([(Basic, state)]).tick().assert_transitions([Exit(Idle), Enter(Dash)]);
 }
+
+#[test]
+fn one_with_a_limit_is_tried_until_just_that_much_time_has_passed() {
+    let mut test = running([(A, busy(30))]);
+    test.queue_state_for(B, ms(30)).tick();
+    assert_eq!(test.fsm().view().to_string(), "A for 10ms, B queued for 20ms");
+    test.ticks(2).assert_state(B);
+    running([(A, busy(30))]).queue_state_for(B, ms(29)).ticks(9).assert_transitions([]);
+    running([]).queue_state_for(B, ms(0)).assert_state(B);
+}
+
+#[test]
+fn no_hook_sees_one_that_has_expired() {
+    let a = reads(|fsm| fsm.queued_state()).exit_guard(|_, _| false).message(|_, _, fsm| {
+        fsm.queue_state_for(B, ms(15));
+        Handled::Yes
+    });
+    running([(A, a)]).send("jump").ticks(2).assert_notes(["None", "Some(B)", "None"]);
+}
+
+#[test]
+fn a_later_one_replaces_the_limit_too() {
+    let mut test = running([(A, busy(50))]);
+    test.queue_state_for(B, ms(10)).queue_state(B).ticks(5).assert_state(B);
+    let mut test = running([(A, busy(50))]);
+    test.queue_state(B).queue_state_for(B, ms(10)).ticks(5).assert_state(A);
+}
+
+#[test]
+fn a_save_holds_the_limit() {
+    let mut test = running([(A, busy(99))]);
+    let snapshot = test.queue_state_for(B, ms(25)).tick().fsm().snapshot();
+    assert_ne!(snapshot, test.queue_state(B).fsm().snapshot());
+    for saved in crate::formats::reopen::<Snapshot<Flat>>(&snapshot) {
+        test.step(|fsm, _| fsm.restore(&saved.unwrap()));
+        assert_eq!(queued(test.tick()), [(A, B)]);
+        assert_eq!(queued(test.tick()), []);
+    }
+}
+
+#[test]
+fn the_manager_cancels_those_of_every_layer() {
+    let mut test = running([(Basic, busy(10)), (Idle, busy(10))]);
+    test.queue_state(Wing).queue_state(Dash).call(|fsm, _| fsm.cancel_queued_state());
+    test.tick().assert_transitions([]);
+}

@@ -136,3 +136,16 @@ fn a_timer_ends_with_a_visit_that_its_own_update_ends() {
     let state = timed(30, C).update(|_, fsm| fsm.set_current_state(B));
     running([(A, state)]).ticks(5).assert_transitions([Exit(A), Enter(B)]);
 }
+
+#[test]
+fn the_manager_cancels_those_of_every_visit() {
+    key! { enum Fuse { #[fsm(after(ms(10) => Gone))] Lit, Gone } }
+    let mut test = running::<Fuse>([]);
+    test.call(|fsm, _| fsm.cancel_timers());
+    test.ticks(9).assert_transitions([]);
+
+    let mut test =
+        running([(Hero::Basic, timed(10, Hero::Wing)), (Hero::Ground, timed(10, Hero::Air))]);
+    test.install_global(timed(10, Hero::Dead)).clear_log().call(|fsm, _| fsm.cancel_timers());
+    test.ticks(9).assert_transitions([]);
+}

@@ -1,6 +1,7 @@
 //! Brains from files: the format, its errors, memory, reloading and the library.
 
 mod errors;
+mod explain;
 mod format;
 mod game;
 mod library;

@@ -101,3 +101,30 @@ fn the_enums_state_is_built_for_each_variant_that_names_none() {
     let is_default = |key| fsm.get_state::<FnState<Mixed>>(key).is_some();
     assert_eq!([Mixed::A, Mixed::B, Mixed::C].map(is_default), [true, false, true]);
 }
+
+#[test]
+fn a_closure_is_known_however_it_is_written() {
+    type Pair<A, B> = (A, B);
+    macro_rules! key {
+        ($guard:expr, $delay:expr) => {
+            #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+            #[fsm(context = (u8, u8), message = Option<u8>, state = ())]
+            enum Key {
+                #[fsm(on(None if $guard => B), cooldown = $delay)]
+                A,
+                #[fsm(on(Some(0) | None if move |&(a, b), _,| a < b => C))]
+                B,
+                #[fsm(on(Some(it) if |pair: &Pair<u8, u8>| pair.0 | pair.1 == *it => D))]
+                C,
+                #[fsm(after((|&(a, _), _| -> Duration { Step::PAUSE * a.into() }) => E))]
+                D,
+                #[fsm(on(Some(it) if (0..*it) == std::ops::Range { start: 0, end: 1 } => A))]
+                E,
+            }
+        };
+    }
+    key!(|_, fsm| fsm.is_in(Key::A), |_| Step::PAUSE);
+    let mut test = FsmTest::new(FsmManager::<Key>::new(), (1, 2));
+    test.start().send(None).send(None).send(Some(3)).send(Some(1)).assert_state(Key::D);
+    test.tick().send(Some(1)).assert_state(Key::A);
+}

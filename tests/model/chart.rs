@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use crate::script::Hook;
+
 /// A position in chart order, so a sorted set of states is in chart order too.
 pub type State = usize;
 pub type States = BTreeSet<State>;
@@ -11,10 +13,14 @@ pub type Message = u8;
 /// Stands for the whole machine: the parent of the top states, and the global state.
 pub const ROOT: State = 0;
 
-#[derive(Clone, Debug, PartialEq)]
+/// How early a wait may end under `exact_time`.
+pub const SLACK: Duration = Duration::from_micros(100);
+
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Chart {
     pub nodes: Vec<Node>,
     pub fixed_clock: bool,
+    pub exact_time: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -23,6 +29,7 @@ pub struct Node {
     pub initial: Option<State>,
     pub parallel: bool,
     pub history: Option<History>,
+    pub cooldown: Option<Delay>,
     pub rules: Vec<(Trigger, State)>,
 }
 
@@ -36,10 +43,28 @@ pub enum History {
 pub enum Trigger {
     To,
     On(Message),
+    OnIf(Message, Question),
     /// Holds while the world's flag with this number is set.
     When(usize),
-    After(Duration),
+    WhenAsked(Question),
+    After(Delay),
     Done,
+}
+
+/// What the closure of a guard or a condition asks. The step names the subject.
+#[derive(Clone, Copy, Debug, PartialEq, strum::VariantArray)]
+pub enum Question {
+    SubjectIsActive,
+    SubjectIsReady,
+    OwnerHasWaited,
+    OwnerIsCurrent,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Delay {
+    Fixed(Duration),
+    /// By a closure, which takes it from the script.
+    Computed,
 }
 
 impl Chart {
@@ -87,6 +112,10 @@ impl Chart {
 
     pub fn layer_of(&self, state: State) -> State {
         self.lineage(state).find(|&above| self.is_layer(above)).unwrap()
+    }
+
+    pub fn clock(&self) -> Hook {
+        if self.fixed_clock { Hook::FixedUpdate } else { Hook::Update }
     }
 
     pub fn is_closed(&self) -> bool {

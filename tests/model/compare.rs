@@ -63,7 +63,8 @@ impl<'a, S: Probes, O: Watcher<S::Key>> Pair<'a, S, O> {
         let is_within_visit = match sight.hook {
             Hook::Enter => self.entered.insert(sight.own),
             Hook::Exit => self.entered.remove(&sight.own),
-            _ => self.entered.contains(&sight.own),
+            // A rule needs no registered state.
+            hook => hook.is_closure() || self.entered.contains(&sight.own),
         };
         assert!(is_within_visit, "a second entry, or a hook outside a visit: {sight:?}");
     }

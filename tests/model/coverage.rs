@@ -4,16 +4,38 @@ use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::VariantArray)]
 pub enum Case {
+    AfterComputed,
+    CancelledQueuedFromOutside,
+    CancelledTimersFromOutside,
+    CarriedIntoCooldown,
+    CarriedIntoHookTimer,
+    CarriedIntoQueue,
+    CarriedIntoVisit,
+    CarryCapped,
+    ChangeIgnoredCooldown,
     ChangeSkipped,
+    ConditionFailed,
+    ConditionHeld,
+    CooldownComputed,
+    CooldownEndedAtSlack,
+    CooldownJustOverSlack,
+    CooldownReplaced,
+    EnteredWhileCooling,
     Finished,
+    GuardFailed,
+    GuardHeld,
     HistoryIgnored,
     HookSwitchedGlobal,
     Looped,
     MovedInLayer,
     NotRegistered,
     OnRule,
+    QueueLimitCutToZero,
+    QueuedAtItsLimit,
     QueuedCancelled,
     QueuedEndedWithVisit,
+    QueuedExpired,
+    QueuedLastedIntoSlack,
     QueuedReplaced,
     QueuedWentLater,
     RequestInExit,
@@ -23,15 +45,29 @@ pub enum Case {
     Resumed,
     ResumedDeep,
     Reverted,
+    RuleAfterHeldBackRule,
+    RuleCooling,
+    RuleWouldRestart,
     SentFromHook,
     SkippedByMessage,
     SkippedInPass,
     StopDroppedMessages,
     TimerFired,
+    TimerFiredAtSlack,
+    TimerJustOverSlack,
     TimerSetAgain,
+    TimerSetMeanwhileFired,
+    TimerStayedAtLimit,
     TimersTied,
     Undeclared,
     WhenRule,
+}
+
+impl Case {
+    /// Whether it takes a call that uses up its steps.
+    pub fn needs_a_loop(self) -> bool {
+        matches!(self, Self::Looped | Self::TimerStayedAtLimit | Self::CarryCapped)
+    }
 }
 
 #[derive(Debug, Default)]

@@ -12,6 +12,7 @@ use proptest::test_runner::TestCaseResult;
 use crate::chart::State;
 use crate::engine::{self, Manager, Probes};
 use crate::enums;
+use crate::enums_with_cooldowns as cooled;
 use crate::generate::{Scenario, check, scenario};
 use crate::probe::{Key, Recorder, Watcher, error, key};
 use crate::script::{Call, Hook, Step, World};
@@ -175,6 +176,12 @@ fn more_states_than_loops() {
 #[test]
 fn declared_timers_and_rules() {
     crowds_agree_and_are_grouped::<enums::TimedGlobal, ()>();
+}
+
+#[test]
+fn closures_cooldowns_and_exact_time() {
+    crowds_agree_and_are_grouped::<cooled::ExactGuardedSet, ()>();
+    crowds_agree_and_are_grouped::<cooled::CoolingSet, ()>();
 }
 
 #[test]

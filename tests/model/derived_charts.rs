@@ -8,6 +8,7 @@ use crate::compare::play;
 use crate::coverage::{Case, Coverage};
 use crate::engine::Probes;
 use crate::enums;
+use crate::enums_with_cooldowns as cooled;
 use crate::generate::{check, scenario};
 use crate::probe::Recorder;
 use crate::written_charts::{Written, chart_of};
@@ -18,12 +19,39 @@ const COMMON: &[Case] = &[
     Case::HookSwitchedGlobal,
     Case::NotRegistered,
     Case::QueuedCancelled,
+    Case::QueuedExpired,
     Case::QueuedWentLater,
     Case::RequestInExit,
     Case::RequestOverridden,
     Case::Reverted,
     Case::SentFromHook,
     Case::TimerFired,
+];
+
+const COOLDOWNS: &[Case] = &[
+    Case::ChangeIgnoredCooldown,
+    Case::CooldownComputed,
+    Case::CooldownReplaced,
+    Case::EnteredWhileCooling,
+    Case::RuleAfterHeldBackRule,
+    Case::RuleCooling,
+    Case::RuleWouldRestart,
+];
+
+const CLOSURES: &[Case] = &[
+    Case::AfterComputed,
+    Case::ConditionFailed,
+    Case::ConditionHeld,
+    Case::GuardFailed,
+    Case::GuardHeld,
+];
+
+const EXACT_TIME: &[Case] = &[
+    Case::CarriedIntoHookTimer,
+    Case::CarriedIntoQueue,
+    Case::CarriedIntoVisit,
+    Case::TimerFiredAtSlack,
+    Case::TimerSetMeanwhileFired,
 ];
 
 fn agree<Plain: Probes<Key: Written>, WithGlobal: Probes<Key = Plain::Key>>(special: &[Case]) {
@@ -89,4 +117,36 @@ fn closed_tree_without_timers() {
 fn variants_out_of_chart_order() {
     let special = [Case::OnRule, Case::WhenRule, Case::Finished, Case::MovedInLayer, Case::Resumed];
     agree::<enums::ShuffledSet, enums::ShuffledGlobal>(&special);
+}
+
+#[test]
+fn flat_with_cooldowns_without_timers() {
+    agree::<cooled::CoolingSet, cooled::CoolingGlobal>(COOLDOWNS);
+}
+
+#[test]
+fn flat_with_closures() {
+    agree::<cooled::GuardedSet, cooled::GuardedGlobal>(&[COOLDOWNS, CLOSURES].concat());
+}
+
+#[test]
+fn layered_with_closures() {
+    agree::<cooled::GuardedLayersSet, cooled::GuardedLayersGlobal>(&[COOLDOWNS, CLOSURES].concat());
+}
+
+#[test]
+fn exact_ring_of_fixed_timers() {
+    agree::<enums::ExactRingSet, enums::ExactRingGlobal>(EXACT_TIME);
+}
+
+#[test]
+fn exact_and_flat_with_closures() {
+    let special = [COOLDOWNS, CLOSURES, EXACT_TIME, &[Case::CarriedIntoCooldown]].concat();
+    agree::<cooled::ExactGuardedSet, cooled::ExactGuardedGlobal>(&special);
+}
+
+#[test]
+fn exact_and_layered_with_closures() {
+    let special = [COOLDOWNS, CLOSURES, EXACT_TIME, &[Case::CarriedIntoCooldown]].concat();
+    agree::<cooled::ExactLayersSet, cooled::ExactLayersGlobal>(&special);
 }

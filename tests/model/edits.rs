@@ -1,11 +1,9 @@
 //! What a patch does to a chart. States keep their names while their positions change.
 
-use std::time::Duration;
-
 use proptest::prelude::*;
 
-use crate::chart::{Chart, History, Node, ROOT, State, Trigger};
-use crate::generate::{duration, fit, state, targets};
+use crate::chart::{Chart, Delay, History, Node, ROOT, State, Trigger};
+use crate::generate::{delay, fit, state, targets, without_endless_rings};
 use crate::script::Step;
 
 #[derive(Clone, Debug)]
@@ -36,10 +34,12 @@ pub enum Edit {
     AddAfter {
         state: State,
         to: State,
-        delay: Duration,
+        delay: Delay,
     },
     RemoveAfters,
-    Retime(Duration),
+    Retime(Delay),
+    RemoveCooldowns,
+    SetCooldown(State, Delay),
 }
 
 pub fn edit() -> impl Strategy<Value = Edit> {
@@ -51,9 +51,11 @@ pub fn edit() -> impl Strategy<Value = Edit> {
         1 => state().prop_map(|parent| Edit::Reverse { parent }),
         1 => state().prop_map(Edit::ToggleParallel),
         1 => state().prop_map(Edit::ToggleHistory),
-        3 => (state(), state(), duration()).prop_map(after),
+        3 => (state(), state(), delay()).prop_map(after),
         1 => Just(Edit::RemoveAfters),
-        1 => duration().prop_map(Edit::Retime),
+        1 => delay().prop_map(Edit::Retime),
+        1 => Just(Edit::RemoveCooldowns),
+        1 => (state(), delay()).prop_map(|(state, delay)| Edit::SetCooldown(state, delay)),
     ]
 }
 
@@ -109,6 +111,12 @@ impl Named {
             Edit::Retime(delay) => (nodes.iter_mut().flat_map(|it| &mut it.rules))
                 .filter(|it| is_after(&it.0))
                 .for_each(|it| it.0 = Trigger::After(delay)),
+            Edit::RemoveCooldowns => {
+                for node in nodes {
+                    node.cooldown = None;
+                }
+            }
+            Edit::SetCooldown(it, delay) => nodes[state(it)].cooldown = Some(delay),
         }
         self.in_chart_order(reversed)
     }
@@ -137,11 +145,12 @@ impl Named {
                 history: old
                     .history
                     .filter(|&it| first.is_some() && (it == History::Deep || !parallel)),
+                cooldown: old.cooldown,
                 rules: old.rules.iter().filter_map(|&(it, to)| Some((it, position(to)?))).collect(),
             }
         };
         let chart = Chart { nodes: order.iter().map(node).collect(), ..self.chart };
         let names = order.iter().map(|&state| self.names[state].clone()).collect();
-        Self { chart, names, issued: self.issued }
+        Self { chart: without_endless_rings(chart), names, issued: self.issued }
     }
 }

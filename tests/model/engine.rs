@@ -4,7 +4,7 @@ use fsm_core::BoxedStates;
 use fsm_core::prelude::*;
 
 use crate::chart::{ROOT, States};
-use crate::probe::{Key, Probe, Watcher, active, error, key};
+use crate::probe::{Key, Probe, Watcher, active, cooling, error, key};
 use crate::script::{Call, Edit, Hook, Outcome, Place, Report, Standing, World};
 
 pub type Manager<S, O> = FsmManager<<S as FsmStateSet>::Key, S, O>;
@@ -66,7 +66,16 @@ pub fn call<S: Probes, O: Watcher<S::Key>>(fsm: &mut Manager<S, O>, world: &mut 
         Call::Update(_, dt) => fsm.update(world, dt),
         Call::Set(to) => fsm.set_current_state(world, key(fsm.chart(), to)),
         Call::Change(to) => fsm.change_state(world, key(fsm.chart(), to)),
-        Call::Queue(to) => fsm.queue_state(world, key(fsm.chart(), to)),
+        Call::Queue(to, None) => fsm.queue_state(world, key(fsm.chart(), to)),
+        Call::Queue(to, Some(limit)) => fsm.queue_state_for(world, key(fsm.chart(), to), limit),
+        Call::CancelQueued => {
+            fsm.cancel_queued_state();
+            Ok(())
+        }
+        Call::CancelTimers => {
+            fsm.cancel_timers();
+            Ok(())
+        }
         Call::Revert => fsm.revert_to_previous_state(world),
         Call::EnableGlobal(true) => fsm.enable_global_state(world),
         Call::EnableGlobal(false) => fsm.disable_global_state(world),
@@ -85,6 +94,7 @@ pub fn report<E: Key, S, O>(fsm: &FsmManager<E, S, O>) -> Report {
         previous: fsm.previous_state().map(E::state),
         time: fsm.time_in_state(),
         active: active(fsm.chart(), |key| (fsm.is_in(key), fsm.current_in(key))),
+        cooling: cooling(fsm.chart(), |key| fsm.cooldown_left(key)),
     };
     let view = fsm.view();
     let visit = |it: E| (it.state(), view.time_in(it).unwrap(), view.previous_of(it).map(E::state));
@@ -93,7 +103,8 @@ pub fn report<E: Key, S, O>(fsm: &FsmManager<E, S, O>) -> Report {
         timers: (view.timers())
             .map(|it| (it.state.map_or(ROOT, E::state), it.to.state(), it.left))
             .collect(),
-        queued: view.queued().map(|it| (it.state.state(), it.to.state())).collect(),
+        queued: view.queued().map(|it| (it.state.state(), it.to.state(), it.left)).collect(),
+        cooldowns: view.cooldowns().map(|it| (it.state.state(), it.left)).collect(),
         global_enabled: view.is_global_state_enabled(),
     };
     Report { place, standing }

@@ -44,11 +44,13 @@ macro_rules! probe_structs {
     };
 }
 
-fn flag_0(world: &World) -> bool {
+pub(crate) use probe_structs;
+
+pub fn flag_0(world: &World) -> bool {
     world.step.flags[0]
 }
 
-fn flag_1(world: &World) -> bool {
+pub fn flag_1(world: &World) -> bool {
     world.step.flags[1]
 }
 
@@ -85,6 +87,20 @@ pub enum Timed {
 }
 
 probe_structs!(Timed, TimedSet, TimedGlobal, a: A, b: B, c: C, d: D, e: E);
+
+/// A flat ring of fixed timers under `exact_time`, with neither closures nor cooldowns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+#[fsm(context = World, message = Message, exact_time, clock = fixed)]
+pub enum ExactRing {
+    #[fsm(after(ms(1) => B))]
+    A,
+    #[fsm(after(ms(2) => A), after(ms(2) => C), on(0 => C))]
+    B,
+    #[fsm(after(ms(0) => A))]
+    C,
+}
+
+probe_structs!(ExactRing, ExactRingSet, ExactRingGlobal, a: A, b: B, c: C);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
 #[fsm(context = World, message = Message, clock = fixed, to(A))]

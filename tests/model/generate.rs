@@ -6,11 +6,14 @@ use std::time::Duration;
 use proptest::bool::weighted;
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::sample::Index;
+use proptest::sample::{Index, select};
 use proptest::strategy::Union;
 use proptest::test_runner::{RngAlgorithm, RngSeed, TestCaseResult, TestRunner};
+use strum::VariantArray;
 
-use crate::chart::{Chart, History, Message, Node, ROOT, State, States, Trigger};
+use crate::chart::{
+    Chart, Delay, History, Message, Node, Question, ROOT, SLACK, State, States, Trigger,
+};
 use crate::script::{Action, Call, Edit, Hook, Reaction, Step};
 
 /// Checks a property on `cases` seeded inputs, times `MODEL_SCALE` if that is set.
@@ -46,15 +49,19 @@ pub struct Scenario {
 }
 
 pub fn scenario(chart: impl Strategy<Value = Chart>) -> impl Strategy<Value = Scenario> {
-    let themes = [Theme::Everything, Theme::Requests, Theme::Queues, Theme::Timers, Theme::History];
-    let steps = Union::new(themes.map(|theme| vec(step(theme), 1..60)));
+    let steps = Union::new(Theme::VARIANTS.iter().map(|&theme| vec(step(theme), 1..45)));
     let excursions = vec((any::<Index>(), state(), state(), 1..4_usize), 0..3);
-    (chart, weighted(0.7), vec(state(), 0..3), steps, excursions).prop_map(
-        |(chart, has_global, missing, mut steps, excursions)| {
+    let close_calls = vec((any::<Index>(), close_call()), 0..3);
+    (chart, weighted(0.7), vec(state(), 0..3), steps, excursions, close_calls).prop_map(
+        |(chart, has_global, missing, mut steps, excursions, close_calls)| {
             let missing: States = missing.into_iter().map(|it| fit(it, &chart)).collect();
             let mut registered = &chart.states().collect() - &missing;
             registered.extend(has_global.then_some(ROOT));
             steps[0].call = Call::Start;
+            for (position, close_call) in close_calls {
+                let at = 1 + position.index(steps.len());
+                steps.splice(at..at, close_call.steps(chart.clock()));
+            }
             for state in steps.iter_mut().flat_map(targets) {
                 *state = fit(*state, &chart);
             }
@@ -76,6 +83,50 @@ fn excursion(chart: &Chart, from: State, away: State, climb: usize) -> [Step; 5]
     [Call::Set(from), Call::Set(away), remove, Call::Set(ancestor), add].map(Step::from)
 }
 
+/// Ticks that end just past a queued state's limit, just short of a timer, and well past one.
+#[derive(Clone, Debug)]
+struct CloseCall {
+    to: State,
+    time: Duration,
+    margin: Duration,
+    chorus: Vec<Reaction>,
+}
+
+fn close_call() -> impl Strategy<Value = CloseCall> {
+    let nano = Duration::from_nanos(1);
+    let margin = select(vec![Duration::ZERO, nano, SLACK, SLACK + nano]);
+    (state(), whole_millis(), margin, chorus()).prop_map(|(to, time, margin, chorus)| CloseCall {
+        to,
+        time,
+        margin,
+        chorus,
+    })
+}
+
+impl CloseCall {
+    fn steps(self, clock: Hook) -> [Step; 5] {
+        let Self { to, time, margin, chorus } = self;
+        let objection = vec![Reaction { objects: true, ..Reaction::default() }];
+        [
+            Step { reactions: objection, ..Call::Queue(to, Some(time)).into() },
+            Call::Update(clock, time + margin).into(),
+            Call::Set(to).into(),
+            Call::Update(clock, time.saturating_sub(margin)).into(),
+            Step { reactions: chorus, ..Call::Update(clock, Duration::from_millis(3)).into() },
+        ]
+    }
+}
+
+/// Every hook sets the same timer or queues the same state. Other scripts mostly run out before
+/// they reach the `on_enter` of a timer's transition.
+fn chorus() -> impl Strategy<Value = Vec<Reaction>> {
+    (state(), duration(Theme::Slack), any::<bool>()).prop_map(|(to, delay, queues)| {
+        let action =
+            if queues { Action::Queue(to, Some(delay)) } else { Action::SetAfter(to, delay) };
+        vec![Reaction { actions: vec![action], objects: true, delay }; 16]
+    })
+}
+
 /// States are drawn before the chart's size is known, so that chart and script shrink separately.
 pub fn state() -> impl Strategy<Value = State> {
     0..240_usize
@@ -89,24 +140,50 @@ pub fn targets(step: &mut Step) -> impl Iterator<Item = &mut State> {
     let of_call = match &mut step.call {
         Call::Set(it)
         | Call::Change(it)
-        | Call::Queue(it)
+        | Call::Queue(it, _)
         | Call::Edit(Edit::Add(it) | Edit::Replace(it) | Edit::Remove(it)) => Some(it),
         _ => None,
     };
     let actions = step.reactions.iter_mut().flat_map(|it| &mut it.actions);
     actions
         .filter_map(|action| match action {
-            Action::Set(it) | Action::Change(it) | Action::Queue(it) | Action::SetAfter(it, _) => {
-                Some(it)
-            }
+            Action::Set(it)
+            | Action::Change(it)
+            | Action::Queue(it, _)
+            | Action::SetAfter(it, _) => Some(it),
             _ => None,
         })
         .chain(of_call)
+        .chain([&mut step.subject])
 }
 
 /// Few values, so that ties are common.
-pub fn duration() -> impl Strategy<Value = Duration> {
+fn whole_millis() -> impl Strategy<Value = Duration> {
     (0..4_u64).prop_map(Duration::from_millis)
+}
+
+/// The slack, or a nanosecond more or less, to either side of a whole millisecond.
+fn around_the_slack() -> impl Strategy<Value = Duration> {
+    let (nano, milli) = (Duration::from_nanos(1), Duration::from_millis(1));
+    let edges = [SLACK.saturating_sub(nano), SLACK, SLACK + nano];
+    let sides = |edge| [edge, milli.saturating_sub(edge), milli + edge];
+    select(edges.map(sides).concat())
+}
+
+fn duration(theme: Theme) -> impl Strategy<Value = Duration> {
+    prop_oneof![12 => whole_millis(), theme.weight(Theme::Slack, 1) => around_the_slack()]
+}
+
+pub fn delay() -> impl Strategy<Value = Delay> {
+    prop_oneof![2 => duration(Theme::Everything).prop_map(Delay::Fixed), 1 => Just(Delay::Computed)]
+}
+
+fn queue(theme: Theme) -> impl Strategy<Value = (State, Option<Duration>)> {
+    (state(), proptest::option::of(duration(theme)))
+}
+
+fn question() -> impl Strategy<Value = Question> {
+    select(Question::VARIANTS)
 }
 
 fn message() -> impl Strategy<Value = Message> {
@@ -114,31 +191,47 @@ fn message() -> impl Strategy<Value = Message> {
 }
 
 /// What a script dwells on. An even mix would seldom leave a state alone long enough to matter.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, VariantArray)]
 enum Theme {
     Everything,
     Requests,
     Queues,
     Timers,
     History,
+    /// Timers and queued states together, with times on the edge of the slack.
+    Slack,
+    Rules,
 }
 
 impl Theme {
     fn weight(self, favoured_in: Self, usual: u32) -> u32 {
-        if self == favoured_in { usual * 8 } else { usual }
+        match (self, favoured_in) {
+            _ if self == favoured_in => usual * 8,
+            (Self::Slack, Self::Timers | Self::Queues) => usual * 4,
+            _ => usual,
+        }
     }
 }
 
 fn step(theme: Theme) -> impl Strategy<Value = Step> {
     let actions = prop_oneof![
-        theme.weight(Theme::History, 5) => Just(vec![]),
+        theme.weight(Theme::History, 5).max(theme.weight(Theme::Rules, 5)) => Just(vec![]),
         3 => vec(action(theme), 1),
         2 => vec(action(theme), 1..5),
     ];
-    let objects = weighted(if theme == Theme::Queues { 0.7 } else { 0.3 });
-    let reaction = (actions, objects).prop_map(|(actions, objects)| Reaction { actions, objects });
-    (call(theme), vec(reaction, 0..10), [weighted(0.2), weighted(0.2)])
-        .prop_map(|(call, reactions, flags)| Step { call, reactions, endless: false, flags })
+    let objects = weighted(if matches!(theme, Theme::Queues | Theme::Slack) { 0.7 } else { 0.3 });
+    let reaction = (actions, objects, duration(theme))
+        .prop_map(|(actions, objects, delay)| Reaction { actions, objects, delay });
+    let flag = weighted(if theme == Theme::Rules { 0.6 } else { 0.2 });
+    (call(theme), vec(reaction, 0..10), [flag, flag], state()).prop_map(
+        |(call, reactions, flags, subject)| Step {
+            call,
+            reactions,
+            endless: false,
+            flags,
+            subject,
+        },
+    )
 }
 
 fn call(theme: Theme) -> impl Strategy<Value = Call> {
@@ -154,11 +247,13 @@ fn call(theme: Theme) -> impl Strategy<Value = Call> {
         1 => Just(Edit::SetGlobal),
     ];
     prop_oneof![
-        24 => (hook, duration()).prop_map(|(hook, dt)| Call::Update(hook, dt)),
-        8 => message().prop_map(Call::Send),
+        24 => (hook, duration(theme)).prop_map(|(hook, dt)| Call::Update(hook, dt)),
+        theme.weight(Theme::Rules, 8).min(32) => message().prop_map(Call::Send),
         theme.weight(Theme::History, 7) => state().prop_map(Call::Set),
         2 => state().prop_map(Call::Change),
-        theme.weight(Theme::Queues, 3) => state().prop_map(Call::Queue),
+        theme.weight(Theme::Queues, 3) => queue(theme).prop_map(|(to, limit)| Call::Queue(to, limit)),
+        1 => Just(Call::CancelQueued),
+        1 => Just(Call::CancelTimers),
         2 => Just(Call::Revert),
         2 => any::<bool>().prop_map(Call::EnableGlobal),
         theme.weight(Theme::History, 4) => edit.prop_map(Call::Edit),
@@ -177,9 +272,9 @@ fn action(theme: Theme) -> impl Strategy<Value = Action> {
     ];
     prop_oneof![
         theme.weight(Theme::Requests, 5) => request,
-        theme.weight(Theme::Timers, 4) => (state(), duration()).prop_map(|(to, delay)| Action::SetAfter(to, delay)),
+        theme.weight(Theme::Timers, 4) => (state(), duration(theme)).prop_map(|(to, delay)| Action::SetAfter(to, delay)),
         theme.weight(Theme::Timers, 1) => Just(Action::CancelTimers),
-        theme.weight(Theme::Queues, 3) => state().prop_map(Action::Queue),
+        theme.weight(Theme::Queues, 3) => queue(theme).prop_map(|(to, limit)| Action::Queue(to, limit)),
         theme.weight(Theme::Queues, 1) => Just(Action::CancelQueued),
         3 => message().prop_map(Action::Send),
         2 => any::<bool>().prop_map(Action::EnableGlobal),
@@ -194,6 +289,7 @@ struct Draft {
     is_initial: bool,
     parallel: bool,
     history: Option<History>,
+    cooldown: Option<Delay>,
     rules: Vec<(Trigger, State)>,
 }
 
@@ -201,8 +297,10 @@ pub fn chart() -> impl Strategy<Value = Chart> {
     let trigger = prop_oneof![
         3 => Just(Trigger::To),
         2 => message().prop_map(Trigger::On),
+        1 => (message(), question()).prop_map(|(pattern, guard)| Trigger::OnIf(pattern, guard)),
         1 => (0..2_usize).prop_map(Trigger::When),
-        1 => duration().prop_map(Trigger::After),
+        1 => question().prop_map(Trigger::WhenAsked),
+        2 => delay().prop_map(Trigger::After),
         1 => Just(Trigger::Done),
     ];
     let history = prop_oneof![
@@ -211,21 +309,41 @@ pub fn chart() -> impl Strategy<Value = Chart> {
         1 => Just(Some(History::Deep)),
     ];
     let climb = prop_oneof![5 => Just(0), 5 => Just(1), 3 => Just(2), 1 => Just(3_usize)];
-    let draft = (climb, weighted(0.2), weighted(0.3), history, vec((trigger, state()), 0..4))
-        .prop_map(|(climb, is_initial, parallel, history, rules)| Draft {
+    let (cooldown, rules) =
+        (proptest::option::weighted(0.4, delay()), vec((trigger, state()), 0..5));
+    let draft = (climb, weighted(0.2), weighted(0.3), history, cooldown, rules).prop_map(
+        |(climb, is_initial, parallel, history, cooldown, rules)| Draft {
             climb,
             is_initial,
             parallel,
             history,
+            cooldown,
             rules,
-        });
-    (vec(draft, 2..18), weighted(0.2), weighted(0.3))
-        .prop_map(|(drafts, is_closed, fixed_clock)| assemble(&drafts, is_closed, fixed_clock))
+        },
+    );
+    (vec(draft, 2..18), weighted(0.2), weighted(0.3), weighted(0.5)).prop_map(
+        |(drafts, is_closed, fixed_clock, exact_time)| {
+            without_endless_rings(Chart { fixed_clock, exact_time, ..assemble(&drafts, is_closed) })
+        },
+    )
+}
+
+/// Under `exact_time`, a ring of timers within the slack takes 10,000 steps in every update.
+pub fn without_endless_rings(mut chart: Chart) -> Chart {
+    for (trigger, _) in chart.nodes.iter_mut().flat_map(|node| &mut node.rules) {
+        if chart.exact_time
+            && let Trigger::After(Delay::Fixed(delay)) = trigger
+            && *delay <= SLACK
+        {
+            *delay += Duration::from_millis(1);
+        }
+    }
+    chart
 }
 
 /// Makes a chart that the derive would accept, unreachable states aside.
-fn assemble(drafts: &[Draft], is_closed: bool, fixed_clock: bool) -> Chart {
-    let mut chart = Chart { nodes: vec![Node::default()], fixed_clock };
+fn assemble(drafts: &[Draft], is_closed: bool) -> Chart {
+    let mut chart = Chart { nodes: vec![Node::default()], ..Chart::default() };
     for draft in &drafts[1..] {
         let parent = chart.lineage(chart.nodes.len() - 1).nth(draft.climb).unwrap_or(ROOT);
         chart.nodes.push(Node { parent: Some(parent), ..Node::default() });
@@ -241,14 +359,17 @@ fn assemble(drafts: &[Draft], is_closed: bool, fixed_clock: bool) -> Chart {
         for &(trigger, to) in &draft.rules {
             let is_allowed = match trigger {
                 Trigger::To => is_closed,
-                Trigger::On(_) | Trigger::When(_) => true,
+                Trigger::On(_) | Trigger::OnIf(..) | Trigger::When(_) | Trigger::WhenAsked(_) => {
+                    true
+                }
                 Trigger::After(_) => state != ROOT,
                 Trigger::Done => state != ROOT && rules.iter().all(|it| it.0 != Trigger::Done),
             };
             rules.extend(is_allowed.then_some((trigger, fit(to, &chart))));
         }
         let (parent, initial) = (chart.nodes[state].parent, initial.filter(|_| !parallel));
-        chart.nodes[state] = Node { parent, initial, parallel, history, rules };
+        let cooldown = draft.cooldown.filter(|_| state != ROOT);
+        chart.nodes[state] = Node { parent, initial, parallel, history, cooldown, rules };
     }
     chart
 }

@@ -6,11 +6,13 @@
 //! `MODEL_SCALE=100 MODEL_SEED=7 cargo test --release --test model`.
 
 mod chart;
+mod closures;
 mod compare;
 mod coverage;
 mod edits;
 mod engine;
 mod enums;
+mod enums_with_cooldowns;
 mod generate;
 mod probe;
 mod runtime_key;
@@ -20,6 +22,8 @@ mod written_charts;
 
 mod crowds;
 mod derived_charts;
+mod explanations;
+mod frame_rates;
 mod limits;
 mod panics;
 mod patches;

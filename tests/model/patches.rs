@@ -9,13 +9,13 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use serde_json::Value;
 
-use crate::chart::{Chart, ROOT, State, States, Trigger};
+use crate::chart::{Chart, Delay, ROOT, State, States, Trigger};
 use crate::edits::{Named, edit};
 use crate::engine;
 use crate::generate::{chart, check, scenario};
 use crate::probe::{Key, Probe, key};
 use crate::runtime_key::{RuntimeKey, install_named};
-use crate::script::{Call, Hook, Step, World};
+use crate::script::{Call, Hook, Reaction, Step, World};
 
 type Manager = FsmManager<RuntimeKey>;
 
@@ -57,9 +57,13 @@ fn play(fsm: &mut Manager, chart: &Chart, mut entered: States, steps: &[Step]) {
             let is_within_visit = match sight.hook {
                 Hook::Enter => entered.insert(sight.own),
                 Hook::Exit => entered.remove(&sight.own),
-                _ => entered.contains(&sight.own),
+                hook => hook.is_closure() || entered.contains(&sight.own),
             };
             assert!(is_within_visit, "{sight:?}");
+        }
+        if matches!(step.call, Call::CancelQueued | Call::CancelTimers) {
+            // These have no context with which to enter anything.
+            continue;
         }
         assert_eq!(entered, fsm.active_states().map(Key::state).collect());
         assert!(entered.is_empty() || chart.is_configuration(&entered));
@@ -84,8 +88,17 @@ fn needed_names(value: &Value, names: &mut BTreeSet<String>) {
     }
 }
 
-/// The timers that the visits which go on must have, by owner and target.
-fn expected_timers(save: &Value, new: &Named, kept: &States) -> BTreeMap<(State, State), Duration> {
+/// The time left, by owner and target.
+type Timers = BTreeMap<(State, State), Duration>;
+
+fn timers(fsm: &Manager) -> Timers {
+    let timers = fsm.view().timers();
+    timers.map(|it| ((it.state.map_or(ROOT, Key::state), it.to.state()), it.left)).collect()
+}
+
+/// The timers that the visits which go on must have. `computed` is what closures have returned,
+/// if they have been called.
+fn expected_timers(save: &Value, new: &Named, kept: &States, computed: Option<Duration>) -> Timers {
     let (mut timers, mut known) = (Vec::new(), BTreeSet::new());
     let find = |name: &Value| new.find(name.as_str()?);
     for plan in save["plans"].as_array().unwrap() {
@@ -101,9 +114,14 @@ fn expected_timers(save: &Value, new: &Named, kept: &States) -> BTreeMap<(State,
     for visit in save["visits"].as_array().unwrap() {
         let Some(owner) = find(&visit["state"]).filter(|it| kept.contains(it)) else { continue };
         let time = Duration::from_nanos(visit["nanos"].as_u64().unwrap());
-        for &(trigger, to) in &new.chart.nodes[owner].rules {
+        let rules = &new.chart.nodes[owner].rules;
+        // The `after`s to one target share a timer, which waits if any of them is computed.
+        let waits =
+            |to| computed.is_none() && rules.contains(&(Trigger::After(Delay::Computed), to));
+        for &(trigger, to) in rules.iter().filter(|it| !waits(it.1)) {
             if let (Trigger::After(delay), false) = (trigger, known.contains(&(owner, to))) {
-                timers.push(((owner, to), delay.saturating_sub(time)));
+                let length = if let Delay::Fixed(length) = delay { Some(length) } else { computed };
+                timers.extend(length.map(|it| ((owner, to), it.saturating_sub(time))));
             }
         }
     }
@@ -139,10 +157,55 @@ fn assert_no_wrong_data(old: &Manager, fsm: &Manager, new: &Named, changes: &[Ch
         fsm.view().queued().map(|it| fsm.chart().name(it.to).into()).collect()
     };
     assert!(queued(fsm).is_subset(&queued(old)));
-    let timers = fsm.view().timers();
-    let timers = timers.map(|it| ((it.state.map_or(ROOT, Key::state), it.to.state()), it.left));
-    assert_eq!(timers.collect::<BTreeMap<_, _>>(), expected_timers(&save, new, &kept));
+    assert_eq!(timers(fsm), expected_timers(&save, new, &kept, None));
     kept
+}
+
+/// Checks that each cooldown has kept its time or is reported as dropped, short of a fresh start.
+fn assert_cooldowns_go_on(old: &Manager, fsm: &Manager, new: &Named, changes: &[Change]) {
+    let cooldowns = |fsm: &Manager| -> BTreeMap<String, Duration> {
+        fsm.view().cooldowns().map(|it| (fsm.chart().name(it.state).into(), it.left)).collect()
+    };
+    if changes.contains(&Change::Restarted) {
+        return assert_eq!(cooldowns(fsm), BTreeMap::new());
+    }
+    let has_cooldown =
+        |name: &str| new.find(name).is_some_and(|it| new.chart.nodes[it].cooldown.is_some());
+    let (kept, lost): (BTreeMap<_, _>, _) =
+        cooldowns(old).into_iter().partition(|it| has_cooldown(&it.0));
+    let dropped = changes.iter().filter_map(|change| match change {
+        Change::CooldownDropped { state, .. } => Some(state),
+        _ => None,
+    });
+    assert_eq!(cooldowns(fsm), kept);
+    assert_eq!(dropped.collect::<BTreeSet<_>>(), lost.keys().collect());
+}
+
+/// Checks that the next call sets the timer of each new computed `after`, unless it is cancelled
+/// first. Returns how many timers it set.
+fn assert_computed_timers_follow(old: &Manager, new: &Named, kept: &States) -> usize {
+    let (mut fsm, mut cancelled) = (manager(new), manager(new));
+    let changes = fsm.restore_fitted(&old.snapshot()).unwrap();
+    cancelled.restore_fitted(&old.snapshot()).unwrap();
+    cancelled.cancel_timers();
+    let before = timers(&fsm);
+    let after_a_call = |fsm: &mut Manager| {
+        if fsm.is_running() {
+            fsm.start(&mut World::idle()).unwrap();
+        }
+        timers(fsm).into_iter().filter(|((owner, _), _)| kept.contains(owner)).collect::<Timers>()
+    };
+    let (after, save) = (after_a_call(&mut fsm), serde_json::to_value(old.snapshot()).unwrap());
+    assert_eq!(after, expected_timers(&save, new, kept, Some(Reaction::default().delay)));
+    assert_eq!(after_a_call(&mut cancelled), Timers::new());
+
+    let started = changes.iter().filter_map(|change| match change {
+        Change::TimerStarted { state, to, .. } => new.find(state).zip(new.find(to)),
+        _ => None,
+    });
+    let late: BTreeSet<_> = after.into_keys().filter(|it| !before.contains_key(it)).collect();
+    assert!(late.is_subset(&started.collect()), "{late:?} are not all in {changes:?}");
+    late.len()
 }
 
 /// Checks that there is a reason to refuse, and that the error gives it.
@@ -167,7 +230,7 @@ fn assert_names_its_cause(error: &FsmError<RuntimeKey>, old: &Manager, new: &Nam
 
 #[test]
 fn a_save_opens_as_a_valid_machine_or_is_refused_with_its_cause() {
-    let mut outcomes = BTreeMap::<String, u32>::new();
+    let (mut outcomes, mut late_timers) = (BTreeMap::<String, u32>::new(), 0);
     check(600, (scenario(chart()), vec(edit(), 1..4)), |(scenario, edits)| {
         let before = Named::new(scenario.chart.clone());
         let mut old = manager(&before);
@@ -178,6 +241,10 @@ fn a_save_opens_as_a_valid_machine_or_is_refused_with_its_cause() {
         let (mut strict, mut fitted) = (manager(&new), manager(&new));
         let changes = fitted.restore_fitted(&save)?;
         let kept = assert_no_wrong_data(&old, &fitted, &new, &changes);
+        assert_cooldowns_go_on(&old, &fitted, &new, &changes);
+        if changes.iter().any(|it| matches!(it, Change::TimerStarted { .. })) {
+            late_timers += assert_computed_timers_follow(&old, &new, &kept);
+        }
         let outcome = match strict.restore(&save) {
             Ok(()) => {
                 prop_assert_eq!(strict.snapshot(), fitted.snapshot());
@@ -197,5 +264,6 @@ fn a_save_opens_as_a_valid_machine_or_is_refused_with_its_cause() {
         Ok(())
     });
     // Opening, both refusals, and each kind of change.
-    assert!(outcomes.len() == 12, "{outcomes:?}");
+    assert!(outcomes.len() == 13, "{outcomes:?}");
+    assert!(late_timers >= 5, "only {late_timers} computed timers were new");
 }

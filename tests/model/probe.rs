@@ -1,5 +1,7 @@
 //! A real state and a real observer, which follow the script and report in its terms.
 
+use std::time::Duration;
+
 use fsm_core::chart::Chart;
 use fsm_core::observe::{self, FsmObserver, FsmView};
 use fsm_core::prelude::*;
@@ -22,22 +24,7 @@ pub struct Probe(pub State);
 impl Probe {
     fn look<E: Key>(&self, hook: Hook, world: &World, fsm: &FsmControl<E>) -> Reaction {
         assert_eq!(fsm.own_state().map_or(ROOT, E::state), self.0);
-        assert_eq!(fsm.dt_secs().to_bits(), fsm.dt().as_secs_f32().to_bits());
-        let place = Place {
-            current: fsm.current_state().map(E::state),
-            previous: fsm.previous_state().map(E::state),
-            time: fsm.time_in_state(),
-            active: active(fsm.chart(), |key| (fsm.is_in(key), fsm.current_in(key))),
-        };
-        world.react(Sight {
-            hook,
-            own: self.0,
-            place,
-            next: fsm.next_state().map(E::state),
-            queued: fsm.queued_state().map(E::state),
-            message: fsm.message().copied(),
-            dt: fsm.dt(),
-        })
+        world.react(sight(hook, fsm))
     }
 
     fn run<E: Key>(&self, hook: Hook, world: &World, fsm: &mut FsmControl<E>) -> bool {
@@ -53,7 +40,8 @@ impl Probe {
                     fsm.set_current_state_after(key(fsm.chart(), to), delay);
                 }
                 Action::CancelTimers => fsm.cancel_timers(),
-                Action::Queue(to) => fsm.queue_state(key(fsm.chart(), to)),
+                Action::Queue(to, None) => fsm.queue_state(key(fsm.chart(), to)),
+                Action::Queue(to, Some(limit)) => fsm.queue_state_for(key(fsm.chart(), to), limit),
                 Action::CancelQueued => fsm.cancel_queued_state(),
                 Action::Send(message) => fsm.send(message),
                 Action::EnableGlobal(true) => fsm.enable_global_state(),
@@ -98,6 +86,32 @@ impl<E: Key> FsmState<E> for Probe {
     fn can_exit(&self, world: &E::Context<'_>, fsm: &FsmControl<E>) -> bool {
         !self.look(Hook::CanExit, world, fsm).objects
     }
+}
+
+pub fn sight<E: Key>(hook: Hook, fsm: &FsmControl<E>) -> Sight {
+    let seconds = fsm.dt().as_secs_f32();
+    assert!((fsm.dt_secs() - seconds).abs() <= seconds * f32::EPSILON);
+    let place = Place {
+        current: fsm.current_state().map(E::state),
+        previous: fsm.previous_state().map(E::state),
+        time: fsm.time_in_state(),
+        active: active(fsm.chart(), |key| (fsm.is_in(key), fsm.current_in(key))),
+        cooling: cooling(fsm.chart(), |key| fsm.cooldown_left(key)),
+    };
+    Sight {
+        hook,
+        own: fsm.own_state().map_or(ROOT, E::state),
+        place,
+        next: fsm.next_state().map(E::state),
+        queued: fsm.queued_state().map(E::state),
+        message: fsm.message().copied(),
+        dt: fsm.dt(),
+    }
+}
+
+/// Asks `cooldown_left` of every state.
+pub fn cooling<E: Key>(chart: &Chart<E>, left: impl Fn(E) -> Duration) -> Vec<(State, Duration)> {
+    chart.states().map(|key| (key.state(), left(key))).filter(|it| !it.1.is_zero()).collect()
 }
 
 /// Asks `is_in` and `current_in` of every state.
@@ -159,6 +173,9 @@ impl<E: Key> FsmObserver<E> for Recorder {
             }
             observe::FsmEvent::Refused { error: refusal, .. } => Event::Refused(error(refusal)),
             observe::FsmEvent::Message { message, .. } => Event::Message(*message),
+            observe::FsmEvent::Expired { state, to, .. } => {
+                Event::Expired { state: state.state(), to: to.state() }
+            }
             _ => return,
         });
     }

@@ -21,5 +21,5 @@ fn with_and_without_an_observer() {
             play::<BoxedStates<RuntimeKey>, ()>(&scenario, &mut coverage)
         }
     });
-    coverage.assert_reached(Case::VARIANTS.iter().copied().filter(|&it| it != Case::Looped), 5);
+    coverage.assert_reached(Case::VARIANTS.iter().copied().filter(|it| !it.needs_a_loop()), 5);
 }

@@ -1,9 +1,11 @@
 //! Each enum's public `Chart` is the one that was written out for it.
 
 use fsm_core::{Hook, chart};
+use strum::VariantArray;
 
-use crate::chart::{Chart, History, Node, ROOT, Trigger};
+use crate::chart::{Chart, Delay, History, Node, Question, ROOT, Trigger};
 use crate::enums;
+use crate::enums_with_cooldowns as cooled;
 use crate::probe::Key;
 use crate::written_charts::Written;
 
@@ -19,6 +21,13 @@ fn each_enum_reports_its_written_chart() {
     compare::<enums::UntimedClosed>();
     compare::<enums::Shuffled>();
     compare::<enums::Wide>();
+    compare::<enums::ExactRing>();
+    compare::<cooled::Cooling>();
+    compare::<cooled::ExactCooling>();
+    compare::<cooled::Guarded>();
+    compare::<cooled::ExactGuarded>();
+    compare::<cooled::GuardedLayers>();
+    compare::<cooled::ExactLayers>();
 }
 
 #[track_caller]
@@ -38,21 +47,46 @@ fn reported<E: Key>() -> Chart {
             chart::History::Shallow => History::Shallow,
             chart::History::Deep => History::Deep,
         }),
+        cooldown: key.and_then(|key| chart.cooldown(key)).map(|delay| match delay {
+            chart::Delay::Fixed(length) => Delay::Fixed(length),
+            chart::Delay::Computed(closure) if closure.contains("Hook::Cooldown") => {
+                Delay::Computed
+            }
+            other => panic!("the model has no cooldown like {other}"),
+        }),
         rules: (chart.rules().filter(|rule| rule.from == key))
             .map(|rule| (trigger(rule.trigger), rule.to.state()))
             .collect(),
     };
     let nodes = [None].into_iter().chain(chart.states().map(Some)).map(node).collect();
-    Chart { nodes, fixed_clock: chart.clock() == Hook::FixedUpdate }
+    Chart {
+        nodes,
+        fixed_clock: chart.clock() == Hook::FixedUpdate,
+        exact_time: chart.has_exact_time(),
+    }
 }
 
 fn trigger(declared: chart::Trigger) -> Trigger {
     match declared {
         chart::Trigger::To => Trigger::To,
-        chart::Trigger::On(pattern) => Trigger::On(pattern.parse().unwrap()),
-        chart::Trigger::When(name) => Trigger::When(name["flag_".len()..].parse().unwrap()),
-        chart::Trigger::After(delay) => Trigger::After(delay),
+        chart::Trigger::On(pattern) => match pattern.split_once(" if ") {
+            Some((message, guard)) => Trigger::OnIf(message.parse().unwrap(), question(guard)),
+            None => Trigger::On(pattern.parse().unwrap()),
+        },
+        chart::Trigger::When(condition) => match condition.strip_prefix("flag_") {
+            Some(flag) => Trigger::When(flag.parse().unwrap()),
+            None => Trigger::WhenAsked(question(condition)),
+        },
+        chart::Trigger::After(length) => Trigger::After(Delay::Fixed(length)),
+        chart::Trigger::AfterComputed(closure) if closure.contains("Hook::After") => {
+            Trigger::After(Delay::Computed)
+        }
         chart::Trigger::Done => Trigger::Done,
         other => panic!("the model has no rule like {other}"),
     }
+}
+
+fn question(closure: &str) -> Question {
+    let is_asked = |it: &&Question| closure == format!("|it, fsm| asks({it:?}, it, fsm)");
+    *Question::VARIANTS.iter().find(is_asked).expect(closure)
 }

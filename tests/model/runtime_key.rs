@@ -5,13 +5,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fsm_core::__private::{
-    ChartData, InlineTimer, Node, Owner, RuleData, RuleId, RuleKind, StateId, ThreadSafe, Visit,
+    ChartData, CooldownData, DelayId, InlineTimer, Node, Owner, RuleData, RuleId, RuleKind,
+    RuleSearch, StateId, ThreadSafe, TimeOptions, Visit,
 };
-use fsm_core::{BoxedState, FsmKey};
+use fsm_core::{BoxedState, FsmControl, FsmKey};
 
-use crate::chart::{Chart, History, Message, State, Trigger};
+use crate::chart::{Chart, Delay, History, Message, State, Trigger};
+use crate::closures::{asks, computes};
 use crate::probe::Key;
-use crate::script::World;
+use crate::script::{Hook, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RuntimeKey(StateId);
@@ -46,8 +48,8 @@ pub fn install_named(chart: &Chart, names: Vec<String>) {
         for &(trigger, to) in &node.rules {
             let kind = match trigger {
                 Trigger::To => RuleKind::To,
-                Trigger::On(_) => RuleKind::On,
-                Trigger::When(_) => RuleKind::When,
+                Trigger::On(_) | Trigger::OnIf(..) => RuleKind::On,
+                Trigger::When(_) | Trigger::WhenAsked(_) => RuleKind::When,
                 Trigger::After(_) => RuleKind::After,
                 Trigger::Done => RuleKind::Done,
             };
@@ -59,8 +61,12 @@ pub fn install_named(chart: &Chart, names: Vec<String>) {
             triggers.push((owner_of(Some(owner)), trigger));
         }
     }
-    let data = Arc::new(ChartData::build(nodes.collect(), names, rules, chart.fixed_clock));
-    INSTALLED.set(Some(Handle { data, triggers: triggers.into() }));
+    let cooling = (chart.states().filter(|&state| chart.nodes[state].cooldown.is_some()))
+        .map(|it| CooldownData { state: owner_of(Some(it)).state().unwrap(), label: "".into() });
+    let time = TimeOptions { fixed_clock: chart.fixed_clock, exact_time: chart.exact_time };
+    let data = Arc::new(ChartData::build(nodes.collect(), names, rules, cooling.collect(), time));
+    let cooldowns = chart.nodes.iter().map(|node| node.cooldown).collect();
+    INSTALLED.set(Some(Handle { data, triggers: triggers.into(), cooldowns }));
 }
 
 #[derive(Clone)]
@@ -68,6 +74,8 @@ pub struct Handle {
     data: Arc<ChartData>,
     /// The owner and the trigger of each rule.
     triggers: Arc<[(Owner, Trigger)]>,
+    /// By state.
+    cooldowns: Arc<[Option<Delay>]>,
 }
 
 impl Default for Handle {
@@ -77,9 +85,28 @@ impl Default for Handle {
 }
 
 impl Handle {
-    fn first_rule(&self, owner: Owner, matches: impl Fn(Trigger) -> bool) -> Option<RuleId> {
-        let rule = self.triggers.iter().position(|it| it.0 == owner && matches(it.1))?;
-        rule.try_into().ok().map(RuleId)
+    /// `holds` is `None` for a rule that does not apply.
+    fn first_taken(
+        &self,
+        owner: Owner,
+        search: &mut impl RuleSearch,
+        holds: impl Fn(Trigger) -> Option<bool>,
+    ) -> Option<RuleId> {
+        let own = (0..).map(RuleId).zip(&*self.triggers).filter(|(_, it)| it.0 == owner);
+        let mut tried = own.filter_map(|(rule, it)| Some((rule, holds(it.1)?)));
+        tried.find(|&(rule, holds)| search.takes(rule, holds)).map(|(rule, _)| rule)
+    }
+
+    fn delay(&self, id: DelayId) -> Delay {
+        match id {
+            DelayId::After(rule) => match self.triggers[rule.index()].1 {
+                Trigger::After(delay) => delay,
+                other => panic!("{other:?} is not a timer"),
+            },
+            DelayId::Cooldown(state) => {
+                self.cooldowns[RuntimeKey(state).state()].expect("the state has a cooldown")
+            }
+        }
     }
 }
 
@@ -111,18 +138,45 @@ impl FsmKey for RuntimeKey {
         owner.state().map(Self)
     }
 
-    fn __on(handle: &Handle, owner: Owner, message: &Message) -> Option<RuleId> {
-        handle.first_rule(owner, |trigger| trigger == Trigger::On(*message))
+    fn __on(
+        owner: Owner,
+        message: &Message,
+        world: &World,
+        fsm: &FsmControl<'_, Self>,
+        search: &mut impl RuleSearch,
+    ) -> Option<RuleId> {
+        fsm.chart().__handle().first_taken(owner, search, |trigger| match trigger {
+            Trigger::On(pattern) if pattern == *message => Some(true),
+            Trigger::OnIf(pattern, guard) if pattern == *message => Some(asks(guard, world, fsm)),
+            _ => None,
+        })
     }
 
-    fn __when(handle: &Handle, owner: Owner, world: &World) -> Option<RuleId> {
-        handle.first_rule(owner, |it| matches!(it, Trigger::When(flag) if world.step.flags[flag]))
+    fn __when(
+        owner: Owner,
+        world: &World,
+        fsm: &FsmControl<'_, Self>,
+        search: &mut impl RuleSearch,
+    ) -> Option<RuleId> {
+        fsm.chart().__handle().first_taken(owner, search, |trigger| match trigger {
+            Trigger::When(flag) => Some(world.step.flags[flag]),
+            Trigger::WhenAsked(question) => Some(asks(question, world, fsm)),
+            _ => None,
+        })
     }
 
-    fn __delay(handle: &Handle, rule: RuleId) -> Duration {
-        let Trigger::After(delay) = handle.triggers[rule.index()].1 else {
-            panic!("rule {rule:?} is not a timer");
-        };
-        delay
+    fn __fixed_delay(handle: &Handle, id: DelayId) -> Option<Duration> {
+        match handle.delay(id) {
+            Delay::Fixed(length) => Some(length),
+            Delay::Computed => None,
+        }
+    }
+
+    fn __computed_delay(id: DelayId, world: &World, fsm: &FsmControl<'_, Self>) -> Duration {
+        assert_eq!(fsm.chart().__handle().delay(id), Delay::Computed);
+        match id {
+            DelayId::After(_) => computes(Hook::After, world, fsm),
+            DelayId::Cooldown(_) => computes(Hook::Cooldown, world, fsm),
+        }
     }
 }

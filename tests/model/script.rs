@@ -3,23 +3,25 @@
 use std::cell::RefCell;
 use std::time::Duration;
 
-use crate::chart::{Message, State};
+use crate::chart::{Message, Question, ROOT, State};
 
 /// One call of the manager, with what the hooks do during it.
 #[derive(Clone, Debug)]
 pub struct Step {
     pub call: Call,
-    /// The first hook to run takes the first, and so on. Hooks past the end do nothing.
+    /// The first hook or closure to run takes the first, and so on. Hooks past the end do nothing.
     pub reactions: Vec<Reaction>,
     /// The reactions start over when they run out.
     pub endless: bool,
     /// What `when` rules read.
     pub flags: [bool; 2],
+    /// The state that a `Question` is about.
+    pub subject: State,
 }
 
 impl From<Call> for Step {
     fn from(call: Call) -> Self {
-        Self { call, reactions: vec![], endless: false, flags: [false; 2] }
+        Self { call, reactions: vec![], endless: false, flags: [false; 2], subject: ROOT + 1 }
     }
 }
 
@@ -30,7 +32,10 @@ pub enum Call {
     Update(Hook, Duration),
     Set(State),
     Change(State),
-    Queue(State),
+    /// With the limit of a `queue_state_for`.
+    Queue(State, Option<Duration>),
+    CancelQueued,
+    CancelTimers,
     Revert,
     EnableGlobal(bool),
     Send(Message),
@@ -46,11 +51,20 @@ pub enum Edit {
     SetGlobal,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Reaction {
     pub actions: Vec<Action>,
     /// The hook handles the message, or refuses to exit.
     pub objects: bool,
+    /// What the closure of an `after` or a cooldown returns.
+    pub delay: Duration,
+}
+
+impl Default for Reaction {
+    /// The delay is well over the slack, so that a ring of timers ends with the script.
+    fn default() -> Self {
+        Self { actions: vec![], objects: false, delay: Duration::from_millis(2) }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,12 +76,13 @@ pub enum Action {
     Stop,
     SetAfter(State, Duration),
     CancelTimers,
-    Queue(State),
+    Queue(State, Option<Duration>),
     CancelQueued,
     Send(Message),
     EnableGlobal(bool),
 }
 
+/// A method of a state, or a closure in a rule.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Hook {
     Enter,
@@ -77,6 +92,16 @@ pub enum Hook {
     Exit,
     Message,
     CanExit,
+    /// Of a `when`, or the guard of an `on`.
+    Condition,
+    After,
+    Cooldown,
+}
+
+impl Hook {
+    pub fn is_closure(self) -> bool {
+        matches!(self, Self::Condition | Self::After | Self::Cooldown)
+    }
 }
 
 /// All that one hook could read.
@@ -99,6 +124,8 @@ pub struct Place {
     pub time: Duration,
     /// Each state for which `is_in` holds, with its `current_in`.
     pub active: Vec<(State, State)>,
+    /// Each state whose `cooldown_left` is not zero.
+    pub cooling: Vec<(State, Duration)>,
 }
 
 /// What the manager tells between calls.
@@ -115,8 +142,9 @@ pub struct Standing {
     pub visits: Vec<(State, Duration, Option<State>)>,
     /// Owner, target and time left, in the order they would fire.
     pub timers: Vec<(State, State, Duration)>,
-    /// The state waited for, and the target.
-    pub queued: Vec<(State, State)>,
+    /// The state waited for, the target, and the time left.
+    pub queued: Vec<(State, State, Option<Duration>)>,
+    pub cooldowns: Vec<(State, Duration)>,
     pub global_enabled: bool,
 }
 
@@ -140,6 +168,7 @@ pub enum Event {
     Start,
     Transition { from: State, to: Option<State> },
     Refused(Error),
+    Expired { state: State, to: State },
     Message(Message),
 }
 
@@ -149,11 +178,13 @@ pub struct World {
     pub step: Step,
     /// In a cell, because `can_exit` shares its context.
     pub log: RefCell<Vec<Sight>>,
+    /// Once the log is longer than this, a closure that computes a delay panics.
+    pub fuse: Option<usize>,
 }
 
 impl World {
     pub fn new(step: &Step) -> Self {
-        Self { step: step.clone(), log: RefCell::default() }
+        Self { step: step.clone(), log: RefCell::default(), fuse: None }
     }
 
     pub fn idle() -> Self {
@@ -166,5 +197,17 @@ impl World {
         let turn = if *endless { log.len() % reactions.len() } else { log.len() };
         log.push(sight);
         reactions.get(turn).cloned().unwrap_or_default()
+    }
+
+    pub fn answer(&self, question: Question, sight: Sight) -> bool {
+        let (place, subject) = (&sight.place, self.step.subject);
+        let holds = match question {
+            Question::SubjectIsActive => place.active.iter().any(|it| it.0 == subject),
+            Question::SubjectIsReady => place.cooling.iter().all(|it| it.0 != subject),
+            Question::OwnerHasWaited => place.time >= Duration::from_millis(2),
+            Question::OwnerIsCurrent => place.current == Some(sight.own),
+        };
+        self.react(sight);
+        holds
     }
 }

@@ -10,6 +10,7 @@ use crate::chart::Chart;
 use crate::compare::Pair;
 use crate::engine::{self, Probes};
 use crate::enums;
+use crate::enums_with_cooldowns as cooled;
 use crate::generate::{Scenario, chart, check, scenario};
 use crate::runtime_key::{RuntimeKey, install};
 use crate::script::{Call, World};
@@ -101,4 +102,9 @@ fn flat_with_declared_timers() {
 #[test]
 fn layered_with_history() {
     snapshots_hold::<enums::LayeredSet>(40, Just(chart_of::<enums::Layered>()));
+}
+
+#[test]
+fn exact_and_flat_with_closures() {
+    snapshots_hold::<cooled::ExactGuardedGlobal>(60, Just(chart_of::<cooled::ExactGuarded>()));
 }

@@ -1,9 +1,19 @@
-//! The chart of each enum in `enums`, written out so that the model owes nothing to the derive.
+//! The chart of each derived enum, written out so that the model owes nothing to the derive.
 
+use std::time::Duration;
+
+use crate::chart::Delay::{Computed, Fixed};
 use crate::chart::History::{Deep, Shallow};
-use crate::chart::Trigger::{After, Done, On, To, When};
-use crate::chart::{Chart, History, Node, ROOT, State, Trigger};
-use crate::enums::{self, ms};
+use crate::chart::Question::{OwnerHasWaited, OwnerIsCurrent, SubjectIsActive, SubjectIsReady};
+use crate::chart::Trigger::{After, Done, On, OnIf, To, When, WhenAsked};
+use crate::chart::{Chart, Delay, History, Node, ROOT, SLACK, State, Trigger};
+use crate::enums::{
+    Closed, ExactRing, Flat, Layered, Nested, Shuffled, Timed, UntimedClosed, UntimedLayered,
+    UntimedNested, Wide, ms,
+};
+use crate::enums_with_cooldowns::{
+    Cooling, ExactCooling, ExactGuarded, ExactLayers, Guarded, GuardedLayers,
+};
 use crate::probe::Key;
 
 pub trait Written: Key {
@@ -14,23 +24,33 @@ pub fn chart_of<E: Written>() -> Chart {
     E::chart()
 }
 
-/// Takes the root, and then every state in chart order, which is what numbers them.
+/// Takes the enum's options, the root, and then every state in chart order, which is what numbers
+/// them. A second name is that of a twin under `exact_time`.
 macro_rules! chart {
-    ($key:ident, fixed_clock: $fixed_clock:literal, $root:expr, $($state:ident: $node:expr,)*) => {
-        impl Key for enums::$key {
+    ($key:ident and $twin:ident, $($nodes:tt)*) => {
+        chart!($key, [], $($nodes)*);
+        chart!($twin, [exact_time], $($nodes)*);
+    };
+    ($key:ident, [$($option:ident),*], $root:expr, $($state:ident: $node:expr,)*) => {
+        impl Key for $key {
             fn state(self) -> State {
                 enum Position { $($state,)* }
                 match self { $(Self::$state => 1 + Position::$state as State,)* }
             }
         }
 
-        impl Written for enums::$key {
+        impl Written for $key {
             fn chart() -> Chart {
-                use enums::$key::*;
-                Chart { nodes: vec![$root, $($node,)*], fixed_clock: $fixed_clock }
+                use $key::*;
+                let plain = Chart { nodes: vec![$root, $($node,)*], ..Chart::default() };
+                Chart { $($option: true,)* ..plain }
             }
         }
     };
+}
+
+fn after(delay: Duration) -> Trigger {
+    After(Fixed(delay))
 }
 
 fn root() -> Node {
@@ -58,6 +78,10 @@ impl Node {
         Self { history: Some(history), ..self }
     }
 
+    fn cooldown(self, delay: Delay) -> Self {
+        Self { cooldown: Some(delay), ..self }
+    }
+
     fn rule(mut self, trigger: Trigger, to: impl Key) -> Self {
         self.rules.push((trigger, to.state()));
         self
@@ -65,21 +89,21 @@ impl Node {
 }
 
 chart! {
-    Flat, fixed_clock: false, root().initial(B),
+    Flat, [], root().initial(B),
     A: top(), B: top(), C: top(), D: top(),
 }
 
 chart! {
-    Timed, fixed_clock: false, root().initial(A).rule(On(2), A).rule(When(1), E),
-    A: top().rule(On(0), C).rule(After(ms(3)), B),
-    B: top().rule(After(ms(4)), C).rule(After(ms(2)), D).rule(After(ms(2)), A).rule(Done, E),
-    C: top().rule(After(ms(0)), D).rule(When(0), C).rule(When(1), A),
-    D: top().rule(After(ms(5)), D).rule(On(1), D),
+    Timed, [], root().initial(A).rule(On(2), A).rule(When(1), E),
+    A: top().rule(On(0), C).rule(after(ms(3)), B),
+    B: top().rule(after(ms(4)), C).rule(after(ms(2)), D).rule(after(ms(2)), A).rule(Done, E),
+    C: top().rule(after(ms(0)), D).rule(When(0), C).rule(When(1), A),
+    D: top().rule(after(ms(5)), D).rule(On(1), D),
     E: top().rule(Done, A),
 }
 
 chart! {
-    Closed, fixed_clock: true, root().initial(A).rule(To, A),
+    Closed, [fixed_clock], root().initial(A).rule(To, A),
     A: top().rule(To, B).rule(To, C),
     B: top().rule(To, B).rule(On(0), D).rule(Done, C),
     C: top().rule(When(0), D),
@@ -87,37 +111,37 @@ chart! {
 }
 
 chart! {
-    Nested, fixed_clock: false, root().initial(A).rule(On(2), G),
+    Nested, [], root().initial(A).rule(On(2), G),
     A: top().initial(C).rule(On(0), F).rule(Done, F),
         B: inside(A).rule(When(0), E),
-        C: inside(A).initial(D).rule(After(ms(4)), B).rule(On(1), C),
+        C: inside(A).initial(D).rule(after(ms(4)), B).rule(On(1), C),
             D: inside(C).rule(Done, E),
-            E: inside(C).rule(After(ms(2)), D),
+            E: inside(C).rule(after(ms(2)), D),
     F: top().initial(G),
         G: inside(F).rule(When(1), A),
     H: top(),
 }
 
 chart! {
-    Layered, fixed_clock: false, root().initial(A).rule(When(1), M),
+    Layered, [], root().initial(A).rule(When(1), M),
     A: top().parallel().history(Deep).rule(Done, M),
         B: inside(A).initial(C).rule(On(0), D),
-            C: inside(B).rule(After(ms(3)), D),
+            C: inside(B).rule(after(ms(3)), D),
             D: inside(B).rule(Done, C),
         E: inside(A).initial(F).history(Shallow),
             F: inside(E).rule(On(0), G).rule(On(1), C),
-            G: inside(E).parallel().rule(After(ms(5)), F),
+            G: inside(E).parallel().rule(after(ms(5)), F),
                 H: inside(G).initial(I),
                     I: inside(H).rule(When(0), J),
                     J: inside(H),
                 K: inside(G),
     L: top().initial(N).history(Shallow).rule(On(2), A),
         M: inside(L),
-        N: inside(L).rule(After(ms(2)), A),
+        N: inside(L).rule(after(ms(2)), A),
 }
 
 chart! {
-    UntimedNested, fixed_clock: false, root().initial(A).rule(When(1), F),
+    UntimedNested, [], root().initial(A).rule(When(1), F),
     A: top().initial(B).rule(On(0), G).rule(Done, F),
         B: inside(A).initial(D).rule(On(1), E),
             C: inside(B).rule(When(0), D),
@@ -128,7 +152,7 @@ chart! {
 }
 
 chart! {
-    UntimedLayered, fixed_clock: false, root().initial(A).rule(On(2), J),
+    UntimedLayered, [], root().initial(A).rule(On(2), J),
     A: top().parallel().rule(Done, J),
         B: inside(A).initial(C).history(Shallow),
             C: inside(B).rule(On(0), D),
@@ -142,7 +166,7 @@ chart! {
 }
 
 chart! {
-    UntimedClosed, fixed_clock: false, root().initial(A).rule(To, A),
+    UntimedClosed, [], root().initial(A).rule(To, A),
     A: top().initial(B).rule(To, E).rule(Done, G),
         B: inside(A).rule(To, C).rule(To, D),
         C: inside(A).initial(D).rule(On(0), B),
@@ -153,20 +177,58 @@ chart! {
 }
 
 chart! {
-    Shuffled, fixed_clock: false, root().parallel().rule(On(2), Idle),
+    Shuffled, [], root().parallel().rule(On(2), Idle),
     Legs: top().initial(Idle),
         Air: inside(Legs).initial(Jump).history(Shallow).rule(On(1), Idle).rule(Done, Idle),
-            Jump: inside(Air).rule(After(ms(2)), Fall),
+            Jump: inside(Air).rule(after(ms(2)), Fall),
             Fall: inside(Air),
         Idle: inside(Legs).rule(On(0), Air),
     Arms: top().initial(Rest).rule(When(1), Fall),
         Rest: inside(Arms).rule(On(0), Aim),
-        Aim: inside(Arms).rule(When(0), Rest).rule(After(ms(3)), Jump),
+        Aim: inside(Arms).rule(When(0), Rest).rule(after(ms(3)), Jump),
 }
 
 chart! {
-    Wide, fixed_clock: false, root().initial(A),
+    Wide, [], root().initial(A),
     A: top(), B: top(), C: top(), D: top(), E: top(), F: top(), G: top(), H: top(), I: top(),
     J: top(), K: top(), L: top(), M: top(), N: top(), O: top(), P: top(), Q: top(), R: top(),
     S: top(), T: top(),
+}
+
+chart! {
+    ExactRing, [exact_time, fixed_clock], root().initial(A),
+    A: top().rule(after(ms(1)), B),
+    B: top().rule(after(ms(2)), A).rule(after(ms(2)), C).rule(On(0), C),
+    C: top().rule(after(ms(0)), A),
+}
+
+chart! {
+    Cooling and ExactCooling, root().initial(A).rule(On(2), B),
+    A: top().rule(On(0), B).rule(On(0), C).rule(When(0), B).rule(When(1), C),
+    B: top().cooldown(Fixed(ms(3))).rule(On(0), B).rule(On(0), A).rule(When(1), A),
+    C: top().cooldown(Computed).rule(On(1), B).rule(When(0), A),
+}
+
+chart! {
+    Guarded and ExactGuarded, root().initial(A).rule(OnIf(2, SubjectIsReady), B).rule(When(1), D),
+    A: top().rule(After(Computed), B)
+        .rule(OnIf(0, OwnerHasWaited), C).rule(On(0), B).rule(On(0), E),
+    B: top().cooldown(Fixed(ms(3))).rule(On(1), B).rule(On(1), A)
+        .rule(after(ms(2)), C).rule(After(Computed), D),
+    C: top().cooldown(Computed).rule(after(SLACK), A),
+    D: top().cooldown(Fixed(ms(2))).rule(WhenAsked(SubjectIsActive), B).rule(When(0), E)
+        .rule(After(Computed), A).rule(after(ms(1)), A),
+    E: top().rule(WhenAsked(OwnerHasWaited), C).rule(On(0), D),
+}
+
+chart! {
+    GuardedLayers and ExactLayers, root().initial(A).rule(On(2), A).rule(When(1), D),
+    A: top().parallel().history(Deep).cooldown(Fixed(ms(3))).rule(after(ms(7)), H).rule(On(1), A),
+        B: inside(A).initial(C).cooldown(Computed).rule(OnIf(0, SubjectIsReady), G),
+            C: inside(B).rule(After(Computed), D).rule(On(0), D).rule(On(0), F),
+            D: inside(B).cooldown(Fixed(ms(2))).rule(after(ms(1)), C),
+        E: inside(A).initial(F).rule(WhenAsked(OwnerIsCurrent), H),
+            F: inside(E).rule(after(ms(2)), G).rule(WhenAsked(SubjectIsActive), G).rule(When(0), C),
+            G: inside(E).cooldown(Computed).rule(after(SLACK), F).rule(OnIf(1, OwnerIsCurrent), G),
+    H: top().rule(After(Computed), A).rule(When(0), A).rule(On(0), G),
 }

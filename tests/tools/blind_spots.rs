@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use fsm_core::{chart::Chart, prelude::*, testing::FsmTest};
-use fsm_tools::{Coverage, Explorer, Record, Recorder};
+use fsm_tools::{Coverage, Diagram, Explorer, Record, Recorder};
 
 use crate::machines::{SECOND, brain};
 
@@ -120,4 +120,49 @@ fn the_recorder_shows_a_restore_and_a_reload() {
     with("new").adopt(&mut agent, &mut false).unwrap();
     let lines: Vec<_> = agent.observer().records().map(Record::text).collect();
     assert_eq!(lines, ["restored from a snapshot", "exit old", "reloaded as rat", "enter new"]);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+#[fsm(message = &'static str, state = ())]
+enum Ninja {
+    #[fsm(on("dash" => Dash, "dash" => Stumble))]
+    Run,
+    #[fsm(after(|()| SECOND => Run), cooldown = 3 * SECOND)]
+    Dash,
+    #[fsm(state = FnState::<Ninja>::new().exit_guard(|(), _| false), cooldown = |()| SECOND)]
+    Stumble,
+}
+
+#[test]
+fn the_explorer_tells_situations_apart_by_their_cooldowns() {
+    let set_up = || {
+        let mut fsm = FsmManager::<Ninja>::new();
+        // The run after a dash then differs from the first in its cooldown alone.
+        fsm.set_current_state(&mut (), Ninja::Dash).unwrap();
+        fsm.update(&mut (), SECOND).unwrap();
+        fsm.update(&mut (), 3 * SECOND).unwrap();
+        (fsm, ())
+    };
+    let explorer =
+        Explorer::new(set_up, |_, ()| ()).message("dash").tick(SECOND).time_limit(Duration::ZERO);
+    let report = explorer.invariant("no stumble", |fsm, ()| !fsm.is_in(Ninja::Stumble)).run();
+    assert_eq!(report.counterexamples()[0].steps(), ["send \"dash\"", "tick 1s", "send \"dash\""]);
+}
+
+#[test]
+fn the_recorder_sees_a_queued_state_expire() {
+    let mut test = FsmTest::new(FsmManager::<Ninja>::new().with_observer(Recorder::new(1)), ());
+    test.start_in(Ninja::Stumble).queue_state_for(Ninja::Run, SECOND).advance(2 * SECOND);
+    assert_eq!(
+        test.observer().to_string(),
+        "   1.010s  Run is no longer queued: Stumble could not exit in time"
+    );
+}
+
+#[test]
+fn a_diagram_shows_cooldowns_and_computed_delays() {
+    let dot = Diagram::new(&Chart::<Ninja>::new()).to_dot();
+    for label in ["Dash (cooldown 3s)", "Stumble (cooldown |()| SECOND)", "after |()| SECOND"] {
+        assert!(dot.contains(label), "{label} is not in {dot}");
+    }
 }

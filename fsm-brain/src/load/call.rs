@@ -8,7 +8,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::document::items;
 use super::{Report, Value};
-use crate::behaviour::Test;
+use crate::formula::{Formula, Test};
 use crate::key::BrainTypes;
 use crate::registry::{Catalog, Registry};
 
@@ -17,18 +17,6 @@ pub(super) struct Call<'a> {
     pub name: &'a str,
     pub span: Range<usize>,
     pub parameters: Option<&'a Value<'a>>,
-}
-
-/// A test, and how it reads in a diagram.
-pub(super) struct Condition<G: BrainTypes> {
-    pub test: Test<G>,
-    pub label: Label,
-}
-
-pub(super) enum Label {
-    Name(String),
-    Not(Box<Label>),
-    Joined(&'static str, Vec<Label>),
 }
 
 impl<'a> Call<'a> {
@@ -69,7 +57,7 @@ impl<'a> Call<'a> {
     }
 }
 
-impl<G: BrainTypes> Condition<G> {
+impl<G: BrainTypes> Formula<G> {
     pub fn read(
         value: &Value<'_>,
         catalog: &Catalog<Test<G>>,
@@ -80,25 +68,16 @@ impl<G: BrainTypes> Condition<G> {
         let call = Call::read(value, report)?;
         if !BUILT_IN.contains(&call.name) || catalog.entries.contains_key(call.name) {
             let test = call.build(catalog, &BUILT_IN, registry, report)?;
-            return Some(Self { test, label: Label::Name(call.to_string()) });
+            return Some(Self::Decision { label: call.to_string(), test });
         }
         // All are read before any failure counts, so that each reports its own mistakes.
-        let read = |part| Self::read(part, catalog, registry, report).map(|it| (it.test, it.label));
+        let read = |part| Self::read(part, catalog, registry, report);
         let parts: Vec<_> = items(call.parameters).iter().map(read).collect();
-        let (mut tests, mut labels): (Vec<_>, Vec<_>) = parts.into_iter().collect::<Option<_>>()?;
-        Some(match (call.name, tests.len()) {
-            ("not", 1) => {
-                let (test, label) = (tests.pop()?, labels.pop()?);
-                Self { test: Box::new(move |it| !test(it)), label: label.negated() }
-            }
-            ("all", 1..) => Self {
-                test: Box::new(move |it| tests.iter().all(|test| test(it))),
-                label: Label::Joined(" and ", labels),
-            },
-            ("any", 1..) => Self {
-                test: Box::new(move |it| tests.iter().any(|test| test(it))),
-                label: Label::Joined(" or ", labels),
-            },
+        let mut parts: Vec<_> = parts.into_iter().collect::<Option<_>>()?;
+        Some(match (call.name, parts.len()) {
+            ("not", 1) => parts.pop()?.negated(),
+            ("all", 1..) => Self::All(parts),
+            ("any", 1..) => Self::Any(parts),
             ("not", _) => {
                 return report.refuse(call.span, "`not` takes one name: `{ not = \"name\" }`");
             }
@@ -107,31 +86,6 @@ impl<G: BrainTypes> Condition<G> {
                 return report.refuse(call.span, message);
             }
         })
-    }
-}
-
-impl Label {
-    pub fn negated(self) -> Self {
-        match self {
-            Self::Not(inner) => *inner,
-            other => Self::Not(Box::new(other)),
-        }
-    }
-
-    fn nested(&self) -> String {
-        if matches!(self, Self::Joined(..)) { format!("({self})") } else { self.to_string() }
-    }
-}
-
-impl Display for Label {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Name(name) => f.write_str(name),
-            Self::Not(inner) => write!(f, "not {}", inner.nested()),
-            Self::Joined(word, parts) => {
-                f.write_str(&parts.iter().map(Self::nested).collect::<Vec<_>>().join(word))
-            }
-        }
     }
 }
 

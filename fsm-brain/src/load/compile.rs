@@ -2,14 +2,17 @@
 
 use std::time::Duration;
 
-use fsm_core::__private::{ChartData, Node, Owner, RuleData, RuleId, RuleKind, StateId};
+use fsm_core::__private::{
+    ChartData, Node, Owner, RuleData, RuleId, RuleKind, StateId, TimeOptions,
+};
 
-use super::call::{Call, Condition};
+use super::call::Call;
 use super::document::{Table, items};
 use super::outline::{LISTS, Outline, ROOT, State};
 use super::{Report, Value, deserialize};
 use crate::behaviour::{Action, Behaviour, Branch};
 use crate::brain::Loaded;
+use crate::formula::Formula;
 use crate::key::BrainTypes;
 use crate::memory::{Planner, Room, Usage};
 use crate::registry::{Messages, Registry};
@@ -77,12 +80,13 @@ pub(super) fn compile<G: BrainTypes>(
 
     let names = outline.order[1..].iter().map(|&state| outline.states[state].name);
     let names: Vec<_> = [name].into_iter().chain(names).map(String::from).collect();
+    let time = TimeOptions { fixed_clock: outline.fixed_clock, exact_time: false };
     Some(Loaded {
         decides_anywhere: !behaviours[ROOT].when.is_empty(),
         behaviours: behaviours.into(),
         delays: delays.into(),
         layout: planner.layout,
-        ..Loaded::new(&names, |names| ChartData::build(nodes, names, rules, outline.fixed_clock))
+        ..Loaded::new(&names, |names| ChartData::build(nodes, names, rules, Vec::new(), time))
     })
 }
 
@@ -160,14 +164,14 @@ impl<G: BrainTypes> Compiler<'_, '_, G> {
                 self.report.warn(when.span(), format_args!("this is never tried, since {reason}"));
             }
             branches.is_settled |= targets.iter().all(Option::is_some);
-            let condition = Condition::read(when, &registry.decisions, registry, self.report);
+            let condition = Formula::read(when, &registry.decisions, registry, self.report);
             branches
                 .when
                 .extend(condition.map(|it| self.branch(state, RuleKind::When, it, targets)));
         }
         if let Some(on) = table.get("on") {
             let condition =
-                Condition::<Messages<G>>::read(on, &registry.messages, registry, self.report);
+                Formula::<Messages<G>>::read(on, &registry.messages, registry, self.report);
             branches.on.extend(condition.map(|it| self.branch(state, RuleKind::On, it, targets)));
         }
         if let Some(after) = table.get("after")
@@ -204,12 +208,12 @@ impl<G: BrainTypes> Compiler<'_, '_, G> {
         &mut self,
         state: usize,
         kind: RuleKind,
-        Condition { test, label }: Condition<S>,
+        formula: Formula<S>,
         [if_true, if_false]: [Option<usize>; 2],
     ) -> Branch<S> {
-        let if_true = self.rule(state, if_true, kind, label.to_string());
-        let if_false = self.rule(state, if_false, kind, label.negated().to_string());
-        Branch { test, if_true, if_false }
+        let if_true = self.rule(state, if_true, kind, formula.to_string());
+        let if_false = self.rule(state, if_false, kind, formula.negated_label());
+        Branch::new(formula, if_true, if_false)
     }
 
     fn rule(

@@ -12,7 +12,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use self::offer::{Offer, OfferKind};
-use crate::behaviour::{Action, Test};
+use crate::behaviour::Action;
+use crate::formula::Test;
 use crate::key::{BrainControl, BrainTypes};
 use crate::load::{Report, Value, deserialize};
 use crate::memory::{Codec, Codecs, Lasts, Planner, Usage};

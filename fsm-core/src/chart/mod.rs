@@ -8,7 +8,7 @@ use core::time::Duration;
 pub use crate::chart_data::History;
 use crate::chart_data::{Node, RuleKind};
 use crate::hook::Hook;
-use crate::id::{Owner, RuleId};
+use crate::id::{DelayId, Owner, RuleId};
 use crate::key::FsmKey;
 
 /// The shape of a machine, for tools that draw or inspect it. Cheap to clone.
@@ -59,6 +59,18 @@ pub enum Trigger<'a> {
     After(Duration),
     /// A call of `finish`.
     Done,
+    /// As much time in the state as this closure gives on entry.
+    AfterComputed(&'a str),
+}
+
+/// How long a cooldown lasts. It displays as the time, or as the closure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Delay<'a> {
+    /// Always this long.
+    Fixed(Duration),
+    /// As long as this closure says, each time that it begins.
+    Computed(&'a str),
 }
 
 impl<E: FsmKey> Chart<E> {
@@ -138,11 +150,29 @@ impl<E: FsmKey> Chart<E> {
         self.owner_node(Some(state))?.history
     }
 
+    /// The cooldown that `state` declares.
+    #[must_use]
+    pub fn cooldown(&self, state: E) -> Option<Delay<'_>> {
+        let state = self.id(state)?;
+        let cell = self.node_of(state.owner()).cooldown_cell?;
+        let fixed = E::__fixed_delay(&self.handle, DelayId::Cooldown(state));
+        Some(
+            fixed.map_or(Delay::Computed(&self.data().cooldowns[cell.index()].label), Delay::Fixed),
+        )
+    }
+
+    /// Whether it has `exact_time`.
+    #[must_use]
+    #[inline(always)]
+    pub fn has_exact_time(&self) -> bool {
+        self.data().time.exact_time
+    }
+
     /// The hook whose calls advance time: [`Hook::Update`] or [`Hook::FixedUpdate`].
     #[must_use]
     #[inline(always)]
     pub fn clock(&self) -> Hook {
-        if self.data().fixed_clock { Hook::FixedUpdate } else { Hook::Update }
+        if self.data().time.fixed_clock { Hook::FixedUpdate } else { Hook::Update }
     }
 
     /// Every declared transition: those from anywhere, and then each state's in chart order.
@@ -157,7 +187,8 @@ impl<E: FsmKey> Chart<E> {
             RuleKind::To => Trigger::To,
             RuleKind::On => Trigger::On(&rule.label),
             RuleKind::When => Trigger::When(&rule.label),
-            RuleKind::After => Trigger::After(E::__delay(&self.handle, id)),
+            RuleKind::After => E::__fixed_delay(&self.handle, DelayId::After(id))
+                .map_or(Trigger::AfterComputed(&rule.label), Trigger::After),
             RuleKind::Done => Trigger::Done,
         };
         let (from, to) = (self.key_of(owner), self.key_of(rule.to)?);
@@ -200,7 +231,17 @@ impl fmt::Display for Trigger<'_> {
             Self::On(pattern) => write!(f, "on {pattern}"),
             Self::When(condition) => write!(f, "when {condition}"),
             Self::After(delay) => write!(f, "after {delay:?}"),
+            Self::AfterComputed(closure) => write!(f, "after {closure}"),
             Self::Done => f.write_str("done"),
+        }
+    }
+}
+
+impl fmt::Display for Delay<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Fixed(time) => write!(f, "{time:?}"),
+            Self::Computed(closure) => f.write_str(closure),
         }
     }
 }

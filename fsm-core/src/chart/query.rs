@@ -4,9 +4,9 @@ use core::iter::successors;
 
 use super::Chart;
 use crate::chart_data::{ChartData, Node, RuleData, RuleKind, Uses};
-use crate::id::{Owner, RuleId, StateId};
+use crate::id::{Cell, DelayId, Owner, RuleId, StateId};
 use crate::key::FsmKey;
-use crate::time::nanos;
+use crate::time::{SLACK, nanos};
 use crate::tuning::inlined;
 
 #[inlined]
@@ -74,9 +74,22 @@ impl<E: FsmKey> Chart<E> {
         (node.first_rule..node.first_rule + node.rule_count).map(RuleId)
     }
 
-    /// The delay of an `after` rule, in nanoseconds.
-    pub(crate) fn delay(&self, rule: RuleId) -> u64 {
-        nanos(E::__delay(&self.handle, rule))
+    /// In nanoseconds; `None` if it is computed.
+    pub(crate) fn fixed_delay(&self, delay: DelayId) -> Option<u64> {
+        E::__fixed_delay(&self.handle, delay).map(nanos)
+    }
+
+    pub(crate) fn cooldown_cell(&self, state: StateId) -> Option<Cell> {
+        if self.uses().cooldown_cells == 0 {
+            None
+        } else {
+            self.node_of(state.owner()).cooldown_cell
+        }
+    }
+
+    /// A wait with no more than this many nanoseconds left is over.
+    pub(crate) fn slack(&self) -> u64 {
+        if self.has_exact_time() { SLACK } else { 0 }
     }
 }
 

@@ -34,11 +34,30 @@ pub struct RuleData {
     pub kind: RuleKind,
     /// Its target.
     pub to: StateId,
-    /// The pattern or condition, as the user wrote it.
+    /// The pattern, condition or closure, as the user wrote it.
     pub label: Cow<'static, str>,
 }
 
-/// Nodes and names are in chart order, after the root's; rules are grouped by node.
+/// A declared cooldown.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CooldownData {
+    /// Whose it is.
+    pub state: StateId,
+    /// Its closure, if any, as the user wrote it.
+    pub label: Cow<'static, str>,
+}
+
+/// How a chart keeps time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct TimeOptions {
+    /// `clock = fixed`.
+    pub fixed_clock: bool,
+    /// `exact_time`.
+    pub exact_time: bool,
+}
+
+/// Nodes and names are in chart order, after the root's; rules are grouped by node, and cooldowns are
+/// in chart order.
 #[derive(Debug, PartialEq, Eq)]
 pub struct ChartData {
     pub(crate) nodes: Cow<'static, [Node]>,
@@ -48,7 +67,8 @@ pub struct ChartData {
     /// The names that states had in earlier versions of the game, sorted.
     pub(crate) aliases: &'static [(&'static str, StateId)],
     pub(crate) rules: Cow<'static, [RuleData]>,
-    pub(crate) fixed_clock: bool,
+    pub(crate) cooldowns: Cow<'static, [CooldownData]>,
+    pub(crate) time: TimeOptions,
     pub(crate) uses: Uses,
 }
 
@@ -57,6 +77,7 @@ pub struct ChartData {
 pub(crate) struct Uses {
     pub(crate) slots: usize,
     pub(crate) history_cells: usize,
+    pub(crate) cooldown_cells: usize,
     pub(crate) layers: bool,
     pub(crate) timers: bool,
     pub(crate) closed: bool,
@@ -65,10 +86,17 @@ pub(crate) struct Uses {
 impl Uses {
     const fn of(mut nodes: &[Node], mut rules: &[RuleData]) -> Self {
         let slots = nodes[0].slots_below as usize;
-        let mut uses =
-            Self { slots, history_cells: 0, layers: false, timers: false, closed: false };
+        let mut uses = Self {
+            slots,
+            history_cells: 0,
+            cooldown_cells: 0,
+            layers: false,
+            timers: false,
+            closed: false,
+        };
         while let [node, rest @ ..] = nodes {
             uses.history_cells += node.history_cell.is_some() as usize;
+            uses.cooldown_cells += node.cooldown_cell.is_some() as usize;
             uses.layers |= node.parallel;
             nodes = rest;
         }
@@ -90,7 +118,8 @@ impl ChartData {
         by_name: &'static [StateId],
         aliases: &'static [(&'static str, StateId)],
         rules: &'static [RuleData],
-        fixed_clock: bool,
+        cooldowns: &'static [CooldownData],
+        time: TimeOptions,
     ) -> Self {
         Self {
             nodes: Cow::Borrowed(nodes),
@@ -98,7 +127,8 @@ impl ChartData {
             by_name: Cow::Borrowed(by_name),
             aliases,
             rules: Cow::Borrowed(rules),
-            fixed_clock,
+            cooldowns: Cow::Borrowed(cooldowns),
+            time,
             uses: Uses::of(nodes, rules),
         }
     }
@@ -109,10 +139,11 @@ impl ChartData {
         mut nodes: Vec<Node>,
         names: Vec<String>,
         rules: Vec<RuleData>,
-        fixed_clock: bool,
+        cooldowns: Vec<CooldownData>,
+        time: TimeOptions,
     ) -> Self {
         debug_assert!(nodes.len() == names.len() && nodes.len() <= MAX_STATES + 1);
-        link(&mut nodes);
+        link(&mut nodes, &cooldowns);
         let mut by_name: Vec<_> = (1..nodes[0].end.number()).filter_map(StateId::new).collect();
         by_name.sort_unstable_by_key(|state| &names[state.index()]);
         Self {
@@ -122,7 +153,8 @@ impl ChartData {
             by_name: by_name.into(),
             aliases: &[],
             rules: rules.into(),
-            fixed_clock,
+            cooldowns: cooldowns.into(),
+            time,
         }
     }
 

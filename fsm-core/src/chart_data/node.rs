@@ -1,6 +1,7 @@
 //! One state's place in the tree, and the links that let the engine walk only what is active.
 
-use crate::id::{HistoryCell, Owner, Slot, StateId};
+use super::CooldownData;
+use crate::id::{Cell, Owner, Slot, StateId};
 use crate::tuning::inlined;
 
 /// What a state resumes when it is entered again.
@@ -33,7 +34,9 @@ pub struct Node {
     /// The slot of the next active state in chart order, while this one is active.
     pub(crate) next_slot: Slot,
     /// Where its last active child is kept, if some history can ask for it.
-    pub(crate) history_cell: Option<HistoryCell>,
+    pub(crate) history_cell: Option<Cell>,
+    /// Where its cooldown is kept, if it has one.
+    pub(crate) cooldown_cell: Option<Cell>,
     /// How many slots its descendants need.
     pub(crate) slots_below: u16,
 }
@@ -63,6 +66,7 @@ impl Node {
             slot: Slot::FIRST,
             next_slot: Slot::END,
             history_cell: None,
+            cooldown_cell: None,
             slots_below: 0,
         }
     }
@@ -78,10 +82,11 @@ impl Node {
 }
 
 /// Completes `nodes`: the root and then every state in chart order, within the stated limits.
-pub const fn link(nodes: &mut [Node]) {
+pub const fn link(nodes: &mut [Node], cooldowns: &[CooldownData]) {
     measure(nodes);
+    place_cooldowns(nodes, cooldowns);
     nodes[0].next_slot = Slot::FIRST;
-    let mut cells = 0;
+    let mut cell = Cell::FIRST;
     let mut state = Owner::Root.following();
     while state.index() < nodes.len() {
         let (index, following) = (state.index(), state.owner().following());
@@ -103,8 +108,8 @@ pub const fn link(nodes: &mut [Node]) {
         nodes[index].next_slot =
             if is_leaf { next_layer_slot(nodes, &node) } else { node.slot.plus(1) };
         if !is_leaf && !node.parallel && is_remembered(nodes, &node) {
-            nodes[index].history_cell = Some(HistoryCell(cells));
-            cells += 1;
+            nodes[index].history_cell = Some(cell);
+            cell = cell.next();
         }
         state = following;
     }
@@ -130,6 +135,14 @@ const fn measure(nodes: &mut [Node]) {
         } else if parent.slots_below <= node.slots_below {
             parent.slots_below = node.slots_below + 1;
         }
+    }
+}
+
+const fn place_cooldowns(nodes: &mut [Node], mut cooldowns: &[CooldownData]) {
+    let mut cell = Cell::FIRST;
+    while let [cooldown, rest @ ..] = cooldowns {
+        nodes[cooldown.state.index()].cooldown_cell = Some(cell);
+        (cell, cooldowns) = (cell.next(), rest);
     }
 }
 

@@ -70,13 +70,12 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, 'c,
             if self.fsm.requests.any() {
                 break (origin, next.is_none());
             }
-            let Some(next) = next else { return self.end_pass() };
+            let Some(next) = next else { return self.end_pass::<H>() };
             state = next;
         };
-        // With plans, a visit has things to drop when it ends, which is out of line.
-        if is_last && !has_plans {
+        if is_last && (!has_plans || self.expects_plans()) {
             self.serve(origin);
-            return self.end_pass();
+            return self.end_pass::<H>();
         }
         self.hand_over(move |call| {
             call.fsm.run.mark_all_old();
@@ -86,9 +85,9 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, 'c,
     }
 
     /// Ends an update whose pass is over.
-    fn end_pass(self) -> Result<(), FsmError<E>> {
+    fn end_pass<H: HookType>(self) -> Result<(), FsmError<E>> {
         if self.is_eventful || self.run().is_inline_timer_due() {
-            return self.hand_over(|call| call.after_pass());
+            return self.hand_over(|call| call.after_pass(call.most_overdue::<H>()));
         }
         debug_assert!(self.fsm.waiting.is_none() && !self.run().is_awake());
         Ok(())
@@ -130,15 +129,21 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         self.is_eventful && self.fsm.waiting.is_some()
     }
 
-    /// Whether a visit that ends may leave requests or plans behind.
+    /// Whether a visit that ends may leave requests behind, or plans that the chart does not expect.
     pub(super) fn may_have_loose_ends(&self) -> bool {
         let may = self.fsm.requests.any() || self.is_eventful;
-        debug_assert!(may || (self.fsm.waiting.is_none() && self.run().schedule.is_none()));
+        debug_assert!(may || self.fsm.waiting.is_none());
         may
     }
 
-    /// Follows a change of plans that no hook made.
+    /// Whether the chart itself needs a schedule. Only then is dropping plans worth inlining.
+    pub(super) fn expects_plans(&self) -> bool {
+        let uses = self.chart().uses();
+        uses.cooldown_cells > 0 || (uses.timers && !E::__FLAT)
+    }
+
+    /// Follows the setting of timers that no hook asked for.
     pub(super) fn note_plans(&mut self) {
-        self.is_eventful |= self.run().schedule.is_some();
+        self.is_eventful |= self.run().is_awake();
     }
 }

@@ -1,13 +1,13 @@
 //! Starting, stopping, reloading, and the global state.
 
 use super::Call;
-use super::transition::toward;
+use super::transition::Departure;
 use crate::id::{Owner, StateId};
 use crate::key::FsmKey;
 use crate::observe::{FsmEvent, FsmObserver, RegistryEdit};
 use crate::run::request::{Origin, Request, Transition, Verb};
 use crate::run::{Global, Run};
-use crate::state_set::FsmStateSet;
+use crate::state_set::{FsmStateSet, toward};
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Starts a stopped machine at `target`, or in its initial states if that is the root.
@@ -32,7 +32,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     pub(super) fn stop(&mut self, origin: Origin) {
         self.report_transition(Some(Owner::Root), None, origin);
         let mut call = self.on_panic(Run::reset_if_stranded);
-        call.exit_states(Owner::Root, None);
+        call.exit_states(Owner::Root, Departure::default());
         call.disarm();
         let mut call = self.on_panic(Run::reset);
         call.exit_global();
@@ -49,7 +49,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         fitted: Run<E>,
         replace: impl FnOnce(&mut S),
     ) {
-        self.exit_states_where(Owner::Root, None, is_lost);
+        self.exit_states_where(Owner::Root, Departure::default(), is_lost);
         *self.fsm.run = fitted;
         replace(self.states);
         self.report(|_| Some(FsmEvent::Reloaded));
@@ -101,7 +101,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
 
     fn exit_global(&mut self) {
         if self.has_global() {
-            self.exit(Owner::Root, None);
+            self.exit(Owner::Root, Departure::default());
         } else {
             self.after_exit(Owner::Root, None);
         }

@@ -6,7 +6,7 @@ use crate::id::{Owner, StateId};
 use crate::key::FsmKey;
 use crate::observe::{FsmEvent, FsmObserver};
 use crate::run::Global;
-use crate::run::request::{Origin, Request, Verb, Via};
+use crate::run::request::{Origin, Via};
 use crate::state::hook_type;
 use crate::state_set::FsmStateSet;
 
@@ -63,17 +63,16 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         if !self.run().is_running() || self.has_given_up() {
             return false;
         }
-        self.fsm.requests.begin(Hook::Message);
+        self.fsm.begin(owner, Hook::Message);
         let mut origin = Origin::hook(owner, Hook::Message);
         let has_hook =
             owner != Owner::Root || (self.has_global() && self.run().global != Global::New);
         let mut handled = has_hook && self.hook::<hook_type::Message>(owner);
         if handled {
             self.report(|chart| Some(FsmEvent::Handled { state: chart.key_of(owner), message }));
-        } else if let Some(rule) = E::__on(&self.chart().handle, owner, message) {
-            let verb = if owner == Owner::Root { Verb::Change } else { Verb::Set };
+        } else if let Some((rule, transition)) = self.on_rule(owner, message) {
             // The rule counts as the hook's last request.
-            self.fsm.request(Request::Go(verb, self.chart().rule_data(rule).to));
+            self.fsm.request(transition.request());
             (handled, origin.via) = (true, Via::Rule(rule));
         }
         if self.fsm.requests.any() {

@@ -10,6 +10,8 @@ mod panics;
 mod queue;
 mod report;
 mod requests;
+mod rules;
+mod timers;
 mod transition;
 mod update;
 
@@ -45,7 +47,7 @@ pub(crate) struct Call<'a, 'm, 'c, E: FsmKey, S, O> {
     ctx: &'a mut E::Context<'c>,
     /// Transitions and messages so far.
     steps: u16,
-    /// False only on the fast path, and only while nothing waits and no plan has been made.
+    /// False only on the fast path, and only while nothing waits and nothing is due.
     is_eventful: bool,
 }
 
@@ -83,7 +85,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
         let (Self { run, states, observer }, mut waiting) = (self, None);
         let fsm = &mut FsmControl::new(run, &mut waiting, 0, None);
         let mut call = Call { fsm, states, observer, ctx, steps: 0, is_eventful: true };
-        if call.run().is_awake() {
+        if call.run().is_urgent() {
             call.enter_unentered();
         }
         let output = body(&mut call);
@@ -113,8 +115,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         if H::HOOK != Hook::CanExit {
             self.report(|chart| Some(FsmEvent::Hook { state: chart.key_of(owner), hook: H::HOOK }));
         }
-        self.fsm.owner = owner;
-        self.fsm.requests.begin(H::HOOK);
+        self.fsm.begin(owner, H::HOOK);
         self.states.__call::<H>(owner, self.ctx, self.fsm)
     }
 }

@@ -24,6 +24,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     /// Enters the unentered states in chart order, and runs all that follows.
     #[cold]
     pub(super) fn enter_unentered(&mut self) {
+        self.set_unset_timers();
         if self.fsm.run.take_unentered(Owner::Root) && self.has_global() {
             self.enter(Owner::Root);
         }

@@ -4,27 +4,40 @@ use super::Call;
 use crate::id::StateId;
 use crate::key::FsmKey;
 use crate::observe::{FsmEvent, FsmObserver};
-use crate::run::request::{Origin, Request, Transition, Verb, Via};
+use crate::run::request::{Origin, Request, Timing, Transition, Verb, Via};
 use crate::state::hook_type;
 use crate::state_set::FsmStateSet;
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Makes the transition now if it can, and otherwise keeps it for later.
-    pub(super) fn queue(&mut self, target: StateId, origin: Origin) {
+    pub(super) fn queue(&mut self, target: StateId, origin: Origin, timing: Timing) {
         let transition = Transition { verb: Verb::Set, target };
         let Some(route) = self.run().route(target) else { return };
         if !self.admits(route, transition, origin) {
             return;
         }
         if self.all_can_exit(route.exited, target) {
-            self.carry_out(Request::Go(Verb::Set, target), origin);
+            self.carry_out(transition.request(), origin, Timing::Plain);
         } else {
-            self.fsm.run.queue(route.exited, target);
+            let lasts = match timing {
+                Timing::Within(nanos) => Some(nanos.saturating_add(self.chart().slack())),
+                _ => None,
+            };
+            self.fsm.run.queue(route.exited, target, lasts);
             self.report(|chart| {
                 Some(FsmEvent::Queued {
                     state: chart.key_of(route.exited)?,
                     to: chart.key_of(target)?,
                 })
+            });
+        }
+    }
+
+    /// Drops those whose time has passed, before any hook can see them.
+    pub(super) fn drop_expired(&mut self) {
+        while let Some((state, target)) = self.fsm.run.take_expired() {
+            self.report(|chart| {
+                Some(FsmEvent::Expired { state: chart.key_of(state)?, to: chart.key_of(target)? })
             });
         }
     }
@@ -45,7 +58,8 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     }
 
     fn first_queued_after(&self, tried: Option<StateId>) -> Option<(StateId, StateId)> {
-        self.run().queued().find(|&(state, _)| Some(state) > tried)
+        let (state, queued) = self.run().queued().find(|&(state, _)| Some(state) > tried)?;
+        Some((state, queued.target))
     }
 
     /// Asks `top` and the active states below it, innermost first.

@@ -10,7 +10,7 @@ use crate::hook::Hook;
 use crate::id::{Owner, StateId};
 use crate::key::FsmKey;
 use crate::observe::FsmObserver;
-use crate::run::request::{Origin, Request, Transition, Verb, Via, WaitingRequest};
+use crate::run::request::{Origin, Request, Timing, Transition, Verb, Via, WaitingRequest};
 use crate::run::waiting::Waiting;
 use crate::state_set::FsmStateSet;
 use crate::tuning::inlined;
@@ -23,7 +23,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         // No other request waits between turns, so a lone one need not wait either.
         if let Some(transition) = self.fsm.requests.lone_transition() {
             debug_assert!(!self.fsm.waiting.as_ref().is_some_and(Waiting::has_requests));
-            self.transition(transition, origin);
+            self.transition(transition, origin, 0);
         } else {
             self.rarely(move |call| call.leave_waiting(origin));
         }
@@ -35,9 +35,14 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Carries out a request that no hook made, and all that follows from it.
-    #[inline(never)]
+    #[inline]
     pub(crate) fn perform(&mut self, request: Request, origin: Origin) {
-        self.carry_out(request, origin);
+        self.perform_timed(request, origin, Timing::Plain);
+    }
+
+    #[inline(never)]
+    pub(crate) fn perform_timed(&mut self, request: Request, origin: Origin, timing: Timing) {
+        self.carry_out(request, origin, timing);
         self.run_waiting();
     }
 
@@ -52,7 +57,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     pub(super) fn leave_waiting(&mut self, origin: Origin) {
         let run = &mut *self.fsm.run;
         if let Some(request) = self.fsm.requests.last() {
-            Waiting::open(self.fsm.waiting, run).add(request, origin, &run.chart);
+            Waiting::open(self.fsm.waiting, run).add(request, origin, Timing::Plain, &run.chart);
         }
         if let Some(waiting) = self.fsm.waiting {
             waiting.end_batch();
@@ -68,18 +73,18 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
 
     /// A message reaches only the transitions that were requested in answer to it.
     fn run_waiting_requests(&mut self) {
-        while let Some(WaitingRequest { request, origin, .. }) =
+        while let Some(WaitingRequest { request, origin, timing, .. }) =
             self.fsm.waiting.as_mut().and_then(Waiting::next_request)
         {
             let is_answer = matches!(origin.via, Via::Hook(Hook::Message) | Via::Rule(_))
                 && !request.switches_global();
             let message = self.fsm.message.filter(|_| is_answer);
-            self.with_message(message, |call| call.carry_out(request, origin));
+            self.with_message(message, |call| call.carry_out(request, origin, timing));
         }
     }
 
     #[inline(never)]
-    pub(super) fn carry_out(&mut self, request: Request, origin: Origin) {
+    pub(super) fn carry_out(&mut self, request: Request, origin: Origin, timing: Timing) {
         let (is_running, chart) = (self.run().is_running(), || self.chart().clone());
         match request {
             Request::ForeignKey => {
@@ -91,8 +96,14 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             }
             Request::Start | Request::NoPrevious => {}
             _ if !is_running => {}
-            Request::Go(verb, target) => self.transition(Transition { verb, target }, origin),
-            Request::Queue(target) => self.queue(target, origin),
+            Request::Go(verb, target) => {
+                let overdue = match timing {
+                    Timing::Overdue(nanos) if self.chart().has_exact_time() => nanos,
+                    _ => 0,
+                };
+                self.transition(Transition { verb, target }, origin, overdue);
+            }
+            Request::Queue(target) => self.queue(target, origin, timing),
             Request::Stop => self.stop(origin),
             Request::EnableGlobal => self.switch_global(true, origin),
             Request::DisableGlobal => self.switch_global(false, origin),

@@ -6,16 +6,25 @@ use crate::hook::Hook;
 use crate::id::{Owner, StateId};
 use crate::key::FsmKey;
 use crate::observe::FsmObserver;
+use crate::run::Route;
 use crate::run::request::{Origin, Request, Transition, Verb, Via};
-use crate::run::{Course, Route, Toward};
 use crate::state::hook_type;
-use crate::state_set::FsmStateSet;
+use crate::state_set::{FsmStateSet, toward};
 use crate::tuning::{both, inlined};
+
+/// What the exits of one transition share. The default is that of a stop.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Departure {
+    target: Option<StateId>,
+    /// In nanoseconds.
+    overdue: u64,
+}
 
 #[inlined(in_release)]
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
-    /// Makes a transition on a running machine. What its hooks request is left waiting.
-    pub(super) fn transition(&mut self, transition: Transition, origin: Origin) {
+    /// Makes a transition on a running machine, as if `overdue` nanoseconds ago. What its hooks
+    /// request is left waiting.
+    pub(super) fn transition(&mut self, transition: Transition, origin: Origin, overdue: u64) {
         let Transition { verb, target } = transition;
         let Some(route) = self.run().route_for(origin.owner, target) else { return };
         let (exited, entered) = (route.exited.owner(), route.entered.owner());
@@ -26,8 +35,11 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             return;
         }
         self.report_transition(Some(exited), Some(transition), origin);
-        self.exit_states(exited, Some(target));
+        self.exit_states(exited, Departure { target: Some(target), overdue });
         self.fsm.run.switch(route, toward(target.owner(), &*self.states));
+        if overdue > 0 {
+            self.fsm.run.give_head_start(route.entered, overdue);
+        }
         self.enter_states(entered);
     }
 
@@ -54,21 +66,21 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     }
 
     /// Exits the active states at and below `top`, in reverse chart order.
-    pub(super) fn exit_states(&mut self, top: Owner, target: Option<StateId>) {
-        self.exit_states_where(top, target, |_| true);
+    pub(super) fn exit_states(&mut self, top: Owner, departure: Departure) {
+        self.exit_states_where(top, departure, |_| true);
     }
 
     pub(super) fn exit_states_where(
         &mut self,
         top: Owner,
-        target: Option<StateId>,
+        departure: Departure,
         is_left: impl Fn(StateId) -> bool + Copy,
     ) {
         let mut next = self.run().last_within(top);
         while let Some(state) = next {
             if is_left(state) {
                 let mut call = self.on_panic(move |run| run.strand_after(state, top, is_left));
-                call.exit(state.owner(), target);
+                call.exit(state.owner(), departure);
                 call.disarm();
             }
             next = self.run().prior_within(top, state);
@@ -90,8 +102,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         if self.chart().uses().timers
             && let Owner::State(state) = owner
         {
-            self.fsm.run.set_declared_timers(state);
-            self.note_plans();
+            self.set_declared_timers(state);
         }
         self.hook::<hook_type::Enter>(owner);
         if self.fsm.requests.any() {
@@ -99,11 +110,16 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         }
     }
 
-    pub(super) fn exit(&mut self, owner: Owner, target: Option<StateId>) {
-        self.fsm.target = target;
+    pub(super) fn exit(&mut self, owner: Owner, departure: Departure) {
+        self.fsm.target = departure.target;
         self.hook::<hook_type::Exit>(owner);
+        if let Owner::State(state) = owner {
+            self.fsm.start_cooldown(state, self.ctx, departure.overdue);
+        }
         if self.may_have_loose_ends() {
             self.rarely(move |call| call.after_exit(owner, call.fsm.requests.last()));
+        } else if self.expects_plans() {
+            self.fsm.run.end_visit(owner);
         } else {
             self.fsm.run.end_unplanned_visit(owner);
         }
@@ -126,9 +142,4 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             waiting.lapse(owner);
         }
     }
-}
-
-#[inline(always)]
-pub(super) fn toward<S: FsmStateSet>(target: Owner, states: &S) -> impl Course {
-    Toward { target, is_registered: |leaf: StateId| S::__COMPLETE || states.__has(leaf.owner()) }
 }

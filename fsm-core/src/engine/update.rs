@@ -6,7 +6,7 @@ use super::{Call, Machine};
 use crate::id::{Owner, Slot};
 use crate::key::FsmKey;
 use crate::observe::{FsmEvent, FsmObserver};
-use crate::run::request::{HookRequests, Origin, Request, Verb, Via};
+use crate::run::request::{HookRequests, Origin, Via};
 use crate::state::HookType;
 use crate::state_set::FsmStateSet;
 use crate::tuning::inlined;
@@ -33,7 +33,10 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             return;
         }
         self.report_tick::<H>();
-        self.enter_unentered();
+        if self.run().is_urgent() {
+            self.drop_expired();
+            self.enter_unentered();
+        }
         if !self.run().is_running() {
             return;
         }
@@ -62,23 +65,19 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             }
             slot = self.run().slot_after(slot);
         }
-        self.after_pass();
+        self.after_pass(self.most_overdue::<H>());
     }
 
     /// Sent messages, then queued states, then due timers.
-    pub(super) fn after_pass(&mut self) {
+    pub(super) fn after_pass(&mut self, most_overdue: u64) {
         self.run_waiting();
         if !self.run().is_awake() && !self.run().is_inline_timer_due() {
             return;
         }
-        self.retry_queued();
-        let mut due = self.run().due_timers();
-        while !self.has_given_up()
-            && let Some((owner, timer)) = self.fsm.run.take_next(&mut due)
-        {
-            let via = timer.rule.map_or(Via::Timer, Via::Rule);
-            self.perform(Request::Go(Verb::Set, timer.target), Origin { owner, via });
+        if self.run().is_urgent() {
+            self.retry_queued();
         }
+        self.fire_timers(most_overdue);
         self.fsm.run.sleep();
     }
 }
@@ -91,13 +90,14 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         debug_assert!(has_hook || !self.fsm.requests.any());
         if has_hook {
             self.hook::<H>(owner);
+        } else {
+            self.fsm.begin(owner, H::HOOK);
         }
         if (!has_hook || self.fsm.requests.last().is_none())
             && self.is_clock::<H>()
-            && let Some(rule) = E::__when(&self.chart().handle, owner, self.ctx)
+            && let Some((rule, transition)) = self.when_rule(owner)
         {
-            let target = self.chart().rule_data(rule).to;
-            self.fsm.requests.set_last(Request::Go(Verb::Change, target));
+            self.fsm.requests.set_last(transition.request());
             return Origin { owner, via: Via::Rule(rule) };
         }
         Origin::hook(owner, H::HOOK)
@@ -108,6 +108,11 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     fn is_clock<H: HookType>(&self) -> bool {
         H::HOOK == self.chart().clock()
+    }
+
+    /// The most time that a timer can carry: as much as this update has advanced the clock.
+    pub(super) fn most_overdue<H: HookType>(&self) -> u64 {
+        if self.chart().has_exact_time() && self.is_clock::<H>() { self.fsm.dt } else { 0 }
     }
 
     pub(super) fn report_tick<H: HookType>(&mut self) {

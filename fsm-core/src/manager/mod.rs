@@ -13,7 +13,7 @@ use crate::id::Owner;
 use crate::key::FsmKey;
 use crate::observe::{FsmObserver, FsmView};
 use crate::run::Run;
-use crate::run::request::{Origin, Request, Verb};
+use crate::run::request::{Origin, Request, Timing, Verb};
 use crate::state::hook_type;
 use crate::state_set::{BoxedStates, FsmStateSet};
 use crate::time::nanos;
@@ -155,6 +155,23 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
         self.perform(ctx, Request::queue_key(key, self.chart()))
     }
 
+    /// As [`queue_state`](Self::queue_state), but it is dropped untried once more than `within` of
+    /// game time has passed: an input buffer that expires.
+    ///
+    /// # Errors
+    ///
+    /// As for [`set_current_state`](Self::set_current_state).
+    pub fn queue_state_for(
+        &mut self,
+        ctx: &mut E::Context<'_>,
+        key: E,
+        within: Duration,
+    ) -> Result<(), FsmError<E>> {
+        let (request, timing) =
+            (Request::queue_key(key, self.chart()), Timing::Within(nanos(within)));
+        self.machine.call(ctx, |call| call.perform_timed(request, Origin::OUTSIDE, timing))
+    }
+
     /// Goes to [`previous_state`](Self::previous_state), if there is one. A closed chart allows it.
     ///
     /// With layers, that is in the first one. For another, go to [`FsmView::previous_of`] that layer.
@@ -209,6 +226,16 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
 }
 
 impl<E: FsmKey, S, O> FsmManager<E, S, O> {
+    /// Cancels every queued state, in every layer.
+    pub fn cancel_queued_state(&mut self) {
+        self.machine.run.unqueue_around(Owner::Root);
+    }
+
+    /// Cancels every timer, declared ones and the global state's included. Cooldowns run on.
+    pub fn cancel_timers(&mut self) {
+        self.machine.run.cancel_all_timers();
+    }
+
     /// Whether the machine has been started, and not stopped since.
     #[must_use]
     #[inline]
@@ -251,6 +278,14 @@ impl<E: FsmKey, S, O> FsmManager<E, S, O> {
         self.machine.run.time(Owner::Root)
     }
 
+    /// The game time until the `cooldown` of `key` is over; zero if it is ready, or has none.
+    #[must_use]
+    #[inline]
+    pub fn cooldown_left(&self, key: E) -> Duration {
+        let state = self.chart().id(key);
+        Duration::from_nanos(state.map_or(0, |state| self.machine.run.cooldown_left(state)))
+    }
+
     /// The active states, parents included, in chart order.
     pub fn active_states(&self) -> impl Iterator<Item = E> {
         self.view().active_states()
@@ -261,7 +296,7 @@ impl<E: FsmKey, S, O> FsmManager<E, S, O> {
         self.active_states().filter(|&state| self.current_in(state) == Some(state))
     }
 
-    /// The times of all active states, the timers and what is queued.
+    /// The times of all active states, the timers, what is queued and what is cooling.
     #[must_use]
     #[inline]
     pub fn view(&self) -> FsmView<'_, E> {

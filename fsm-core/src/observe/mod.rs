@@ -11,7 +11,7 @@ use core::time::Duration;
 
 #[cfg(all(feature = "tracing", target_has_atomic = "ptr"))]
 pub use self::tracer::Tracer;
-pub use self::view::{FsmView, QueuedInfo, TimerInfo};
+pub use self::view::{CooldownInfo, FsmView, QueuedInfo, TimerInfo};
 use crate::chart::{Chart, Rule};
 use crate::error::FsmError;
 use crate::hook::Hook;
@@ -146,6 +146,14 @@ pub enum FsmEvent<'a, E: FsmKey> {
     /// exits under the old chart, and before the entries under the new.
     #[non_exhaustive]
     Reloaded,
+    /// A queued transition is dropped, since the time that `queue_state_for` gave it has passed.
+    #[non_exhaustive]
+    Expired {
+        /// The outermost state that it waited for.
+        state: E,
+        /// Its target.
+        to: E,
+    },
 }
 
 #[allow(clippy::expl_impl_clone_on_copy, reason = "a derive would ask it of the message")]

@@ -60,6 +60,10 @@ impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Tracer {
                 let (state, to) = (chart.name(state), chart.name(to));
                 debug!(target: "fsm", agent, machine, state, to, "queued");
             }
+            FsmEvent::Expired { state, to } => {
+                let (state, to) = (chart.name(state), chart.name(to));
+                debug!(target: "fsm", agent, machine, state, to, "expired");
+            }
             FsmEvent::Refused { to, cause, error } => {
                 let (to, cause) = (name(to), cause.display(chart));
                 warn!(target: "fsm", agent, machine, to, %cause, %error, "refused");

@@ -4,11 +4,13 @@ use core::fmt;
 use core::time::Duration;
 
 use crate::chart::Chart;
-use crate::id::Owner;
+use crate::id::{Owner, StateId};
 use crate::key::FsmKey;
-use crate::run::{Global, Run};
+use crate::run::{Global, Run, RunningTimer};
+use crate::visit::Queued;
 
-/// All that an inspector needs: the active states, their times, the timers and what is queued.
+/// All that an inspector needs: the active states, their times, the timers, what is queued and
+/// what is cooling.
 ///
 /// It displays as an indented tree.
 ///
@@ -51,6 +53,18 @@ pub struct QueuedInfo<E> {
     pub state: E,
     /// Its target.
     pub to: E,
+    /// The game time for which it still waits, if `queue_state_for` gave it a limit.
+    pub left: Option<Duration>,
+}
+
+/// A state whose cooldown is running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct CooldownInfo<E> {
+    /// The state.
+    pub state: E,
+    /// The game time until it is ready.
+    pub left: Duration,
 }
 
 impl<'a, E: FsmKey> FsmView<'a, E> {
@@ -104,19 +118,37 @@ impl<'a, E: FsmKey> FsmView<'a, E> {
 
     /// The running timers, soonest first.
     pub fn timers(self) -> impl Iterator<Item = TimerInfo<E>> {
-        let chart = self.chart();
-        self.run.timers_of(self.run.active_owners()).into_iter().filter_map(|it| {
-            let (state, to) = (chart.key_of(it.owner), chart.key_of(it.timer.target)?);
-            Some(TimerInfo { state, to, left: Duration::from_nanos(it.nanos_left) })
-        })
+        self.run
+            .timers_of(self.run.active_owners())
+            .into_iter()
+            .filter_map(move |it| self.timer_info(it))
     }
 
     /// The queued transitions, in chart order of the states that they wait for.
     pub fn queued(self) -> impl Iterator<Item = QueuedInfo<E>> {
-        let chart = self.chart();
-        self.run.queued().filter_map(|(state, target)| {
-            Some(QueuedInfo { state: chart.key_of(state)?, to: chart.key_of(target)? })
+        self.run.queued().filter_map(move |(state, queued)| self.queued_info(state, queued))
+    }
+
+    /// The states that are cooling, in chart order.
+    pub fn cooldowns(self) -> impl Iterator<Item = CooldownInfo<E>> {
+        self.run.cooldowns().filter_map(|(state, left)| {
+            Some(CooldownInfo {
+                state: self.run.chart.key_of(state)?,
+                left: Duration::from_nanos(left),
+            })
         })
+    }
+
+    pub(crate) fn timer_info(self, it: RunningTimer) -> Option<TimerInfo<E>> {
+        let (state, to) = (self.chart().key_of(it.owner), self.chart().key_of(it.timer.target)?);
+        Some(TimerInfo { state, to, left: Duration::from_nanos(it.nanos_left) })
+    }
+
+    pub(crate) fn queued_info(self, state: StateId, queued: Queued) -> Option<QueuedInfo<E>> {
+        let chart = self.chart();
+        let left =
+            self.run.lasts(queued).map(|it| Duration::from_nanos(it.saturating_sub(chart.slack())));
+        Some(QueuedInfo { state: chart.key_of(state)?, to: chart.key_of(queued.target)?, left })
     }
 
     fn write_plans(self, owner: Owner, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -124,8 +156,12 @@ impl<'a, E: FsmKey> FsmView<'a, E> {
             let (to, left) = (it.timer.target, Duration::from_nanos(it.nanos_left));
             write!(f, ", timer to {} in {left:?}", self.chart().name_of(to))?;
         }
-        if let Some(target) = self.run.plans(owner).and_then(|plans| plans.queued) {
-            write!(f, ", {} queued", self.chart().name_of(target))?;
+        if let Some((state, queued)) =
+            owner.state().zip(self.run.plans(owner).and_then(|it| it.queued))
+            && let Some(QueuedInfo { to, left, .. }) = self.queued_info(state, queued)
+        {
+            write!(f, ", {} queued", self.chart().name(to))?;
+            left.map_or(Ok(()), |left| write!(f, " for {left:?}"))?;
         }
         Ok(())
     }
@@ -149,6 +185,9 @@ impl<E: FsmKey> fmt::Display for FsmView<'_, E> {
         } else if self.timers().any(|timer| timer.state.is_none()) {
             f.write_str("\nglobal state")?;
             self.write_plans(Owner::Root, f)?;
+        }
+        for CooldownInfo { state, left } in self.cooldowns() {
+            write!(f, "\n{} is cooling for {left:?}", chart.name(state))?;
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! A state made of closures.
 
+use alloc::string::String;
 use core::fmt;
 
 use super::forward_hooks;
@@ -181,6 +182,10 @@ impl<E: FsmKey> FsmState<E> for FnState<E> {
     #[inline]
     fn can_exit(&self, ctx: &E::Context<'_>, fsm: &FsmControl<'_, E>) -> bool {
         self.0.state().can_exit(ctx, fsm)
+    }
+
+    fn waits_for(&self, ctx: &E::Context<'_>, fsm: &FsmControl<'_, E>) -> Option<String> {
+        self.0.state().waits_for(ctx, fsm)
     }
 
     fn on_save(&self, save: &mut Saver<'_>) {

@@ -1,6 +1,7 @@
 //! A state that is built anew for each visit.
 
 use alloc::boxed::Box;
+use alloc::string::String;
 use core::fmt;
 
 use crate::hook::Handled;
@@ -160,6 +161,13 @@ impl<E: FsmKey, T: FsmState<E>, F: Build<E, T> + 'static> FsmState<E> for Fresh<
         match &self.state {
             Some(state) => state.can_exit(ctx, fsm),
             None => build(&self.build, self.restored.as_deref(), ctx).can_exit(ctx, fsm),
+        }
+    }
+
+    fn waits_for(&self, ctx: &E::Context<'_>, fsm: &FsmControl<'_, E>) -> Option<String> {
+        match &self.state {
+            Some(state) => state.waits_for(ctx, fsm),
+            None => build(&self.build, self.restored.as_deref(), ctx).waits_for(ctx, fsm),
         }
     }
 

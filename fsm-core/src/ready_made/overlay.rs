@@ -1,5 +1,7 @@
 //! A closure laid over one hook of a state. The other hooks pass through to that state.
 
+use alloc::string::String;
+
 use super::forward_hooks;
 use crate::hook::{Handled, Hook};
 use crate::key::FsmKey;
@@ -76,6 +78,10 @@ impl<E: FsmKey, F: 'static> FsmState<E> for Overlay<E, F> {
             Role::Guard(call) => call(&self.closure, ctx, fsm, inner),
             _ => inner(ctx, fsm),
         }
+    }
+
+    fn waits_for(&self, ctx: &Ctx<'_, E>, fsm: &FsmControl<'_, E>) -> Option<String> {
+        self.inner.state().waits_for(ctx, fsm)
     }
 
     fn on_save(&self, save: &mut Saver<'_>) {

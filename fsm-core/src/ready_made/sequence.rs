@@ -1,5 +1,7 @@
 //! A state written as steps, in place of a coroutine.
 
+use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 use core::time::Duration;
@@ -159,8 +161,9 @@ impl<E: FsmKey> Sequence<E> {
             self.step(place)
         {
             // A visit that began earlier in this call has not had its `dt`.
-            let dt = fsm.own_state().map_or(fsm.dt(), |_| fsm.dt().min(fsm.time_in_state()));
-            place.nanos = place.nanos.saturating_add(nanos(dt));
+            let (dt, lived) = (nanos(fsm.dt()), nanos(fsm.time_in_state()));
+            let dt = fsm.own_state().map_or(dt, |_| dt.min(lived.saturating_sub(place.head_start)));
+            place.nanos = place.nanos.saturating_add(dt);
         }
         self.advance(place, Wake::Tick, ctx, fsm);
     }
@@ -182,8 +185,12 @@ impl<E: FsmKey> Sequence<E> {
             let is_leaving = fsm.queued_state().is_some();
             match self.steps.get_mut(place.step as usize) {
                 None | Some(Step::UntilMessage(_)) => break false,
-                Some(Step::Wait(time)) if place.nanos < *time => break true,
-                Some(Step::Wait(time)) => place.nanos -= *time,
+                Some(Step::Wait(time))
+                    if place.nanos < time.saturating_sub(fsm.chart().slack()) =>
+                {
+                    break true;
+                }
+                Some(Step::Wait(time)) => place.nanos = place.nanos.saturating_sub(*time),
                 Some(Step::Run(action)) => action.on_update(ctx, fsm),
                 Some(Step::EachTick(action)) if !is_leaving => {
                     if wake == Wake::Tick {
@@ -214,6 +221,7 @@ impl<E: FsmKey> Sequence<E> {
             }
             place.step += 1;
             if fsm.requests.last().is_some() {
+                fsm.carry(place.nanos);
                 break true;
             }
         };
@@ -233,7 +241,8 @@ impl<E: FsmKey> FsmState<E> for Sequence<E> {
     forward_hooks!(tick: on_update Update, on_fixed_update FixedUpdate);
 
     fn on_enter(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
-        self.advance(Place::default(), Wake::Entry, ctx, fsm);
+        let head_start = fsm.head_start();
+        self.advance(Place { step: 0, nanos: head_start, head_start }, Wake::Entry, ctx, fsm);
     }
 
     fn on_message(
@@ -242,19 +251,34 @@ impl<E: FsmKey> FsmState<E> for Sequence<E> {
         message: &E::Message,
         fsm: &mut FsmControl<'_, E>,
     ) -> Handled {
-        let step = fsm.place().step;
+        let place @ Place { step, .. } = fsm.place();
         let Some(Step::UntilMessage(test)) = self.steps.get_mut(step as usize) else {
             return Handled::No;
         };
         let handled = test.on_message(ctx, message, fsm);
         if handled == Handled::Yes {
-            self.advance(Place { step: step + 1, nanos: 0 }, Wake::Message, ctx, fsm);
+            self.advance(Place { step: step + 1, nanos: 0, ..place }, Wake::Message, ctx, fsm);
         }
         handled
     }
 
     fn can_exit(&self, _: &E::Context<'_>, fsm: &FsmControl<'_, E>) -> bool {
         matches!(self.step(fsm.place()), None | Some(Step::Leave(_)))
+    }
+
+    fn waits_for(&self, _: &E::Context<'_>, fsm: &FsmControl<'_, E>) -> Option<String> {
+        let place = fsm.place();
+        let what = match self.step(place)? {
+            Step::Wait(time) => {
+                &format!("{:?} more", Duration::from_nanos(time.saturating_sub(place.nanos)))
+            }
+            Step::Until(_) => "its condition",
+            Step::UntilMessage(_) => "a message",
+            Step::EachTick(_) if fsm.queued_state().is_none() => "an exit to be queued",
+            Step::Leave(_) if fsm.queued_state().is_some() => "the queued exit",
+            _ => "the next tick",
+        };
+        Some(format!("{what}, at step {} of {}", place.step + 1, self.steps.len()))
     }
 }
 

@@ -3,13 +3,14 @@
 use super::{Global, Run};
 use crate::id::{Owner, StateId};
 use crate::key::FsmKey;
-use crate::visit::Plans;
+use crate::visit::{Plans, Timer};
 
 impl<E: FsmKey> Run<E> {
     #[inline]
     pub(crate) fn debug_check(&self) {
         debug_assert!(self.is_configuration(), "the slots hold a configuration, or nothing");
         debug_assert!(self.is_running() || self.global == Global::Off);
+        debug_assert!(self.is_running() || self.cooldowns().next().is_none());
         debug_assert!(self.remembers_active_children());
         debug_assert!(self.previous_states_lie_outside());
         debug_assert!(self.all_plans().all(|(_, plans)| plans.has_one_timer_of_each_kind()));
@@ -55,9 +56,12 @@ impl<E: FsmKey> Run<E> {
 
     fn wakes_in_time(&self) -> bool {
         let Some(schedule) = &self.schedule else { return true };
-        self.all_plans().all(|(_, plans)| {
-            (schedule.clock.is_awake() || !plans.need_every_call())
-                && plans.timers.iter().all(|timer| schedule.clock.is_awake_by(timer.due))
-        })
+        let wakes_for =
+            |timer: &Timer| schedule.clock.is_awake_by(timer.due.minus(self.chart.slack()));
+        let is_urgent = !self.unset_timers().is_empty()
+            || self.all_plans().any(|(_, plans)| plans.need_every_call());
+        (schedule.is_urgent || !is_urgent)
+            && (schedule.clock.is_awake() || !schedule.is_urgent)
+            && self.all_plans().all(|(_, plans)| plans.timers.iter().all(wakes_for))
     }
 }

@@ -1,7 +1,9 @@
 //! The record of a run: what is active, for how long, and what waits. Nothing here calls a hook.
 
 mod active;
+mod cooldowns;
 mod invariants;
+mod queued;
 pub(crate) mod request;
 mod route;
 mod schedule;
@@ -10,6 +12,7 @@ pub(crate) mod waiting;
 
 use alloc::boxed::Box;
 
+pub(crate) use self::cooldowns::Hindrance;
 pub(crate) use self::route::{Course, Route, Toward};
 use self::schedule::Schedule;
 pub(crate) use self::timers::RunningTimer;
@@ -95,6 +98,15 @@ impl<E: FsmKey> Run<E> {
         self.each_visit(|visit| add_saturating!(visit.nanos, dt));
     }
 
+    /// Gives the visits that have just begun at and below `top` a time to start with.
+    pub(crate) fn give_head_start(&mut self, top: StateId, nanos: u64) {
+        let mut next = Some(top);
+        while let Some(state) = next {
+            self.visit_mut(state).nanos = nanos;
+            next = self.next_within(top.owner(), state);
+        }
+    }
+
     /// With one slot, a pass or a delivery has no later state to skip.
     pub(crate) fn has_one_slot(&self) -> bool {
         self.visits.as_ref().len() == 1
@@ -155,7 +167,7 @@ impl<E: FsmKey> Clone for Run<E> {
         self.inline_timer.clone_from(inline_timer);
         (self.global, self.is_restore_untold) = (*global, *is_restore_untold);
         if self.schedule.is_some() || schedule.is_some() {
-            Schedule::overwrite(&mut self.schedule, schedule.as_deref(), visits.as_ref().len());
+            Schedule::overwrite(&mut self.schedule, schedule.as_deref(), self.chart.uses());
         }
     }
 }

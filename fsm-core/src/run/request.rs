@@ -1,6 +1,7 @@
 //! What can be asked of the engine, and by whom.
 
 use crate::chart::Chart;
+use crate::chart_data::RuleKind;
 use crate::hook::Hook;
 use crate::id::{Owner, RuleId, StateId};
 use crate::key::FsmKey;
@@ -40,6 +41,16 @@ pub(crate) enum Verb {
     Finish,
 }
 
+/// What a request says about time. Most say nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Timing {
+    Plain,
+    /// Under `exact_time`, a transition that was due this many nanoseconds ago.
+    Overdue(u64),
+    /// A queued state that waits for at most this many.
+    Within(u64),
+}
+
 /// Who made a request.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Origin {
@@ -63,6 +74,7 @@ pub(crate) enum Via {
 pub(crate) struct WaitingRequest {
     pub(crate) request: Request,
     pub(crate) origin: Origin,
+    pub(crate) timing: Timing,
     /// Counts hook calls, so that one hook's requests stay together.
     pub(super) batch: u32,
 }
@@ -84,6 +96,27 @@ impl Origin {
 
     pub(crate) fn hook(owner: Owner, hook: Hook) -> Self {
         Self { owner, via: Via::Hook(hook) }
+    }
+}
+
+#[inlined]
+impl Transition {
+    /// What an `on` or a `when` rule of `owner` asks for.
+    pub(crate) fn of_rule<E: FsmKey>(
+        owner: Owner,
+        kind: RuleKind,
+        rule: RuleId,
+        chart: &Chart<E>,
+    ) -> Self {
+        let restarts = kind == RuleKind::On && owner != Owner::Root;
+        Self {
+            verb: if restarts { Verb::Set } else { Verb::Change },
+            target: chart.rule_data(rule).to,
+        }
+    }
+
+    pub(crate) fn request(self) -> Request {
+        Request::Go(self.verb, self.target)
     }
 }
 

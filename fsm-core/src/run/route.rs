@@ -87,12 +87,12 @@ impl<E: FsmKey> Run<E> {
         if !self.history.as_ref().is_empty()
             && let Some(cell) = self.chart.node_of(self.chart.node(state).parent).history_cell
         {
-            self.history.as_mut()[usize::from(cell.0)] = Some(state);
+            self.history.as_mut()[cell.index()] = Some(state);
         }
     }
 
     pub(crate) fn remembered(&self, parent: &Node) -> Option<StateId> {
-        *self.history.as_ref().get(usize::from(parent.history_cell?.0))?
+        *self.history.as_ref().get(parent.history_cell?.index())?
     }
 
     /// The child that `parent` enters. A remembered one that would enter an unregistered leaf is

@@ -6,70 +6,133 @@ use core::mem::take;
 
 use super::Run;
 use super::request::WaitingRequest;
+use crate::chart_data::Uses;
 use crate::id::{Owner, StateId};
 use crate::key::FsmKey;
 use crate::state_data::StateData;
 use crate::table::Table;
-use crate::time::Clock;
+use crate::time::{Clock, Moment};
 use crate::tuning::inlined;
 use crate::visit::{Place, Plans};
 
 #[derive(Debug)]
 pub(crate) struct Schedule {
-    /// Awake whenever a timer is due or some plans need every call. It may wake too early.
+    /// Awake whenever a timer is due or something is urgent. It may wake too early.
     pub(crate) clock: Clock,
+    /// Something may need every call: a queued state, an unentered visit or an unset timer.
+    pub(super) is_urgent: bool,
     pub(super) timers_set: u64,
     /// By `VisitId`.
     pub(super) plans: Box<[Plans]>,
+    /// Allocated on first use, and then kept.
+    pub(super) extras: Option<Box<Extras>>,
     /// An empty buffer, kept from a call that had more requests waiting than fit inline.
     pub(super) spare_requests: Vec<WaitingRequest>,
     /// Room for the backup that a restore takes of the states' own data.
     spare_data: StateData,
 }
 
+/// What few machines need, and the others should not pay to copy.
+#[derive(Debug, Default)]
+pub(super) struct Extras {
+    /// By cooldown cell, as far as any has been used. The clock need not wake for these.
+    pub(super) ready_at: Vec<Moment>,
+    /// The state and target of each computed `after` that is newer than the save that was restored.
+    /// Only the next call has a context to compute it from.
+    pub(super) unset_timers: Vec<(StateId, StateId)>,
+}
+
 impl Schedule {
-    fn new(slots: usize) -> Self {
-        let plans = Table::with_len(slots + 1);
+    #[cold]
+    fn new(uses: &Uses) -> Self {
         Self {
             clock: Clock::ASLEEP,
+            is_urgent: false,
             timers_set: 0,
-            plans,
+            plans: Table::with_len(uses.slots + 1),
+            extras: None,
             spare_requests: Vec::new(),
             spare_data: StateData::default(),
         }
     }
 
-    /// Makes `own` say what `source` does, for a run with so many slots. Its space is kept if it fits.
+    /// Makes `own` say what `source` does, for a chart with these uses. Its space is kept if it fits.
     #[inline]
-    pub(super) fn overwrite(own: &mut Option<Box<Self>>, source: Option<&Self>, slots: usize) {
-        match (own.as_mut().filter(|own| own.plans.len() == slots + 1), source) {
+    pub(super) fn overwrite(own: &mut Option<Box<Self>>, source: Option<&Self>, uses: &Uses) {
+        match (own.as_mut().filter(|own| own.plans.len() == uses.slots + 1), source) {
             (Some(own), Some(source)) => {
                 own.plans.iter_mut().zip(&source.plans).for_each(|(own, it)| own.clone_from(it));
-                (own.clock, own.timers_set) = (source.clock, source.timers_set);
+                if own.extras.is_some() || source.extras.is_some() {
+                    own.overwrite_extras(source);
+                }
+                (own.clock, own.is_urgent, own.timers_set) =
+                    (source.clock, source.is_urgent, source.timers_set);
             }
             (Some(own), None) => own.clear(),
-            (None, _) => *own = source.cloned().map(Box::new),
+            _ => *own = source.cloned().map(Box::new),
         }
+    }
+
+    #[cold]
+    fn overwrite_extras(&mut self, source: &Self) {
+        let none = Extras::default();
+        Extras::clone_from(
+            self.extras.get_or_insert_default(),
+            source.extras.as_deref().unwrap_or(&none),
+        );
     }
 
     pub(super) fn clear(&mut self) {
         self.plans.iter_mut().for_each(Plans::clear);
-        self.clock = Clock::ASLEEP;
+        if let Some(extras) = &mut self.extras {
+            Extras::clone_from(extras, &Extras::default());
+        }
+        (self.clock, self.is_urgent) = (Clock::ASLEEP, false);
+    }
+
+    /// Has the next call attend to something.
+    pub(super) fn urge(&mut self) {
+        self.is_urgent = true;
+        self.clock.wake();
+    }
+}
+
+impl Clone for Extras {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        let Self { ready_at, unset_timers } = source;
+        self.ready_at.clone_from(ready_at);
+        self.unset_timers.clone_from(unset_timers);
     }
 }
 
 impl Clone for Schedule {
     fn clone(&self) -> Self {
         let (spare_requests, spare_data) = Default::default();
-        Self { plans: self.plans.clone(), spare_requests, spare_data, ..*self }
+        let (plans, extras) = (self.plans.clone(), self.extras.clone());
+        Self { plans, extras, spare_requests, spare_data, ..*self }
     }
 }
 
 #[inlined]
 impl<E: FsmKey> Run<E> {
-    /// Whether a timer may be due, a state queued or a visit unentered.
+    /// Whether a state may be queued, a visit unentered or a timer unset.
+    pub(crate) fn is_urgent(&self) -> bool {
+        self.schedule.as_ref().is_some_and(|schedule| schedule.is_urgent)
+    }
+
+    /// Whether a timer may be due, or something is urgent.
     pub(crate) fn is_awake(&self) -> bool {
         self.schedule.as_ref().is_some_and(|schedule| schedule.clock.is_awake())
+    }
+
+    pub(super) fn now(&self) -> Moment {
+        self.schedule.as_ref().map_or(Moment::START, |schedule| schedule.clock.now())
     }
 
     pub(crate) fn plans(&self, owner: Owner) -> Option<&Plans> {
@@ -100,8 +163,23 @@ impl<E: FsmKey> Run<E> {
 impl<E: FsmKey> Run<E> {
     #[inline]
     pub(super) fn schedule_mut(&mut self) -> &mut Schedule {
-        let slots = self.visits.as_ref().len();
-        self.schedule.get_or_insert_with(|| Box::new(Schedule::new(slots)))
+        self.schedule.get_or_insert_with(|| Box::new(Schedule::new(self.chart.uses())))
+    }
+
+    #[inline(always)]
+    pub(super) fn extras(&self) -> Option<&Extras> {
+        self.schedule.as_ref()?.extras.as_deref()
+    }
+
+    /// The extras, if there are any to change.
+    #[inline(always)]
+    pub(super) fn extras_if_any(&mut self) -> Option<&mut Extras> {
+        self.schedule.as_mut()?.extras.as_deref_mut()
+    }
+
+    #[inline]
+    pub(super) fn extras_mut(&mut self) -> &mut Extras {
+        self.schedule_mut().extras.get_or_insert_default()
     }
 
     pub(crate) fn spare_data(&mut self) -> &mut StateData {
@@ -109,9 +187,9 @@ impl<E: FsmKey> Run<E> {
     }
 
     /// The plans of `owner`, for something that the next call must attend to.
-    fn urgent_plans(&mut self, owner: Owner) -> &mut Plans {
+    pub(super) fn urgent_plans(&mut self, owner: Owner) -> &mut Plans {
         let (visit, schedule) = (self.visit_id(owner), self.schedule_mut());
-        schedule.clock.wake();
+        schedule.urge();
         &mut schedule.plans[visit.index()]
     }
 
@@ -125,46 +203,19 @@ impl<E: FsmKey> Run<E> {
     pub(crate) fn sleep(&mut self) {
         let Some(mut clock) = self.schedule.as_ref().map(|schedule| schedule.clock) else { return };
         clock.sleep();
+        let mut is_urgent = false;
         self.all_plans().for_each(|(_, plans)| {
-            plans.timers.iter().for_each(|timer| clock.wake_by(timer.due));
-            if plans.need_every_call() {
-                clock.wake();
-            }
+            plans
+                .timers
+                .iter()
+                .for_each(|timer| clock.wake_by(timer.due.minus(self.chart.slack())));
+            is_urgent |= plans.need_every_call();
         });
-        self.schedule_mut().clock = clock;
-    }
-
-    /// Each queued target, with the outermost state that it would exit, in chart order of those.
-    pub(crate) fn queued(&self) -> impl Iterator<Item = (StateId, StateId)> {
-        self.all_plans().filter_map(|(owner, plans)| owner.state().zip(plans.queued))
-    }
-
-    /// Replaces what was queued on `state`.
-    pub(crate) fn queue(&mut self, state: StateId, target: StateId) {
-        debug_assert_eq!(self.route(target).map(|route| route.exited), Some(state));
-        self.urgent_plans(state.owner()).queued = Some(target);
-    }
-
-    pub(crate) fn unqueue(&mut self, state: StateId) {
-        if let Some(plans) = self.plans_mut(state.owner()) {
-            plans.queued = None;
+        let schedule = self.schedule_mut();
+        (schedule.clock, schedule.is_urgent) = (clock, false);
+        if is_urgent {
+            schedule.urge();
         }
-    }
-
-    /// Cancels what is queued on `owner`, its ancestors and its descendants.
-    pub(crate) fn unqueue_around(&mut self, owner: Owner) {
-        let mut next = self.first_active().filter(|_| self.is_awake());
-        while let Some(state) = next {
-            if self.chart.are_related(owner, state) {
-                self.unqueue(state);
-            }
-            next = self.active_after(state);
-        }
-    }
-
-    /// The target of the innermost queued transition that would exit `owner`.
-    pub(crate) fn queued_exit(&self, owner: Owner) -> Option<StateId> {
-        self.chart.lineage(owner).find_map(|state| self.plans(state.owner())?.queued)
     }
 
     pub(crate) fn place(&self, owner: Owner) -> Place {

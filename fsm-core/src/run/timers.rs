@@ -8,7 +8,7 @@ use crate::id::{Owner, RuleId, StateId};
 use crate::key::FsmKey;
 use crate::time::Moment;
 use crate::tuning::inlined;
-use crate::visit::{InlineTimer, Timer};
+use crate::visit::{InlineTimer, Plans, Timer};
 
 /// A timer as it stands in a run.
 #[derive(Clone, Copy)]
@@ -17,11 +17,11 @@ pub(crate) struct RunningTimer {
     pub(crate) timer: Timer,
     /// Zero once it is due.
     pub(crate) nanos_left: u64,
-    /// See [`Plans::is_overtaken`](crate::visit::Plans::is_overtaken).
+    /// See [`Plans::is_overtaken`].
     pub(crate) is_overtaken: bool,
 }
 
-/// The timers that were due at one point. One that is set later is not among them.
+/// The timers that were due at one point. Only under `exact_time` do later ones join them.
 pub(crate) struct DueTimers {
     has_inline: bool,
     set_before: u64,
@@ -29,22 +29,26 @@ pub(crate) struct DueTimers {
 
 #[inlined]
 impl<E: FsmKey> Run<E> {
-    /// Sets the timers of a state that is being entered.
-    pub(crate) fn set_declared_timers(&mut self, state: StateId) {
-        for rule in self.chart.rules_of(state.owner()) {
-            let data = self.chart.rule_data(rule);
-            if data.kind == RuleKind::After {
-                let (target, delay) = (data.to, self.chart.delay(rule));
-                // Only the first can find the machine without timers.
-                if !self.try_inline_timer(delay) {
-                    self.set_timer(state.owner(), target, delay, Some(rule));
-                }
-            }
+    /// Sets the timer of an `after`, for a visit that has just begun.
+    pub(crate) fn set_declared_timer(&mut self, state: StateId, rule: RuleId, delay: u64) {
+        // Only a state's first can find the machine without timers.
+        if !self.try_inline_timer(delay) {
+            let head_start = if self.chart.has_exact_time() { self.visit(state).nanos } else { 0 };
+            let (target, due) = (self.chart.rule_data(rule).to, self.due_in(delay, head_start));
+            self.set_timer(state.owner(), target, due, Some(rule));
         }
     }
 
+    /// The end of a delay, of which `spent` has passed.
+    pub(crate) fn due_in(&self, delay: u64, spent: u64) -> Moment {
+        self.now().plus(delay).minus(spent)
+    }
+
     pub(crate) fn is_inline_timer_due(&self) -> bool {
-        self.inline_timer.as_ref().iter().any(|due| due.0 <= self.visits.as_ref()[0].nanos)
+        let is_due = |due: &InlineTimer| {
+            due.0.saturating_sub(self.chart.slack()) <= self.visits.as_ref()[0].nanos
+        };
+        self.inline_timer.as_ref().iter().any(is_due)
     }
 
     pub(super) fn cancel_inline_timer(&mut self, owner: Owner) {
@@ -68,17 +72,26 @@ impl<E: FsmKey> Run<E> {
         self.schedule.as_ref().is_some_and(|it| it.plans.iter().any(|it| !it.timers.is_empty()))
     }
 
-    fn now(&self) -> Moment {
-        self.schedule.as_ref().map_or_else(Moment::default, |schedule| schedule.clock.now())
-    }
-
     pub(super) fn inline_timer(&self) -> Option<RunningTimer> {
         let due = self.inline_timer.as_ref().first().filter(|&&due| due != InlineTimer::NEVER)?;
         let visit = self.visits.as_ref()[0];
         let (owner, nanos_left) = (visit.state?.owner(), due.0.saturating_sub(visit.nanos));
         let (rule, target) = self.chart.declared(owner, RuleKind::After).next()?;
-        let timer = Timer { due: self.now().plus(nanos_left), number: 0, target, rule: Some(rule) };
+        let timer =
+            Timer { due: self.due_in(due.0, visit.nanos), number: 0, target, rule: Some(rule) };
         Some(RunningTimer { owner, timer, nanos_left, is_overtaken: false })
+    }
+
+    /// Whether an `after` of an active state has fired or been cancelled, and so have all others
+    /// with its target.
+    pub(crate) fn is_spent(&self, state: StateId, target: StateId) -> bool {
+        let is_to_come = |plans: &Plans| {
+            plans.timers.iter().any(|timer| timer.target == target && timer.rule.is_some())
+                || plans.is_unentered
+                || self.unset_timers().contains(&(state, target))
+        };
+        let is_inline = self.inline_timer().is_some_and(|it| it.timer.target == target);
+        !(is_inline || self.plans(state.owner()).is_some_and(is_to_come))
     }
 
     /// Calls `visit` with each timer of an active owner.
@@ -114,16 +127,17 @@ impl<E: FsmKey> Run<E> {
         &mut self,
         owner: Owner,
         target: StateId,
-        delay: u64,
+        due: Moment,
         rule: Option<RuleId>,
     ) {
-        if let Some(inline) = self.take_inline_timer() {
-            self.set_timer(inline.owner, inline.timer.target, inline.nanos_left, inline.timer.rule);
+        if let Some(RunningTimer { owner, timer, .. }) = self.take_inline_timer() {
+            self.set_timer(owner, timer.target, timer.due, timer.rule);
         }
-        let (visit, schedule) = (self.visit_id(owner), self.schedule_mut());
-        let (due, number) = (schedule.clock.now().plus(delay), schedule.timers_set);
+        let (visit, slack, schedule) =
+            (self.visit_id(owner), self.chart.slack(), self.schedule_mut());
+        let number = schedule.timers_set;
         schedule.timers_set += 1;
-        schedule.clock.wake_by(due);
+        schedule.clock.wake_by(due.minus(slack));
         schedule.plans[visit.index()].add_timer(Timer { due, number, target, rule });
     }
 
@@ -141,7 +155,7 @@ impl<E: FsmKey> Run<E> {
             !self.inline_timer.as_ref().is_empty() && rule.is_some() && rule == first();
         let due = self.visits.as_ref()[0].nanos.saturating_add(nanos_left);
         if !(may_be_inline && self.try_inline_timer(due)) {
-            self.set_timer(owner, target, nanos_left, rule);
+            self.set_timer(owner, target, self.due_in(nanos_left, 0), rule);
         }
     }
 
@@ -150,6 +164,33 @@ impl<E: FsmKey> Run<E> {
         if let Some(plans) = self.plans_mut(owner) {
             plans.timers.clear();
         }
+    }
+
+    pub(crate) fn cancel_all_timers(&mut self) {
+        self.inline_timer.as_mut().fill(InlineTimer::NEVER);
+        if let Some(schedule) = &mut self.schedule {
+            schedule.plans.iter_mut().for_each(|plans| plans.timers.clear());
+        }
+        if let Some(extras) = self.extras_if_any() {
+            extras.unset_timers.clear();
+        }
+    }
+
+    /// Leaves the timers from `state` to `target` for the next call to set.
+    pub(crate) fn defer_timers(&mut self, state: StateId, target: StateId) {
+        self.extras_mut().unset_timers.push((state, target));
+        self.schedule_mut().urge();
+    }
+
+    /// Each state and target that [`defer_timers`](Self::defer_timers) was given.
+    #[inline]
+    pub(crate) fn unset_timers(&self) -> &[(StateId, StateId)] {
+        self.extras().map_or(&[], |extras| &extras.unset_timers)
+    }
+
+    pub(crate) fn take_unset_timer(&mut self) -> Option<(StateId, StateId)> {
+        let unset = &mut self.extras_if_any()?.unset_timers;
+        (!unset.is_empty()).then(|| unset.remove(0))
     }
 
     pub(crate) fn advance_timers(&mut self, dt: u64) {
@@ -164,29 +205,41 @@ impl<E: FsmKey> Run<E> {
         DueTimers { has_inline: self.is_inline_timer_due(), set_before }
     }
 
-    /// Takes out the next of `due` to fire, and those that it overtakes.
-    #[inline]
-    pub(crate) fn take_next(&mut self, due: &mut DueTimers) -> Option<(Owner, Timer)> {
+    /// The next of `due` to fire.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn next_due(&self, due: &mut DueTimers) -> Option<(Owner, Timer)> {
+        if self.chart.has_exact_time() {
+            *due = self.due_timers();
+        }
         if core::mem::take(&mut due.has_inline)
-            && let Some(inline) = self.take_inline_timer()
+            && let Some(inline) = self.inline_timer()
         {
             return Some((inline.owner, inline.timer));
         } else if !self.is_awake() {
             return None;
         }
-        let (now, mut next) = (self.now(), None::<(Owner, Timer)>);
+        let (due_by, mut next) = (self.now().plus(self.chart.slack()), None::<(Owner, Timer)>);
         self.all_plans().for_each(|(owner, plans)| {
             for timer in
-                plans.timers.iter().filter(|it| it.due <= now && it.number < due.set_before)
+                plans.timers.iter().filter(|it| it.due <= due_by && it.number < due.set_before)
             {
                 if next.is_none_or(|(_, next)| timer.rank() < next.rank()) {
                     next = Some((owner, *timer));
                 }
             }
         });
-        let (owner, timer) = next?;
-        self.plans_mut(owner)?.timers.retain(|other| other.target != timer.target);
         next
+    }
+
+    /// Takes out a timer that fires, and those that it overtakes. Returns how overdue it is.
+    #[inline]
+    pub(crate) fn spend(&mut self, owner: Owner, timer: Timer) -> u64 {
+        // An inline timer is the only one.
+        self.cancel_inline_timer(owner);
+        if let Some(plans) = self.plans_mut(owner) {
+            plans.timers.retain(|other| other.target != timer.target);
+        }
+        self.now().since(timer.due)
     }
 
     #[inline]

@@ -6,7 +6,7 @@ use core::mem::take;
 use smallvec::SmallVec;
 
 use super::Run;
-use super::request::{Origin, Request, WaitingRequest};
+use super::request::{Origin, Request, Timing, WaitingRequest};
 use crate::chart::Chart;
 use crate::error::{FsmError, STEP_LIMIT};
 use crate::id::{Owner, StateId};
@@ -35,6 +35,8 @@ pub(crate) struct Waiting<E: FsmKey> {
     error: Option<Box<FsmError<E>>>,
     /// That of the running hook.
     open_batch: u32,
+    /// How overdue the transitions of the running hook are, in nanoseconds.
+    open_overdue: u64,
     /// That of the request that is being carried out.
     running: Option<Group>,
 }
@@ -61,6 +63,7 @@ impl<E: FsmKey> Waiting<E> {
                 messages: SmallVec::new(),
                 error: None,
                 open_batch: 0,
+                open_overdue: 0,
                 running: None,
             }
         })
@@ -95,8 +98,14 @@ impl<E: FsmKey> Waiting<E> {
     }
 
     /// Adds a request of the running hook. The last wins, except across layers.
-    pub(crate) fn add(&mut self, request: Request, origin: Origin, chart: &Chart<E>) {
-        let new = WaitingRequest { request, origin, batch: self.open_batch };
+    pub(crate) fn add(
+        &mut self,
+        request: Request,
+        origin: Origin,
+        timing: Timing,
+        chart: &Chart<E>,
+    ) {
+        let new = WaitingRequest { request, origin, timing, batch: self.open_batch };
         self.requests.retain(|old| {
             let targets = old.request.target().zip(request.target());
             old.group() != new.group()
@@ -114,7 +123,17 @@ impl<E: FsmKey> Waiting<E> {
         });
     }
 
+    /// Says that the transitions of the running hook were due `nanos` ago.
+    pub(crate) fn set_overdue(&mut self, nanos: u64) {
+        self.open_overdue = nanos;
+    }
+
     pub(crate) fn end_batch(&mut self) {
+        if let overdue @ 1.. = take(&mut self.open_overdue) {
+            let group = (self.open_batch, Stage::Transition);
+            let transitions = self.requests.iter_mut().filter(|it| it.group() == group);
+            transitions.for_each(|it| it.timing = Timing::Overdue(overdue));
+        }
         self.open_batch += 1;
     }
 

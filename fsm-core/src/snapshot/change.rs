@@ -61,6 +61,12 @@ pub enum Change {
         /// The target.
         to: String,
     },
+    /// A state that was cooling is gone, or no longer has a cooldown.
+    #[non_exhaustive]
+    CooldownDropped {
+        /// Its name in the save.
+        state: String,
+    },
     /// A state did not get back a value that it had saved.
     #[non_exhaustive]
     DataDropped {
@@ -92,6 +98,7 @@ impl fmt::Display for Change {
                 write!(f, "{} loses its timer to `{to}`", Who(owner.as_deref()))
             }
             Self::QueuedDropped { to } => write!(f, "`{to}` is no longer queued"),
+            Self::CooldownDropped { state } => write!(f, "`{state}` is no longer cooling"),
             Self::DataDropped { owner, reason } => {
                 write!(f, "{} loses data: {reason}", Who(owner.as_deref()))
             }

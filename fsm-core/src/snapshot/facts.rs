@@ -12,9 +12,11 @@ pub(super) enum Fact<'a> {
     Active { state: &'a str, nanos: u64, previous: Option<&'a str> },
     Remembered(&'a str),
     Timer { owner: Option<&'a str>, to: &'a str, nanos_left: u64 },
-    Queued(&'a str),
+    Queued { to: &'a str, lasts: Option<u64> },
     Sequence { owner: Option<&'a str>, step: u32, nanos: u64 },
     Unentered { owner: Option<&'a str> },
+    Unset { state: &'a str, to: &'a str },
+    Cooldown { state: &'a str, nanos_left: u64 },
     Data { owner: Option<&'a str>, name: &'a str, bytes: &'a [u8] },
 }
 
@@ -45,13 +47,19 @@ impl Record {
             nanos_left: it.nanos_left,
         });
         let plans = self.plans.iter().filter_map(|&plan| match plan {
-            Plan::Queued { to } => Some(Fact::Queued(self.name(to))),
+            Plan::Queued { to, lasts } => Some(Fact::Queued { to: self.name(to), lasts }),
             Plan::Sequence { owner, place } => Some(Fact::Sequence {
                 owner: self.name_of(owner),
                 step: place.step,
                 nanos: place.nanos,
             }),
             Plan::Unentered { owner } => Some(Fact::Unentered { owner: self.name_of(owner) }),
+            Plan::Cooldown { state, nanos_left } => {
+                Some(Fact::Cooldown { state: self.name(state), nanos_left })
+            }
+            Plan::Unset { state, to } => {
+                Some(Fact::Unset { state: self.name(state), to: self.name(to) })
+            }
             Plan::Spent { .. } => None,
         });
         let data = self.data.values();

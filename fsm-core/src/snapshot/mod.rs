@@ -27,7 +27,7 @@ use crate::state_set::FsmStateSet;
 use crate::time::nanos;
 
 /// A machine at one moment: its active states and their times, previous states, history, timers,
-/// queued states, and whether the global state is enabled. Of a state's own fields it holds what
+/// queued states, cooldowns, and whether the global state is enabled. Of a state's own fields it holds what
 /// [`on_save`](crate::FsmState::on_save) puts there.
 ///
 /// Equal situations compare and hash alike, however they were reached. With the `serde` feature it
@@ -54,7 +54,8 @@ pub struct Snapshot<E> {
 }
 
 impl<E> Snapshot<E> {
-    /// The same snapshot with every time in state cut down to `limit`. Timers keep their time left.
+    /// The same snapshot with every time in state cut down to `limit`. Timers and cooldowns keep their
+    /// time left.
     ///
     /// If no hook tells longer times apart, this makes situations that behave alike compare alike.
     #[must_use]

@@ -75,6 +75,8 @@ pub(super) enum Plan {
     /// Its owner follows from the active states.
     Queued {
         to: StateId,
+        /// For how many nanoseconds more it is tried.
+        lasts: Option<u64>,
     },
     Sequence {
         owner: Owner,
@@ -87,6 +89,16 @@ pub(super) enum Plan {
     Spent {
         state: StateId,
         to: StateId,
+    },
+    /// A computed `after` that is new, and whose timer the next call sets.
+    Unset {
+        state: StateId,
+        to: StateId,
+    },
+    /// The one thing here that belongs to no visit.
+    Cooldown {
+        state: StateId,
+        nanos_left: u64,
     },
 }
 
@@ -129,8 +141,12 @@ impl Record {
         self.timers.clear();
         self.plans.clear();
         self.copy_history(run, |child| !run.is_active(child) && can_resume(run, child));
-        if run.is_awake() {
-            self.plans.extend(run.queued().map(|(_, to)| Plan::Queued { to }));
+        if run.is_urgent() {
+            self.plans.extend(
+                run.queued().map(|(_, it)| Plan::Queued { to: it.target, lasts: run.lasts(it) }),
+            );
+            self.plans
+                .extend(run.unset_timers().iter().map(|&(state, to)| Plan::Unset { state, to }));
         }
         self.copy_plans(run, Owner::Root);
         for state in run.active() {
@@ -138,6 +154,9 @@ impl Record {
             let is_leaf = run.chart.node(state).is_leaf();
             self.visits.push(RecordedVisit { state, nanos, previous, is_leaf });
             self.copy_plans(run, state.owner());
+        }
+        for (state, nanos_left) in run.cooldowns() {
+            self.plans.push(Plan::Cooldown { state, nanos_left });
         }
         self.timers.sort_unstable_by_key(|timer| timer.rank);
     }
@@ -159,10 +178,9 @@ impl Record {
 
     #[inline(always)]
     fn copy_plans<E: FsmKey>(&mut self, run: &Run<E>, owner: Owner) {
-        let first_timer = self.timers.len();
         run.each_timer_of(owner, |timer| self.timers.push(timer.into()));
         if let Some(place) = run.plans(owner).and_then(|plans| plans.place) {
-            self.plans.push(Plan::Sequence { owner, place });
+            self.plans.push(Plan::Sequence { owner, place: Place { head_start: 0, ..place } });
         }
         if run.is_unentered(owner) {
             self.plans.push(Plan::Unentered { owner });
@@ -170,8 +188,7 @@ impl Record {
             && run.chart.uses().timers
         {
             for (_, to) in run.chart.declared(owner, RuleKind::After) {
-                let is_its_timer = |it: &RecordedTimer| it.to == to && it.setter != Setter::Hook;
-                if !self.timers[first_timer..].iter().any(is_its_timer) {
+                if run.is_spent(state, to) {
                     self.plans.push(Plan::Spent { state, to });
                 }
             }
@@ -197,13 +214,15 @@ impl Record {
         }
         for &plan in &self.plans {
             match plan {
-                Plan::Queued { to } => {
+                Plan::Queued { to, lasts } => {
                     if let Some(route) = run.route(to) {
-                        run.queue(route.exited, to);
+                        run.queue(route.exited, to, lasts);
                     }
                 }
                 Plan::Sequence { owner, place } => run.set_place(owner, place),
                 Plan::Unentered { owner } => run.mark_unentered(owner),
+                Plan::Unset { state, to } => run.defer_timers(state, to),
+                Plan::Cooldown { state, nanos_left } => run.start_cooldown(state, nanos_left),
                 Plan::Spent { .. } => {}
             }
         }

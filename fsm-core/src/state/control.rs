@@ -5,10 +5,10 @@ use core::time::Duration;
 
 use crate::chart::Chart;
 use crate::hook::Hook;
-use crate::id::{Owner, StateId};
+use crate::id::{DelayId, Owner, StateId};
 use crate::key::FsmKey;
 use crate::run::Run;
-use crate::run::request::{HookRequests, Origin, Request, Verb};
+use crate::run::request::{HookRequests, Origin, Request, Timing, Verb};
 use crate::run::waiting::Waiting;
 use crate::time::nanos;
 use crate::tuning::inlined;
@@ -91,7 +91,10 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     pub fn set_current_state_after(&mut self, key: E, delay: Duration) {
         self.requests.note_more();
         match self.chart().id(key) {
-            Some(target) => self.run.set_timer(self.owner, target, nanos(delay), None),
+            Some(target) => {
+                let due = self.run.due_in(nanos(delay), self.head_start());
+                self.run.set_timer(self.owner, target, due, None);
+            }
             None => self.request(Request::ForeignKey),
         }
     }
@@ -109,12 +112,14 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     /// of the outermost state that it would exit, and a later call for that visit replaces it.
     #[inline]
     pub fn queue_state(&mut self, key: E) {
-        let request = Request::queue_key(key, self.chart());
-        if self.requests.hook == Hook::Exit {
-            self.request(request);
-        } else {
-            self.leave_waiting(request);
-        }
+        self.queue(key, Timing::Plain);
+    }
+
+    /// As [`queue_state`](Self::queue_state), but it is dropped untried once more than `within` of
+    /// game time has passed: an input buffer that expires.
+    #[inline]
+    pub fn queue_state_for(&mut self, key: E, within: Duration) {
+        self.queue(key, Timing::Within(nanos(within).saturating_sub(self.head_start())));
     }
 
     /// Cancels what is queued for this state, its ancestors and its descendants.
@@ -140,13 +145,13 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     /// Exits the global state and keeps it, right after this hook's requests have run.
     #[inline]
     pub fn disable_global_state(&mut self) {
-        self.leave_waiting(Request::DisableGlobal);
+        self.leave_waiting(Request::DisableGlobal, Timing::Plain);
     }
 
     /// Enters a disabled global state again, right after this hook's requests have run.
     #[inline]
     pub fn enable_global_state(&mut self) {
-        self.leave_waiting(Request::EnableGlobal);
+        self.leave_waiting(Request::EnableGlobal, Timing::Plain);
     }
 
     /// The key whose hook is running; `None` for the global state.
@@ -207,6 +212,13 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
         self.run.time(self.owner)
     }
 
+    /// The game time until the `cooldown` of `key` is over; zero if it is ready, or has none.
+    #[must_use]
+    #[inline]
+    pub fn cooldown_left(&self, key: E) -> Duration {
+        Duration::from_nanos(self.chart().id(key).map_or(0, |state| self.run.cooldown_left(state)))
+    }
+
     /// The time step that was passed to the manager; zero outside the three update hooks.
     #[must_use]
     #[inline]
@@ -249,6 +261,48 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
         Self { run, waiting, dt, message, owner: Owner::Root, target: None, requests }
     }
 
+    /// Lends the control to `owner`, as for one of its hooks.
+    pub(crate) fn begin(&mut self, owner: Owner, hook: Hook) {
+        self.owner = owner;
+        self.requests.begin(hook);
+    }
+
+    /// In `on_enter`, the time that the visit has begun with under `exact_time`. Elsewhere zero.
+    pub(crate) fn head_start(&self) -> u64 {
+        match self.owner {
+            Owner::State(state)
+                if self.chart().has_exact_time() && self.requests.hook == Hook::Enter =>
+            {
+                self.run.visit(state).nanos
+            }
+            _ => 0,
+        }
+    }
+
+    /// Under `exact_time`, the transitions that this hook requests count as due `nanos` ago.
+    pub(crate) fn carry(&mut self, nanos: u64) {
+        if self.chart().has_exact_time() && nanos > 0 {
+            self.requests.note_more();
+            Waiting::open(self.waiting, self.run).set_overdue(nanos);
+        }
+    }
+
+    /// A declared delay, in nanoseconds. A closure reads this control.
+    pub(crate) fn delay(&self, id: DelayId, ctx: &E::Context<'_>) -> u64 {
+        match self.chart().fixed_delay(id) {
+            Some(fixed) => fixed,
+            None => nanos(E::__computed_delay(id, ctx, self)),
+        }
+    }
+
+    /// Follows the `on_exit` of `state`, in a transition that was due `overdue` nanoseconds ago.
+    pub(crate) fn start_cooldown(&mut self, state: StateId, ctx: &E::Context<'_>, overdue: u64) {
+        if self.chart().cooldown_cell(state).is_some() {
+            let left = self.delay(DelayId::Cooldown(state), ctx).saturating_sub(overdue);
+            self.run.start_cooldown(state, left);
+        }
+    }
+
     fn dt_nanos(&self) -> u64 {
         let is_update =
             matches!(self.requests.hook, Hook::Update | Hook::FixedUpdate | Hook::LateUpdate);
@@ -271,15 +325,24 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
             && let Some(earlier) = self.requests.last()
             && self.requests.hook != Hook::Exit
         {
-            self.leave_waiting(earlier);
+            self.leave_waiting(earlier, Timing::Plain);
         }
         self.requests.set_last(request);
     }
 
-    fn leave_waiting(&mut self, request: Request) {
+    fn queue(&mut self, key: E, timing: Timing) {
+        let request = Request::queue_key(key, self.chart());
+        if self.requests.hook == Hook::Exit {
+            self.request(request);
+        } else {
+            self.leave_waiting(request, timing);
+        }
+    }
+
+    fn leave_waiting(&mut self, request: Request, timing: Timing) {
         self.requests.note_more();
         let origin = Origin::hook(self.owner, self.requests.hook);
-        Waiting::open(self.waiting, self.run).add(request, origin, &self.run.chart);
+        Waiting::open(self.waiting, self.run).add(request, origin, timing, &self.run.chart);
     }
 }
 

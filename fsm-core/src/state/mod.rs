@@ -2,6 +2,7 @@
 
 mod control;
 
+use alloc::string::String;
 use core::any::Any;
 
 pub use self::control::FsmControl;
@@ -77,6 +78,13 @@ pub trait FsmState<E: FsmKey>: Any {
         true
     }
 
+    /// What this active state is waiting for, in words that follow "waits for". Only
+    /// [`explain`](crate::FsmManager::explain) asks.
+    #[inline]
+    fn waits_for(&self, ctx: &E::Context<'_>, fsm: &FsmControl<'_, E>) -> Option<String> {
+        None
+    }
+
     /// Puts data of its own in a [`Snapshot`](crate::Snapshot), whether or not it is active.
     ///
     /// ```
@@ -115,6 +123,15 @@ pub trait FsmState<E: FsmKey>: Any {
         Self: Sized,
     {
         H::run(self, ctx, fsm)
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn __as_dyn(&self) -> &dyn FsmState<E>
+    where
+        Self: Sized,
+    {
+        self
     }
 }
 

@@ -170,6 +170,10 @@ impl<E: FsmKey> FsmStateSet for BoxedStates<E> {
         }
     }
 
+    fn __state(&self, owner: Owner) -> Option<&dyn FsmState<E>> {
+        self.get(owner).map(BoxedState::state)
+    }
+
     #[inline]
     fn __save(&self, saver: &mut Saver<'_>) {
         for (state, number) in self.0.as_ref().iter().zip(0..) {

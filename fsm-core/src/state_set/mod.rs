@@ -8,9 +8,10 @@ pub use self::boxed::{BoxedState, BoxedStates, IntoBoxedState};
 pub use self::fields::{Field, field_number, require_leaves};
 pub use self::threading::{Local, ThreadSafe, Threading};
 use crate::chart::Chart;
-use crate::id::Owner;
+use crate::id::{Owner, StateId};
 use crate::key::FsmKey;
-use crate::state::{FsmControl, HookType};
+use crate::run::{Course, Toward};
+use crate::state::{FsmControl, FsmState, HookType};
 use crate::state_data::{Restorer, Saver};
 
 /// The states of one machine: [`BoxedStates`], or a struct of your own that is called without boxes.
@@ -75,6 +76,12 @@ pub trait FsmStateSet {
         fsm: &mut FsmControl<'_, Self::Key>,
     ) -> bool;
 
+    /// The state of `owner`, for the questions that change nothing. With none, `()` answers.
+    #[doc(hidden)]
+    fn __state(&self, _owner: Owner) -> Option<&dyn FsmState<Self::Key>> {
+        None
+    }
+
     /// Runs `on_save` of every state.
     #[doc(hidden)]
     fn __save(&self, saver: &mut Saver<'_>);
@@ -82,4 +89,10 @@ pub trait FsmStateSet {
     /// Runs `on_restore` of every state that `restorer` is for.
     #[doc(hidden)]
     fn __restore(&mut self, restorer: &mut Restorer<'_>);
+}
+
+/// The course to `target`, around the leaves that `states` lacks.
+#[inline(always)]
+pub(crate) fn toward<S: FsmStateSet>(target: Owner, states: &S) -> impl Course {
+    Toward { target, is_registered: |leaf: StateId| S::__COMPLETE || states.__has(leaf.owner()) }
 }

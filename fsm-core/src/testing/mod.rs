@@ -118,6 +118,12 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmTest<'c, E, S
         self.once_started().step(|fsm, ctx| fsm.queue_state(ctx, key))
     }
 
+    /// Queues `key`, for at most `within`.
+    #[track_caller]
+    pub fn queue_state_for(&mut self, key: E, within: Duration) -> &mut Self {
+        self.once_started().step(|fsm, ctx| fsm.queue_state_for(ctx, key, within))
+    }
+
     /// Calls [`FsmManager::send`].
     #[track_caller]
     pub fn send(&mut self, message: E::Message) -> &mut Self {

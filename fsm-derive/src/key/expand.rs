@@ -12,10 +12,10 @@ use syn::Type;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 
-use super::rules::{delay, on, rules, when};
-use super::{Chart, Key, ROOT, State, Trigger};
+use super::rules::{cooldowns, delays, on, rules, when};
+use super::{Chart, Key, ROOT, Settings, State, Trigger};
 use crate::options::imports;
-use crate::tokens::{generated, label, name_lifetimes};
+use crate::tokens::{closure_parameters, generated, label, name_lifetimes};
 
 pub fn expand(key: &Key, chart: &Chart) -> TokenStream {
     let (name, imports) = (generated(&key.input.ident), imports(key.settings.library.as_ref()));
@@ -28,7 +28,8 @@ pub fn expand(key: &Key, chart: &Chart) -> TokenStream {
     let numbers: Vec<_> = (1..states.len()).map(Literal::usize_unsuffixed).collect();
     let (user_types, data, fields) =
         (user_types(key, &quote!(())), chart_data(key, chart), fields(chart));
-    let (register, on, when, delay) = (register(key, chart), on(chart), when(chart), delay(chart));
+    let (register, on, when, delays) =
+        (register(key, chart), on(chart), when(chart), delays(chart));
 
     quote! {
         const _: () = {
@@ -78,7 +79,7 @@ pub fn expand(key: &Key, chart: &Chart) -> TokenStream {
                     })
                 }
 
-                #register #on #when #delay
+                #register #on #when #delays
             }
         };
     }
@@ -102,7 +103,7 @@ pub(super) fn user_types(key: &Key, default: &TokenStream) -> TokenStream {
 }
 
 fn chart_data(key: &Key, chart: &Chart) -> TokenStream {
-    let (states, fixed_clock) = (&chart.0, key.settings.fixed_clock);
+    let (states, Settings { fixed_clock, exact_time, .. }) = (&chart.0, &key.settings);
     let nodes = states.iter().map(|State { node, parent, initial, .. }| {
         let [parent, initial, rules] =
             [*parent, *initial, node.rules.len()].map(Literal::usize_unsuffixed);
@@ -119,11 +120,15 @@ fn chart_data(key: &Key, chart: &Chart) -> TokenStream {
             Trigger::To => (quote!(To), String::new()),
             Trigger::On(pattern) => (quote!(On), label(pattern)),
             Trigger::When(condition) => (quote!(When), label(condition)),
-            Trigger::After(_) => (quote!(After), String::new()),
+            Trigger::After(delay) => (quote!(After), delay_label(delay)),
             Trigger::Done => (quote!(Done), String::new()),
         };
         let to = Literal::usize_unsuffixed(to);
         quote!(__fsm::RuleData { kind: __fsm::RuleKind::#kind, to: __fsm::StateId::of(#to), label: __fsm::Cow::Borrowed(#label) })
+    });
+    let cooldowns = cooldowns(chart).map(|(state, delay)| {
+        let label = delay_label(delay);
+        quote!(__fsm::CooldownData { state: __fsm::StateId::of(#state), label: __fsm::Cow::Borrowed(#label) })
     });
     let names: Vec<_> = states.iter().map(|state| state.node.name.unraw().to_string()).collect();
     let mut by_name: Vec<_> = (1..states.len()).collect();
@@ -133,17 +138,24 @@ fn chart_data(key: &Key, chart: &Chart) -> TokenStream {
         // A chart near the limit of its size takes the compiler a moment to link.
         #[allow(long_running_const_eval)]
         const __FSM_CHART: &__fsm::ChartData = &{
+            const __FSM_COOLDOWNS: &[__fsm::CooldownData] = &[#(#cooldowns),*];
             const __FSM_NODES: &[__fsm::Node] = &{
                 let mut __fsm_nodes = [#(#nodes),*];
-                __fsm::link(&mut __fsm_nodes);
+                __fsm::link(&mut __fsm_nodes, __FSM_COOLDOWNS);
                 __fsm_nodes
             };
             const __FSM_BY_NAME: &[__fsm::StateId] = &[#(__fsm::StateId::of(#by_name)),*];
             const __FSM_ALIASES: &[(&__fsm::str, __fsm::StateId)] = &[#(#aliases),*];
             const __FSM_RULES: &[__fsm::RuleData] = &[#(#rules),*];
-            __fsm::ChartData::constant(__FSM_NODES, &[#(#names),*], __FSM_BY_NAME, __FSM_ALIASES, __FSM_RULES, #fixed_clock)
+            const __FSM_TIME: __fsm::TimeOptions = __fsm::TimeOptions { fixed_clock: #fixed_clock, exact_time: #exact_time };
+            __fsm::ChartData::constant(__FSM_NODES, &[#(#names),*], __FSM_BY_NAME, __FSM_ALIASES, __FSM_RULES, __FSM_COOLDOWNS, __FSM_TIME)
         };
     }
+}
+
+/// A fixed delay is shown by its value.
+fn delay_label(delay: &TokenStream) -> String {
+    closure_parameters(delay).map(|_| label(delay)).unwrap_or_default()
 }
 
 /// Sorted by name.

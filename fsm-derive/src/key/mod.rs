@@ -39,6 +39,7 @@ struct Settings {
     message: Option<Type>,
     local: bool,
     fixed_clock: bool,
+    exact_time: bool,
     global: Option<TokenStream>,
     library: Option<Path>,
 }
@@ -53,6 +54,7 @@ struct Node<'a> {
     history: Option<Ident>,
     deep: bool,
     rules: Vec<Rule>,
+    cooldown: Option<TokenStream>,
     aliases: Vec<Ident>,
 }
 

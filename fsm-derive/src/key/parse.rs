@@ -16,6 +16,7 @@ enum Word {
     Message,
     Local,
     Clock,
+    ExactTime,
     Global,
     Crate,
     State,
@@ -27,6 +28,7 @@ enum Word {
     On,
     When,
     After,
+    Cooldown,
     Done,
     Alias,
 }
@@ -38,12 +40,14 @@ impl Keyword for Word {
             | Self::Message
             | Self::Local
             | Self::Clock
+            | Self::ExactTime
             | Self::Global
             | Self::Crate => &[Place::Enum],
             Self::Initial
             | Self::Parent
             | Self::History
             | Self::After
+            | Self::Cooldown
             | Self::Done
             | Self::Alias => &[Place::Variant],
             Self::State | Self::Parallel | Self::To | Self::On | Self::When => {
@@ -66,9 +70,10 @@ impl Keyword for Word {
             Self::On => "on(pattern => Variant)",
             Self::When => "when(function => Variant)",
             Self::After => "after(duration => Variant)",
+            Self::Cooldown => "cooldown = duration",
             Self::Done => "done = Variant",
             Self::Alias => "alias = OldName",
-            Self::Local | Self::Initial | Self::Parallel => self.into(),
+            Self::Local | Self::ExactTime | Self::Initial | Self::Parallel => self.into(),
         }
     }
 
@@ -104,6 +109,7 @@ fn node<'a>(
         history: None,
         deep: false,
         rules: Vec::new(),
+        cooldown: None,
         aliases: Vec::new(),
     };
     read_options(attributes, place, errors, |word, keyword, input| {
@@ -114,6 +120,7 @@ fn node<'a>(
             Word::Message => settings.message = Some(value(input, a_type)?),
             Word::Local => settings.local = true,
             Word::Clock => settings.fixed_clock = value(input, |it| exactly(it, "fixed"))?,
+            Word::ExactTime => settings.exact_time = true,
             Word::Global => settings.global = Some(value(input, state)?),
             Word::Crate => settings.library = Some(value(input, Path::parse_mod_style)?),
             Word::State => node.state = Some(value(input, state)?),
@@ -131,6 +138,9 @@ fn node<'a>(
             Word::When => node.rules.extend(arrows(input, "a function", Trigger::When)?.map(rule)),
             Word::After => {
                 node.rules.extend(arrows(input, "a `Duration`", Trigger::After)?.map(rule));
+            }
+            Word::Cooldown => {
+                node.cooldown = Some(value(input, |it| expression(it, "a `Duration`"))?);
             }
             Word::Alias => node.aliases.push(value(input, variant)?),
             Word::Done => node.rules.push(rule((Trigger::Done, value(input, variant)?))),

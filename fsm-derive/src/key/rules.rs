@@ -1,18 +1,21 @@
-//! The functions through which the engine tries `on` and `when` rules, and reads `after` delays.
+//! The functions through which the engine tries `on` and `when` rules, and reads delays.
 
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
 use super::expand::{local, pasted};
 use super::{Chart, Rule, Trigger};
-use crate::tokens::{bare_name, is_constant, split_pattern};
+use crate::tokens::{bare_name, closure_parameters, is_constant, split_pattern};
 
 pub fn on(chart: &Chart) -> TokenStream {
-    let message = local("__fsm_message");
-    let signature = quote!(fn __on((): &(), __fsm_owner: __fsm::Owner, #message: &<Self as __fsm_core::FsmKey>::Message));
-    first_match(chart, &signature, |rule, found| {
-        let Trigger::On(pattern) = &rule.trigger else { return None };
+    let (message, search) = (local("__fsm_message"), local("__fsm_search"));
+    let parameter = quote!(#message: &<Self as __fsm_core::FsmKey>::Message,);
+    first_match(chart, &quote!(__on), &parameter, |rule, id| {
+        let Trigger::On(pattern) = &rule.trigger else { return Vec::new() };
         let (alternatives, guard) = split_pattern(pattern);
+        let holds = guard.map_or(quote!(true), |guard| {
+            asked(&guard, &quote!(bool)).unwrap_or(quote!(::core::matches!((), () if #guard)))
+        });
         let tests = alternatives.iter().map(|pattern| {
             let subject = match bare_name(pattern) {
                 // Were the name not in scope, the pattern would be a binding and match everything.
@@ -24,64 +27,128 @@ pub fn on(chart: &Chart) -> TokenStream {
                 None if is_constant(pattern) => quote!(*#message),
                 None => quote!(#message),
             };
-            quote!(if ::core::matches!(#subject, #(#pattern)* #guard) { #found })
+            quote!(::core::matches!(#subject, #(#pattern)* if __fsm::RuleSearch::takes(#search, #id, #holds)))
         });
-        Some(tests.collect())
+        tests.collect()
     })
 }
 
 pub fn when(chart: &Chart) -> TokenStream {
-    let (ctx, holds) = (local("__fsm_ctx"), local("__fsm_holds"));
-    let signature = quote!(fn __when((): &(), __fsm_owner: __fsm::Owner, #ctx: &<Self as __fsm_core::FsmKey>::Context<'_>));
-    first_match(chart, &signature, |rule, found| {
-        let Trigger::When(condition) = &rule.trigger else { return None };
-        let condition = pasted(condition);
-        Some(quote! {
-            let #holds: fn(&<Self as __fsm_core::FsmKey>::Context<'_>) -> __fsm::bool = #condition;
-            if #holds(#ctx) { #found }
-        })
+    let (ctx, search, function) = (local("__fsm_ctx"), local("__fsm_search"), local("__fsm_holds"));
+    first_match(chart, &quote!(__when), &TokenStream::new(), |rule, id| {
+        let Trigger::When(condition) = &rule.trigger else { return Vec::new() };
+        let holds = asked(condition, &quote!(bool)).unwrap_or_else(|| {
+            let condition = pasted(condition);
+            quote!({
+                let #function: fn(&<Self as __fsm_core::FsmKey>::Context<'_>) -> __fsm::bool = #condition;
+                #function(#ctx)
+            })
+        });
+        vec![quote!(__fsm::RuleSearch::takes(#search, #id, #holds))]
     })
 }
 
-/// A function that tries one owner's rules in order; `test` writes the code for those of its kind.
+/// A function that tries one owner's rules in order; `tests` writes those that take a rule of its kind.
 fn first_match(
     chart: &Chart,
-    signature: &TokenStream,
-    test: impl Fn(&Rule, TokenStream) -> Option<TokenStream>,
+    name: &TokenStream,
+    parameter: &TokenStream,
+    tests: impl Fn(&Rule, &TokenStream) -> Vec<TokenStream>,
 ) -> TokenStream {
-    let mut tests = vec![TokenStream::new(); chart.0.len()];
+    let mut bodies = vec![TokenStream::new(); chart.0.len()];
     for (owner, id, rule) in rules(chart) {
-        tests[owner].extend(test(rule, quote!(return __fsm::Some(__fsm::RuleId(#id)))));
+        let id = quote!(__fsm::RuleId(#id));
+        let tests = tests(rule, &id);
+        bodies[owner].extend(quote!(#(if #tests { return __fsm::Some(#id) })*));
     }
-    let owners = tests.iter().enumerate().filter(|(_, tests)| !tests.is_empty());
-    let (owners, tests): (Vec<_>, Vec<_>) =
+    let owners = bodies.iter().enumerate().filter(|(_, body)| !body.is_empty());
+    let (owners, bodies): (Vec<_>, Vec<_>) =
         owners.map(|(at, it)| (Literal::usize_unsuffixed(at), it)).unzip();
     if owners.is_empty() {
         return TokenStream::new();
     }
+    let (readable, search) = (readable(), local("__fsm_search"));
+    // As for a struct of states, a long `match` is not worth copying.
+    let inline = if owners.len() <= 64 {
+        quote!(#[cfg_attr(not(debug_assertions), inline(always))])
+    } else {
+        quote!(#[inline])
+    };
     quote! {
-        #[inline]
-        #signature -> __fsm::Option<__fsm::RuleId> {
-            match __fsm_owner.number() { #(#owners => { #tests })* _ => {} }
+        #inline
+        fn #name(
+            __fsm_owner: __fsm::Owner,
+            #parameter
+            #readable,
+            #search: &mut impl __fsm::RuleSearch,
+        ) -> __fsm::Option<__fsm::RuleId> {
+            match __fsm_owner.number() { #(#owners => { #bodies })* _ => {} }
             __fsm::None
         }
     }
 }
 
-pub fn delay(chart: &Chart) -> TokenStream {
-    let arms = rules(chart).filter_map(|(_, id, rule)| match &rule.trigger {
-        Trigger::After(delay) => {
-            let delay = pasted(delay);
-            Some(quote!(#id => #delay,))
-        }
+/// The delays of `after`s and of cooldowns: a function for those that are closures, and one for the rest.
+pub fn delays(chart: &Chart) -> TokenStream {
+    let afters = rules(chart).filter_map(|(_, id, rule)| match &rule.trigger {
+        Trigger::After(delay) => Some((quote!(__fsm::DelayId::After(__fsm::RuleId(#id))), delay)),
         _ => None,
     });
-    quote! {
-        #[inline]
-        fn __delay((): &(), __fsm_rule: __fsm::RuleId) -> __fsm::Duration {
-            match __fsm_rule.0 { #(#arms)* _ => __fsm::Duration::MAX }
+    let cooldowns = cooldowns(chart).map(|(state, delay)| {
+        (quote!(__fsm::DelayId::Cooldown(__fsm_state) if __fsm_state.number() == #state), delay)
+    });
+    let (mut fixed, mut computed) = (Vec::new(), Vec::new());
+    for (id, delay) in afters.chain(cooldowns) {
+        if let Some(call) = asked(delay, &quote!(Duration)) {
+            computed.push(quote!(#id => #call,));
+        } else {
+            let delay = pasted(delay);
+            fixed.push(quote!(#id => #delay,));
         }
     }
+    let readable = readable();
+    let fixed = (!fixed.is_empty()).then(|| quote! {
+        #[inline]
+        fn __fixed_delay((): &(), __fsm_id: __fsm::DelayId) -> __fsm::Option<__fsm::Duration> {
+            let __fsm_delay: __fsm::Duration = match __fsm_id { #(#fixed)* _ => return __fsm::None };
+            __fsm::Some(__fsm_delay)
+        }
+    });
+    let computed = (!computed.is_empty()).then(|| {
+        quote! {
+            #[inline]
+            fn __computed_delay(__fsm_id: __fsm::DelayId, #readable) -> __fsm::Duration {
+                match __fsm_id { #(#computed)* _ => __fsm::Duration::MAX }
+            }
+        }
+    });
+    quote!(#fixed #computed)
+}
+
+/// The parameters that a closure can read.
+fn readable() -> TokenStream {
+    let (ctx, control) = (local("__fsm_ctx"), local("__fsm_control"));
+    quote!(#ctx: &<Self as __fsm_core::FsmKey>::Context<'_>, #control: &__fsm_core::FsmControl<'_, Self>)
+}
+
+/// A call of `expression`, if it is a closure.
+fn asked(expression: &TokenStream, answer: &TokenStream) -> Option<TokenStream> {
+    let has_control = closure_parameters(expression)?.len() > 1;
+    let ask = if has_control { quote!(ask_with_control) } else { quote!(ask) };
+    let (ctx, control, closure) = (local("__fsm_ctx"), local("__fsm_control"), pasted(expression));
+    // Clippy would advise a function in place of a closure that only calls one.
+    Some(quote!({
+        #[allow(clippy::redundant_closure, clippy::redundant_closure_for_method_calls)]
+        let __fsm_answer = __fsm::#ask::<Self, __fsm::#answer>(#ctx, #control, #closure);
+        __fsm_answer
+    }))
+}
+
+/// Every cooldown with the number of its state, in chart order.
+pub fn cooldowns<'a>(Chart(states): &'a Chart) -> impl Iterator<Item = (Literal, &'a TokenStream)> {
+    let numbered = states.iter().enumerate();
+    numbered
+        .filter_map(|(at, it)| Some((Literal::usize_unsuffixed(at), it.node.cooldown.as_ref()?)))
 }
 
 /// Every rule with its owner and its number.

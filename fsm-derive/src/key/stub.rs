@@ -46,10 +46,11 @@ pub fn stub(key: &Key) -> TokenStream {
 /// The user's expressions and patterns, so that what they import is not reported as unused.
 fn mentions(key: &Key) -> TokenStream {
     let states = key.nodes.iter().flat_map(|node| &node.state).chain(&key.settings.global);
+    let values = states.chain(key.nodes.iter().flat_map(|node| &node.cooldown));
     let rules = key.nodes.iter().flat_map(|node| &node.rules).map(|rule| match &rule.trigger {
         Trigger::On(pattern) => quote!(::core::matches!(__fsm_unknown, #pattern);),
         Trigger::When(value) | Trigger::After(value) => quote!(let _ = #value;),
         Trigger::To | Trigger::Done => TokenStream::new(),
     });
-    quote!(let __fsm_unknown: __FsmUnknown = (); #(let _ = #states;)* #(#rules)*)
+    quote!(let __fsm_unknown: __FsmUnknown = (); #(let _ = #values;)* #(#rules)*)
 }

@@ -10,6 +10,7 @@ use syn::{Data, Fields};
 use super::faults::{report_option_fault, report_parent_fault, report_unreachable};
 use super::{Chart, Key, Node, ROOT, State, Trigger};
 use crate::errors::Errors;
+use crate::tokens::{closure_parameters, split_pattern};
 
 /// Below what the engine can index: the compiler itself takes minutes over much larger enums.
 const MAX_STATES: usize = 10_000;
@@ -18,6 +19,7 @@ const MAX_STATES: usize = 10_000;
 /// earlier one.
 pub fn validate<'a>(key: &'a Key<'a>, errors: &mut Errors) -> Option<Chart<'a>> {
     check_item(key, errors);
+    check_closures(key, errors);
     let mut names = Names::new(key);
     let tree = Tree::new(declare(key, &mut names, errors));
     // An option that failed to parse may have been what made a state a parent.
@@ -66,6 +68,25 @@ fn check_item(key: &Key, errors: &mut Errors) {
     if let Some(extra) = data.variants.iter().nth(MAX_STATES) {
         errors
             .at(&extra.ident, format!("an enum has at most {MAX_STATES} states: split it in two"));
+    }
+}
+
+fn check_closures(key: &Key, errors: &mut Errors) {
+    let rules =
+        key.nodes.iter().flat_map(|node| &node.rules).filter_map(|rule| match &rule.trigger {
+            Trigger::On(pattern) => split_pattern(pattern).1,
+            Trigger::When(value) | Trigger::After(value) => Some(value.clone()),
+            Trigger::To | Trigger::Done => None,
+        });
+    let advice = "write `|context|`, or `|context, fsm|` to read the machine too";
+    for value in rules.chain(key.nodes.iter().filter_map(|node| node.cooldown.clone())) {
+        match closure_parameters(&value).as_deref() {
+            Some([]) => errors.at(value, format!("this closure takes the context: {advice}")),
+            Some([_, _, third, ..]) => {
+                errors.at(third, format!("this closure takes at most two parameters: {advice}"));
+            }
+            _ => {}
+        }
     }
 }
 

@@ -54,6 +54,14 @@ pub fn expand(set: &Set) -> TokenStream {
         }
 
         #[inline]
+        fn __state(&self, __fsm_owner: __fsm::Owner) -> __fsm::Option<&dyn __fsm_core::FsmState<__FsmKey>> {
+            __fsm::Some(match __fsm_owner.number() {
+                #(#constants => <#types as __fsm_core::FsmState<__FsmKey>>::__as_dyn(&self.#names),)*
+                _ => return __fsm::None,
+            })
+        }
+
+        #[inline]
         fn __save(&self, __fsm_saver: &mut __fsm_core::save::Saver<'_>) {
             #(<#types as __fsm_core::FsmState<__FsmKey>>::on_save(
                 &self.#names,

@@ -158,7 +158,11 @@ fn label<E: FsmKey>(diagram: &Diagram<'_, E>, state: E) -> String {
         None => "",
     };
     let count = diagram.coverage.map(|it| it.times_entered(state));
-    with_count(visible(diagram.chart.name(state)) + history, count)
+    let name = with_count(visible(diagram.chart.name(state)) + history, count);
+    match diagram.chart.cooldown(state) {
+        Some(delay) => name + &visible(&format!(" (cooldown {delay})")),
+        None => name,
+    }
 }
 
 fn look<E: FsmKey>(diagram: &Diagram<'_, E>, state: E) -> Look {

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::hooks::Occasion;
-use super::{CallState, Flow, Looped, Model, Request, Visit, nanos};
-use crate::chart::{Message, ROOT, State, Trigger};
+use super::{CallState, Flow, Looped, Model, Queued, Request, Visit, nanos};
+use crate::chart::{Message, ROOT, State};
 use crate::coverage::Case;
 use crate::script::{Call, Edit, Error, Event, Hook, Outcome, Sight, Step, World};
 
@@ -38,7 +38,18 @@ impl Model<'_> {
                     self.perform(Request::Permitted(to), None)?;
                 }
             }
-            Call::Queue(to) => self.queue(to, None)?,
+            Call::Queue(to, limit) => {
+                let until = limit.map(|limit| self.queue_limit(limit, 0));
+                self.queue(Queued { to, until }, None)?;
+            }
+            Call::CancelQueued => {
+                let cancelled = std::mem::take(&mut self.run.queued);
+                self.coverage.note_if(!cancelled.is_empty(), Case::CancelledQueuedFromOutside);
+            }
+            Call::CancelTimers => {
+                let cancelled = std::mem::take(&mut self.run.timers);
+                self.coverage.note_if(!cancelled.is_empty(), Case::CancelledTimersFromOutside);
+            }
             Call::EnableGlobal(enable) => self.switch_global(enable)?,
             Call::Update(hook, dt) => self.update(hook, dt)?,
             Call::Send(message) => return self.deliver(message).map(Ok),
@@ -71,7 +82,7 @@ impl Model<'_> {
     }
 
     /// Leaves nothing waiting. A message goes only when no request does.
-    fn settle(&mut self) -> Flow {
+    pub(super) fn settle(&mut self) -> Flow {
         self.serve_wishes()?;
         while let Some(message) = self.run.messages.pop_front() {
             self.coverage.note(Case::SentFromHook);
@@ -81,9 +92,8 @@ impl Model<'_> {
     }
 
     fn update(&mut self, hook: Hook, dt: Duration) -> Flow {
-        if hook == self.clock() {
-            self.run.now += nanos(dt);
-        }
+        let advanced = if hook == self.chart.clock() { nanos(dt) } else { 0 };
+        self.advance(advanced);
 
         self.take_turn(ROOT, hook, dt)?;
         for (state, visit) in self.run.visits.clone().split_off(&(ROOT + 1)) {
@@ -96,7 +106,7 @@ impl Model<'_> {
         self.settle()?;
 
         for state in self.chart.states() {
-            if let Some(&to) = self.run.queued.get(&state)
+            if let Some(&Queued { to, .. }) = self.run.queued.get(&state)
                 && self.all_can_exit(to, None)
             {
                 self.coverage.note(Case::QueuedWentLater);
@@ -106,38 +116,23 @@ impl Model<'_> {
             }
         }
 
-        let mut due = self.timers();
-        due.retain(|timer| timer.due <= self.run.now);
-        self.coverage.note_if(due.windows(2).any(|it| it[0].due == it[1].due), Case::TimersTied);
-        for timer in due {
-            if self.run.timers.contains(&timer) {
-                self.coverage.note(Case::TimerFired);
-                self.run.timers.retain(|&other| other != timer);
-                self.perform(Request::Set(timer.to), None)?;
-                self.settle()?;
-            }
-        }
-        Ok(())
-    }
-
-    fn clock(&self) -> Hook {
-        if self.chart.fixed_clock { Hook::FixedUpdate } else { Hook::Update }
+        self.fire_timers(advanced)
     }
 
     /// One state's update hook and then its `when` rules. A disabled global state has only rules.
     fn take_turn(&mut self, state: State, hook: Hook, dt: Duration) -> Flow {
+        let occasion = Occasion { dt, ..Occasion::default() };
         let mut wishes = if self.is_in(state) {
-            self.run_hook(state, hook, Occasion { dt, ..Occasion::default() }).0
+            self.run_hook(state, hook, occasion).0
         } else {
             self.no_wishes(state, None)
         };
-        if hook == self.clock() && wishes.requests.is_empty() {
-            let flags = self.world().step.flags;
-            let holds = |trigger| matches!(trigger, Trigger::When(flag) if flags[flag]);
-            if let Some(to) = self.chart.first_rule(state, holds) {
-                self.coverage.note(Case::WhenRule);
-                self.request(Request::Change(to), &mut wishes);
-            }
+        if hook == self.chart.clock()
+            && wishes.requests.is_empty()
+            && let Some(request) = self.matching_rule(state, occasion)
+        {
+            self.coverage.note(Case::WhenRule);
+            self.request(request, &mut wishes);
         }
         self.run.wishes.push_back(wishes);
         self.serve_wishes()
@@ -173,10 +168,8 @@ impl Model<'_> {
         } else {
             (self.no_wishes(state, Some(message)), false)
         };
-        let rule = self.chart.first_rule(state, |trigger| trigger == Trigger::On(message));
-        if let Some(to) = rule.filter(|_| !handled) {
+        if !handled && let Some(request) = self.matching_rule(state, occasion) {
             self.coverage.note(Case::OnRule);
-            let request = if state == ROOT { Request::Change(to) } else { Request::Permitted(to) };
             self.request(request, &mut wishes);
             handled = true;
         }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Flow, Model, Request, Timer, Wishes, nanos};
+use super::{Flow, Model, Nanos, Queued, Request, Wishes, duration, nanos};
 use crate::chart::{Message, ROOT, State, Trigger};
 use crate::coverage::Case;
 use crate::script::{Action, Error, Hook, Reaction, Sight};
@@ -13,6 +13,8 @@ pub(super) struct Occasion {
     pub next: Option<State>,
     pub message: Option<Message>,
     pub dt: Duration,
+    /// The time that the transition under way carries.
+    pub overdue: Nanos,
 }
 
 impl Model<'_> {
@@ -23,15 +25,12 @@ impl Model<'_> {
         hook: Hook,
         occasion: Occasion,
     ) -> (Wishes, bool) {
-        let Occasion { next, message, dt } = occasion;
-        let dt = dt.min(std::time::Duration::from_nanos(u64::MAX));
-        let mut wishes = self.no_wishes(own, message.filter(|_| hook == Hook::Message));
+        let mut wishes = self.no_wishes(own, occasion.message.filter(|_| hook == Hook::Message));
         if !self.registered.contains(&own) {
             return (wishes, false);
         }
-        let (place, queued) = (self.place(own), self.queued_for(own));
-        let sight = Sight { hook, own, place, next, queued, message, dt };
-        let Reaction { mut actions, objects } = self.world().react(sight);
+        let sight = self.sight(own, hook, occasion);
+        let Reaction { mut actions, objects, .. } = self.world().react(sight);
         if hook == Hook::CanExit {
             actions.clear();
         } else if hook == Hook::Exit && actions.iter().any(asks_for_transition) {
@@ -39,10 +38,17 @@ impl Model<'_> {
             self.refuse(Error::RequestInExit(own));
             actions.retain(|action| !asks_for_transition(action));
         }
+        let overdue = if hook == Hook::Enter { occasion.overdue } else { 0 };
         for action in actions {
-            self.act(action, &mut wishes);
+            self.act(action, overdue, &mut wishes);
         }
         (wishes, objects)
+    }
+
+    pub(super) fn sight(&self, own: State, hook: Hook, occasion: Occasion) -> Sight {
+        let Occasion { next, message, dt, .. } = occasion;
+        let (place, queued) = (self.place(own), self.queued_for(own));
+        Sight { hook, own, place, next, queued, message, dt: duration(nanos(dt)) }
     }
 
     pub(super) fn no_wishes(&self, owner: State, message: Option<Message>) -> Wishes {
@@ -50,7 +56,8 @@ impl Model<'_> {
         Wishes { owner, visit, requests: vec![], enable_global: None, queue: vec![], message }
     }
 
-    fn act(&mut self, action: Action, wishes: &mut Wishes) {
+    /// The times that the action gives count from `overdue` ago.
+    fn act(&mut self, action: Action, overdue: Nanos, wishes: &mut Wishes) {
         let (chart, own) = (self.chart, wishes.owner);
         match action {
             Action::Set(to) => self.request(Request::Set(to), wishes),
@@ -68,17 +75,21 @@ impl Model<'_> {
                 self.coverage.note_if(to.is_some(), Case::Finished);
                 self.request(to.map_or(Request::FinishNowhere(own), Request::Set), wishes);
             }
-            Action::SetAfter(to, delay) => self.set_timer(own, to, delay),
+            Action::SetAfter(to, delay) => {
+                self.coverage.note_if(overdue > 0, Case::CarriedIntoHookTimer);
+                self.set_timer(own, to, delay, overdue);
+            }
             Action::CancelTimers => self.run.timers.retain(|timer| timer.owner != own),
-            Action::Queue(to) => {
-                wishes.queue.retain(|&earlier| chart.are_in_different_layers(earlier, to));
-                wishes.queue.push(to);
+            Action::Queue(to, limit) => {
+                let until = limit.map(|limit| self.queue_limit(limit, overdue));
+                wishes.queue.retain(|earlier| chart.are_in_different_layers(earlier.to, to));
+                wishes.queue.push(Queued { to, until });
             }
             Action::CancelQueued => {
                 let before = self.run.queued.len();
                 self.run.queued.retain(|&state, _| !chart.are_in_line(state, own));
                 self.coverage.note_if(self.run.queued.len() < before, Case::QueuedCancelled);
-                wishes.queue.retain(|&to| !chart.are_in_line(self.waited_for(to), own));
+                wishes.queue.retain(|it| !chart.are_in_line(self.waited_for(it.to), own));
             }
             Action::Send(message) => self.run.messages.push_back(message),
             Action::EnableGlobal(enable) => wishes.enable_global = Some(enable),
@@ -88,7 +99,10 @@ impl Model<'_> {
     /// The last request wins, except over those that go to another layer.
     pub(super) fn request(&mut self, request: Request, wishes: &mut Wishes) {
         let target = |request| match request {
-            Request::Set(to) | Request::Change(to) | Request::Permitted(to) => Some(to),
+            Request::Set(to)
+            | Request::Change(to)
+            | Request::Permitted(to)
+            | Request::Overdue(to, _) => Some(to),
             Request::Stop | Request::FinishNowhere(_) => None,
         };
         let before = wishes.requests.len();
@@ -99,18 +113,6 @@ impl Model<'_> {
         self.coverage.note_if(wishes.requests.len() < before, Case::RequestOverridden);
         self.coverage.note_if(!wishes.requests.is_empty(), Case::RequestsInTwoLayers);
         wishes.requests.push(request);
-    }
-
-    /// For one visit and target, the sooner due time is kept.
-    pub(super) fn set_timer(&mut self, owner: State, to: State, delay: Duration) {
-        let due = self.run.now + nanos(delay);
-        let is_rival = |timer: &Timer| timer.owner == owner && timer.to == to;
-        self.coverage.note_if(self.run.timers.iter().any(is_rival), Case::TimerSetAgain);
-        self.run.timers.retain(|timer| !is_rival(timer) || timer.due <= due);
-        if !self.run.timers.iter().any(is_rival) {
-            let id = self.new_id();
-            self.run.timers.push(Timer { id, owner, to, due });
-        }
     }
 
     /// Serves hooks in the order they ran, until none is waiting.
@@ -129,8 +131,8 @@ impl Model<'_> {
                 self.switch_global(enable)?;
             }
             if self.visit(owner) == visit {
-                for to in queue {
-                    self.queue(to, message)?;
+                for queued in queue {
+                    self.queue(queued, message)?;
                 }
             }
         }
@@ -140,5 +142,5 @@ impl Model<'_> {
 
 fn asks_for_transition(action: &Action) -> bool {
     use Action::{Change, Finish, Queue, Revert, Set, Stop};
-    matches!(action, Set(_) | Change(_) | Revert | Finish | Stop | Queue(_))
+    matches!(action, Set(_) | Change(_) | Revert | Finish | Stop | Queue(..))
 }

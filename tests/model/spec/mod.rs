@@ -5,9 +5,12 @@
 mod calls;
 mod hooks;
 mod reading;
+mod rules;
+mod time;
 mod transitions;
 
 use std::collections::{BTreeMap, VecDeque};
+use std::time::Duration;
 
 use crate::chart::{Chart, Message, State, States};
 use crate::coverage::Coverage;
@@ -29,6 +32,8 @@ type Id = u64;
 /// Wide enough never to overflow.
 type Nanos = u128;
 
+const MOST_STEPS: u32 = 10_000;
+
 /// All that `stop` forgets.
 #[derive(Default)]
 struct Run {
@@ -40,8 +45,10 @@ struct Run {
     /// For each state with history, what it remembers of its last visit.
     memories: BTreeMap<State, States>,
     timers: Vec<Timer>,
-    /// Their targets, by the state that each waits for.
-    queued: BTreeMap<State, State>,
+    /// By the state that each waits for.
+    queued: BTreeMap<State, Queued>,
+    /// When the latest cooldown of each state ends, or ended.
+    cooldowns: BTreeMap<State, Nanos>,
     wishes: VecDeque<Wishes>,
     messages: VecDeque<Message>,
 }
@@ -69,13 +76,20 @@ struct Timer {
     due: Nanos,
 }
 
+#[derive(Clone, Copy)]
+struct Queued {
+    to: State,
+    /// When its limit runs out, the slack aside.
+    until: Option<Nanos>,
+}
+
 /// What one hook asked for, to be served once it has returned.
 struct Wishes {
     owner: State,
     visit: Option<Visit>,
     requests: Vec<Request>,
     enable_global: Option<bool>,
-    queue: Vec<State>,
+    queue: Vec<Queued>,
     /// The message that the hook was offered.
     message: Option<Message>,
 }
@@ -86,6 +100,8 @@ enum Request {
     Change(State),
     /// A revert or an `on` rule, which a closed chart never refuses.
     Permitted(State),
+    /// A timer, with the time that it carries.
+    Overdue(State, Nanos),
     Stop,
     /// A `finish` from this state, where no `done` applies.
     FinishNowhere(State),
@@ -118,11 +134,15 @@ impl<'a> Model<'a> {
     /// Counts a transition, a message or a switch of the global state.
     fn count_step(&mut self) -> Flow {
         self.call.steps += 1;
-        if self.call.steps > 10_000 { Err(Looped) } else { Ok(()) }
+        if self.call.steps > MOST_STEPS { Err(Looped) } else { Ok(()) }
     }
 }
 
 /// Saturates at about 584 years.
-fn nanos(duration: std::time::Duration) -> Nanos {
+fn nanos(duration: Duration) -> Nanos {
     duration.as_nanos().min(u64::MAX.into())
+}
+
+fn duration(nanos: Nanos) -> Duration {
+    Duration::from_nanos(nanos.try_into().unwrap_or(u64::MAX))
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::{Model, Nanos, Timer, Visit};
+use super::{Model, Nanos, Timer, Visit, duration};
 use crate::chart::{ROOT, State, States};
 use crate::script::{Place, Report, Standing};
 
@@ -12,6 +12,8 @@ use crate::script::{Place, Report, Standing};
 pub struct Situation {
     standing: Standing,
     memories: BTreeMap<State, States>,
+    /// How long each queued state with a limit lasts. The view leaves out the slack.
+    lifetimes: Vec<Nanos>,
 }
 
 impl Model<'_> {
@@ -54,7 +56,7 @@ impl Model<'_> {
 
     /// The target of the innermost queued transition that would exit `state`.
     pub(super) fn queued_for(&self, state: State) -> Option<State> {
-        self.chart.lineage(state).find_map(|above| self.run.queued.get(&above).copied())
+        self.chart.lineage(state).find_map(|above| self.run.queued.get(&above)).map(|it| it.to)
     }
 
     /// In the order they would fire.
@@ -68,6 +70,15 @@ impl Model<'_> {
         self.visit(state).map_or(Duration::ZERO, |visit| duration(self.run.now - visit.since))
     }
 
+    fn time_until(&self, moment: Nanos) -> Duration {
+        duration(moment.saturating_sub(self.run.now))
+    }
+
+    fn cooling(&self) -> Vec<(State, Duration)> {
+        let running = self.run.cooldowns.iter().filter(|&(_, &end)| !self.is_over(end));
+        running.map(|(&state, &end)| (state, self.time_until(end))).collect()
+    }
+
     /// As a hook of `state` sees it. The manager sees what the global state does.
     pub(super) fn place(&self, state: State) -> Place {
         let current = self.current_in(self.chart.layer_of(state));
@@ -77,15 +88,22 @@ impl Model<'_> {
             previous: self.previous(state),
             time: timed.map_or(Duration::ZERO, |state| self.time_in(state)),
             active: self.active().map(|it| (it, self.current_in(it).unwrap())).collect(),
+            cooling: self.cooling(),
         }
     }
 
     fn standing(&self) -> Standing {
-        let left = |timer: &Timer| duration(timer.due.saturating_sub(self.run.now));
+        let left = |moment| self.time_until(moment);
         Standing {
             visits: self.active().map(|it| (it, self.time_in(it), self.previous(it))).collect(),
-            timers: self.timers().iter().map(|it| (it.owner, it.to, left(it))).collect(),
-            queued: self.run.queued.iter().map(|(&state, &to)| (state, to)).collect(),
+            timers: self.timers().iter().map(|it| (it.owner, it.to, left(it.due))).collect(),
+            queued: self
+                .run
+                .queued
+                .iter()
+                .map(|(&state, it)| (state, it.to, it.until.map(left)))
+                .collect(),
+            cooldowns: self.cooling(),
             global_enabled: self.is_in(ROOT),
         }
     }
@@ -103,10 +121,8 @@ impl Model<'_> {
             memory.retain(is_choice);
             !self.is_in(state) && !memory.is_empty()
         });
-        Situation { standing: self.standing(), memories }
+        let limits = self.run.queued.values().filter_map(|it| it.until);
+        let lifetimes = limits.map(|until| until + self.slack() - self.run.now).collect();
+        Situation { standing: self.standing(), memories, lifetimes }
     }
-}
-
-fn duration(nanos: Nanos) -> Duration {
-    Duration::from_nanos(nanos.try_into().unwrap_or(u64::MAX))
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::hooks::Occasion;
-use super::{Flow, Model, Request, Run, Visit};
-use crate::chart::{History, Message, ROOT, State, States, Trigger};
+use super::{Flow, Model, Nanos, Queued, Request, Run, Visit};
+use crate::chart::{History, Message, ROOT, State, States};
 use crate::coverage::Case;
 use crate::script::{Error, Event, Hook};
 
@@ -15,6 +15,8 @@ struct Plan {
     entries: States,
     /// As they are after the exits.
     memories: BTreeMap<State, States>,
+    /// How long ago it counts as made.
+    overdue: Nanos,
 }
 
 impl Model<'_> {
@@ -31,6 +33,9 @@ impl Model<'_> {
             }
             Request::Set(to) | Request::Change(to) => self.plan_declared(to),
             Request::Permitted(to) => self.plan(to),
+            Request::Overdue(to, overdue) => {
+                self.plan_declared(to).map(|it| Plan { overdue, ..it })
+            }
         };
         match plan {
             Ok(plan) => self.carry_out(plan, message)?,
@@ -61,7 +66,7 @@ impl Model<'_> {
             };
             memories.insert(state, exits.iter().copied().filter(is_kept).collect());
         }
-        let mut plan = Plan { to, exits, entries: States::new(), memories };
+        let mut plan = Plan { to, exits, entries: States::new(), memories, overdue: 0 };
         let outermost = self.chart.lineage(to).filter(|&it| !self.stays(it, &plan)).last().unwrap();
         plan.entries = self.entries(outermost, &plan)?;
         plan.entries.remove(&ROOT);
@@ -136,11 +141,12 @@ impl Model<'_> {
 
     fn carry_out(&mut self, plan: Plan, message: Option<Message>) -> Flow {
         self.count_step()?;
-        let Plan { to, exits, mut entries, memories } = plan;
+        let Plan { to, exits, mut entries, memories, overdue } = plan;
+        let occasion = Occasion { message, overdue, ..Occasion::default() };
         if let Some(from) = self.first_leaf(&exits) {
             self.call.events.push(Event::Transition { from, to: Some(to) });
             for &state in exits.iter().rev() {
-                self.exit(state, Occasion { next: Some(to), message, ..Occasion::default() });
+                self.exit(state, Occasion { next: Some(to), ..occasion });
             }
             let layer = self.chart.layer_of(*exits.first().unwrap());
             self.coverage.note_if(layer != ROOT, Case::MovedInLayer);
@@ -157,11 +163,11 @@ impl Model<'_> {
         self.run.trails.retain(|layer, _| !exits.contains(layer));
         self.run.memories = memories;
         for &state in &entries {
-            self.begin_visit(state);
+            self.begin_visit(state, overdue);
         }
 
         for state in entries {
-            self.enter(state, Occasion { message, ..Occasion::default() });
+            self.enter(state, occasion);
         }
         Ok(())
     }
@@ -185,7 +191,7 @@ impl Model<'_> {
     }
 
     pub(super) fn enter_global(&mut self) {
-        self.begin_visit(ROOT);
+        self.begin_visit(ROOT, 0);
         self.enter(ROOT, Occasion::default());
     }
 
@@ -194,17 +200,15 @@ impl Model<'_> {
         self.run.visits.remove(&ROOT);
     }
 
-    fn begin_visit(&mut self, state: State) {
-        let visit = Visit { id: self.new_id(), since: self.run.now };
+    fn begin_visit(&mut self, state: State, overdue: Nanos) {
+        self.coverage.note_if(overdue > 0, Case::CarriedIntoVisit);
+        self.coverage.note_if(self.is_cooling(state), Case::EnteredWhileCooling);
+        let visit = Visit { id: self.new_id(), since: self.run.now - overdue };
         self.run.visits.insert(state, visit);
     }
 
     fn enter(&mut self, state: State, occasion: Occasion) {
-        for &(trigger, to) in &self.chart.nodes[state].rules {
-            if let Trigger::After(delay) = trigger {
-                self.set_timer(state, to, delay);
-            }
-        }
+        self.set_declared_timers(state, occasion);
         let (wishes, _) = self.run_hook(state, Hook::Enter, occasion);
         self.run.wishes.push_back(wishes);
     }
@@ -212,6 +216,7 @@ impl Model<'_> {
     fn exit(&mut self, state: State, occasion: Occasion) {
         let (wishes, _) = self.run_hook(state, Hook::Exit, occasion);
         self.run.wishes.push_back(wishes);
+        self.start_cooldown(state, occasion);
         self.run.timers.retain(|timer| timer.owner != state);
         let dropped = self.run.queued.remove(&state);
         self.coverage.note_if(dropped.is_some(), Case::QueuedEndedWithVisit);
@@ -223,13 +228,14 @@ impl Model<'_> {
     }
 
     /// Goes now if it can, and otherwise waits.
-    pub(super) fn queue(&mut self, to: State, message: Option<Message>) -> Flow {
+    pub(super) fn queue(&mut self, queued: Queued, message: Option<Message>) -> Flow {
+        let to = queued.to;
         if let Err(error) = self.plan_declared(to) {
             self.refuse(error);
         } else if self.all_can_exit(to, message) {
             self.perform(Request::Set(to), message)?;
         } else {
-            let replaced = self.run.queued.insert(self.waited_for(to), to);
+            let replaced = self.run.queued.insert(self.waited_for(to), queued);
             self.coverage.note_if(replaced.is_some(), Case::QueuedReplaced);
         }
         Ok(())

@@ -1,4 +1,4 @@
-//! Fitting timers, queued states and the places of sequences.
+//! Fitting timers, queued states, the places of sequences, and cooldowns.
 
 use alloc::collections::BTreeSet;
 use alloc::string::String;
@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use super::Fit;
 use crate::chart::Chart;
 use crate::chart_data::RuleKind;
-use crate::id::{Owner, RuleId, StateId};
+use crate::id::{DelayId, Owner, RuleId, StateId};
 use crate::key::FsmKey;
 use crate::run::Global;
 use crate::snapshot::change::{Change, Who};
@@ -43,12 +43,16 @@ impl<E: FsmKey> Fit<'_, E> {
         }
     }
 
-    /// A timer keeps the time it had left, except that a reload retimes declared ones.
+    /// A timer keeps the time it had left, except that a reload retimes those with a fixed delay.
     fn fit_timer(&mut self, timer: &RecordedTimer) -> Option<FittedTimer> {
         let (owner, to) = (self.kept_owner(timer.owner, "a timer")?, self.find(timer.to)?);
         let running = FittedTimer { nanos_left: timer.nanos_left.into(), owner, to, rule: None };
         let declared = self.declared_timer(owner, to);
+        let computed = computed_after(&self.run.chart, owner, to);
         match timer.setter {
+            Setter::After(_) if computed.is_some() => {
+                Some(FittedTimer { rule: computed, ..running })
+            }
             Setter::After(_) if self.old_chart.is_some() => declared,
             Setter::After(_) => Some(FittedTimer { rule: declared?.rule, ..running }),
             Setter::Hook if self.saved.source == Source::Version1 => {
@@ -68,11 +72,14 @@ impl<E: FsmKey> Fit<'_, E> {
             Plan::Unentered { owner } => self.namesake(owner.state()?),
             _ => None,
         });
-        let chart = &self.run.chart;
+        let chart = &self.run.chart.clone();
         for &state in self.kept.difference(&unentered.collect()) {
             for (_, to) in chart.declared(state.owner(), RuleKind::After) {
                 if known.insert((state.owner(), to)) {
-                    timers.extend(self.declared_timer(state.owner(), to));
+                    match computed_after(chart, state.owner(), to) {
+                        Some(_) => self.run.defer_timers(state, to),
+                        None => timers.extend(self.declared_timer(state.owner(), to)),
+                    }
                     let (state, to) = (chart.name_of(state).into(), chart.name_of(to).into());
                     self.changes.push(Change::TimerStarted { state, to });
                 }
@@ -88,11 +95,11 @@ impl<E: FsmKey> Fit<'_, E> {
         let is_retimed = self.old_chart.is_some_and(|old_chart| {
             delay(old_chart, old_state.owner(), old_to) != delay(&self.run.chart, owner, to)
         });
-        let is_ahead = self.declared_timer(owner, to)?.nanos_left > 0;
+        let is_ahead = self.declared_timer(owner, to).is_some_and(|it| it.nanos_left > 0);
         (!(is_retimed && is_ahead)).then_some((owner, to))
     }
 
-    /// The timer that `owner` declares to this target, had it run since the entry.
+    /// The timer with a fixed delay that `owner` declares to this target, had it run since the entry.
     fn declared_timer(&self, owner: Owner, to: StateId) -> Option<FittedTimer> {
         let (delay, rule) = soonest_after(&self.run.chart, owner, to)?;
         let nanos_left = i128::from(delay) - i128::from(self.run.visit(owner.state()?).nanos);
@@ -102,8 +109,8 @@ impl<E: FsmKey> Fit<'_, E> {
     pub(super) fn place_plans(&mut self) {
         for &plan in &self.saved.plans {
             match plan {
-                Plan::Queued { to } => {
-                    if self.place_queued(to).is_none() {
+                Plan::Queued { to, lasts } => {
+                    if self.place_queued(to, lasts).is_none() {
                         self.changes.push(Change::QueuedDropped { to: self.saved.name(to).into() });
                     }
                 }
@@ -117,12 +124,30 @@ impl<E: FsmKey> Fit<'_, E> {
                         self.run.mark_unentered(owner);
                     }
                 }
-                Plan::Spent { .. } => {}
+                Plan::Cooldown { state, nanos_left } => {
+                    if self.place_cooldown(state, nanos_left).is_none() {
+                        self.changes
+                            .push(Change::CooldownDropped { state: self.saved.name(state).into() });
+                    }
+                }
+                Plan::Spent { .. } | Plan::Unset { .. } => {}
             }
         }
     }
 
-    fn place_queued(&mut self, saved: StateId) -> Option<()> {
+    /// Of two states that an alias has made one, the longer cooldown is kept.
+    fn place_cooldown(&mut self, saved: StateId, nanos_left: u64) -> Option<()> {
+        let (name, state) = (self.saved.name(saved), self.find(saved)?);
+        self.run.chart.cooldown_cell(state)?;
+        let longer = nanos_left.max(self.run.cooldown_left(state));
+        self.require(
+            self.run.is_running(),
+            format_args!("`{name}` is cooling and nothing is active"),
+        )
+        .then(|| self.run.start_cooldown(state, longer))
+    }
+
+    fn place_queued(&mut self, saved: StateId, lasts: Option<u64>) -> Option<()> {
         let (name, target) = (self.saved.name(saved), self.find(saved)?);
         let route = self.run.route(target);
         self.require(route.is_some(), format_args!("`{name}` is queued and nothing is active"));
@@ -130,7 +155,7 @@ impl<E: FsmKey> Fit<'_, E> {
         let is_free = self.run.plans(exited.owner()).is_none_or(|plans| plans.queued.is_none());
         let chart = self.run.chart.clone();
         self.require(is_free, format_args!("`{}` has two queued states", chart.name_of(exited)))
-            .then(|| self.run.queue(exited, target))
+            .then(|| self.run.queue(exited, target, lasts))
     }
 
     /// The owner of `what`, if its visit goes on.
@@ -144,8 +169,16 @@ impl<E: FsmKey> Fit<'_, E> {
     }
 }
 
-/// The `after` of `owner` that reaches `to` first, with its delay.
+/// Of the `after`s of `owner` with a fixed delay, the one that reaches `to` first, and that delay.
 fn soonest_after<E: FsmKey>(chart: &Chart<E>, owner: Owner, to: StateId) -> Option<(u64, RuleId)> {
     let rules = chart.declared(owner, RuleKind::After).filter(|&(_, target)| target == to);
-    rules.map(|(rule, _)| (chart.delay(rule), rule)).min_by_key(|&(delay, _)| delay)
+    let fixed =
+        rules.filter_map(|(rule, _)| Some((chart.fixed_delay(DelayId::After(rule))?, rule)));
+    fixed.min_by_key(|&(delay, _)| delay)
+}
+
+/// The first `after` from `owner` to `to` whose delay is computed.
+fn computed_after<E: FsmKey>(chart: &Chart<E>, owner: Owner, to: StateId) -> Option<RuleId> {
+    let mut rules = chart.declared(owner, RuleKind::After).filter(|&(_, target)| target == to);
+    rules.find_map(|(rule, _)| chart.fixed_delay(DelayId::After(rule)).is_none().then_some(rule))
 }

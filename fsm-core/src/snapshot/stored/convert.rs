@@ -36,13 +36,23 @@ impl TryFrom<&Record> for Saved {
             let kind = if it.setter == Setter::Hook { Kind::Timer } else { Kind::After };
             SavedPlan { nanos: it.nanos_left, ..kind.plan(owner(it.owner), Some(name(it.to))) }
         });
-        let plans = record.plans.iter().map(|&plan| match plan {
-            Plan::Queued { to } => Kind::Queued.plan(None, Some(name(to))),
-            Plan::Sequence { owner: it, place: Place { step, nanos } } => {
-                SavedPlan { nanos, number: step, ..Kind::Sequence.plan(owner(it), None) }
-            }
-            Plan::Unentered { owner: it } => Kind::Unentered.plan(owner(it), None),
-            Plan::Spent { state, to } => Kind::Spent.plan(Some(name(state)), Some(name(to))),
+        let plans = record.plans.iter().filter_map(|&plan| {
+            Some(match plan {
+                Plan::Queued { to, lasts: None } => Kind::Queued.plan(None, Some(name(to))),
+                Plan::Queued { to, lasts: Some(nanos) } => {
+                    SavedPlan { nanos, ..Kind::QueuedFor.plan(None, Some(name(to))) }
+                }
+                Plan::Cooldown { state, nanos_left: nanos } => {
+                    SavedPlan { nanos, ..Kind::Cooldown.plan(Some(name(state)), None) }
+                }
+                // Neither running nor spent, it will be found to be new again.
+                Plan::Unset { .. } => return None,
+                Plan::Sequence { owner: it, place: Place { step, nanos, .. } } => {
+                    SavedPlan { nanos, number: step, ..Kind::Sequence.plan(owner(it), None) }
+                }
+                Plan::Unentered { owner: it } => Kind::Unentered.plan(owner(it), None),
+                Plan::Spent { state, to } => Kind::Spent.plan(Some(name(state)), Some(name(to))),
+            })
         });
         let mark = (record.source == Source::Version1).then(|| Kind::FromVersion1.plan(None, None));
         let data = record.data.values().map(|(it, name, bytes)| SavedValue {
@@ -114,12 +124,29 @@ impl Record {
             (Kind::Spent, Owner::State(state), Some(to)) => {
                 self.plans.push(Plan::Spent { state, to });
             }
-            (Kind::Queued, _, Some(to)) => self.plans.push(Plan::Queued { to }),
+            (Kind::Queued, _, Some(to)) => self.plans.push(Plan::Queued { to, lasts: None }),
+            (Kind::QueuedFor, _, Some(to)) => {
+                self.plans.push(Plan::Queued { to, lasts: Some(nanos) });
+            }
+            (Kind::Cooldown, Owner::State(state), _) => {
+                self.plans.push(Plan::Cooldown { state, nanos_left: nanos });
+            }
             (Kind::Sequence, ..) => {
-                self.plans.push(Plan::Sequence { owner, place: Place { step: number, nanos } });
+                self.plans.push(Plan::Sequence {
+                    owner,
+                    place: Place { step: number, nanos, head_start: 0 },
+                });
             }
             (Kind::Unentered, ..) => self.plans.push(Plan::Unentered { owner }),
-            (Kind::Timer | Kind::After | Kind::Spent | Kind::Queued, ..) => {
+            (
+                Kind::Timer
+                | Kind::After
+                | Kind::Spent
+                | Kind::Queued
+                | Kind::QueuedFor
+                | Kind::Cooldown,
+                ..,
+            ) => {
                 let kind = <&str>::from(kind);
                 return Err(format!(
                     "the snapshot has a plan of the kind {kind:?} that lacks a state"

@@ -1,7 +1,7 @@
 //! Version 2 of the save format, field for field and in order. `saving.md` explains each.
 //!
 //! It has no enum, since `ron::Value` would lose the variant. Whatever else a run comes to hold, such
-//! as a cooldown or a paused visit, is another kind of [`SavedPlan`] in the same fields.
+//! as a paused visit, is another kind of [`SavedPlan`] in the same fields.
 
 use alloc::format;
 use alloc::string::String;
@@ -63,6 +63,8 @@ pub(super) enum Kind {
     After,
     Spent,
     Queued,
+    QueuedFor,
+    Cooldown,
     Sequence,
     Unentered,
 }

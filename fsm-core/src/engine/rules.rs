@@ -1,0 +1,79 @@
+//! Declared rules: which `on` or `when` matches, and the timers of `after`.
+
+use super::Call;
+use crate::chart_data::RuleKind;
+use crate::hook::Hook;
+use crate::id::{DelayId, Owner, RuleId, StateId};
+use crate::key::{FsmKey, RuleSearch};
+use crate::observe::FsmObserver;
+use crate::run::Run;
+use crate::run::request::Transition;
+use crate::state_set::FsmStateSet;
+use crate::tuning::inlined;
+
+/// Takes the first rule that holds and is not held back.
+struct FirstMatch<'a, E: FsmKey> {
+    run: &'a Run<E>,
+    owner: Owner,
+    kind: RuleKind,
+}
+
+#[inlined]
+impl<E: FsmKey> RuleSearch for FirstMatch<'_, E> {
+    fn takes(&mut self, rule: RuleId, holds: bool) -> bool {
+        let Self { run, owner, kind } = *self;
+        holds && run.hindrance(Transition::of_rule(owner, kind, rule, &run.chart)).is_none()
+    }
+}
+
+// Closures read the control as the hook of their owner would, so it is lent to that owner first.
+#[inlined]
+impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+    /// The first `when` rule of `owner` that matches.
+    pub(super) fn when_rule(&self, owner: Owner) -> Option<(RuleId, Transition)> {
+        let (run, kind) = (self.run(), RuleKind::When);
+        let rule = E::__when(owner, self.ctx, self.fsm, &mut FirstMatch { run, owner, kind })?;
+        Some((rule, Transition::of_rule(owner, kind, rule, self.chart())))
+    }
+
+    /// The first `on` rule of `owner` that matches.
+    pub(super) fn on_rule(
+        &self,
+        owner: Owner,
+        message: &E::Message,
+    ) -> Option<(RuleId, Transition)> {
+        let (run, kind) = (self.run(), RuleKind::On);
+        let rule =
+            E::__on(owner, message, self.ctx, self.fsm, &mut FirstMatch { run, owner, kind })?;
+        Some((rule, Transition::of_rule(owner, kind, rule, self.chart())))
+    }
+
+    /// Comes just before `on_enter`.
+    pub(super) fn set_declared_timers(&mut self, state: StateId) {
+        self.fsm.begin(state.owner(), Hook::Enter);
+        for rule in self.chart().rules_of(state.owner()) {
+            if self.chart().rule_data(rule).kind == RuleKind::After {
+                let delay = self.fsm.delay(DelayId::After(rule), self.ctx);
+                self.fsm.run.set_declared_timer(state, rule, delay);
+            }
+        }
+        self.note_plans();
+    }
+}
+
+impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+    /// Sets the timers that a restore could not. They count from their states' entries.
+    pub(super) fn set_unset_timers(&mut self) {
+        while let Some((state, target)) = self.fsm.run.take_unset_timer() {
+            self.fsm.begin(state.owner(), Hook::Enter);
+            let chart = self.chart().clone();
+            for (rule, _) in
+                chart.declared(state.owner(), RuleKind::After).filter(|it| it.1 == target)
+            {
+                let delay = self.fsm.delay(DelayId::After(rule), self.ctx);
+                let due = self.run().due_in(delay, self.run().visit(state).nanos);
+                self.fsm.run.set_timer(state.owner(), target, due, Some(rule));
+            }
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! Firing the timers that are due.
+
+use super::Call;
+use crate::error::STEP_LIMIT;
+use crate::key::FsmKey;
+use crate::observe::FsmObserver;
+use crate::run::request::{Origin, Request, Timing, Verb, Via};
+use crate::state_set::FsmStateSet;
+
+impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+    /// Fires them soonest first. Each carries the time by which it is overdue, up to `most_overdue`.
+    #[inline]
+    pub(super) fn fire_timers(&mut self, most_overdue: u64) {
+        let mut due = self.run().due_timers();
+        while !self.has_given_up()
+            && let Some((owner, timer)) = self.run().next_due(&mut due)
+        {
+            let origin = Origin { owner, via: timer.rule.map_or(Via::Timer, Via::Rule) };
+            // A long frame must not end a timer that repeats, so one that meets the limit stays.
+            if self.chart().has_exact_time() && self.steps == STEP_LIMIT {
+                self.count_step(owner, Some(timer.target), origin);
+                return;
+            }
+            let timing = Timing::Overdue(self.fsm.run.spend(owner, timer).min(most_overdue));
+            self.perform_timed(Request::Go(Verb::Set, timer.target), origin, timing);
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! The answer to "why did it not fire?".
+//!
+//! ```
+//! use fsm_core::prelude::*;
+//! use std::time::Duration;
+//!
+//! struct Rat { cornered: bool }
+//!
+//! #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+//! #[fsm(context = Rat, state = ())]
+//! enum Mood {
+//!     #[fsm(cooldown = Duration::from_secs(2))]
+//!     Bite,
+//!     #[fsm(when(|rat| rat.cornered => Bite))]
+//!     Flee,
+//! }
+//!
+//! let (mut fsm, mut rat) = (FsmManager::<Mood>::new(), Rat { cornered: true });
+//! fsm.start(&mut rat)?;
+//! fsm.set_current_state(&mut rat, Mood::Flee)?;
+//! assert_eq!(
+//!     fsm.explain(&rat).to_string(),
+//!     "Flee -> Bite, when |rat| rat.cornered: holds, but Bite is cooling for 2s",
+//! );
+//! # Ok::<(), FsmError<Mood>>(())
+//! ```
+
+mod rehearsal;
+mod text;
+mod waits;
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::time::Duration;
+
+use crate::chart::{Chart, Rule};
+use crate::key::FsmKey;
+use crate::manager::FsmManager;
+use crate::observe::{QueuedInfo, TimerInfo};
+use crate::state::FsmControl;
+use crate::state_set::FsmStateSet;
+
+/// What a machine's rules would do, and what it waits for. It displays as a line for each, whose
+/// wording may change between releases.
+#[derive(Clone, Debug)]
+pub struct Explanation<'a, E: FsmKey> {
+    chart: &'a Chart<E>,
+    is_running: bool,
+    rules: Vec<JudgedRule<'a, E>>,
+    waits: Vec<Wait<'a, E>>,
+}
+
+/// An `on` or a `when` rule, and what comes of it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct JudgedRule<'a, E> {
+    /// The rule.
+    pub rule: Rule<'a, E>,
+    /// What comes of it.
+    pub verdict: Verdict<E>,
+    /// The parts of a brain's condition, if it has several and is tried.
+    pub parts: Vec<Part>,
+}
+
+/// Whether a rule fires, and why not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Verdict<E> {
+    /// Its transition is made.
+    Fires,
+    /// The message does not match its pattern.
+    OtherMessage,
+    /// Its condition, or the guard of its pattern, is false.
+    DoesNotHold,
+    /// It holds and ends the search, but does nothing, since its target is active.
+    TargetActive,
+    /// It holds, but its target is cooling for this long. The search goes on.
+    Cooling(Duration),
+    /// It holds, but its target is active and has a cooldown. The search goes on.
+    WouldRestart,
+    /// It holds and ends the search, but is refused, since this leaf has no state.
+    NotRegistered(E),
+    /// It is not tried, since an earlier rule of its state ends the search.
+    EarlierRuleHolds,
+    /// It is not tried, since an earlier transition exits its state.
+    StateLeft,
+    /// It is not tried, since a state further in takes the message.
+    HandledBelow,
+}
+
+/// One decision within a condition.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Part {
+    /// How it is written.
+    pub text: String,
+    /// `None` if it is not asked, since the parts before it settle the matter.
+    pub holds: Option<bool>,
+}
+
+/// Something that is still to come, or that no longer can.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Wait<'a, E> {
+    /// A state, such as a `Sequence`, says what it [waits for](crate::FsmState::waits_for).
+    #[non_exhaustive]
+    State {
+        /// `None` for the global state.
+        state: Option<E>,
+        /// Its own words.
+        what: String,
+    },
+    /// A transition is queued.
+    #[non_exhaustive]
+    Queued {
+        /// The transition.
+        queued: QueuedInfo<E>,
+        /// The innermost state whose `can_exit` says no. With none, it goes after the next pass.
+        held_by: Option<E>,
+    },
+    /// A timer is running.
+    #[non_exhaustive]
+    Timer {
+        /// The timer.
+        timer: TimerInfo<E>,
+        /// The `after` that set it, unless a hook did.
+        rule: Option<Rule<'a, E>>,
+    },
+    /// The timer of an `after` has fired or been cancelled, as have those of any other `after` to its target.
+    #[non_exhaustive]
+    Spent {
+        /// The `after`.
+        rule: Rule<'a, E>,
+    },
+}
+
+impl<'a, E: FsmKey> Explanation<'a, E> {
+    /// The rules, in the order in which they would be tried.
+    #[must_use]
+    pub fn rules(&self) -> &[JudgedRule<'a, E>] {
+        &self.rules
+    }
+
+    /// Those that would fire, in order.
+    pub fn firing(&self) -> impl Iterator<Item = Rule<'a, E>> {
+        self.rules.iter().filter(|it| it.verdict == Verdict::Fires).map(|it| it.rule)
+    }
+
+    /// What the states wait for, then the queued states, and then the timers, soonest first.
+    #[must_use]
+    pub fn waits(&self) -> &[Wait<'a, E>] {
+        &self.waits
+    }
+}
+
+impl<E: FsmKey, S: FsmStateSet<Key = E>, O> FsmManager<E, S, O> {
+    /// Says what each `when` rule would do in a tick that takes no time, and what the machine
+    /// waits for.
+    ///
+    /// It changes nothing, and takes it that hooks would do nothing: it calls only conditions,
+    /// `can_exit`, `waits_for`, and the closure of a cooldown that would begin.
+    #[must_use]
+    pub fn explain(&self, ctx: &E::Context<'_>) -> Explanation<'_, E> {
+        self.explanation(ctx, None)
+    }
+
+    /// As [`explain`](Self::explain), for the `on` rules that `message` would reach if no
+    /// `on_message` handled it.
+    #[must_use]
+    pub fn explain_message(
+        &self,
+        ctx: &E::Context<'_>,
+        message: &E::Message,
+    ) -> Explanation<'_, E> {
+        self.explanation(ctx, Some(message))
+    }
+
+    fn explanation(
+        &self,
+        ctx: &E::Context<'_>,
+        message: Option<&E::Message>,
+    ) -> Explanation<'_, E> {
+        let (chart, states, is_running) = (self.chart(), self.states(), self.is_running());
+        let mut explanation =
+            Explanation { chart, is_running, rules: Vec::new(), waits: Vec::new() };
+        if is_running {
+            let (run, waiting) = (&mut self.machine.run.clone(), &mut None);
+            let fsm = &mut FsmControl::new(run, waiting, 0, None);
+            explanation.waits = waits::list(chart, states, ctx, fsm);
+            fsm.message = message;
+            explanation.rules = rehearsal::judge(chart, states, ctx, fsm);
+        }
+        explanation
+    }
+}

@@ -1,0 +1,98 @@
+//! An explanation in words.
+
+use core::fmt::{self, Formatter};
+
+use super::{Explanation, JudgedRule, Part, Verdict, Wait};
+use crate::chart::Rule;
+use crate::key::FsmKey;
+use crate::observe::{QueuedInfo, TimerInfo};
+
+impl<E: FsmKey> fmt::Display for Explanation<'_, E> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if !self.is_running {
+            return f.write_str("the machine is stopped");
+        } else if self.rules.is_empty() && self.waits.is_empty() {
+            return f.write_str("no rule applies, and nothing waits");
+        }
+        let mut line_break = "";
+        for rule in &self.rules {
+            f.write_str(core::mem::replace(&mut line_break, "\n"))?;
+            self.write_judged(rule, f)?;
+        }
+        for wait in &self.waits {
+            f.write_str(core::mem::replace(&mut line_break, "\n"))?;
+            self.write_wait(wait, f)?;
+        }
+        Ok(())
+    }
+}
+
+impl<E: FsmKey> Explanation<'_, E> {
+    fn name(&self, state: Option<E>, otherwise: &'static str) -> &str {
+        state.map_or(otherwise, |state| self.chart.name(state))
+    }
+
+    fn write_rule(&self, rule: &Rule<'_, E>, f: &mut Formatter<'_>) -> fmt::Result {
+        let (from, to) = (self.name(rule.from, "anywhere"), self.chart.name(rule.to));
+        write!(f, "{from} -> {to}, {}: ", rule.trigger)
+    }
+
+    fn write_judged(&self, judged: &JudgedRule<'_, E>, f: &mut Formatter<'_>) -> fmt::Result {
+        let JudgedRule { rule, verdict, parts } = judged;
+        let (from, to) = (self.name(rule.from, "anywhere"), self.chart.name(rule.to));
+        self.write_rule(rule, f)?;
+        match *verdict {
+            Verdict::Fires => f.write_str("fires"),
+            Verdict::OtherMessage => f.write_str("is for another message"),
+            Verdict::DoesNotHold => f.write_str("does not hold"),
+            Verdict::TargetActive => write!(f, "holds, but {to} is active"),
+            Verdict::Cooling(left) => write!(f, "holds, but {to} is cooling for {left:?}"),
+            Verdict::WouldRestart => write!(f, "holds, but {to} is active and has a cooldown"),
+            Verdict::NotRegistered(leaf) => {
+                write!(f, "holds, but {} has no state", self.chart.name(leaf))
+            }
+            Verdict::EarlierRuleHolds => f.write_str("not tried, since a rule before it holds"),
+            Verdict::StateLeft => write!(f, "not tried, since {from} is left first"),
+            Verdict::HandledBelow => {
+                f.write_str("not tried, since a state further in takes the message")
+            }
+        }?;
+        for (position, part) in parts.iter().enumerate() {
+            write!(f, "{}{part}", if position == 0 { " (" } else { ", " })?;
+        }
+        f.write_str(if parts.is_empty() { "" } else { ")" })
+    }
+
+    fn write_wait(&self, wait: &Wait<'_, E>, f: &mut Formatter<'_>) -> fmt::Result {
+        let name = |state| self.name(state, "the global state");
+        match *wait {
+            Wait::State { state, ref what } => write!(f, "{} waits for {what}", name(state)),
+            Wait::Queued { queued: QueuedInfo { state, to, left }, held_by } => {
+                write!(f, "{} -> {}, queued", name(Some(state)), name(Some(to)))?;
+                left.map_or(Ok(()), |left| write!(f, " for {left:?}"))?;
+                match held_by {
+                    Some(_) => write!(f, ": {} cannot exit yet", name(held_by)),
+                    None => f.write_str(": can go"),
+                }
+            }
+            Wait::Timer { timer: TimerInfo { state, to, left }, rule } => {
+                match rule {
+                    Some(rule) => self.write_rule(&rule, f),
+                    None => write!(f, "{} -> {}, by a timer: ", name(state), name(Some(to))),
+                }?;
+                write!(f, "due in {left:?}")
+            }
+            Wait::Spent { rule } => {
+                self.write_rule(&rule, f)?;
+                f.write_str("its timer has fired or been cancelled")
+            }
+        }
+    }
+}
+
+impl fmt::Display for Part {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let value = self.holds.map_or("not asked", |holds| if holds { "true" } else { "FALSE" });
+        write!(f, "{} is {value}", self.text)
+    }
+}

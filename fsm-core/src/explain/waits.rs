@@ -1,0 +1,61 @@
+//! What the states, the queued transitions and the timers of a run are waiting for.
+
+use alloc::vec::Vec;
+
+use super::Wait;
+use crate::chart::Chart;
+use crate::chart_data::RuleKind;
+use crate::hook::Hook;
+use crate::id::{Owner, StateId};
+use crate::key::FsmKey;
+use crate::observe::FsmView;
+use crate::state::FsmControl;
+use crate::state_set::FsmStateSet;
+
+pub(super) fn list<'a, E: FsmKey>(
+    chart: &'a Chart<E>,
+    states: &impl FsmStateSet<Key = E>,
+    ctx: &E::Context<'_>,
+    fsm: &mut FsmControl<'_, E>,
+) -> Vec<Wait<'a, E>> {
+    let mut waits = Vec::new();
+    let has_begun = |&owner: &Owner| fsm.run.has_visit(owner) && !fsm.run.is_unentered(owner);
+    for owner in fsm.run.active_owners().filter(has_begun).collect::<Vec<_>>() {
+        fsm.begin(owner, chart.clock());
+        let what = states.__state(owner).and_then(|state| state.waits_for(ctx, fsm));
+        waits.extend(what.map(|what| Wait::State { state: chart.key_of(owner), what }));
+    }
+    for (state, queued) in fsm.run.queued().collect::<Vec<_>>() {
+        fsm.target = Some(queued.target);
+        let held_by = chart.key_of(objector(state, states, ctx, fsm));
+        let queued = FsmView::new(fsm.run).queued_info(state, queued);
+        waits.extend(queued.map(|queued| Wait::Queued { queued, held_by }));
+    }
+    let run = &*fsm.run;
+    for it in run.timers_of(run.active_owners()) {
+        let rule = it.timer.rule.and_then(|rule| chart.rule(it.owner, rule));
+        waits.extend(FsmView::new(run).timer_info(it).map(|timer| Wait::Timer { timer, rule }));
+    }
+    for state in run.active() {
+        let spent = chart
+            .declared(state.owner(), RuleKind::After)
+            .filter(|&(_, to)| run.is_spent(state, to));
+        let spent = spent.filter_map(|(rule, _)| chart.rule(state.owner(), rule));
+        waits.extend(spent.map(|rule| Wait::Spent { rule }));
+    }
+    waits
+}
+
+/// The innermost state at or below `top` that cannot exit.
+fn objector<E: FsmKey>(
+    top: StateId,
+    states: &impl FsmStateSet<Key = E>,
+    ctx: &E::Context<'_>,
+    fsm: &mut FsmControl<'_, E>,
+) -> Option<StateId> {
+    let asked: Vec<_> = fsm.run.active().filter(|&it| fsm.chart().contains(top, it)).collect();
+    asked.into_iter().rev().find(|state| {
+        fsm.begin(state.owner(), Hook::CanExit);
+        states.__state(state.owner()).is_some_and(|state| !state.can_exit(ctx, fsm))
+    })
+}

@@ -1,0 +1,72 @@
+//! Under `exact_time`, where timers lead does not depend on how time is cut into frames.
+
+use std::time::Duration;
+
+use fsm_core::{BoxedStates, Snapshot};
+use proptest::collection::{btree_set, vec};
+use proptest::prelude::*;
+
+use crate::chart::{Chart, Delay, ROOT, Trigger};
+use crate::engine::{self, Probes};
+use crate::generate::{chart, check};
+use crate::runtime_key::{RuntimeKey, install};
+use crate::script::{Call, World};
+
+/// A timer that ends early carries nothing, so the cut matters if a frame ends within the slack
+/// before a due time. Every delay and frame is a multiple of this, which is coarser than the slack.
+const GRID: Duration = Duration::from_micros(125);
+/// In steps of the grid.
+const RUN_LENGTH: u32 = 200;
+
+/// Makes a timer of every rule of a state, and puts each fixed delay on the grid.
+fn chart_of_timers() -> impl Strategy<Value = Chart> {
+    (chart(), vec(1..30_u32, 1..20)).prop_map(|(mut chart, lengths)| {
+        let mut lengths = lengths.into_iter().cycle();
+        let mut fixed = || Delay::Fixed(GRID * lengths.next().unwrap());
+        chart.nodes[ROOT].rules.clear();
+        for node in &mut chart.nodes {
+            if let Some(cooldown @ Delay::Fixed(_)) = &mut node.cooldown {
+                *cooldown = fixed();
+            }
+            for (trigger, _) in &mut node.rules {
+                if *trigger != Trigger::After(Delay::Computed) {
+                    *trigger = Trigger::After(fixed());
+                }
+            }
+        }
+        chart
+    })
+}
+
+/// The moments at which frames end, in steps of the grid.
+fn frame_ends() -> impl Strategy<Value = Vec<u32>> {
+    btree_set(0..RUN_LENGTH, 0..30).prop_map(|ends| ends.into_iter().chain([RUN_LENGTH]).collect())
+}
+
+fn outcome(chart: &Chart, frame_ends: &[u32]) -> Snapshot<RuntimeKey> {
+    install(chart);
+    let mut fsm = BoxedStates::manager(&chart.states().filter(|&it| chart.is_leaf(it)).collect());
+    fsm.start(&mut World::idle()).unwrap();
+    let mut now = 0;
+    for &end in frame_ends {
+        let frame = Call::Update(chart.clock(), GRID * (end - now));
+        engine::call(&mut fsm, &mut World::new(&frame.into())).unwrap();
+        now = end;
+    }
+    fsm.snapshot()
+}
+
+#[test]
+fn only_exact_time_makes_the_cut_irrelevant() {
+    let (mut charts, mut inexact_differences) = (0, 0);
+    check(100, (chart_of_timers(), frame_ends(), frame_ends()), |(chart, one, other)| {
+        let exact = Chart { exact_time: true, ..chart.clone() };
+        prop_assert_eq!(outcome(&exact, &one), outcome(&exact, &other));
+
+        let inexact = Chart { exact_time: false, ..chart };
+        inexact_differences += usize::from(outcome(&inexact, &one) != outcome(&inexact, &other));
+        charts += 1;
+        Ok(())
+    });
+    assert!(inexact_differences > charts / 2, "only {inexact_differences} of {charts} differed");
+}
