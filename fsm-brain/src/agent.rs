@@ -7,7 +7,6 @@ use fsm_core::chart::Chart;
 use fsm_core::save::{Restorer, Saver};
 use fsm_core::{FsmManager, FsmStateSet, Hook};
 
-use crate::behaviour::Behaviour;
 use crate::brain::Brain;
 use crate::key::{BrainControl, BrainKey, BrainTypes};
 use crate::memory::Memories;
@@ -22,14 +21,11 @@ pub type Agent<G, O = ()> = FsmManager<BrainKey<G>, BrainStates<G>, O>;
 pub struct BrainStates<G: BrainTypes> {
     brain: Brain<G>,
     memories: Memories,
-    /// Whether `[anywhere]` has actions, which makes it the global state.
-    has_global: bool,
 }
 
 impl<G: BrainTypes> BrainStates<G> {
     pub(crate) fn new(brain: &Brain<G>) -> Self {
-        let has_global = brain.behaviour(Owner::Root).is_some_and(Behaviour::has_actions);
-        Self { brain: brain.clone(), memories: Memories::new(&brain.0.layout), has_global }
+        Self { brain: brain.clone(), memories: Memories::new(&brain.0.layout) }
     }
 
     /// The brain that the agent runs: `agent.states().brain()`.
@@ -38,9 +34,14 @@ impl<G: BrainTypes> BrainStates<G> {
         &self.brain
     }
 
-    pub(crate) fn move_to(&mut self, brain: &Brain<G>) {
+    /// `depth` gives the new depth of each visit that goes on.
+    pub(crate) fn move_to(
+        &mut self,
+        brain: &Brain<G>,
+        depth: &dyn Fn(Owner, usize) -> Option<usize>,
+    ) {
         let old = std::mem::replace(self, Self::new(brain));
-        self.memories.inherit(old.memories, &brain.0.layout);
+        self.memories.inherit(old.memories, &brain.0.layout, depth);
     }
 }
 
@@ -67,7 +68,7 @@ impl<G: BrainTypes> FsmStateSet for BrainStates<G> {
 
     #[inline(always)]
     fn __has(&self, owner: Owner) -> bool {
-        owner != Owner::Root || self.has_global
+        owner != Owner::Root || self.brain.0.has_global
     }
 
     #[inline(always)]
@@ -77,6 +78,13 @@ impl<G: BrainTypes> FsmStateSet for BrainStates<G> {
         ctx: &mut G::Context<'_>,
         fsm: &mut BrainControl<'_, G>,
     ) -> bool {
+        match H::HOOK {
+            Hook::Pause => self.memories.shelve(&self.brain.0.layout, owner, fsm.visit_depth()),
+            Hook::Resume | Hook::Exit if self.memories.has_shelf() => {
+                self.memories.unshelve(&self.brain.0.layout, owner, fsm.visit_depth());
+            }
+            _ => {}
+        }
         let actions = match (self.brain.behaviour(owner), H::HOOK) {
             (Some(state), Hook::Enter) => &state.enter,
             (Some(state), Hook::Update) => &state.update,
@@ -101,14 +109,13 @@ impl<G: BrainTypes> FsmStateSet for BrainStates<G> {
 
 impl<G: BrainTypes> Clone for BrainStates<G> {
     fn clone(&self) -> Self {
-        Self { brain: self.brain.clone(), memories: self.memories.clone(), ..*self }
+        Self { brain: self.brain.clone(), memories: self.memories.clone() }
     }
 
     fn clone_from(&mut self, source: &Self) {
-        let Self { brain, memories, has_global } = source;
+        let Self { brain, memories } = source;
         self.brain.clone_from(brain);
         self.memories.clone_from(memories);
-        self.has_global = *has_global;
     }
 }
 

@@ -66,6 +66,8 @@ pub(crate) struct Loaded<G: BrainTypes> {
     pub name: String,
     pub chart: ChartData,
     pub behaviours: Box<[Behaviour<G>]>,
+    /// Whether `[anywhere]` has actions, which makes it the global state.
+    pub has_global: bool,
     /// Whether the root has a `when`, which every tick asks.
     pub decides_anywhere: bool,
     pub keys: Box<[BrainKey<G>]>,
@@ -131,7 +133,7 @@ impl<G: BrainTypes> Brain<G> {
 
     /// Moves an agent onto this brain, from an earlier version of it or from any other.
     ///
-    /// States are matched by name. Those that stay active keep their time, and run no action. A
+    /// States are matched by name. Those that stay active or paused keep their time, and run no action. A
     /// parent or a layer that the agent has lost is exited under the old brain, and one that it has
     /// gained is entered. An `after` counts from when its state was entered. If none of its
     /// innermost states is left, the agent stops and starts again. Its observer stays attached.
@@ -147,7 +149,8 @@ impl<G: BrainTypes> Brain<G> {
         if self.is(agent.states().brain()) && self.is(agent.chart().__handle()) {
             return Ok(Adoption::Unchanged);
         }
-        let restarted = agent.__reload(ctx, &self.chart(), |states| states.move_to(self))?;
+        let restarted =
+            agent.__reload(ctx, &self.chart(), |states, depth| states.move_to(self, depth))?;
         Ok(if restarted { Adoption::Restarted } else { Adoption::Continued })
     }
 
@@ -172,6 +175,7 @@ impl<G: BrainTypes> Loaded<G> {
             name: names[0].clone(),
             chart: chart(names.to_vec()),
             behaviours: Box::default(),
+            has_global: false,
             decides_anywhere: false,
             state_by_fingerprint: keys
                 .iter()

@@ -48,4 +48,23 @@ pub enum Hook {
     /// [`FsmState::can_exit`](crate::FsmState::can_exit).
     #[strum(to_string = "can_exit")]
     CanExit,
+    /// [`FsmState::on_pause`](crate::FsmState::on_pause).
+    #[strum(to_string = "on_pause")]
+    Pause,
+    /// [`FsmState::on_resume`](crate::FsmState::on_resume).
+    #[strum(to_string = "on_resume")]
+    Resume,
+}
+
+impl Hook {
+    /// Whether its state is being left, so that it may request no transition.
+    #[inline(always)]
+    pub(crate) fn is_leaving(self) -> bool {
+        matches!(self, Self::Exit | Self::Pause)
+    }
+
+    #[inline]
+    pub(crate) fn is_part_of_a_transition(self) -> bool {
+        matches!(self, Self::Enter | Self::Exit | Self::Pause | Self::Resume)
+    }
 }

@@ -27,7 +27,7 @@
 //! | --- | --- |
 //! | name states, nest them and declare rules | [`#[derive(FsmKey)]`](macro@FsmKey) |
 //! | run a machine | [`FsmManager`] |
-//! | write a state | [`FsmState`] and [`FsmControl`]; [`FnState`], [`Sequence`], [`Fresh`] |
+//! | write a state | [`FsmState`] and [`FsmControl`]; [`FnState`], [`Sequence`], `Script`, [`SubMachine`], [`Fresh`] |
 //! | do without boxes | [`#[derive(FsmStateSet)]`](macro@FsmStateSet) |
 //! | send messages between agents | [`Dispatcher`] |
 //! | save and rewind | [`Snapshot`], [`save`] |
@@ -35,8 +35,8 @@
 //!
 //! # Features
 //!
-//! - `std`, on by default, turns on the `std` features of the two below. The crate itself needs only
-//!   `alloc`.
+//! - `std`, on by default, adds `Script`, and turns on the `std` features of the two below. All the rest
+//!   needs only `alloc`.
 //! - `serde` saves snapshots, dispatchers, managers with a struct of states, and values in `on_save`.
 //!   The `serde` crate does not build for 16-bit targets; without it, this one does.
 //! - `tracing` adds the observer `observe::Tracer`. It needs atomic compare-and-swap, which a
@@ -50,6 +50,9 @@
 compile_error!("the `tracing` feature of fsm-core needs atomic compare-and-swap: turn it off");
 
 extern crate alloc;
+// Bare metal has no `std`, and builds there need not have turned the feature off.
+#[cfg(all(feature = "std", not(target_os = "none")))]
+extern crate std;
 
 pub mod chart;
 mod chart_data;
@@ -60,10 +63,13 @@ mod error;
 pub mod explain;
 mod hook;
 mod id;
+mod inner;
 mod key;
 mod manager;
 pub mod observe;
+mod pool;
 mod ready_made;
+mod record;
 mod run;
 mod snapshot;
 mod state;
@@ -79,29 +85,33 @@ mod visit;
 
 pub use crowd::{CrowdErrors, CrowdTurn};
 pub use dispatcher::{DeliveryReport, DispatchError, Dispatcher, Telegram, Ticket};
-pub use error::FsmError;
+pub use error::{FsmError, HookError};
 pub use fsm_derive::{FsmKey, FsmStateSet};
 pub use hook::{Handled, Hook};
 pub use key::{FsmKey, FsmSendKey};
 pub use manager::FsmManager;
-pub use ready_made::{FnState, Fresh, Sequence, StateClosure};
+#[cfg(all(feature = "std", not(target_os = "none")))]
+pub use ready_made::{Cue, Script};
+pub use ready_made::{FnState, Fresh, Sequence, StateClosure, SubMachine};
 pub use snapshot::Snapshot;
 pub use state::{FsmControl, FsmState};
 pub use state_set::{BoxedState, BoxedStates, FsmStateSet, IntoBoxedState};
 
 /// Beside a [`Snapshot`]: the data that states put in one, and what fitting an old one changes.
 pub mod save {
-    pub use crate::snapshot::Change;
     #[cfg(feature = "serde")]
     pub use crate::snapshot::Fitted;
-    pub use crate::state_data::{Restorer, Saver};
+    pub use crate::state_data::{Change, Restorer, Saver};
 }
 
 /// What most games need. It imports beside Bevy's and macroquad's preludes without a clash.
 pub mod prelude {
+    #[cfg(all(feature = "std", not(target_os = "none")))]
+    pub use crate::Script;
     pub use crate::{
         BoxedState, BoxedStates, Dispatcher, FnState, Fresh, FsmControl, FsmError, FsmKey,
-        FsmManager, FsmSendKey, FsmState, FsmStateSet, Handled, Sequence, Snapshot, Telegram,
+        FsmManager, FsmSendKey, FsmState, FsmStateSet, Handled, Sequence, Snapshot, SubMachine,
+        Telegram,
     };
 }
 
@@ -109,7 +119,8 @@ pub mod prelude {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::chart_data::{
-        ChartData, CooldownData, MAX_DEPTH, MAX_STATES, Node, RuleData, RuleKind, TimeOptions, link,
+        ChartData, CooldownData, MAX_DEPTH, MAX_STATES, Node, RuleData, RuleKind, Target,
+        TimeOptions, link,
     };
     pub use crate::id::{DelayId, Owner, RuleId, StateId};
     pub use crate::key::{RuleSearch, ask, ask_with_control};

@@ -6,6 +6,7 @@
 
 use smallvec::SmallVec;
 
+use crate::chart_data::Target;
 use crate::id::{RuleId, StateId};
 use crate::time::Moment;
 
@@ -31,8 +32,16 @@ pub(crate) struct Plans {
     /// This is the outermost visit that it exits.
     pub(crate) queued: Option<Queued>,
     pub(crate) place: Option<Place>,
-    /// Its `on_enter` has yet to run, after a panic or a fitted save.
-    pub(crate) is_unentered: bool,
+    pub(crate) owed: Option<Owed>,
+}
+
+/// A hook that an active visit has yet to get. The next call begins with it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Owed {
+    /// It is unentered, after a panic or a fitted save.
+    Enter,
+    /// It has had its `on_pause`.
+    Resume,
 }
 
 /// A transition that a visit makes at a set time.
@@ -41,7 +50,7 @@ pub(crate) struct Timer {
     pub(crate) due: Moment,
     /// How many timers the machine had set before it.
     pub(crate) number: u64,
-    pub(crate) target: StateId,
+    pub(crate) target: Target<StateId>,
     /// The `after` that set it, unless a hook did.
     pub(crate) rule: Option<RuleId>,
 }
@@ -65,7 +74,7 @@ pub(crate) struct Place {
     pub(crate) step: u32,
     /// What has been waited and not yet spent.
     pub(crate) nanos: u64,
-    /// The time that its visit began with. It matters only in that call, so no snapshot holds it.
+    /// The time that its visit began or resumed with. It matters only in that call, so no snapshot holds it.
     pub(crate) head_start: u64,
 }
 
@@ -73,7 +82,7 @@ impl Plans {
     /// Empties them, and keeps their space.
     pub(crate) fn clear(&mut self) {
         self.timers.clear();
-        (self.queued, self.place, self.is_unentered) = (None, None, false);
+        (self.queued, self.place, self.owed) = (None, None, None);
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -82,7 +91,7 @@ impl Plans {
 
     /// Whether something here waits for no set time.
     pub(crate) fn need_every_call(&self) -> bool {
-        self.queued.is_some() || self.is_unentered
+        self.queued.is_some() || self.owed.is_some()
     }
 
     /// Adds a timer, unless one of its kind is no later.
@@ -115,19 +124,19 @@ impl Clone for Plans {
 
     #[inline]
     fn clone_from(&mut self, source: &Self) {
-        let Self { timers, queued, place, is_unentered } = source;
+        let Self { timers, queued, place, owed } = source;
         match (&mut self.timers[..], &timers[..]) {
             ([], []) => {}
             ([own], [timer]) => *own = *timer,
             _ => self.timers.clone_from(timers),
         }
-        (self.queued, self.place, self.is_unentered) = (*queued, *place, *is_unentered);
+        (self.queued, self.place, self.owed) = (*queued, *place, *owed);
     }
 }
 
 impl Timer {
     /// Its target, and whether a rule set it.
-    fn kind(&self) -> (StateId, bool) {
+    fn kind(&self) -> (Target<StateId>, bool) {
         (self.target, self.rule.is_some())
     }
 

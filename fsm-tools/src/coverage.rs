@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 
-use fsm_core::chart::{Chart, Rule};
+use fsm_core::chart::{AnyRule, Chart, Rule, Target};
 use fsm_core::observe::{Cause, FsmEvent, FsmObserver, FsmView};
 use fsm_core::{FsmKey, Hook};
 
@@ -46,7 +46,7 @@ pub(crate) struct Undeclared {
     /// `None` for the global state.
     pub(crate) from: Option<String>,
     /// `None` for a stop.
-    pub(crate) to: Option<String>,
+    pub(crate) to: Option<Target<String>>,
     pub(crate) label: String,
 }
 
@@ -57,7 +57,7 @@ impl<E: FsmKey> Coverage<E> {
         Self {
             chart: chart.clone(),
             entries: chart.states().map(|state| (chart.name(state).to_owned(), 0)).collect(),
-            taken: vec![0; chart.rules().count()],
+            taken: vec![0; chart.all_rules().count()],
             undeclared: BTreeMap::new(),
         }
     }
@@ -87,7 +87,13 @@ impl<E: FsmKey> Coverage<E> {
     /// How often one of the chart's [`rules`](Chart::rules) was taken.
     #[must_use]
     pub fn times_taken(&self, rule: Rule<'_, E>) -> u64 {
-        self.taken.get(rule.index).copied().unwrap_or(0)
+        self.times_taken_at(rule.index)
+    }
+
+    /// The same for the rule at this position in [`Chart::all_rules`], which may be a pop.
+    #[must_use]
+    pub fn times_taken_at(&self, index: usize) -> u64 {
+        self.taken.get(index).copied().unwrap_or(0)
     }
 
     /// The states never entered, in chart order.
@@ -95,7 +101,12 @@ impl<E: FsmKey> Coverage<E> {
         self.chart.states().filter(|&state| self.times_entered(state) == 0)
     }
 
-    /// The declared transitions never taken, in the order of [`Chart::rules`].
+    /// The declared transitions never taken, in the order of [`Chart::all_rules`].
+    pub fn all_missed_rules(&self) -> impl Iterator<Item = AnyRule<'_, E>> {
+        self.chart.all_rules().filter(|rule| self.times_taken_at(rule.index) == 0)
+    }
+
+    /// Those that name a state, which is all but the pops.
     pub fn missed_rules(&self) -> impl Iterator<Item = Rule<'_, E>> {
         self.chart.rules().filter(|&rule| self.times_taken(rule) == 0)
     }
@@ -107,7 +118,7 @@ impl<E: FsmKey> Coverage<E> {
     /// If any was missed, listing them all.
     #[track_caller]
     pub fn assert_complete(&self) {
-        assert!(self.missed_states().count() + self.missed_rules().count() == 0, "{self}");
+        assert!(self.missed_states().count() + self.all_missed_rules().count() == 0, "{self}");
     }
 
     pub(crate) fn chart(&self) -> &Chart<E> {
@@ -129,15 +140,16 @@ impl<E: FsmKey> FsmObserver<E> for Coverage<E> {
             FsmEvent::Hook { state: Some(state), hook: Hook::Enter, .. } => {
                 self.entries.get_mut(chart.name(state))
             }
-            FsmEvent::Transition { rule: Some(rule), .. } => self.taken.get_mut(rule.index),
-            FsmEvent::Transition { from: Some(leaf), to, cause, .. } => {
+            FsmEvent::Transition { any_rule: Some(rule), .. } => self.taken.get_mut(rule.index),
+            FsmEvent::Transition { from: Some(leaf), target, cause, .. } => {
                 let (from, label) = match cause {
                     Cause::Hook { state, hook, .. } => (state, format!("by {hook}")),
                     Cause::Timer { state, .. } => (state, "by a timer".to_owned()),
                     Cause::Queue { state, .. } => (state, "queued".to_owned()),
                     _ => (Some(leaf), "from outside".to_owned()),
                 };
-                let [from, to] = [from, to].map(|it| it.map(|it| chart.name(it).to_owned()));
+                let name = |state| chart.name(state).to_owned();
+                let (from, to) = (from.map(name), target.map(|target| target.map(name)));
                 Some(self.undeclared.entry(Undeclared { from, to, label }).or_default())
             }
             _ => None,
@@ -152,15 +164,16 @@ impl<E: FsmKey> fmt::Display for Coverage<E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (chart, states, rules) = (&self.chart, self.entries.len(), self.taken.len());
         let entered = states - self.missed_states().count();
-        let taken = rules - self.missed_rules().count();
+        let taken = rules - self.all_missed_rules().count();
         write!(f, "{}: entered {entered} of {states} states, ", chart.title())?;
         write!(f, "took {taken} of {rules} declared transitions")?;
         for state in self.missed_states() {
             write!(f, "\n  never entered: {}", chart.name(state))?;
         }
-        for rule in self.missed_rules() {
+        for rule in self.all_missed_rules() {
             let from = rule.from.map_or("(anywhere)", |state| chart.name(state));
-            write!(f, "\n  never taken: {from} -> {}, {}", chart.name(rule.to), rule.trigger)?;
+            let to = rule.to.map(|state| chart.name(state));
+            write!(f, "\n  never taken: {from} -> {to}, {}", rule.trigger)?;
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::fmt::{self, Arguments as Words, Debug, Write};
 use std::time::Duration;
 
-use fsm_core::chart::Trigger;
+use fsm_core::chart::{Target, Trigger};
 use fsm_core::observe::{FsmEvent, FsmObserver, FsmView};
 use fsm_core::{FsmKey, Hook};
 
@@ -13,8 +13,8 @@ use crate::text::OneLine;
 /// Stands between a summary and its cause.
 const BY: &str = ", by ";
 
-/// An observer that keeps a machine's latest entries, exits, transitions, refusals, messages,
-/// restores and reloads.
+/// An observer that keeps a machine's latest entries, exits, pauses, resumes, transitions, refusals,
+/// failures, messages, restores and reloads.
 ///
 /// It displays as a timeline. Times are game times, counted from when it began to watch. Messages
 /// must be `Debug`.
@@ -85,6 +85,14 @@ pub enum RecordKind {
     Reloaded,
     /// A queued transition was dropped, since its time had passed.
     Expired,
+    /// A state was paused.
+    Pause,
+    /// A state was resumed.
+    Resume,
+    /// A hook failed.
+    Failed,
+    /// A state of a sub-machine was entered, paused, resumed or exited.
+    Inner,
 }
 
 impl Recorder {
@@ -171,8 +179,24 @@ impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Recorder {
             FsmEvent::Hook { state, hook: Hook::Exit, .. } => {
                 record!(Exit, "exit {}", name(state, "the global state"));
             }
-            FsmEvent::Transition { from, to, cause, rule, .. } => {
-                let (from, to) = (name(from, "(start)"), name(to, "(stop)"));
+            FsmEvent::Hook { state, hook: Hook::Pause, .. } => {
+                record!(Pause, "pause {}", name(state, "the global state"));
+            }
+            FsmEvent::Hook { state, hook: Hook::Resume, .. } => {
+                record!(Resume, "resume {}", name(state, "the global state"));
+            }
+            FsmEvent::Inner { state, inner, hook, .. } => {
+                let verb = match hook {
+                    Hook::Enter => "enter",
+                    Hook::Pause => "pause",
+                    Hook::Resume => "resume",
+                    _ => "exit",
+                };
+                record!(Inner, "{verb} {inner:?} in {}", name(state, "the global state"));
+            }
+            FsmEvent::Failed { error, .. } => record!(Failed, "{error}"),
+            FsmEvent::Transition { from, to, cause, target, any_rule: rule, .. } => {
+                let (from, to) = (name(from, "(start)"), Destination(name(to, "(stop)"), target));
                 let cause = cause.display(chart);
                 match rule.map(|rule| rule.trigger) {
                     None | Some(Trigger::To) => {
@@ -206,6 +230,19 @@ impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Recorder {
             FsmEvent::Restored { .. } => record!(Restored, "restored from a snapshot"),
             FsmEvent::Reloaded { .. } => record!(Reloaded, "reloaded as {}", chart.title()),
             _ => {}
+        }
+    }
+}
+
+/// The name of where a transition leads, and how it gets there.
+struct Destination<'a, E>(&'a str, Option<Target<E>>);
+
+impl<E: Copy> fmt::Display for Destination<'_, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self(name, Some(Target::Pop)) => write!(f, "pop() to {name}"),
+            Self(name, Some(target)) => write!(f, "{}", target.map(|_| name)),
+            Self(name, None) => f.write_str(name),
         }
     }
 }
@@ -255,9 +292,10 @@ impl Record {
 
 impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        use RecordKind::{Enter, Exit, Handled, Unhandled};
+        use RecordKind::{Enter, Exit, Handled, Inner, Pause, Resume, Unhandled};
 
-        let follows = matches!(self.kind, Enter | Exit | Handled | Unhandled);
+        let follows =
+            matches!(self.kind, Enter | Exit | Pause | Resume | Inner | Handled | Unhandled);
         let indent = if follows { "  " } else { "" };
         let (secs, millis) = (self.time.as_secs(), self.time.subsec_millis());
         write!(f, "{secs:4}.{millis:03}s  {indent}{}", self.text)

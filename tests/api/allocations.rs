@@ -192,3 +192,41 @@ fn closures_cooldowns_and_exact_time_allocate_only_on_first_use() {
         .enter(|_, fsm| fsm.queue_state_for(Ninja::Run, ms(1)));
     assert_eq!(measure(with([(Ninja::Dash, queues)]), 10), (0, 50));
 }
+
+counting_key! {
+    enum Stacked {
+        #[fsm(on(1 => push(Menu)))] Play,
+        #[fsm(parent = Play, after(ms(500) => Walk), cooldown = ms(5))] Walk,
+        #[fsm(when(|_| true => pop()))] Menu,
+    }
+}
+
+#[test]
+fn a_push_and_a_pop_allocate_nothing_after_the_first() {
+    assert_eq!(measure(FsmManager::<Stacked>::new(), 2), (0, 100));
+}
+
+#[test]
+fn a_script_that_waits_allocates_nothing() {
+    let script = Script::<Flat>::new(async |cue| {
+        let beat = async {
+            loop {
+                cue.wait(ms(15)).await;
+                cue.next_tick().await;
+            }
+        };
+        let condition = cue.wait_until(|entries| *entries > 5);
+        futures_lite::future::or(
+            beat,
+            futures_lite::future::or(condition, cue.wait_for_message(|_| false)),
+        )
+        .await;
+    });
+    assert_eq!(measure(with([(Flat::A, FnState::extending(script))]), 1), (0, 0));
+}
+
+#[test]
+fn a_sub_machine_allocates_nothing_once_it_is_warm() {
+    let inner = SubMachine::<Flat, Stacked>::new(|entries| entries).messages(|it| Some(*it));
+    assert_eq!(measure(with([(Flat::A, FnState::extending(inner))]), 2), (0, 100));
+}

@@ -73,7 +73,7 @@ fn a_rule_after_one_that_fires_sees_where_that_leads() {
             "Sniff -> Flee, after 50ms: due in 50ms",
         ],
     );
-    assert!(explanation.firing().map(|rule| rule.to).eq([Flee, Bite]));
+    assert!(explanation.firing().map(|rule| rule.to.state()).eq([Some(Flee), Some(Bite)]));
     test.step(|fsm, _| fsm.update(&mut notes, ms(0)));
     test.assert_transitions([Exit(Sniff), Enter(Flee), Exit(Flee), Enter(Bite)]);
 }

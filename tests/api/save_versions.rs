@@ -20,6 +20,8 @@ key! {
         Arms,
             #[fsm(parent = Arms)] Swing,
             #[fsm(parent = Arms)] Block,
+            #[fsm(parent = Arms, after(ms(70) => pop(), ms(80) => push(Swing), ms(90) => reset(Block)))]
+            Parry,
     }
 }
 
@@ -40,8 +42,16 @@ struct States {
     roar: Hits,
     swing: (),
     block: Fresh<Hits>,
+    parry: (),
     #[fsm(skip)]
     level: u8,
+}
+
+/// It runs a machine that runs another.
+fn parry() -> FnState<Boss> {
+    let innermost = || FnState::extending(SubMachine::<Flat, Flat>::new(|notes| notes));
+    let inner = SubMachine::<Boss, Flat>::new(|notes| notes);
+    FnState::extending(inner.manager(move || machine([(Flat::A, innermost())])))
 }
 
 /// Fills every field of a snapshot, and has every kind of plan.
@@ -50,8 +60,10 @@ fn snapshot() -> Snapshot<Boss> {
         (Swing, FnState::extending(Sequence::<Boss>::new().wait(ms(5)).wait(ms(100)))),
         (Block, FnState::extending(Hits(300))),
         (Rage, on(Hook::Enter, |_| panic!("boom"))),
+        (Parry, parry()),
     ]);
-    test.install_global(timed(800, Wait)).queue_state(Block).tick();
+    test.install_global(timed(800, Wait)).set_current_state(Parry).tick().push_state(Swing);
+    test.queue_state(Block).tick();
     panic_of(|| _ = test.set_current_state(Rage));
     test.fsm().snapshot()
 }
@@ -68,7 +80,7 @@ fn version_2_is_written_and_read_as_its_fixtures() {
     for format in FORMATS {
         let bytes = fixture(&format!("snapshot-v2.{format}"));
         assert_eq!(save(format, &snapshot()), bytes, "{format}");
-        let mut fsm = machine([(Block, FnState::extending(Hits(300)))]);
+        let mut fsm = machine([(Block, FnState::extending(Hits(300))), (Parry, parry())]);
         fsm.restore(&open(format, &bytes).unwrap()).unwrap();
         assert_eq!(save(format, &fsm.snapshot()), bytes, "{format}");
 
@@ -170,6 +182,11 @@ fn a_mistake_in_a_known_version_is_named_as_such() {
         fields.extend(value.map(|value| (field.into(), value)));
         errors::<Snapshot<Boss>>(&save)
     };
+    let nested = |nesting: u32| {
+        let mut machine = json!(snapshot())["machines"][0].take();
+        machine["nesting"] = json!(nesting);
+        Some(json!([machine]))
+    };
     let cases = [
         (edited("alarms", Some(json!([]))), "unknown field `alarms`"),
         (edited("data", Some(json!(7))), "invalid type: integer `7`, expected a sequence"),
@@ -181,6 +198,15 @@ fn a_mistake_in_a_known_version_is_named_as_such() {
             edited("plans", Some(json!([plan("timer", None)]))),
             "the snapshot has a plan of the kind \"timer\" that lacks",
         ),
+        (
+            edited("paused", Some(json!(vec![json!({ "visits": [], "plans": [] }); 1001]))),
+            "the snapshot has over 1000 pushes",
+        ),
+        (
+            edited("machines", nested(1)),
+            "the snapshot has a machine \"machine\" that is inside no other",
+        ),
+        (edited("machines", nested(100)), "the snapshot has machines nested over 100 deep"),
         (edited("plans", None), "missing field `plans`"),
         (edited("version", None), "missing field `version`"),
         (
@@ -205,13 +231,16 @@ fn a_save_that_names_more_states_than_a_chart_can_have_is_refused() {
 fn no_damage_to_a_save_makes_a_restore_panic_or_half_succeed() {
     let (mut random, mut opened) = (fastrand::Rng::with_seed(1), 0);
     let save = json!(snapshot());
-    let names = ["Mood", "Calm", "Wait", "Pace", "Rage", "Roar", "Arms", "Swing", "Block", "Gone"];
+    let names =
+        ["Mood", "Calm", "Wait", "Pace", "Rage", "Roar", "Arms", "Swing", "Block", "Parry", "Gone"];
+    let lists = "/visits /remembered /plans /data /paused /paused/0/visits /paused/0/plans /machines/0/visits";
+    let lists: &[_] = &lists.split(' ').collect::<Vec<_>>();
     for _ in 0..3000 {
         let mut save = save.clone();
         for _ in 0..random.usize(1..4) {
-            let list = save[random.choice(["visits", "remembered", "plans", "data"]).unwrap()]
-                .as_array_mut()
-                .unwrap();
+            let Some(Value::Array(list)) = save.pointer_mut(random.choice(lists).unwrap()) else {
+                continue;
+            };
             let Some(at) = random.choice(0..list.len()) else { continue };
             match random.u8(..4) {
                 0 => _ = list.remove(at),
@@ -225,7 +254,8 @@ fn no_damage_to_a_save_makes_a_restore_panic_or_half_succeed() {
             }
         }
         save["global_enabled"] = json!(random.u8(..8) > 0);
-        let (snapshot, mut test) = (serde_json::from_value(save).unwrap(), running::<Boss>([]));
+        let (snapshot, mut test) =
+            (serde_json::from_value(save).unwrap(), running([(Parry, parry())]));
         let before = test.fsm().snapshot();
         if let Ok(()) = test.call(|fsm, _| fsm.restore(&snapshot)) {
             opened += 1;

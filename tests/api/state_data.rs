@@ -34,7 +34,7 @@ impl<E: TestKey> FsmState<E> for Count {
 
     fn on_restore(&mut self, save: &mut Restorer) {
         let ticks = save.get("ticks");
-        self.told.push((save.is_active(), ticks));
+        self.told.push((save.has_visit(), ticks));
         self.ticks = ticks.unwrap_or(0);
     }
 }

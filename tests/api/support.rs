@@ -6,7 +6,7 @@ pub use fsm_core::Hook;
 pub use fsm_core::prelude::*;
 pub use fsm_core::testing::FsmTest;
 pub use fsm_core::testing::Logged::{
-    Enter, Exit, FixedUpdate, Global, LateUpdate, Message, Update,
+    Enter, Exit, FixedUpdate, Global, LateUpdate, Message, Pause, Resume, Update,
 };
 
 /// The context of most tests: whatever the hooks write down.
@@ -74,6 +74,8 @@ pub fn on<E: TestKey>(
         Hook::FixedUpdate => state.fixed_update(move |_, fsm| script(fsm)),
         Hook::LateUpdate => state.late_update(move |_, fsm| script(fsm)),
         Hook::Exit => state.exit(move |_, fsm| script(fsm)),
+        Hook::Pause => state.pause(move |_, fsm| script(fsm)),
+        Hook::Resume => state.resume(move |_, fsm| script(fsm)),
         Hook::Message => state.message(move |_, _, fsm| {
             script(fsm);
             Handled::Yes

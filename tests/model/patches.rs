@@ -24,7 +24,7 @@ struct Signature(String);
 
 impl FsmState<RuntimeKey> for Signature {
     fn on_save(&self, save: &mut Saver) {
-        if save.is_active() {
+        if save.has_visit() {
             save.put("name", &self.0);
         }
     }

@@ -55,7 +55,7 @@ pub fn install_named(chart: &Chart, names: Vec<String>) {
             };
             rules.push(RuleData {
                 kind,
-                to: owner_of(Some(to)).state().unwrap(),
+                to: fsm_core::chart::Target::State(owner_of(Some(to)).state().unwrap()),
                 label: "".into(),
             });
             triggers.push((owner_of(Some(owner)), trigger));

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use fsm_core::__private::{
-    ChartData, Node, Owner, RuleData, RuleId, RuleKind, StateId, TimeOptions,
+    ChartData, Node, Owner, RuleData, RuleId, RuleKind, StateId, Target, TimeOptions,
 };
 
 use super::call::Call;
@@ -82,6 +82,7 @@ pub(super) fn compile<G: BrainTypes>(
     let names: Vec<_> = [name].into_iter().chain(names).map(String::from).collect();
     let time = TimeOptions { fixed_clock: outline.fixed_clock, exact_time: false };
     Some(Loaded {
+        has_global: behaviours[ROOT].has_actions(),
         decides_anywhere: !behaviours[ROOT].when.is_empty(),
         behaviours: behaviours.into(),
         delays: delays.into(),
@@ -227,7 +228,7 @@ impl<G: BrainTypes> Compiler<'_, '_, G> {
         self.targets[state].push(target);
         self.rules.push(RuleData {
             kind,
-            to: StateId::of(self.owners[target].number()),
+            to: Target::State(StateId::of(self.owners[target].number())),
             label: label.into(),
         });
         self.delays.push(Duration::MAX);

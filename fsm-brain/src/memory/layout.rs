@@ -19,6 +19,8 @@ pub(crate) trait Memory: Any + Send + Sync {
     fn copy_into(&self, target: &mut Box<dyn Memory>);
 }
 
+type Blank = fn() -> Box<dyn Memory>;
+
 /// How long a memory lasts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Lasts {
@@ -68,12 +70,14 @@ pub(super) struct Saved {
 /// The cells that each agent of one brain has.
 #[derive(Default)]
 pub(crate) struct Layout {
-    pub(super) blanks: Vec<fn() -> Box<dyn Memory>>,
-    pub(super) cell_by_user: HashMap<u64, usize>,
+    pub(super) blanks: Vec<(TypeId, Blank)>,
+    pub(super) cell_by_user: HashMap<u64, (Owner, usize)>,
+    /// By owner: the rooms of the memories that end with a visit.
+    pub(super) visit_rooms: Vec<Vec<Room>>,
     pub(super) saved: Vec<Saved>,
 }
 
-/// Builds a [`Layout`], one state after another.
+/// Builds a [`Layout`], one state after another in chart order.
 pub(crate) struct Planner {
     pub layout: Layout,
     codecs: Codecs,
@@ -128,6 +132,7 @@ impl Planner {
 
     /// The rooms of the state's memories that end with a visit.
     pub fn end_state(&mut self) -> Vec<Room> {
+        self.layout.visit_rooms.push(self.visit_rooms.clone());
         std::mem::take(&mut self.visit_rooms)
     }
 
@@ -139,7 +144,7 @@ impl Planner {
 
         let blanks = &mut self.layout.blanks;
         let mut add_cell = || {
-            blanks.push(|| Box::new(M::default()));
+            blanks.push((kind, || Box::new(M::default())));
             blanks.len() - 1
         };
         let cell = match lasts {
@@ -151,7 +156,7 @@ impl Planner {
                 cell
             }
         };
-        self.layout.cell_by_user.insert(user, cell);
+        self.layout.cell_by_user.insert(user, (self.owner, cell));
         let (owner, room) = (self.owner, Room { cell, user });
         if let Some(&codec) = self.codecs.get(&kind) {
             let name = if repeats == 0 { name } else { format!("{} of {name}", repeats + 1) };

@@ -1,15 +1,22 @@
 //! What actions remember for each agent: laid out at load, and allocated with the agent.
 
 mod layout;
+mod saving;
+mod shelf;
 
 use std::any::Any;
 
-use fsm_core::save::{Restorer, Saver};
+use fsm_core::__private::Owner;
 
 pub(crate) use self::layout::{Codec, Codecs, Lasts, Layout, Memory, Planner, Room, Usage};
+use self::shelf::{Shelf, Shelved};
 
 /// One agent's cells.
-pub(crate) struct Memories(Box<[Cell]>);
+pub(crate) struct Memories {
+    cells: Box<[Cell]>,
+    /// Allocated when a visit that remembers something is first paused.
+    shelf: Option<Box<Shelf>>,
+}
 
 struct Cell {
     /// Whose memory the value is. To any other use the cell is blank.
@@ -19,12 +26,13 @@ struct Cell {
 
 impl Memories {
     pub fn new(layout: &Layout) -> Self {
-        Self(layout.blanks.iter().map(|blank| Cell { user: None, value: blank() }).collect())
+        let cells = layout.blanks.iter().map(|(_, blank)| Cell { user: None, value: blank() });
+        Self { cells: cells.collect(), shelf: None }
     }
 
     #[inline]
     pub fn get<M: Memory + Default>(&mut self, room: Room) -> Option<&mut M> {
-        let cell = self.0.get_mut(room.cell)?;
+        let cell = self.cells.get_mut(room.cell)?;
         let value = (&mut *cell.value as &mut dyn Any).downcast_mut()?;
         if cell.user.replace(room.user) != Some(room.user) {
             *value = M::default();
@@ -34,46 +42,29 @@ impl Memories {
 
     pub fn forget(&mut self, rooms: &[Room]) {
         for room in rooms {
-            if let Some(cell) = self.0.get_mut(room.cell) {
+            if let Some(cell) = self.cells.get_mut(room.cell) {
                 cell.user = None;
             }
         }
     }
 
-    /// Takes over the memories whose uses are also in `layout`, which is our own.
-    pub fn inherit(&mut self, old: Self, layout: &Layout) {
-        for cell in old.0 {
-            if let Some(&own) = cell.user.and_then(|user| layout.cell_by_user.get(&user)) {
-                self.0[own] = cell;
+    /// Takes over the memories whose uses are also in `layout`, which is our own. `depth` gives the new depth
+    /// of each visit that goes on.
+    pub fn inherit(
+        &mut self,
+        old: Self,
+        layout: &Layout,
+        depth: &dyn Fn(Owner, usize) -> Option<usize>,
+    ) {
+        let place = |cell: &Cell| layout.cell_by_user.get(&cell.user?).copied();
+        for cell in old.cells {
+            if let Some((_, own)) = place(&cell) {
+                self.cells[own] = cell;
             }
         }
-    }
-
-    #[inline]
-    pub fn save(&self, layout: &Layout, saver: &mut Saver<'_>) {
-        for saved in &layout.saved {
-            let cell = &self.0[saved.room.cell];
-            let saver = saver.__of(saved.owner);
-            if cell.user == Some(saved.room.user)
-                && (saved.lasts == Lasts::Life || saver.is_active())
-            {
-                (saved.codec.save)(&*cell.value, &saved.name, saver);
-            }
-        }
-    }
-
-    #[inline]
-    pub fn restore(&mut self, layout: &Layout, restorer: &mut Restorer<'_>) {
-        for saved in &layout.saved {
-            let Some(restorer) = restorer.__of(saved.owner) else { continue };
-            let cell = &mut self.0[saved.room.cell];
-            // The cell of a visit that has not survived may be an active state's.
-            let is_alive = saved.lasts == Lasts::Life || restorer.is_active();
-            if is_alive && (saved.codec.restore)(&mut *cell.value, &saved.name, restorer).is_some()
-            {
-                cell.user = Some(saved.room.user);
-            } else if cell.user == Some(saved.room.user) {
-                cell.user = None;
+        for old in old.shelf.into_iter().flat_map(|shelf| shelf.0) {
+            if let Some(((owner, _), depth)) = place(&old.cell).zip(depth(old.owner, old.depth)) {
+                self.shelf.get_or_insert_default().0.push(Shelved { owner, depth, ..old });
             }
         }
     }
@@ -81,11 +72,15 @@ impl Memories {
 
 impl Clone for Memories {
     fn clone(&self) -> Self {
-        Self(self.0.clone())
+        let mut copy = Self { cells: self.cells.clone(), shelf: None };
+        copy.copy_shelf(self);
+        copy
     }
 
+    #[inline]
     fn clone_from(&mut self, source: &Self) {
-        self.0.clone_from(&source.0);
+        self.cells.clone_from(&source.cells);
+        self.copy_shelf(source);
     }
 }
 

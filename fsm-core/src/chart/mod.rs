@@ -5,7 +5,7 @@ mod query;
 use core::fmt;
 use core::time::Duration;
 
-pub use crate::chart_data::History;
+pub use crate::chart_data::{History, Target};
 use crate::chart_data::{Node, RuleKind};
 use crate::hook::Hook;
 use crate::id::{DelayId, Owner, RuleId};
@@ -31,16 +31,30 @@ pub struct Chart<E: FsmKey> {
     pub(crate) handle: E::__Handle,
 }
 
-/// A transition that a chart declares.
+/// A transition that a chart declares, to a state that it names. [`AnyRule`] covers pops too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Rule<'a, E> {
-    /// Its position in [`Chart::rules`].
+    /// Its position in [`Chart::all_rules`].
     pub index: usize,
     /// The state that declares it; `None` for a rule from anywhere.
     pub from: Option<E>,
     /// Its target.
     pub to: E,
+    /// What takes it.
+    pub trigger: Trigger<'a>,
+}
+
+/// A transition that a chart declares, with what it does to the stack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct AnyRule<'a, E> {
+    /// Its position in [`Chart::all_rules`].
+    pub index: usize,
+    /// The state that declares it; `None` for a rule from anywhere.
+    pub from: Option<E>,
+    /// Where it leads.
+    pub to: Target<E>,
     /// What takes it.
     pub trigger: Trigger<'a>,
 }
@@ -168,6 +182,13 @@ impl<E: FsmKey> Chart<E> {
         self.data().time.exact_time
     }
 
+    /// A wait with no more than this left is over: 0.1 ms under `exact_time`, and otherwise zero.
+    #[must_use]
+    #[inline]
+    pub fn time_slack(&self) -> Duration {
+        Duration::from_nanos(self.slack())
+    }
+
     /// The hook whose calls advance time: [`Hook::Update`] or [`Hook::FixedUpdate`].
     #[must_use]
     #[inline(always)]
@@ -176,12 +197,17 @@ impl<E: FsmKey> Chart<E> {
     }
 
     /// Every declared transition: those from anywhere, and then each state's in chart order.
-    pub fn rules(&self) -> impl Iterator<Item = Rule<'_, E>> {
+    pub fn all_rules(&self) -> impl Iterator<Item = AnyRule<'_, E>> {
         let own = move |owner| self.rules_of(owner).filter_map(move |id| self.rule(owner, id));
         self.owners().flat_map(own)
     }
 
-    pub(crate) fn rule(&self, owner: Owner, id: RuleId) -> Option<Rule<'_, E>> {
+    /// Those that name a state, which is all but the pops.
+    pub fn rules(&self) -> impl Iterator<Item = Rule<'_, E>> {
+        self.all_rules().filter_map(AnyRule::named)
+    }
+
+    pub(crate) fn rule(&self, owner: Owner, id: RuleId) -> Option<AnyRule<'_, E>> {
         let rule = self.rule_data(id);
         let trigger = match rule.kind {
             RuleKind::To => Trigger::To,
@@ -191,8 +217,8 @@ impl<E: FsmKey> Chart<E> {
                 .map_or(Trigger::AfterComputed(&rule.label), Trigger::After),
             RuleKind::Done => Trigger::Done,
         };
-        let (from, to) = (self.key_of(owner), self.key_of(rule.to)?);
-        Some(Rule { index: id.index(), from, to, trigger })
+        let (from, to) = (self.key_of(owner), rule.to.try_map(|state| self.key_of(state))?);
+        Some(AnyRule { index: id.index(), from, to, trigger })
     }
 
     fn owner(&self, state: Option<E>) -> Option<Owner> {
@@ -201,6 +227,13 @@ impl<E: FsmKey> Chart<E> {
 
     fn owner_node(&self, state: Option<E>) -> Option<&Node> {
         self.owner(state).map(|owner| self.node_of(owner))
+    }
+}
+
+impl<'a, E> AnyRule<'a, E> {
+    pub(crate) fn named(self) -> Option<Rule<'a, E>> {
+        let Self { index, from, to, trigger } = self;
+        Some(Rule { index, from, to: to.state()?, trigger })
     }
 }
 

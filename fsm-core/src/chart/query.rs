@@ -3,7 +3,7 @@
 use core::iter::successors;
 
 use super::Chart;
-use crate::chart_data::{ChartData, Node, RuleData, RuleKind, Uses};
+use crate::chart_data::{ChartData, Node, RuleData, RuleKind, Target, Uses};
 use crate::id::{Cell, DelayId, Owner, RuleId, StateId};
 use crate::key::FsmKey;
 use crate::time::{SLACK, nanos};
@@ -140,13 +140,24 @@ impl<E: FsmKey> Chart<E> {
         shared != Some(a) && shared != Some(b) && self.node_of(shared.into()).parallel
     }
 
+    /// Whether a transition to one would exit the other, and not their parent.
+    pub(crate) fn share_a_place(&self, a: StateId, b: StateId) -> bool {
+        let (a, b) = (self.node(a), self.node(b));
+        a.parent == b.parent && a.slot == b.slot
+    }
+
+    /// A target as a rule writes it.
+    pub(crate) fn name_target(&self, target: Target<StateId>) -> Target<&str> {
+        target.map(|state| self.name_of(state))
+    }
+
     /// The rules of one kind that `owner` declares, each with its target.
     #[inline]
     pub(crate) fn declared(
         &self,
         owner: Owner,
         kind: RuleKind,
-    ) -> impl Iterator<Item = (RuleId, StateId)> {
+    ) -> impl Iterator<Item = (RuleId, Target<StateId>)> {
         self.rules_of(owner).filter_map(move |rule| {
             let data = self.rule_data(rule);
             (data.kind == kind).then_some((rule, data.to))
@@ -155,12 +166,14 @@ impl<E: FsmKey> Chart<E> {
 
     #[inline]
     pub(crate) fn declares(&self, owner: Owner, target: StateId) -> bool {
-        self.rules_of(owner).any(|rule| self.rule_data(rule).to == target)
+        self.rules_of(owner).any(|rule| target.is(self.rule_data(rule).to.state()))
     }
 
     /// The `done` that applies to `owner`: the state that declares it, the rule and its target.
     pub(crate) fn done_of(&self, owner: Owner) -> Option<(StateId, (RuleId, StateId))> {
-        let own = |state: StateId| self.declared(state.owner(), RuleKind::Done).next();
-        self.lineage(owner).find_map(|state| Some((state, own(state)?)))
+        self.lineage(owner).find_map(|state| {
+            let (rule, to) = self.declared(state.owner(), RuleKind::Done).next()?;
+            Some((state, (rule, to.state()?)))
+        })
     }
 }

@@ -2,6 +2,7 @@
 
 mod names;
 mod node;
+mod target;
 
 use alloc::borrow::Cow;
 use alloc::string::String;
@@ -9,6 +10,7 @@ use alloc::vec::Vec;
 
 pub(crate) use self::names::Names;
 pub use self::node::{History, Node, link};
+pub use self::target::Target;
 use crate::id::StateId;
 
 /// The most states in one chart.
@@ -33,7 +35,7 @@ pub struct RuleData {
     /// What takes it.
     pub kind: RuleKind,
     /// Its target.
-    pub to: StateId,
+    pub to: Target<StateId>,
     /// The pattern, condition or closure, as the user wrote it.
     pub label: Cow<'static, str>,
 }

@@ -73,7 +73,9 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, 'c,
             let Some(next) = next else { return self.end_pass::<H>() };
             state = next;
         };
-        if is_last && (!has_plans || self.expects_plans()) {
+        if is_last
+            && (!has_plans || (self.expects_plans() && (E::__FLAT || !self.run().has_pushes())))
+        {
             self.serve(origin);
             return self.end_pass::<H>();
         }
@@ -134,6 +136,12 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         let may = self.fsm.requests.any() || self.is_eventful;
         debug_assert!(may || self.fsm.waiting.is_none());
         may
+    }
+
+    /// Whether an exit may end paused visits.
+    pub(super) fn may_end_paused(&self) -> bool {
+        debug_assert!(self.is_eventful || !self.run().has_pushes());
+        self.is_eventful && self.run().has_pushes()
     }
 
     /// Whether the chart itself needs a schedule. Only then is dropping plans worth inlining.

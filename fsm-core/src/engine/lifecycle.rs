@@ -1,11 +1,13 @@
-//! Starting, stopping, reloading, and the global state.
+//! Starting, stopping, and the global state.
 
 use super::Call;
 use super::transition::Departure;
-use crate::id::{Owner, StateId};
+use crate::chart_data::Target;
+use crate::hook::Hook;
+use crate::id::Owner;
 use crate::key::FsmKey;
-use crate::observe::{FsmEvent, FsmObserver, RegistryEdit};
-use crate::run::request::{Origin, Request, Transition, Verb};
+use crate::observe::{FsmObserver, RegistryEdit};
+use crate::run::request::{Origin, Transition, Verb};
 use crate::run::{Global, Run};
 use crate::state_set::{FsmStateSet, toward};
 
@@ -21,49 +23,24 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         let transition = target.map(|target| Transition { verb: Verb::Set, target });
 
         let mut call = self.on_panic(Run::reset);
-        call.report_transition(None, transition, Origin::OUTSIDE);
+        call.report_transition(None, transition, Target::State, Origin::OUTSIDE);
         call.enter_global();
         call.disarm();
         let mut call = self.on_panic(Run::reset_if_stranded);
-        call.enter_states(Owner::Root);
+        call.enter_all(Owner::Root);
         call.disarm();
     }
 
     pub(super) fn stop(&mut self, origin: Origin) {
-        self.report_transition(Some(Owner::Root), None, origin);
+        self.report_transition(Some(Owner::Root), None, Target::State, origin);
         let mut call = self.on_panic(Run::reset_if_stranded);
-        call.exit_states(Owner::Root, Departure::default());
+        call.exit_all(Owner::Root, Departure::default());
         call.disarm();
         let mut call = self.on_panic(Run::reset);
         call.exit_global();
         call.disarm();
         self.fsm.run.reset();
         self.drop_waiting();
-    }
-
-    /// A transition onto another chart: exits the states that are lost, switches to `fitted`, and
-    /// enters those that it has unentered. `replace` must leave a state set of that chart.
-    pub(crate) fn reload(
-        &mut self,
-        is_lost: impl Fn(StateId) -> bool + Copy,
-        fitted: Run<E>,
-        replace: impl FnOnce(&mut S),
-    ) {
-        self.exit_states_where(Owner::Root, Departure::default(), is_lost);
-        *self.fsm.run = fitted;
-        replace(self.states);
-        self.report(|_| Some(FsmEvent::Reloaded));
-        self.enter_unentered();
-    }
-
-    /// A reload that keeps nothing: a running machine stops, and starts again on the new chart.
-    pub(crate) fn restart(&mut self, stopped: Run<E>, replace: impl FnOnce(&mut S)) {
-        let was_running = self.run().is_running();
-        self.perform(Request::Stop, Origin::OUTSIDE);
-        self.reload(|_| true, stopped, replace);
-        if was_running {
-            self.perform(Request::Start, Origin::OUTSIDE);
-        }
     }
 
     pub(super) fn switch_global(&mut self, enable: bool, origin: Origin) {
@@ -103,7 +80,8 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         if self.has_global() {
             self.exit(Owner::Root, Departure::default());
         } else {
-            self.after_exit(Owner::Root, None);
+            self.fsm.begin(Owner::Root, Hook::Exit);
+            self.after_exit(Owner::Root);
         }
         self.fsm.run.global = Global::Off;
     }

@@ -70,9 +70,9 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         let mut handled = has_hook && self.hook::<hook_type::Message>(owner);
         if handled {
             self.report(|chart| Some(FsmEvent::Handled { state: chart.key_of(owner), message }));
-        } else if let Some((rule, transition)) = self.on_rule(owner, message) {
+        } else if let Some((rule, request)) = self.on_rule(owner, message) {
             // The rule counts as the hook's last request.
-            self.fsm.request(transition.request());
+            self.fsm.request(request);
             (handled, origin.via) = (true, Via::Rule(rule));
         }
         if self.fsm.requests.any() {

@@ -8,9 +8,11 @@ mod lifecycle;
 mod message;
 mod panics;
 mod queue;
+mod reload;
 mod report;
 mod requests;
 mod rules;
+mod stack;
 mod timers;
 mod transition;
 mod update;
@@ -86,7 +88,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
         let fsm = &mut FsmControl::new(run, &mut waiting, 0, None);
         let mut call = Call { fsm, states, observer, ctx, steps: 0, is_eventful: true };
         if call.run().is_urgent() {
-            call.enter_unentered();
+            call.settle_owed();
         }
         let output = body(&mut call);
         call.close().map_or(Ok(output), |error| Err(*error))

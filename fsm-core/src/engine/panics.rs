@@ -1,4 +1,4 @@
-//! What a hook's panic leaves: states that are active and unentered, until the next call.
+//! What a hook's panic leaves: states that are active and are owed a hook, until the next call.
 
 use core::ops::{Deref, DerefMut};
 
@@ -9,6 +9,7 @@ use crate::observe::FsmObserver;
 use crate::run::Run;
 use crate::state_set::FsmStateSet;
 use crate::tuning::{inlined, out_of_line};
+use crate::visit::Owed;
 
 pub(super) trait Repair<E: FsmKey>: Fn(&mut Run<E>) + Copy {}
 
@@ -21,21 +22,30 @@ pub(super) struct Armed<'r, 'a, 'm, 'c, E: FsmKey, S, O, F: Repair<E>> {
 }
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
-    /// Enters the unentered states in chart order, and runs all that follows.
+    /// Runs the owed hooks, and all that follows.
     #[cold]
-    pub(super) fn enter_unentered(&mut self) {
-        self.set_unset_timers();
-        if self.fsm.run.take_unentered(Owner::Root) && self.has_global() {
-            self.enter(Owner::Root);
-        }
-        let mut next = self.run().first_active();
-        while let Some(state) = next {
-            if self.fsm.run.take_unentered(state.owner()) {
-                self.enter(state.owner());
-            }
-            next = self.run().active_after(state);
-        }
+    pub(super) fn settle_owed(&mut self) {
+        self.run_owed_hooks();
         self.run_waiting();
+    }
+
+    /// Enters the unentered states and resumes the paused ones, in chart order.
+    pub(super) fn run_owed_hooks(&mut self) {
+        self.set_unset_timers();
+        let mut next = Some(Owner::Root);
+        while let Some(owner) = next {
+            match self.fsm.run.take_owed(owner) {
+                Some(_) if owner == Owner::Root && !self.has_global() => {}
+                Some(Owed::Enter) => self.enter(owner),
+                Some(Owed::Resume) => self.resume(owner),
+                None => {}
+            }
+            let run = self.run();
+            next = owner
+                .state()
+                .map_or(run.first_active(), |it| run.active_after(it))
+                .map(Owner::State);
+        }
     }
 }
 
@@ -62,10 +72,21 @@ impl<E: FsmKey> Run<E> {
         let mut next = self.next_within(top, state);
         while let Some(state) = next {
             if moves(state) {
-                self.mark_unentered(state.owner());
+                self.strand(state);
             }
             next = self.next_within(top, state);
         }
+    }
+
+    /// After a panic in the exit of a paused visit, which is now active at or below `paused`.
+    pub(super) fn strand_beyond(&mut self, paused: StateId, top: Owner) {
+        let last = self.last_leaf(paused);
+        self.change_within(paused.owner(), Self::remember);
+        self.strand_after(last, top, |_| true);
+    }
+
+    pub(super) fn strand(&mut self, state: StateId) {
+        self.owe(state.owner(), Owed::Enter);
     }
 
     /// After a panic in a start or a stop, which no later call takes up again.

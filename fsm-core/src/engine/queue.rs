@@ -17,7 +17,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             return;
         }
         if self.all_can_exit(route.exited, target) {
-            self.carry_out(transition.request(), origin, Timing::Plain);
+            self.carry_out(Request::Go(Verb::Set, target), origin, Timing::Plain);
         } else {
             let lasts = match timing {
                 Timing::Within(nanos) => Some(nanos.saturating_add(self.chart().slack())),

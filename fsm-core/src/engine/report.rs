@@ -1,9 +1,12 @@
 //! Refusals, and the one seam through which the engine tells what it does.
 
+use core::mem::take;
+
 use super::Call;
-use crate::chart::Chart;
-use crate::chart_data::RuleKind;
+use crate::chart::{AnyRule, Chart};
+use crate::chart_data::{RuleKind, Target};
 use crate::error::FsmError;
+use crate::hook::Hook;
 use crate::id::{Owner, RuleId, StateId};
 use crate::key::FsmKey;
 use crate::observe::{Cause, FsmEvent, FsmObserver, FsmView};
@@ -28,16 +31,25 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         &mut self,
         exited: Option<Owner>,
         transition: Option<Transition>,
+        how: fn(E) -> Target<E>,
         origin: Origin,
     ) {
         if self.observer.is_listening() {
             let (run, chart) = (&*self.fsm.run, &self.fsm.run.chart);
-            let rule = exited.and(transition).and_then(|it| rule_taken(run, it, origin));
+            let to = chart.key_of(transition.map(|it| it.target));
+            let target = to.map(how);
+            // A `to` list names where code may go, and a pop needs none.
+            let has_rule = target != Some(Target::Pop) || matches!(origin.via, Via::Rule(_));
+            let rule = exited.and(transition).filter(|_| has_rule);
+            let rule = rule.and_then(|it| rule_taken(run, it, origin));
+            let any_rule = rule.and_then(|(owner, rule)| chart.rule(owner, rule));
             let event = FsmEvent::Transition {
                 from: chart.key_of(exited.and_then(|exited| run.current(exited))),
-                to: chart.key_of(transition.map(|it| it.target)),
+                to,
                 cause: cause(chart, origin),
-                rule: rule.and_then(|(owner, rule)| chart.rule(owner, rule)),
+                rule: any_rule.and_then(AnyRule::named),
+                target,
+                any_rule,
             };
             self.observer.observe(&event, FsmView::new(run));
         }
@@ -52,6 +64,32 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             Some(FsmEvent::Refused { to, cause, error: &error })
         });
         Waiting::open(self.fsm.waiting, &mut *self.fsm.run).fail(error);
+    }
+
+    /// Tells what the hook that has just run did beside its requests: what its inner machines did, and
+    /// how it failed.
+    pub(super) fn report_outcome(&mut self, owner: Owner, hook: Hook) {
+        let has_failed = self.fsm.waiting.as_ref().is_some_and(|it| !it.failures.is_empty());
+        if has_failed || self.run().has_relayed() {
+            self.report_relayed_and_failures(owner, hook);
+        }
+    }
+
+    #[cold]
+    fn report_relayed_and_failures(&mut self, owner: Owner, hook: Hook) {
+        let state = self.chart().key_of(owner);
+        if self.run().has_relayed() {
+            let mut relayed = take(self.fsm.run.relayed_mut());
+            for (inner, hook) in relayed.drain(..) {
+                self.report(|_| Some(FsmEvent::Inner { state, inner: &inner, hook }));
+            }
+            *self.fsm.run.relayed_mut() = relayed;
+        }
+        for error in take(&mut Waiting::open(self.fsm.waiting, self.fsm.run).failures) {
+            let error = FsmError::Failed { state, hook, error, chart: self.chart().clone() };
+            self.report(|_| Some(FsmEvent::Failed { error: &error }));
+            Waiting::open(self.fsm.waiting, self.fsm.run).fail(error);
+        }
     }
 
     pub(super) fn refuse_missing(&mut self, leaf: StateId, to: Option<StateId>, origin: Origin) {
@@ -98,7 +136,8 @@ fn rule_taken<E: FsmKey>(
     // Code may be permitted by several `to` lists. The nearest to whoever asked is credited.
     let nearest_first = chart.lineage(origin.owner).chain(run.active()).map(Owner::State);
     nearest_first.chain([Owner::Root]).find_map(|owner| {
-        let (rule, _) = chart.declared(owner, RuleKind::To).find(|&(_, to)| to == target)?;
+        let mut listed = chart.declared(owner, RuleKind::To);
+        let (rule, _) = listed.find(|&(_, to)| to == Target::State(target))?;
         Some((owner, rule))
     })
 }

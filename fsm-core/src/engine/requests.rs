@@ -5,6 +5,7 @@
 //! messages, since `serve` runs in the middle of a pass or a delivery.
 
 use super::Call;
+use crate::chart_data::Target;
 use crate::error::{FsmError, STEP_LIMIT};
 use crate::hook::Hook;
 use crate::id::{Owner, StateId};
@@ -53,6 +54,11 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         }
     }
 
+    /// Pops for the outside, if anything is paused.
+    pub(crate) fn pop_latest(&mut self) {
+        self.perform(self.run().request_for(Owner::Root, Verb::Set, Target::Pop), Origin::OUTSIDE);
+    }
+
     /// Leaves the requests of the hook that has just run waiting, as one batch.
     pub(super) fn leave_waiting(&mut self, origin: Origin) {
         let run = &mut *self.fsm.run;
@@ -61,6 +67,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         }
         if let Some(waiting) = self.fsm.waiting {
             waiting.end_batch();
+            self.report_outcome(origin.owner, self.fsm.requests.hook);
         }
     }
 
@@ -86,6 +93,10 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     #[inline(never)]
     pub(super) fn carry_out(&mut self, request: Request, origin: Origin, timing: Timing) {
         let (is_running, chart) = (self.run().is_running(), || self.chart().clone());
+        let overdue = match timing {
+            Timing::Overdue(nanos) if self.chart().has_exact_time() => nanos,
+            _ => 0,
+        };
         match request {
             Request::ForeignKey => {
                 self.refuse(FsmError::ForeignKey { chart: chart() }, None, origin);
@@ -94,15 +105,16 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             Request::Go(Verb::Set, target) if !is_running => {
                 self.start_at(target.owner());
             }
-            Request::Start | Request::NoPrevious => {}
+            Request::Start | Request::Nowhere => {}
             _ if !is_running => {}
             Request::Go(verb, target) => {
-                let overdue = match timing {
-                    Timing::Overdue(nanos) if self.chart().has_exact_time() => nanos,
-                    _ => 0,
-                };
                 self.transition(Transition { verb, target }, origin, overdue);
             }
+            Request::Push(verb, target) => self.push(Transition { verb, target }, origin, overdue),
+            Request::Reset(verb, target) => {
+                self.reset(Transition { verb, target }, origin, overdue);
+            }
+            Request::Pop(top) => self.pop(top, origin, overdue),
             Request::Queue(target) => self.queue(target, origin, timing),
             Request::Stop => self.stop(origin),
             Request::EnableGlobal => self.switch_global(true, origin),

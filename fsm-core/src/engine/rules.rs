@@ -7,7 +7,7 @@ use crate::id::{DelayId, Owner, RuleId, StateId};
 use crate::key::{FsmKey, RuleSearch};
 use crate::observe::FsmObserver;
 use crate::run::Run;
-use crate::run::request::Transition;
+use crate::run::request::Request;
 use crate::state_set::FsmStateSet;
 use crate::tuning::inlined;
 
@@ -22,7 +22,7 @@ struct FirstMatch<'a, E: FsmKey> {
 impl<E: FsmKey> RuleSearch for FirstMatch<'_, E> {
     fn takes(&mut self, rule: RuleId, holds: bool) -> bool {
         let Self { run, owner, kind } = *self;
-        holds && run.hindrance(Transition::of_rule(owner, kind, rule, &run.chart)).is_none()
+        holds && run.hindrance(run.rule_request(owner, kind, rule)).is_none()
     }
 }
 
@@ -30,22 +30,18 @@ impl<E: FsmKey> RuleSearch for FirstMatch<'_, E> {
 #[inlined]
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// The first `when` rule of `owner` that matches.
-    pub(super) fn when_rule(&self, owner: Owner) -> Option<(RuleId, Transition)> {
+    pub(super) fn when_rule(&self, owner: Owner) -> Option<(RuleId, Request)> {
         let (run, kind) = (self.run(), RuleKind::When);
         let rule = E::__when(owner, self.ctx, self.fsm, &mut FirstMatch { run, owner, kind })?;
-        Some((rule, Transition::of_rule(owner, kind, rule, self.chart())))
+        Some((rule, run.rule_request(owner, kind, rule)))
     }
 
     /// The first `on` rule of `owner` that matches.
-    pub(super) fn on_rule(
-        &self,
-        owner: Owner,
-        message: &E::Message,
-    ) -> Option<(RuleId, Transition)> {
+    pub(super) fn on_rule(&self, owner: Owner, message: &E::Message) -> Option<(RuleId, Request)> {
         let (run, kind) = (self.run(), RuleKind::On);
         let rule =
             E::__on(owner, message, self.ctx, self.fsm, &mut FirstMatch { run, owner, kind })?;
-        Some((rule, Transition::of_rule(owner, kind, rule, self.chart())))
+        Some((rule, run.rule_request(owner, kind, rule)))
     }
 
     /// Comes just before `on_enter`.

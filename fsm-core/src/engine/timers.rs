@@ -4,7 +4,7 @@ use super::Call;
 use crate::error::STEP_LIMIT;
 use crate::key::FsmKey;
 use crate::observe::FsmObserver;
-use crate::run::request::{Origin, Request, Timing, Verb, Via};
+use crate::run::request::{Origin, Timing, Verb, Via};
 use crate::state_set::FsmStateSet;
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
@@ -18,11 +18,12 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             let origin = Origin { owner, via: timer.rule.map_or(Via::Timer, Via::Rule) };
             // A long frame must not end a timer that repeats, so one that meets the limit stays.
             if self.chart().has_exact_time() && self.steps == STEP_LIMIT {
-                self.count_step(owner, Some(timer.target), origin);
+                self.count_step(owner, timer.target.state(), origin);
                 return;
             }
             let timing = Timing::Overdue(self.fsm.run.spend(owner, timer).min(most_overdue));
-            self.perform_timed(Request::Go(Verb::Set, timer.target), origin, timing);
+            let request = self.run().request_for(owner, Verb::Set, timer.target);
+            self.perform_timed(request, origin, timing);
         }
     }
 }

@@ -1,13 +1,14 @@
 //! A transition: check, exit, switch, enter. A start, a stop and a reload take the same steps.
 
 use super::Call;
+use crate::chart_data::Target;
 use crate::error::FsmError;
 use crate::hook::Hook;
 use crate::id::{Owner, StateId};
 use crate::key::FsmKey;
 use crate::observe::FsmObserver;
-use crate::run::Route;
 use crate::run::request::{Origin, Request, Transition, Verb, Via};
+use crate::run::{Route, Run};
 use crate::state::hook_type;
 use crate::state_set::{FsmStateSet, toward};
 use crate::tuning::{both, inlined};
@@ -15,9 +16,9 @@ use crate::tuning::{both, inlined};
 /// What the exits of one transition share. The default is that of a stop.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Departure {
-    target: Option<StateId>,
+    pub(super) target: Option<StateId>,
     /// In nanoseconds.
-    overdue: u64,
+    pub(super) overdue: u64,
 }
 
 #[inlined(in_release)]
@@ -27,20 +28,24 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     pub(super) fn transition(&mut self, transition: Transition, origin: Origin, overdue: u64) {
         let Transition { verb, target } = transition;
         let Some(route) = self.run().route_for(origin.owner, target) else { return };
-        let (exited, entered) = (route.exited.owner(), route.entered.owner());
+        let exited = route.exited.owner();
         if both(route.exited == target, verb == Verb::Change)
             || !self.admits(route, transition, origin)
             || !self.count_step(exited, Some(target), origin)
         {
             return;
         }
-        self.report_transition(Some(exited), Some(transition), origin);
-        self.exit_states(exited, Departure { target: Some(target), overdue });
+        self.report_transition(Some(exited), Some(transition), Target::State, origin);
+        self.exit_states(exited, Departure { target: Some(target), overdue }, |_, _| true);
+        self.switch(route, target, overdue);
+        self.enter_states(route.entered.owner());
+    }
+
+    pub(super) fn switch(&mut self, route: Route, target: StateId, overdue: u64) {
         self.fsm.run.switch(route, toward(target.owner(), &*self.states));
         if overdue > 0 {
             self.fsm.run.give_head_start(route.entered, overdue);
         }
-        self.enter_states(entered);
     }
 
     /// Whether the transition is declared and its leaves are registered. If not, it is refused.
@@ -65,23 +70,23 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         true
     }
 
-    /// Exits the active states at and below `top`, in reverse chart order.
-    pub(super) fn exit_states(&mut self, top: Owner, departure: Departure) {
-        self.exit_states_where(top, departure, |_| true);
-    }
-
-    pub(super) fn exit_states_where(
+    /// Exits the active states at and below `top` that `is_entered`, in reverse chart order. What is
+    /// paused under them ends.
+    pub(super) fn exit_states(
         &mut self,
         top: Owner,
         departure: Departure,
-        is_left: impl Fn(StateId) -> bool + Copy,
+        is_entered: impl Fn(&Run<E>, StateId) -> bool,
     ) {
         let mut next = self.run().last_within(top);
         while let Some(state) = next {
-            if is_left(state) {
-                let mut call = self.on_panic(move |run| run.strand_after(state, top, is_left));
+            if is_entered(self.run(), state) {
+                let mut call = self.on_panic(move |run| run.strand_after(state, top, |_| true));
                 call.exit(state.owner(), departure);
                 call.disarm();
+            }
+            if state.owner() != top && self.may_end_paused() {
+                self.rarely(move |call| call.end_paused(state, top, departure));
             }
             next = self.run().prior_within(top, state);
         }
@@ -117,7 +122,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             self.fsm.start_cooldown(state, self.ctx, departure.overdue);
         }
         if self.may_have_loose_ends() {
-            self.rarely(move |call| call.after_exit(owner, call.fsm.requests.last()));
+            self.rarely(move |call| call.after_exit(owner));
         } else if self.expects_plans() {
             self.fsm.run.end_visit(owner);
         } else {
@@ -127,19 +132,44 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
 }
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
-    /// Refuses what `on_exit` requested, and drops what the visit had planned or left waiting.
-    pub(super) fn after_exit(&mut self, owner: Owner, request: Option<Request>) {
-        if let Some(request) = request {
-            let error = match self.chart().key_of(owner) {
-                Some(state) => FsmError::RequestInExit { state, chart: self.chart().clone() },
-                None => FsmError::RequestInGlobalExit,
-            };
-            self.refuse(error, request.target(), Origin::hook(owner, Hook::Exit));
-        }
+    /// [`exit_states`](Self::exit_states), compiled once for all but the ordinary transition.
+    #[inline(never)]
+    pub(super) fn exit_all(&mut self, top: Owner, departure: Departure) {
+        self.exit_states(top, departure, |run, state| !run.is_unentered(state.owner()));
+    }
+
+    /// The same for [`enter_states`](Self::enter_states).
+    #[inline(never)]
+    pub(super) fn enter_all(&mut self, top: Owner) {
+        self.enter_states(top);
+    }
+
+    /// Drops what the visit had planned or left waiting.
+    pub(super) fn after_exit(&mut self, owner: Owner) {
+        self.after_leaving(owner, Hook::Exit);
         self.fsm.run.end_visit(owner);
+    }
+
+    /// Refuses what `on_exit` or `on_pause` requested, and lets the visit's earlier requests lapse.
+    pub(super) fn after_leaving(&mut self, owner: Owner, hook: Hook) {
         if let Some(waiting) = self.fsm.waiting {
             waiting.end_batch();
             waiting.lapse(owner);
+            self.report_outcome(owner, hook);
         }
+        if let Some(request) = self.fsm.requests.last() {
+            self.refuse_leaving(request, Origin::hook(owner, hook));
+        }
+    }
+
+    #[cold]
+    fn refuse_leaving(&mut self, request: Request, origin: Origin) {
+        let (state, chart) = (self.chart().key_of(origin.owner), self.chart().clone());
+        let error = match state {
+            _ if origin.via == Via::Hook(Hook::Pause) => FsmError::RequestInPause { state, chart },
+            Some(state) => FsmError::RequestInExit { state, chart },
+            None => FsmError::RequestInGlobalExit,
+        };
+        self.refuse(error, request.target(), origin);
     }
 }

@@ -35,7 +35,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         self.report_tick::<H>();
         if self.run().is_urgent() {
             self.drop_expired();
-            self.enter_unentered();
+            self.settle_owed();
         }
         if !self.run().is_running() {
             return;
@@ -95,9 +95,9 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         }
         if (!has_hook || self.fsm.requests.last().is_none())
             && self.is_clock::<H>()
-            && let Some((rule, transition)) = self.when_rule(owner)
+            && let Some((rule, request)) = self.when_rule(owner)
         {
-            self.fsm.requests.set_last(transition.request());
+            self.fsm.requests.set_last(request);
             return Origin { owner, via: Via::Rule(rule) };
         }
         Origin::hook(owner, H::HOOK)

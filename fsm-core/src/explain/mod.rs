@@ -33,10 +33,10 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::time::Duration;
 
-use crate::chart::{Chart, Rule};
+use crate::chart::{AnyRule, Chart};
 use crate::key::FsmKey;
 use crate::manager::FsmManager;
-use crate::observe::{QueuedInfo, TimerInfo};
+use crate::observe::{AnyTimer, QueuedInfo};
 use crate::state::FsmControl;
 use crate::state_set::FsmStateSet;
 
@@ -55,7 +55,7 @@ pub struct Explanation<'a, E: FsmKey> {
 #[non_exhaustive]
 pub struct JudgedRule<'a, E> {
     /// The rule.
-    pub rule: Rule<'a, E>,
+    pub rule: AnyRule<'a, E>,
     /// What comes of it.
     pub verdict: Verdict<E>,
     /// The parts of a brain's condition, if it has several and is tried.
@@ -76,7 +76,7 @@ pub enum Verdict<E> {
     TargetActive,
     /// It holds, but its target is cooling for this long. The search goes on.
     Cooling(Duration),
-    /// It holds, but its target is active and has a cooldown. The search goes on.
+    /// It holds, but its target has a cooldown, and would be exited and entered again. The search goes on.
     WouldRestart,
     /// It holds and ends the search, but is refused, since this leaf has no state.
     NotRegistered(E),
@@ -86,6 +86,10 @@ pub enum Verdict<E> {
     StateLeft,
     /// It is not tried, since a state further in takes the message.
     HandledBelow,
+    /// It holds, but is a pop, and nothing within its reach is paused. The search goes on.
+    NothingToPop,
+    /// It holds and ends the search, but is a push that is refused, since the stack is full.
+    StackFull,
 }
 
 /// One decision within a condition.
@@ -122,15 +126,21 @@ pub enum Wait<'a, E> {
     #[non_exhaustive]
     Timer {
         /// The timer.
-        timer: TimerInfo<E>,
+        timer: AnyTimer<E>,
         /// The `after` that set it, unless a hook did.
-        rule: Option<Rule<'a, E>>,
+        rule: Option<AnyRule<'a, E>>,
     },
     /// The timer of an `after` has fired or been cancelled, as have those of any other `after` to its target.
     #[non_exhaustive]
     Spent {
         /// The `after`.
-        rule: Rule<'a, E>,
+        rule: AnyRule<'a, E>,
+    },
+    /// A push has paused a state, and all below it, until a pop.
+    #[non_exhaustive]
+    Paused {
+        /// The outermost of them.
+        state: E,
     },
 }
 
@@ -142,11 +152,11 @@ impl<'a, E: FsmKey> Explanation<'a, E> {
     }
 
     /// Those that would fire, in order.
-    pub fn firing(&self) -> impl Iterator<Item = Rule<'a, E>> {
+    pub fn firing(&self) -> impl Iterator<Item = AnyRule<'a, E>> {
         self.rules.iter().filter(|it| it.verdict == Verdict::Fires).map(|it| it.rule)
     }
 
-    /// What the states wait for, then the queued states, and then the timers, soonest first.
+    /// What the states wait for, then the queued states, the timers, soonest first, and the pushes, latest first.
     #[must_use]
     pub fn waits(&self) -> &[Wait<'a, E>] {
         &self.waits

@@ -10,10 +10,11 @@ use core::time::Duration;
 use super::{JudgedRule, Part, Verdict};
 use crate::chart::Chart;
 use crate::chart_data::RuleKind;
+use crate::error::STACK_LIMIT;
 use crate::hook::Hook;
 use crate::id::{Owner, RuleId, StateId};
 use crate::key::{FsmKey, RuleSearch};
-use crate::run::request::{Transition, Verb};
+use crate::run::request::{Request, Verb};
 use crate::run::{Hindrance, Run};
 use crate::state::FsmControl;
 use crate::state_set::{FsmStateSet, toward};
@@ -39,14 +40,15 @@ struct NotedSearch<'a, 'r, E: FsmKey> {
 
 impl<E: FsmKey> RuleSearch for NotedSearch<'_, '_, E> {
     fn takes(&mut self, rule: RuleId, holds: bool) -> bool {
-        let transition = Transition::of_rule(self.owner, self.kind, rule, &self.run.chart);
-        let hindrance = self.run.hindrance(transition).filter(|_| holds);
+        let request = self.run.rule_request(self.owner, self.kind, rule);
+        let hindrance = self.run.hindrance(request).filter(|_| holds);
         for it in self.judged.iter_mut().filter(|it| it.rule.index == rule.index()) {
             it.verdict = match hindrance {
                 Some(Hindrance::Cooling { nanos_left }) => {
                     Verdict::Cooling(Duration::from_nanos(nanos_left))
                 }
                 Some(Hindrance::WouldRestart) => Verdict::WouldRestart,
+                Some(Hindrance::NothingToPop) => Verdict::NothingToPop,
                 None if it.verdict == Verdict::OtherMessage => Verdict::DoesNotHold,
                 // Another alternative of its pattern may have come further.
                 None => it.verdict,
@@ -78,6 +80,13 @@ pub(super) fn judge<'a, E: FsmKey>(
 impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
     fn active(&self) -> Vec<StateId> {
         self.fsm.run.active().collect()
+    }
+
+    /// The active states at and below `top`, in the order in which they would exit.
+    fn innermost_first(&self, top: StateId) -> Vec<StateId> {
+        let mut states: Vec<_> = self.fsm.run.within(top.owner()).collect();
+        states.reverse();
+        states
     }
 
     fn pass(&mut self) {
@@ -137,31 +146,75 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
             }
         }
         let Some(rule) = taken else { return false };
-        let verdict = self.make(Transition::of_rule(owner, self.kind, rule, self.chart));
+        let verdict = self.make(self.fsm.run.rule_request(owner, self.kind, rule));
         for it in self.judged[first..].iter_mut().filter(|it| it.rule.index == rule.index()) {
             it.verdict = verdict;
         }
         true
     }
 
-    fn make(&mut self, Transition { verb, target }: Transition) -> Verdict<E> {
-        let (run, course) = (&*self.fsm.run, toward(target.owner(), self.states));
-        let route =
-            run.route(target).filter(|route| route.exited != target || verb != Verb::Change);
-        let Some(route) = route else { return Verdict::TargetActive };
+    fn make(&mut self, request: Request) -> Verdict<E> {
+        let run = &*self.fsm.run;
+        let (verb, target, route) = match request {
+            Request::Go(verb, target) | Request::Push(verb, target) => {
+                (verb, target, run.route(target))
+            }
+            Request::Reset(verb, target) => (verb, target, run.reset_route(target)),
+            Request::Pop(top) => {
+                return self.pop(top).map_or(Verdict::NothingToPop, |()| Verdict::Fires);
+            }
+            _ => return Verdict::NothingToPop,
+        };
+        let route = route.filter(|_| verb != Verb::Change || !run.is_active(target));
+        let (Some(route), course) = (route, toward(target.owner(), self.states)) else {
+            return Verdict::TargetActive;
+        };
         if let Some(leaf) = self.chart.key_of(run.missing_leaf(route, course)) {
             return Verdict::NotRegistered(leaf);
+        } else if matches!(request, Request::Push(..)) && run.pushes().len() >= STACK_LIMIT {
+            return Verdict::StackFull;
         }
         self.fsm.target = Some(target);
-        for state in self.active().into_iter().rev() {
-            if self.chart.contains(route.exited, state) {
-                self.fsm.begin(state.owner(), Hook::Exit);
-                self.fsm.start_cooldown(state, self.ctx, 0);
-                self.fsm.run.end_visit(state.owner());
-                self.exited.push(state);
-            }
+        self.exited.extend(self.innermost_first(route.exited));
+        match request {
+            Request::Push(..) => self.fsm.run.put_aside(route.exited, 0),
+            _ => self.exit(route.exited),
+        }
+        if matches!(request, Request::Reset(..)) {
+            self.end_paused(route.exited);
         }
         self.fsm.run.switch(route, course);
         Verdict::Fires
+    }
+
+    fn pop(&mut self, top: StateId) -> Option<()> {
+        let run = &*self.fsm.run;
+        let (index, exited) = (run.push_in_place_of(top)?, run.visit(top).state?);
+        self.fsm.target = run.pushes()[index].first_leaf();
+        self.exited.extend(self.innermost_first(exited));
+        self.exit(exited);
+        self.fsm.run.switch_back(index, exited, 0);
+        Some(())
+    }
+
+    fn exit(&mut self, top: StateId) {
+        for state in self.innermost_first(top) {
+            self.fsm.begin(state.owner(), Hook::Exit);
+            self.fsm.start_cooldown(state, self.ctx, 0);
+            self.fsm.run.end_visit(state.owner());
+            if state != top {
+                self.end_paused(state);
+            }
+        }
+    }
+
+    fn end_paused(&mut self, exited: StateId) {
+        let ended = self.fsm.run.ended_within(exited);
+        while let Some(index) = self.fsm.run.push_in_place_of(exited)
+            && let Some(paused) = self.fsm.run.bring_back(index)
+        {
+            self.exit(paused);
+            self.fsm.run.put_back(exited, &ended);
+        }
     }
 }

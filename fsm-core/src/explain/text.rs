@@ -3,9 +3,9 @@
 use core::fmt::{self, Formatter};
 
 use super::{Explanation, JudgedRule, Part, Verdict, Wait};
-use crate::chart::Rule;
+use crate::chart::{AnyRule, Target};
 use crate::key::FsmKey;
-use crate::observe::{QueuedInfo, TimerInfo};
+use crate::observe::{AnyTimer, QueuedInfo};
 
 impl<E: FsmKey> fmt::Display for Explanation<'_, E> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -32,14 +32,18 @@ impl<E: FsmKey> Explanation<'_, E> {
         state.map_or(otherwise, |state| self.chart.name(state))
     }
 
-    fn write_rule(&self, rule: &Rule<'_, E>, f: &mut Formatter<'_>) -> fmt::Result {
-        let (from, to) = (self.name(rule.from, "anywhere"), self.chart.name(rule.to));
+    fn target(&self, target: Target<E>) -> Target<&str> {
+        target.map(|state| self.chart.name(state))
+    }
+
+    fn write_rule(&self, rule: &AnyRule<'_, E>, f: &mut Formatter<'_>) -> fmt::Result {
+        let (from, to) = (self.name(rule.from, "anywhere"), self.target(rule.to));
         write!(f, "{from} -> {to}, {}: ", rule.trigger)
     }
 
     fn write_judged(&self, judged: &JudgedRule<'_, E>, f: &mut Formatter<'_>) -> fmt::Result {
         let JudgedRule { rule, verdict, parts } = judged;
-        let (from, to) = (self.name(rule.from, "anywhere"), self.chart.name(rule.to));
+        let (from, to) = (self.name(rule.from, "anywhere"), self.name(rule.to.state(), ""));
         self.write_rule(rule, f)?;
         match *verdict {
             Verdict::Fires => f.write_str("fires"),
@@ -47,10 +51,12 @@ impl<E: FsmKey> Explanation<'_, E> {
             Verdict::DoesNotHold => f.write_str("does not hold"),
             Verdict::TargetActive => write!(f, "holds, but {to} is active"),
             Verdict::Cooling(left) => write!(f, "holds, but {to} is cooling for {left:?}"),
-            Verdict::WouldRestart => write!(f, "holds, but {to} is active and has a cooldown"),
+            Verdict::WouldRestart => write!(f, "holds, but {to} would restart, and has a cooldown"),
             Verdict::NotRegistered(leaf) => {
                 write!(f, "holds, but {} has no state", self.chart.name(leaf))
             }
+            Verdict::NothingToPop => f.write_str("holds, but nothing is paused"),
+            Verdict::StackFull => f.write_str("holds, but the stack is full"),
             Verdict::EarlierRuleHolds => f.write_str("not tried, since a rule before it holds"),
             Verdict::StateLeft => write!(f, "not tried, since {from} is left first"),
             Verdict::HandledBelow => {
@@ -75,13 +81,14 @@ impl<E: FsmKey> Explanation<'_, E> {
                     None => f.write_str(": can go"),
                 }
             }
-            Wait::Timer { timer: TimerInfo { state, to, left }, rule } => {
+            Wait::Timer { timer: AnyTimer { state, to, left }, rule } => {
                 match rule {
                     Some(rule) => self.write_rule(&rule, f),
-                    None => write!(f, "{} -> {}, by a timer: ", name(state), name(Some(to))),
+                    None => write!(f, "{} -> {}, by a timer: ", name(state), self.target(to)),
                 }?;
                 write!(f, "due in {left:?}")
             }
+            Wait::Paused { state } => write!(f, "{} is paused until a pop", name(Some(state))),
             Wait::Spent { rule } => {
                 self.write_rule(&rule, f)?;
                 f.write_str("its timer has fired or been cancelled")

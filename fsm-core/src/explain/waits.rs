@@ -43,6 +43,8 @@ pub(super) fn list<'a, E: FsmKey>(
         let spent = spent.filter_map(|(rule, _)| chart.rule(state.owner(), rule));
         waits.extend(spent.map(|rule| Wait::Spent { rule }));
     }
+    let paused = run.pushes().iter().rev().filter_map(|push| chart.key_of(push.top()));
+    waits.extend(paused.map(|state| Wait::Paused { state }));
     waits
 }
 

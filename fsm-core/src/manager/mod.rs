@@ -1,6 +1,8 @@
 //! The public face of the engine.
 
 mod registry;
+mod relay;
+mod stack;
 
 use core::fmt;
 use core::time::Duration;
@@ -72,13 +74,14 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
         self.perform(ctx, Request::Start)
     }
 
-    /// Exits every active state and then the global state, and forgets the run.
+    /// Exits every state that is active or paused and then the global state, and forgets the run.
     ///
     /// # Errors
     ///
     /// [`RequestInExit`](FsmError::RequestInExit) if a hook asks for a transition. The machine
     /// stops all the same.
     pub fn stop(&mut self, ctx: &mut E::Context<'_>) -> Result<(), FsmError<E>> {
+        self.machine.run.forgo_resumes();
         self.perform(ctx, Request::Stop)
     }
 
@@ -296,7 +299,7 @@ impl<E: FsmKey, S, O> FsmManager<E, S, O> {
         self.active_states().filter(|&state| self.current_in(state) == Some(state))
     }
 
-    /// The times of all active states, the timers, what is queued and what is cooling.
+    /// The times of all active states, the timers, and what is queued, cooling or paused.
     #[must_use]
     #[inline]
     pub fn view(&self) -> FsmView<'_, E> {
@@ -340,7 +343,9 @@ impl<E: FsmKey, S, O> FsmManager<E, S, O> {
         &mut self.machine.observer
     }
 
-    pub(crate) fn map_observer<P>(self, map: impl FnOnce(O) -> P) -> FsmManager<E, S, P> {
+    /// The same machine, watched by what `map` makes of its observer, such as a pair.
+    #[must_use]
+    pub fn map_observer<P>(self, map: impl FnOnce(O) -> P) -> FsmManager<E, S, P> {
         let Machine { mut run, states, observer } = self.machine;
         run.is_restore_untold = false;
         FsmManager { machine: Machine { run, states, observer: map(observer) } }
@@ -373,9 +378,15 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O> fmt::Debug for FsmManager<E, S, O> {
         let registered = |&key: &E| chart.id(key).is_some_and(|it| self.states().__has(it.owner()));
         let name = |key| chart.name(key);
         let timers = view.timers().map(|timer| (name(timer.to), timer.left));
-        f.debug_struct("FsmManager")
+        let paused: Vec<_> = self.paused_states().map(name).collect();
+        let mut fields = f.debug_struct("FsmManager");
+        fields
             .field("chart", &chart.title())
-            .field("active", &view.active_states().map(name).collect::<Vec<_>>())
+            .field("active", &view.active_states().map(name).collect::<Vec<_>>());
+        if !paused.is_empty() {
+            fields.field("paused", &paused);
+        }
+        fields
             .field("previous", &self.previous_state().map(name))
             .field("time_in_state", &self.time_in_state())
             .field("timers", &timers.collect::<Vec<_>>())

@@ -36,7 +36,7 @@ impl<E: FsmKey, O: FsmObserver<E>> FsmManager<E, BoxedStates<E>, O> {
     /// # Errors
     ///
     /// [`AlreadyRegistered`](FsmError::AlreadyRegistered) if `key` has a state, and otherwise
-    /// [`StateActive`](FsmError::StateActive) if it is active.
+    /// [`StateActive`](FsmError::StateActive) or [`StatePaused`](FsmError::StatePaused) if it has a visit.
     pub fn add_state<Kind>(
         &mut self,
         key: E,
@@ -52,7 +52,7 @@ impl<E: FsmKey, O: FsmObserver<E>> FsmManager<E, BoxedStates<E>, O> {
     ///
     /// # Errors
     ///
-    /// [`StateActive`](FsmError::StateActive) if `key` is active.
+    /// [`StateActive`](FsmError::StateActive) or [`StatePaused`](FsmError::StatePaused) if `key` has a visit.
     pub fn replace_state<Kind>(
         &mut self,
         key: E,
@@ -67,8 +67,8 @@ impl<E: FsmKey, O: FsmObserver<E>> FsmManager<E, BoxedStates<E>, O> {
     ///
     /// # Errors
     ///
-    /// [`StateActive`](FsmError::StateActive) if `key` is active, and otherwise
-    /// [`NotRegistered`](FsmError::NotRegistered) if it has no state.
+    /// [`StateActive`](FsmError::StateActive) or [`StatePaused`](FsmError::StatePaused) if `key` has a
+    /// visit, and otherwise [`NotRegistered`](FsmError::NotRegistered) if it has no state.
     pub fn remove_state(&mut self, key: E) -> Result<BoxedState<E>, FsmError<E>> {
         let Some(removed) = self.inactive_entry(key)?.take() else {
             return Err(FsmError::NotRegistered { state: key, chart: self.chart().clone() });
@@ -139,6 +139,7 @@ impl<E: FsmKey, O: FsmObserver<E>> FsmManager<E, BoxedStates<E>, O> {
         match chart.id(key) {
             None => Err(FsmError::ForeignKey { chart }),
             Some(_) if self.is_in(key) => Err(FsmError::StateActive { state: key, chart }),
+            Some(_) if self.is_paused(key) => Err(FsmError::StatePaused { state: key, chart }),
             Some(state) => Ok(self.states_mut().entry(state.owner())),
         }
     }

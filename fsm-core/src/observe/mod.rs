@@ -1,6 +1,8 @@
 //! Watching a machine: what it does, through an [`FsmObserver`], and how it stands, through an
 //! [`FsmView`].
 
+mod relay;
+mod text;
 #[cfg(all(feature = "tracing", target_has_atomic = "ptr"))]
 mod tracer;
 mod view;
@@ -9,12 +11,14 @@ use alloc::boxed::Box;
 use core::fmt;
 use core::time::Duration;
 
+pub use self::relay::Relay;
 #[cfg(all(feature = "tracing", target_has_atomic = "ptr"))]
 pub use self::tracer::Tracer;
-pub use self::view::{CooldownInfo, FsmView, QueuedInfo, TimerInfo};
-use crate::chart::{Chart, Rule};
+pub use self::view::{AnyTimer, CooldownInfo, FsmView, PausedInfo, QueuedInfo, TimerInfo};
+use crate::chart::{AnyRule, Chart, Rule, Target};
 use crate::error::FsmError;
 use crate::hook::Hook;
+pub use crate::inner::InnerState;
 use crate::key::FsmKey;
 
 /// Sees everything that a machine does, in order.
@@ -80,8 +84,8 @@ pub enum FsmEvent<'a, E: FsmKey> {
         /// By how much.
         dt: Duration,
     },
-    /// A state is about to be entered, updated, offered a message or exited. A parent counts even
-    /// if nothing is registered for it; `can_exit` is not reported.
+    /// A state is about to be entered, updated, offered a message, paused, resumed or exited. A parent
+    /// counts even if nothing is registered for it; `can_exit` is not reported.
     #[non_exhaustive]
     Hook {
         /// Whose hook it is.
@@ -94,12 +98,16 @@ pub enum FsmEvent<'a, E: FsmKey> {
     Transition {
         /// The first leaf that it exits; `None` for a start.
         from: Option<E>,
-        /// Its target; `None` for a stop.
+        /// Its target, or for a pop the first leaf that it resumes; `None` for a stop.
         to: Option<E>,
         /// Who asked for it.
         cause: Cause<E>,
-        /// The declared transition that it takes, if any.
+        /// The declared transition that it takes, if any, and unless that is a pop.
         rule: Option<Rule<'a, E>>,
+        /// Whether it is a push, a pop or a reset; `None` for a stop.
+        target: Option<Target<E>>,
+        /// The declared transition that it takes, if any.
+        any_rule: Option<AnyRule<'a, E>>,
     },
     /// A queued transition has to wait for `can_exit`.
     #[non_exhaustive]
@@ -153,6 +161,23 @@ pub enum FsmEvent<'a, E: FsmKey> {
         state: E,
         /// Its target.
         to: E,
+    },
+    /// A hook has called `fail`. The call returns only its first error; the observer sees them all.
+    #[non_exhaustive]
+    Failed {
+        /// An [`FsmError::Failed`], which says whose hook it was.
+        error: &'a FsmError<E>,
+    },
+    /// A state of a [`SubMachine`](crate::SubMachine) has been entered, paused, resumed or exited. It
+    /// comes after the hook in which that happened.
+    #[non_exhaustive]
+    Inner {
+        /// The state that runs the machine.
+        state: Option<E>,
+        /// The inner state.
+        inner: &'a InnerState,
+        /// Which of the four.
+        hook: Hook,
     },
 }
 

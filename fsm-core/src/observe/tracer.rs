@@ -7,13 +7,14 @@ use tracing::field::display;
 use tracing::{debug, trace, warn};
 
 use super::{FsmEvent, FsmObserver, FsmView};
+use crate::chart::Target;
 use crate::hook::Hook;
 use crate::key::FsmKey;
 
 /// Turns what a machine does into `tracing` events with the target `fsm`.
 ///
-/// Each has the fields `agent` and `machine`. Refusals are warnings; transitions, entries, exits and
-/// messages are at debug level; ticks and the other hooks are at trace level.
+/// Each has the fields `agent` and `machine`. Refusals and failures are warnings; transitions, entries,
+/// pauses, resumes, exits and messages are at debug level; ticks and the other hooks are at trace level.
 ///
 /// ```
 /// use fsm_core::{observe::Tracer, prelude::*};
@@ -48,13 +49,21 @@ impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Tracer {
                 match hook {
                     Hook::Enter => debug!(target: "fsm", agent, machine, state, "enter"),
                     Hook::Exit => debug!(target: "fsm", agent, machine, state, "exit"),
+                    Hook::Pause => debug!(target: "fsm", agent, machine, state, "pause"),
+                    Hook::Resume => debug!(target: "fsm", agent, machine, state, "resume"),
                     _ => trace!(target: "fsm", agent, machine, state, %hook, "hook"),
                 }
             }
-            FsmEvent::Transition { from, to, cause, rule } => {
+            FsmEvent::Transition { from, to, cause, target, any_rule, .. } => {
                 let (from, to, cause) = (name(from), name(to), cause.display(chart));
-                let rule = rule.map(|rule| display(rule.trigger));
-                debug!(target: "fsm", agent, machine, from, to, %cause, rule, "transition");
+                let rule = any_rule.map(|rule| display(rule.trigger));
+                let stack = target.and_then(|target| match target {
+                    Target::State(_) => None,
+                    Target::Push(_) => Some("push"),
+                    Target::Reset(_) => Some("reset"),
+                    Target::Pop => Some("pop"),
+                });
+                debug!(target: "fsm", agent, machine, from, to, stack, %cause, rule, "transition");
             }
             FsmEvent::Queued { state, to } => {
                 let (state, to) = (chart.name(state), chart.name(to));
@@ -67,6 +76,11 @@ impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Tracer {
             FsmEvent::Refused { to, cause, error } => {
                 let (to, cause) = (name(to), cause.display(chart));
                 warn!(target: "fsm", agent, machine, to, %cause, %error, "refused");
+            }
+            FsmEvent::Failed { error } => warn!(target: "fsm", agent, machine, %error, "failed"),
+            FsmEvent::Inner { state, inner, hook } => {
+                let state = name(state).unwrap_or("(global)");
+                debug!(target: "fsm", agent, machine, state, %inner, %hook, "inner");
             }
             FsmEvent::Message { message } => {
                 debug!(target: "fsm", agent, machine, content = ?message, "message");

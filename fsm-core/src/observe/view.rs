@@ -1,16 +1,16 @@
 //! A machine as it stands, read-only.
 
-use core::fmt;
 use core::time::Duration;
 
-use crate::chart::Chart;
+use crate::chart::{Chart, Target};
 use crate::id::{Owner, StateId};
+use crate::inner::InnerState;
 use crate::key::FsmKey;
 use crate::run::{Global, Run, RunningTimer};
 use crate::visit::Queued;
 
-/// All that an inspector needs: the active states, their times, the timers, what is queued and
-/// what is cooling.
+/// All that an inspector needs: the active states, their times, the timers, what is queued,
+/// what is cooling and what is paused.
 ///
 /// It displays as an indented tree.
 ///
@@ -30,10 +30,10 @@ use crate::visit::Queued;
 /// ```
 #[derive(Clone, Copy)]
 pub struct FsmView<'a, E: FsmKey> {
-    run: &'a Run<E>,
+    pub(super) run: &'a Run<E>,
 }
 
-/// A running timer.
+/// A running timer that names its target. [`AnyTimer`] covers pops too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct TimerInfo<E> {
@@ -43,6 +43,30 @@ pub struct TimerInfo<E> {
     pub to: E,
     /// The game time until it fires.
     pub left: Duration,
+}
+
+/// A running timer, with what it does to the stack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct AnyTimer<E> {
+    /// Whose visit it belongs to; `None` for the global state.
+    pub state: Option<E>,
+    /// Where it leads.
+    pub to: Target<E>,
+    /// The game time until it fires.
+    pub left: Duration,
+}
+
+/// A visit that a push has paused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct PausedInfo<E> {
+    /// The state.
+    pub state: E,
+    /// Which push holds it, counting from 0 for the earliest.
+    pub push: usize,
+    /// Its time in state, which stands still.
+    pub time: Duration,
 }
 
 /// A transition that waits for `can_exit`.
@@ -116,8 +140,40 @@ impl<'a, E: FsmKey> FsmView<'a, E> {
         self.run.global != Global::Off
     }
 
-    /// The running timers, soonest first.
+    /// Whether `key` has a visit that a push has paused.
+    #[must_use]
+    pub fn is_paused(self, key: E) -> bool {
+        self.chart().id(key).is_some_and(|state| self.run.is_paused(state))
+    }
+
+    /// The paused visits: the earliest push first, and each push in chart order.
+    pub fn paused(self) -> impl Iterator<Item = PausedInfo<E>> {
+        self.run.pushes().iter().enumerate().flat_map(move |(push, paused)| {
+            paused.visits.iter().filter_map(move |visit| {
+                let (state, time) =
+                    (self.chart().key_of(visit.state)?, Duration::from_nanos(visit.nanos));
+                Some(PausedInfo { state, push, time })
+            })
+        })
+    }
+
+    /// The active states of the [machine that `key` runs](crate::SubMachine), if it is active, in chart
+    /// order. `None` is the global state.
+    pub fn inner_states(self, key: impl Into<Option<E>>) -> impl Iterator<Item = &'a InnerState> {
+        let holder =
+            key.into().map_or(Some(Owner::Root), |key| Some(self.run.active_id(key)?.owner()));
+        holder.into_iter().flat_map(move |it| self.run.shown_in(it, self.run.paused_visits(it)))
+    }
+
+    /// Those of [`all_timers`](Self::all_timers) that name a state, which is all but the pops.
     pub fn timers(self) -> impl Iterator<Item = TimerInfo<E>> {
+        self.all_timers().filter_map(|AnyTimer { state, to, left }| {
+            Some(TimerInfo { state, to: to.state()?, left })
+        })
+    }
+
+    /// The running timers, soonest first. Those of paused visits are not running.
+    pub fn all_timers(self) -> impl Iterator<Item = AnyTimer<E>> {
         self.run
             .timers_of(self.run.active_owners())
             .into_iter()
@@ -139,9 +195,13 @@ impl<'a, E: FsmKey> FsmView<'a, E> {
         })
     }
 
-    pub(crate) fn timer_info(self, it: RunningTimer) -> Option<TimerInfo<E>> {
-        let (state, to) = (self.chart().key_of(it.owner), self.chart().key_of(it.timer.target)?);
-        Some(TimerInfo { state, to, left: Duration::from_nanos(it.nanos_left) })
+    pub(crate) fn timer_info(self, it: RunningTimer) -> Option<AnyTimer<E>> {
+        let to = it.timer.target.try_map(|state| self.chart().key_of(state))?;
+        Some(AnyTimer {
+            state: self.chart().key_of(it.owner),
+            to,
+            left: Duration::from_nanos(it.nanos_left),
+        })
     }
 
     pub(crate) fn queued_info(self, state: StateId, queued: Queued) -> Option<QueuedInfo<E>> {
@@ -149,52 +209,5 @@ impl<'a, E: FsmKey> FsmView<'a, E> {
         let left =
             self.run.lasts(queued).map(|it| Duration::from_nanos(it.saturating_sub(chart.slack())));
         Some(QueuedInfo { state: chart.key_of(state)?, to: chart.key_of(queued.target)?, left })
-    }
-
-    fn write_plans(self, owner: Owner, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for it in self.run.timers_of([owner].into_iter()) {
-            let (to, left) = (it.timer.target, Duration::from_nanos(it.nanos_left));
-            write!(f, ", timer to {} in {left:?}", self.chart().name_of(to))?;
-        }
-        if let Some((state, queued)) =
-            owner.state().zip(self.run.plans(owner).and_then(|it| it.queued))
-            && let Some(QueuedInfo { to, left, .. }) = self.queued_info(state, queued)
-        {
-            write!(f, ", {} queued", self.chart().name(to))?;
-            left.map_or(Ok(()), |left| write!(f, " for {left:?}"))?;
-        }
-        Ok(())
-    }
-}
-
-impl<E: FsmKey> fmt::Display for FsmView<'_, E> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if !self.run.is_running() {
-            return f.write_str("stopped");
-        }
-        let (chart, mut line_break) = (self.chart(), "");
-        for state in self.run.active() {
-            let indent = 2 * (chart.lineage(state.owner()).count() - 1);
-            let (name, time) = (chart.name_of(state), self.run.time(state.owner()));
-            write!(f, "{line_break}{:indent$}{name} for {time:?}", "")?;
-            self.write_plans(state.owner(), f)?;
-            line_break = "\n";
-        }
-        if !self.is_global_state_enabled() {
-            f.write_str("\nglobal state, disabled")?;
-        } else if self.timers().any(|timer| timer.state.is_none()) {
-            f.write_str("\nglobal state")?;
-            self.write_plans(Owner::Root, f)?;
-        }
-        for CooldownInfo { state, left } in self.cooldowns() {
-            write!(f, "\n{} is cooling for {left:?}", chart.name(state))?;
-        }
-        Ok(())
-    }
-}
-
-impl<E: FsmKey> fmt::Debug for FsmView<'_, E> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "FsmView({self})")
     }
 }

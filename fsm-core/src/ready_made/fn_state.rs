@@ -86,6 +86,8 @@ impl<E: FsmKey> FnState<E> {
         FixedUpdate on_fixed_update: fixed_update replace_fixed_update wrap_fixed_update;
         LateUpdate on_late_update: late_update replace_late_update wrap_late_update;
         Exit on_exit: exit replace_exit wrap_exit;
+        Pause on_pause: pause replace_pause wrap_pause;
+        Resume on_resume: resume replace_resume wrap_resume;
     }
 
     /// Adds a closure to [`on_message`](FsmState::on_message), after what is there. Both run, and
@@ -167,7 +169,7 @@ impl<E: FsmKey> FnState<E> {
 
 impl<E: FsmKey> FsmState<E> for FnState<E> {
     forward_hooks!(run: on_enter Enter, on_update Update, on_fixed_update FixedUpdate,
-        on_late_update LateUpdate, on_exit Exit);
+        on_late_update LateUpdate, on_exit Exit, on_pause Pause, on_resume Resume);
 
     #[inline]
     fn on_message(

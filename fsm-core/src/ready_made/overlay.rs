@@ -56,7 +56,7 @@ impl<E: FsmKey, F> Overlay<E, F> {
 
 impl<E: FsmKey, F: 'static> FsmState<E> for Overlay<E, F> {
     forward_hooks!(act: on_enter Enter, on_update Update, on_fixed_update FixedUpdate,
-        on_late_update LateUpdate, on_exit Exit);
+        on_late_update LateUpdate, on_exit Exit, on_pause Pause, on_resume Resume);
 
     fn on_message(
         &mut self,

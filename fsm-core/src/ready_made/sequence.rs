@@ -1,4 +1,4 @@
-//! A state written as steps, in place of a coroutine.
+//! A state written as a list of steps.
 
 use alloc::format;
 use alloc::string::String;
@@ -17,7 +17,8 @@ use crate::visit::Place;
 /// The most laps that a loop makes up for in one tick. Time beyond them is dropped.
 const LAP_LIMIT: u32 = 10_000;
 
-/// A state written as steps, in place of a coroutine.
+/// A state written as a list of steps, whose place a snapshot can hold. For branches, nested loops and
+/// locals there is `Script`.
 ///
 /// It starts over on each entry, and goes as far as it can at once and on each tick of the clock.
 /// Time left over from one wait counts toward the next, so its length does not drift with the frame
@@ -160,7 +161,7 @@ impl<E: FsmKey> Sequence<E> {
         if let Some(Step::Wait(_) | Step::Run(_) | Step::Repeat { .. } | Step::Leave(_)) =
             self.step(place)
         {
-            // A visit that began earlier in this call has not had its `dt`.
+            // A visit that began or resumed earlier in this call has not had its `dt`.
             let (dt, lived) = (nanos(fsm.dt()), nanos(fsm.time_in_state()));
             let dt = fsm.own_state().map_or(dt, |_| dt.min(lived.saturating_sub(place.head_start)));
             place.nanos = place.nanos.saturating_add(dt);
@@ -220,8 +221,8 @@ impl<E: FsmKey> Sequence<E> {
                 Some(Step::EachTick(_) | Step::Until(_)) => {}
             }
             place.step += 1;
-            if fsm.requests.last().is_some() {
-                fsm.carry(place.nanos);
+            if fsm.has_requested() {
+                fsm.carry_time(Duration::from_nanos(place.nanos));
                 break true;
             }
         };

@@ -134,6 +134,12 @@ impl<E: FsmKey> Run<E> {
         successors(self.first_active(), |&state| self.active_after(state))
     }
 
+    /// The active states at and below `top`, in chart order.
+    #[inline]
+    pub(crate) fn within(&self, top: Owner) -> impl Iterator<Item = StateId> {
+        successors(self.first_within(top), move |&state| self.next_within(top, state))
+    }
+
     /// The root, and then the active states: all that can have a visit.
     #[inline]
     pub(crate) fn active_owners(&self) -> impl Iterator<Item = Owner> {

@@ -1,7 +1,7 @@
 //! Cooldowns, and which rules they hold back.
 
 use super::Run;
-use super::request::{Transition, Verb};
+use super::request::{Request, Verb};
 use crate::id::{Cell, StateId};
 use crate::key::FsmKey;
 use crate::time::Moment;
@@ -15,6 +15,7 @@ pub(crate) enum Hindrance {
     },
     /// Its target would be exited, and entered again as it begins to cool.
     WouldRestart,
+    NothingToPop,
 }
 
 #[inlined]
@@ -41,11 +42,24 @@ impl<E: FsmKey> Run<E> {
         }
     }
 
-    /// What keeps an `on` or a `when` rule from making this transition.
-    pub(crate) fn hindrance(&self, Transition { verb, target }: Transition) -> Option<Hindrance> {
+    /// What keeps an `on` or a `when` rule from making this request.
+    pub(crate) fn hindrance(&self, request: Request) -> Option<Hindrance> {
+        let (Request::Go(verb, target)
+        | Request::Push(verb, target)
+        | Request::Reset(verb, target)) = request
+        else {
+            return matches!(request, Request::Nowhere).then_some(Hindrance::NothingToPop);
+        };
         self.chart.cooldown_cell(target)?;
-        if self.is_active(target) {
-            return (verb != Verb::Change).then_some(Hindrance::WouldRestart);
+        let is_active = self.is_active(target);
+        let would_restart = match request {
+            _ if is_active && verb == Verb::Change => return None,
+            Request::Push(..) => false,
+            Request::Reset(..) => is_active || self.is_ended_by_reset(target),
+            _ => is_active,
+        };
+        if would_restart {
+            return Some(Hindrance::WouldRestart);
         }
         let nanos_left = self.cooldown_left(target);
         (nanos_left > 0).then_some(Hindrance::Cooling { nanos_left })
@@ -58,5 +72,27 @@ impl<E: FsmKey> Run<E> {
     pub(crate) fn cooldowns(&self) -> impl Iterator<Item = (StateId, u64)> {
         let all = self.chart.data().cooldowns.iter();
         all.map(|it| (it.state, self.cooldown_left(it.state))).filter(|&(_, left)| left > 0)
+    }
+
+    /// Whether a push may hold up a cooldown, so that every update has to look.
+    #[inline]
+    pub(super) fn may_hold_cooldowns(&self) -> bool {
+        self.chart.uses().cooldown_cells > 0 && self.has_pushes()
+    }
+
+    /// Comes before the clock advances by `dt`. A cooldown inside a state that is paused and not
+    /// active stands still.
+    #[inline]
+    pub(super) fn hold_cooldowns(&mut self, dt: u64) {
+        for cell in 0..self.chart.uses().cooldown_cells {
+            let state = self.chart.data().cooldowns[cell].state;
+            let is_away = |above| !self.is_active(above) && self.is_paused(above);
+            if let left @ 1.. = self.cooldown_left(state)
+                && self.chart.lineage(state.owner()).skip(1).any(is_away)
+            {
+                let end = self.now().plus(left).plus(dt);
+                self.extras_mut().ready_at[cell] = end;
+            }
+        }
     }
 }

@@ -11,6 +11,8 @@ impl<E: FsmKey> Run<E> {
         debug_assert!(self.is_configuration(), "the slots hold a configuration, or nothing");
         debug_assert!(self.is_running() || self.global == Global::Off);
         debug_assert!(self.is_running() || self.cooldowns().next().is_none());
+        debug_assert!(self.is_running() || !self.has_pushes());
+        debug_assert!(self.latest_push_has_an_active_keeper());
         debug_assert!(self.remembers_active_children());
         debug_assert!(self.previous_states_lie_outside());
         debug_assert!(self.all_plans().all(|(_, plans)| plans.has_one_timer_of_each_kind()));
@@ -31,6 +33,11 @@ impl<E: FsmKey> Run<E> {
         };
         let occupied = self.visits.as_ref().iter().filter_map(|visit| visit.state);
         occupied.eq(self.active()) && self.active().all(is_whole)
+    }
+
+    fn latest_push_has_an_active_keeper(&self) -> bool {
+        let keeper = self.pushes().last().and_then(|push| self.keeper_of(push).state());
+        keeper.is_none_or(|keeper| self.is_active(keeper))
     }
 
     fn remembers_active_children(&self) -> bool {
@@ -59,6 +66,7 @@ impl<E: FsmKey> Run<E> {
         let wakes_for =
             |timer: &Timer| schedule.clock.is_awake_by(timer.due.minus(self.chart.slack()));
         let is_urgent = !self.unset_timers().is_empty()
+            || self.may_hold_cooldowns()
             || self.all_plans().any(|(_, plans)| plans.need_every_call());
         (schedule.is_urgent || !is_urgent)
             && (schedule.clock.is_awake() || !schedule.is_urgent)

@@ -2,11 +2,14 @@
 
 mod active;
 mod cooldowns;
+mod excerpts;
+mod inner;
 mod invariants;
 mod queued;
 pub(crate) mod request;
 mod route;
 mod schedule;
+mod stack;
 mod timers;
 pub(crate) mod waiting;
 
@@ -100,10 +103,15 @@ impl<E: FsmKey> Run<E> {
 
     /// Gives the visits that have just begun at and below `top` a time to start with.
     pub(crate) fn give_head_start(&mut self, top: StateId, nanos: u64) {
-        let mut next = Some(top);
+        self.change_within(top.owner(), |run, state| run.visit_mut(state).nanos = nanos);
+    }
+
+    /// Calls `change` for each active state at or below `top`, in chart order. It may vacate that state.
+    pub(crate) fn change_within(&mut self, top: Owner, mut change: impl FnMut(&mut Self, StateId)) {
+        let mut next = self.first_within(top);
         while let Some(state) = next {
-            self.visit_mut(state).nanos = nanos;
-            next = self.next_within(top.owner(), state);
+            change(self, state);
+            next = self.next_within(top, state);
         }
     }
 

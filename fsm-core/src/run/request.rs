@@ -1,7 +1,8 @@
 //! What can be asked of the engine, and by whom.
 
+use super::Run;
 use crate::chart::Chart;
-use crate::chart_data::RuleKind;
+use crate::chart_data::{RuleKind, Target};
 use crate::hook::Hook;
 use crate::id::{Owner, RuleId, StateId};
 use crate::key::FsmKey;
@@ -15,6 +16,10 @@ pub(crate) enum Request {
     Stop,
     Start,
     Go(Verb, StateId),
+    Push(Verb, StateId),
+    Reset(Verb, StateId),
+    /// Undoes the latest push in the place of this state.
+    Pop(StateId),
     Queue(StateId),
     EnableGlobal,
     DisableGlobal,
@@ -22,8 +27,8 @@ pub(crate) enum Request {
     ForeignKey,
     /// A `finish` where no `done` applies.
     NoDone,
-    /// A revert with nowhere to go. Only `on_exit` records it, to be refused.
-    NoPrevious,
+    /// A revert or a pop with nowhere to go. `on_exit` and `on_pause` record it, to be refused.
+    Nowhere,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -100,23 +105,21 @@ impl Origin {
 }
 
 #[inlined]
-impl Transition {
+impl<E: FsmKey> Run<E> {
     /// What an `on` or a `when` rule of `owner` asks for.
-    pub(crate) fn of_rule<E: FsmKey>(
-        owner: Owner,
-        kind: RuleKind,
-        rule: RuleId,
-        chart: &Chart<E>,
-    ) -> Self {
+    pub(crate) fn rule_request(&self, owner: Owner, kind: RuleKind, rule: RuleId) -> Request {
         let restarts = kind == RuleKind::On && owner != Owner::Root;
-        Self {
-            verb: if restarts { Verb::Set } else { Verb::Change },
-            target: chart.rule_data(rule).to,
-        }
+        let verb = if restarts { Verb::Set } else { Verb::Change };
+        self.request_for(owner, verb, self.chart.rule_data(rule).to)
     }
 
-    pub(crate) fn request(self) -> Request {
-        Request::Go(self.verb, self.target)
+    pub(crate) fn request_for(&self, asker: Owner, verb: Verb, to: Target<StateId>) -> Request {
+        match to {
+            Target::State(target) => Request::Go(verb, target),
+            Target::Push(target) => Request::Push(verb, target),
+            Target::Reset(target) => Request::Reset(verb, target),
+            Target::Pop => self.top_to_pop(asker).map_or(Request::Nowhere, Request::Pop),
+        }
     }
 }
 
@@ -126,13 +129,25 @@ impl Request {
         chart.id(key).map_or(Self::ForeignKey, |target| Self::Go(verb, target))
     }
 
+    pub(crate) fn push_key<E: FsmKey>(key: E, chart: &Chart<E>) -> Self {
+        chart.id(key).map_or(Self::ForeignKey, |target| Self::Push(Verb::Set, target))
+    }
+
+    pub(crate) fn reset_to_key<E: FsmKey>(key: E, chart: &Chart<E>) -> Self {
+        chart.id(key).map_or(Self::ForeignKey, |target| Self::Reset(Verb::Set, target))
+    }
+
     pub(crate) fn queue_key<E: FsmKey>(key: E, chart: &Chart<E>) -> Self {
         chart.id(key).map_or(Self::ForeignKey, Self::Queue)
     }
 
     pub(crate) fn target(self) -> Option<StateId> {
         match self {
-            Self::Go(_, target) | Self::Queue(target) => Some(target),
+            Self::Go(_, target)
+            | Self::Push(_, target)
+            | Self::Reset(_, target)
+            | Self::Pop(target)
+            | Self::Queue(target) => Some(target),
             _ => None,
         }
     }

@@ -2,24 +2,26 @@
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
-use core::mem::take;
 
 use super::Run;
 use super::request::WaitingRequest;
-use crate::chart_data::Uses;
+use crate::chart_data::{Target, Uses};
+use crate::hook::Hook;
 use crate::id::{Owner, StateId};
+use crate::inner::{InnerState, Shown};
 use crate::key::FsmKey;
-use crate::state_data::StateData;
+use crate::pool::Pool;
+use crate::record::{Excerpt, StateData};
 use crate::table::Table;
 use crate::time::{Clock, Moment};
 use crate::tuning::inlined;
-use crate::visit::{Place, Plans};
+use crate::visit::{Owed, Place, Plans};
 
 #[derive(Debug)]
 pub(crate) struct Schedule {
     /// Awake whenever a timer is due or something is urgent. It may wake too early.
     pub(crate) clock: Clock,
-    /// Something may need every call: a queued state, an unentered visit or an unset timer.
+    /// Something may need every call: a queued state, an owed hook, an unset timer or a held cooldown.
     pub(super) is_urgent: bool,
     pub(super) timers_set: u64,
     /// By `VisitId`.
@@ -39,7 +41,13 @@ pub(super) struct Extras {
     pub(super) ready_at: Vec<Moment>,
     /// The state and target of each computed `after` that is newer than the save that was restored.
     /// Only the next call has a context to compute it from.
-    pub(super) unset_timers: Vec<(StateId, StateId)>,
+    pub(super) unset_timers: Vec<(StateId, Target<StateId>)>,
+    /// What each push has paused, the earliest first.
+    pub(super) pushes: Pool<Excerpt>,
+    /// The active states of the machines that states run.
+    pub(super) shown: Vec<Shown>,
+    /// What those machines have done in the running hook, for the observer.
+    pub(super) relayed: Vec<(InnerState, Hook)>,
 }
 
 impl Schedule {
@@ -105,7 +113,10 @@ impl Clone for Extras {
     }
 
     fn clone_from(&mut self, source: &Self) {
-        let Self { ready_at, unset_timers } = source;
+        let Self { ready_at, unset_timers, pushes, shown, relayed: _ } = source;
+        self.pushes.overwrite(pushes);
+        self.shown.clone_from(shown);
+        self.relayed.clear();
         self.ready_at.clone_from(ready_at);
         self.unset_timers.clone_from(unset_timers);
     }
@@ -121,7 +132,7 @@ impl Clone for Schedule {
 
 #[inlined]
 impl<E: FsmKey> Run<E> {
-    /// Whether a state may be queued, a visit unentered or a timer unset.
+    /// Whether something may need every call.
     pub(crate) fn is_urgent(&self) -> bool {
         self.schedule.as_ref().is_some_and(|schedule| schedule.is_urgent)
     }
@@ -203,7 +214,7 @@ impl<E: FsmKey> Run<E> {
     pub(crate) fn sleep(&mut self) {
         let Some(mut clock) = self.schedule.as_ref().map(|schedule| schedule.clock) else { return };
         clock.sleep();
-        let mut is_urgent = false;
+        let mut is_urgent = self.may_hold_cooldowns();
         self.all_plans().for_each(|(_, plans)| {
             plans
                 .timers
@@ -227,21 +238,34 @@ impl<E: FsmKey> Run<E> {
         self.schedule_mut().plans[visit.index()].place = Some(place);
     }
 
-    /// Leaves the entry of `owner` to the next call.
-    pub(crate) fn mark_unentered(&mut self, owner: Owner) {
-        self.urgent_plans(owner).is_unentered = true;
+    /// Leaves a hook of `owner` to the next call.
+    pub(crate) fn owe(&mut self, owner: Owner, hook: Owed) {
+        self.urgent_plans(owner).owed = Some(hook);
+    }
+
+    #[inline]
+    pub(crate) fn owed(&self, owner: Owner) -> Option<Owed> {
+        self.plans(owner)?.owed
     }
 
     pub(crate) fn is_unentered(&self, owner: Owner) -> bool {
-        self.plans(owner).is_some_and(|plans| plans.is_unentered)
+        self.owed(owner) == Some(Owed::Enter)
     }
 
-    /// Says whether `owner` is unentered. If so it no longer is, and its time begins now.
-    pub(crate) fn take_unentered(&mut self, owner: Owner) -> bool {
-        let was = self.plans_mut(owner).is_some_and(|plans| take(&mut plans.is_unentered));
-        if let Some(state) = owner.state().filter(|_| was) {
+    /// The hook that `owner` is owed, which it now gets. The time of an unentered visit begins now.
+    pub(crate) fn take_owed(&mut self, owner: Owner) -> Option<Owed> {
+        let owed = self.plans_mut(owner)?.owed.take()?;
+        if let (Owner::State(state), Owed::Enter) = (owner, owed) {
             self.visit_mut(state).nanos = 0;
         }
-        was
+        Some(owed)
+    }
+
+    /// For a stop, which ends paused visits as they are.
+    #[inline]
+    pub(crate) fn forgo_resumes(&mut self) {
+        for plans in self.schedule.iter_mut().flat_map(|schedule| &mut schedule.plans) {
+            plans.owed.take_if(|owed| *owed == Owed::Resume);
+        }
     }
 }

@@ -3,12 +3,12 @@
 use smallvec::SmallVec;
 
 use super::Run;
-use crate::chart_data::RuleKind;
+use crate::chart_data::{RuleKind, Target};
 use crate::id::{Owner, RuleId, StateId};
 use crate::key::FsmKey;
 use crate::time::Moment;
 use crate::tuning::inlined;
-use crate::visit::{InlineTimer, Plans, Timer};
+use crate::visit::{InlineTimer, Owed, Plans, Timer};
 
 /// A timer as it stands in a run.
 #[derive(Clone, Copy)]
@@ -84,10 +84,10 @@ impl<E: FsmKey> Run<E> {
 
     /// Whether an `after` of an active state has fired or been cancelled, and so have all others
     /// with its target.
-    pub(crate) fn is_spent(&self, state: StateId, target: StateId) -> bool {
+    pub(crate) fn is_spent(&self, state: StateId, target: Target<StateId>) -> bool {
         let is_to_come = |plans: &Plans| {
             plans.timers.iter().any(|timer| timer.target == target && timer.rule.is_some())
-                || plans.is_unentered
+                || plans.owed == Some(Owed::Enter)
                 || self.unset_timers().contains(&(state, target))
         };
         let is_inline = self.inline_timer().is_some_and(|it| it.timer.target == target);
@@ -126,7 +126,7 @@ impl<E: FsmKey> Run<E> {
     pub(crate) fn set_timer(
         &mut self,
         owner: Owner,
-        target: StateId,
+        target: Target<StateId>,
         due: Moment,
         rule: Option<RuleId>,
     ) {
@@ -146,7 +146,7 @@ impl<E: FsmKey> Run<E> {
     pub(crate) fn resume_timer(
         &mut self,
         owner: Owner,
-        target: StateId,
+        target: Target<StateId>,
         nanos_left: u64,
         rule: Option<RuleId>,
     ) {
@@ -171,29 +171,36 @@ impl<E: FsmKey> Run<E> {
         if let Some(schedule) = &mut self.schedule {
             schedule.plans.iter_mut().for_each(|plans| plans.timers.clear());
         }
+        self.forget_unset_timers();
+    }
+
+    pub(super) fn forget_unset_timers(&mut self) {
         if let Some(extras) = self.extras_if_any() {
             extras.unset_timers.clear();
         }
     }
 
     /// Leaves the timers from `state` to `target` for the next call to set.
-    pub(crate) fn defer_timers(&mut self, state: StateId, target: StateId) {
+    pub(crate) fn defer_timers(&mut self, state: StateId, target: Target<StateId>) {
         self.extras_mut().unset_timers.push((state, target));
         self.schedule_mut().urge();
     }
 
     /// Each state and target that [`defer_timers`](Self::defer_timers) was given.
     #[inline]
-    pub(crate) fn unset_timers(&self) -> &[(StateId, StateId)] {
+    pub(crate) fn unset_timers(&self) -> &[(StateId, Target<StateId>)] {
         self.extras().map_or(&[], |extras| &extras.unset_timers)
     }
 
-    pub(crate) fn take_unset_timer(&mut self) -> Option<(StateId, StateId)> {
+    pub(crate) fn take_unset_timer(&mut self) -> Option<(StateId, Target<StateId>)> {
         let unset = &mut self.extras_if_any()?.unset_timers;
         (!unset.is_empty()).then(|| unset.remove(0))
     }
 
     pub(crate) fn advance_timers(&mut self, dt: u64) {
+        if self.may_hold_cooldowns() {
+            self.hold_cooldowns(dt);
+        }
         if let Some(schedule) = &mut self.schedule {
             schedule.clock.advance(dt);
         }

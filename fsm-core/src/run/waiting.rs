@@ -1,6 +1,7 @@
 //! What waits within one call of the manager: requests, messages and the first error.
 
 use alloc::boxed::Box;
+use alloc::vec::Vec;
 use core::mem::take;
 
 use smallvec::SmallVec;
@@ -8,7 +9,7 @@ use smallvec::SmallVec;
 use super::Run;
 use super::request::{Origin, Request, Timing, WaitingRequest};
 use crate::chart::Chart;
-use crate::error::{FsmError, STEP_LIMIT};
+use crate::error::{FsmError, HookError, STEP_LIMIT};
 use crate::id::{Owner, StateId};
 use crate::key::FsmKey;
 
@@ -33,6 +34,8 @@ pub(crate) struct Waiting<E: FsmKey> {
     messages: SmallVec<[E::Message; INLINE]>,
     /// Boxed, so that the outcome of an update fits in a register.
     error: Option<Box<FsmError<E>>>,
+    /// What the running hook has passed to `fail`.
+    pub(crate) failures: Vec<HookError>,
     /// That of the running hook.
     open_batch: u32,
     /// How overdue the transitions of the running hook are, in nanoseconds.
@@ -62,6 +65,7 @@ impl<E: FsmKey> Waiting<E> {
                 requests: SmallVec::from_vec(spare.unwrap_or_default()),
                 messages: SmallVec::new(),
                 error: None,
+                failures: Vec::new(),
                 open_batch: 0,
                 open_overdue: 0,
                 running: None,

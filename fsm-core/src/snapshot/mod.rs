@@ -1,9 +1,9 @@
 //! A machine at one moment, and putting it back.
 
-mod change;
+mod copy;
 mod facts;
 mod fit;
-mod record;
+mod machines;
 mod reload;
 mod restore;
 #[cfg(feature = "serde")]
@@ -15,20 +15,19 @@ use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
 use core::time::Duration;
 
-pub use self::change::Change;
-use self::record::Record;
-use self::restore::Misfit;
 #[cfg(feature = "serde")]
 pub use self::stored::Fitted;
 use crate::error::FsmError;
 use crate::key::FsmKey;
 use crate::manager::FsmManager;
+use crate::record::Record;
+use crate::state_data::{Change, Misfit};
 use crate::state_set::FsmStateSet;
 use crate::time::nanos;
 
 /// A machine at one moment: its active states and their times, previous states, history, timers,
-/// queued states, cooldowns, and whether the global state is enabled. Of a state's own fields it holds what
-/// [`on_save`](crate::FsmState::on_save) puts there.
+/// queued states, cooldowns, what is paused, and whether the global state is enabled. Of a state's own
+/// fields it holds what [`on_save`](crate::FsmState::on_save) puts there.
 ///
 /// Equal situations compare and hash alike, however they were reached. With the `serde` feature it
 /// can be saved; it names its states, so it still opens after variants are reordered or added.
@@ -60,10 +59,27 @@ impl<E> Snapshot<E> {
     /// If no hook tells longer times apart, this makes situations that behave alike compare alike.
     #[must_use]
     pub fn with_time_limit(mut self, limit: Duration) -> Self {
-        for visit in &mut self.record.visits {
-            visit.nanos = visit.nanos.min(nanos(limit));
-        }
+        self.record.limit_times(nanos(limit));
         self
+    }
+
+    /// The names of the states that were in the middle of something that it
+    /// [cannot hold](crate::save::Saver::note_unsaved), such as a running `Script`. `None` is the global
+    /// state.
+    pub fn unsaved_states(&self) -> impl Iterator<Item = Option<&str>> {
+        let unsaved = self.record.data.values().filter(|(_, value)| value.is_unsaved());
+        let (owners, mut last) = (unsaved.map(|(label, _)| label.owner), None);
+        owners.filter(move |&it| last.replace(it) != Some(it)).map(|it| self.record.name_of(it))
+    }
+}
+
+impl Record {
+    fn limit_times(&mut self, limit: u64) {
+        let excerpts = self.paused.iter_mut().chain([&mut self.active]);
+        for visit in excerpts.flat_map(|excerpt| &mut excerpt.visits) {
+            visit.nanos = visit.nanos.min(limit);
+        }
+        self.data.machines_mut().iter_mut().for_each(|record| record.limit_times(limit));
     }
 }
 

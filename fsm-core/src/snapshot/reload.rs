@@ -1,12 +1,13 @@
 //! Moves a running machine onto another chart, as brains do when their files change.
 
 use super::fit::Fit;
-use super::record::Record;
 use crate::chart::Chart;
 use crate::error::FsmError;
+use crate::id::Owner;
 use crate::key::FsmKey;
 use crate::manager::FsmManager;
 use crate::observe::FsmObserver;
+use crate::record::Record;
 use crate::run::Run;
 use crate::state_set::FsmStateSet;
 
@@ -15,13 +16,13 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     /// leaves. Otherwise only the states that it loses are exited, and only those it gains entered.
     ///
     /// `replace` runs between the exits and the entries. It must leave a state set of `chart` with
-    /// every leaf registered.
+    /// every leaf registered. It is given the new depth of each old visit that goes on.
     #[doc(hidden)]
     pub fn __reload(
         &mut self,
         ctx: &mut E::Context<'_>,
         chart: &Chart<E>,
-        replace: impl FnOnce(&mut S),
+        replace: impl FnOnce(&mut S, &dyn Fn(Owner, usize) -> Option<usize>),
     ) -> Result<bool, FsmError<E>> {
         self.machine.call(ctx, |call| {
             let (run, old_chart) = (call.run(), call.run().chart.clone());
@@ -29,10 +30,16 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
             // The new chart may have history where the old had no use for it, or exit a parent.
             record.copy_history(run, |_| true);
             let fit = Fit::new(&record, chart, Some(&old_chart));
+            let depth = |owner, depth| fit.depth(owner, depth);
+            let replace = |states: &mut S| replace(states, &depth);
             if fit.is_restarted() {
                 call.restart(Run::new(chart.clone()), replace);
             } else {
-                call.reload(|state| !fit.keeps(state), fit.run.clone(), replace);
+                call.reload(
+                    &|state, at| depth(state.owner(), at).is_none(),
+                    fit.run.clone(),
+                    replace,
+                );
             }
             fit.is_restarted()
         })

@@ -1,6 +1,8 @@
 //! The behaviour of one state: its hooks.
 
 mod control;
+mod reading;
+mod requesting;
 
 use alloc::string::String;
 use core::any::Any;
@@ -58,6 +60,16 @@ pub trait FsmState<E: FsmKey>: Any {
     /// Ends a visit. It may send a message, but requesting a transition here is an error.
     #[inline]
     fn on_exit(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {}
+
+    /// Comes in place of `on_exit` when a [push](FsmControl::push_state) pauses the visit. It may
+    /// request as little as `on_exit`.
+    #[inline]
+    fn on_pause(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {}
+
+    /// Comes when a [pop](FsmControl::pop_state) resumes the visit. A visit that ends while it is
+    /// paused gets only `on_exit`.
+    #[inline]
+    fn on_resume(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {}
 
     /// Is offered a message. Unless it is handled, this state's `on` rules come next, and then its
     /// parent.
@@ -155,6 +167,8 @@ pub trait HookType {
             Hook::FixedUpdate => state.on_fixed_update(ctx, fsm),
             Hook::LateUpdate => state.on_late_update(ctx, fsm),
             Hook::Exit => state.on_exit(ctx, fsm),
+            Hook::Pause => state.on_pause(ctx, fsm),
+            Hook::Resume => state.on_resume(ctx, fsm),
             Hook::Message => {
                 return fsm.message().is_some_and(|it| state.on_message(ctx, it, fsm).into());
             }
@@ -176,5 +190,5 @@ pub(crate) mod hook_type {
         )*};
     }
 
-    hook_types!(Enter, Update, FixedUpdate, LateUpdate, Exit, Message, CanExit);
+    hook_types!(Enter, Update, FixedUpdate, LateUpdate, Exit, Message, CanExit, Pause, Resume);
 }

@@ -28,11 +28,18 @@ pub enum Logged<E> {
     Message(E),
     /// A hook of the global state.
     Global(Hook),
+    /// `on_pause` of a state.
+    Pause(E),
+    /// `on_resume` of a state.
+    Resume(E),
 }
 
 impl<E: FsmKey> Logged<E> {
-    pub(super) fn is_entry_or_exit(&self) -> bool {
-        matches!(self, Self::Enter(_) | Self::Exit(_) | Self::Global(Hook::Enter | Hook::Exit))
+    pub(super) fn is_part_of_a_transition(&self) -> bool {
+        match self {
+            Self::Global(hook) => hook.is_part_of_a_transition(),
+            _ => matches!(self, Self::Enter(_) | Self::Exit(_) | Self::Pause(_) | Self::Resume(_)),
+        }
     }
 
     fn describe(self, chart: &Chart<E>) -> String {
@@ -43,6 +50,8 @@ impl<E: FsmKey> Logged<E> {
             Self::LateUpdate(state) => (Hook::LateUpdate, state),
             Self::Exit(state) => (Hook::Exit, state),
             Self::Message(state) => (Hook::Message, state),
+            Self::Pause(state) => (Hook::Pause, state),
+            Self::Resume(state) => (Hook::Resume, state),
             Self::Global(hook) => return format!("Global({hook:?})"),
         };
         format!("{hook:?}({})", chart.name(state))
@@ -73,6 +82,8 @@ impl<E: FsmKey, O: FsmObserver<E>> FsmObserver<E> for HookLog<E, O> {
             (Some(state), Hook::LateUpdate) => Logged::LateUpdate(state),
             (Some(state), Hook::Exit) => Logged::Exit(state),
             (Some(state), Hook::Message) => Logged::Message(state),
+            (Some(state), Hook::Pause) => Logged::Pause(state),
+            (Some(state), Hook::Resume) => Logged::Resume(state),
             (Some(_), Hook::CanExit) => return,
         });
     }

@@ -15,7 +15,7 @@ use crate::error::FsmError;
 use crate::hook::Hook;
 use crate::key::FsmKey;
 use crate::manager::FsmManager;
-use crate::observe::FsmObserver;
+use crate::observe::{FsmObserver, InnerState};
 use crate::state_set::{BoxedState, BoxedStates, FsmStateSet, IntoBoxedState};
 
 /// The manager inside an [`FsmTest`].
@@ -110,6 +110,24 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmTest<'c, E, S
     #[track_caller]
     pub fn set_current_state(&mut self, key: E) -> &mut Self {
         self.step(|fsm, ctx| fsm.set_current_state(ctx, key))
+    }
+
+    /// Calls [`FsmManager::push_state`].
+    #[track_caller]
+    pub fn push_state(&mut self, key: E) -> &mut Self {
+        self.once_started().step(|fsm, ctx| fsm.push_state(ctx, key))
+    }
+
+    /// Calls [`FsmManager::pop_state`].
+    #[track_caller]
+    pub fn pop_state(&mut self) -> &mut Self {
+        self.once_started().step(FsmManager::pop_state)
+    }
+
+    /// Calls [`FsmManager::reset_to_state`].
+    #[track_caller]
+    pub fn reset_to_state(&mut self, key: E) -> &mut Self {
+        self.once_started().step(|fsm, ctx| fsm.reset_to_state(ctx, key))
     }
 
     /// Calls [`FsmManager::queue_state`].
@@ -213,14 +231,35 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmTest<'c, E, S
     /// Asserts all the active states, parents included, in chart order.
     #[track_caller]
     pub fn assert_active(&mut self, keys: impl IntoIterator<Item = E>) -> &mut Self {
-        self.assert_keys(self.fsm.active_states(), keys);
+        self.assert_keys("be in", self.fsm.active_states(), keys);
         self
     }
 
     /// Asserts the active leaves, in chart order.
     #[track_caller]
     pub fn assert_leaves(&mut self, keys: impl IntoIterator<Item = E>) -> &mut Self {
-        self.assert_keys(self.fsm.active_leaves(), keys);
+        self.assert_keys("be in", self.fsm.active_leaves(), keys);
+        self
+    }
+
+    /// Asserts all the paused states: the earliest push first, and each push in chart order.
+    #[track_caller]
+    pub fn assert_paused(&mut self, keys: impl IntoIterator<Item = E>) -> &mut Self {
+        self.assert_keys("have paused", self.fsm.paused_states(), keys);
+        self
+    }
+
+    /// Asserts the names of the active states of the machine that `key` runs, in chart order.
+    #[track_caller]
+    pub fn assert_inner<'n>(
+        &mut self,
+        key: E,
+        names: impl IntoIterator<Item = &'n str>,
+    ) -> &mut Self {
+        let (names, holder): (Vec<_>, _) =
+            (names.into_iter().collect(), self.fsm.chart().name(key));
+        let actual = self.fsm.view().inner_states(key).map(InnerState::name);
+        assert!(actual.eq(names.iter().copied()), "expected {holder} to be in {names:?}\n{self:?}");
         self
     }
 
@@ -234,13 +273,13 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmTest<'c, E, S
         self
     }
 
-    /// Asserts the log's entries and exits, whatever lies between them, and clears it.
+    /// Asserts the log's entries, exits, pauses and resumes, whatever lies between them, and clears it.
     #[track_caller]
     pub fn assert_transitions(
         &mut self,
         expected: impl IntoIterator<Item = Logged<E>>,
     ) -> &mut Self {
-        self.fsm.observer_mut().entries.retain(Logged::is_entry_or_exit);
+        self.fsm.observer_mut().entries.retain(Logged::is_part_of_a_transition);
         self.assert_log(expected)
     }
 
@@ -275,10 +314,15 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmTest<'c, E, S
     }
 
     #[track_caller]
-    fn assert_keys(&self, actual: impl Iterator<Item = E>, expected: impl IntoIterator<Item = E>) {
+    fn assert_keys(
+        &self,
+        verb: &str,
+        actual: impl Iterator<Item = E>,
+        expected: impl IntoIterator<Item = E>,
+    ) {
         let keys: Vec<E> = expected.into_iter().collect();
         let names: Vec<_> = keys.iter().map(|&key| self.fsm.chart().name(key)).collect();
-        assert!(actual.eq(keys), "expected to be in {names:?}\n{self:?}");
+        assert!(actual.eq(keys), "expected to {verb} {names:?}\n{self:?}");
     }
 
     /// A machine that never ran ignores every step, and most assertions would then pass.

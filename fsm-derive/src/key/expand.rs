@@ -13,7 +13,7 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 
 use super::rules::{cooldowns, delays, on, rules, when};
-use super::{Chart, Key, ROOT, Settings, State, Trigger};
+use super::{Chart, Key, ROOT, Settings, State, Target, Trigger};
 use crate::options::imports;
 use crate::tokens::{closure_parameters, generated, label, name_lifetimes};
 
@@ -115,7 +115,9 @@ fn chart_data(key: &Key, chart: &Chart) -> TokenStream {
         };
         quote!(__fsm::Node::new(__fsm::Owner::new(#parent), __fsm::StateId::new(#initial), #parallel, #history, #rules))
     });
-    let rules = states.iter().flat_map(|it| it.node.rules.iter().zip(&it.targets)).map(|(rule, &to)| {
+    let mut targets =
+        states.iter().flat_map(|it| &it.targets).map(|&to| Literal::usize_unsuffixed(to));
+    let rules = states.iter().flat_map(|it| &it.node.rules).map(|rule| {
         let (kind, label) = match &rule.trigger {
             Trigger::To => (quote!(To), String::new()),
             Trigger::On(pattern) => (quote!(On), label(pattern)),
@@ -123,8 +125,14 @@ fn chart_data(key: &Key, chart: &Chart) -> TokenStream {
             Trigger::After(delay) => (quote!(After), delay_label(delay)),
             Trigger::Done => (quote!(Done), String::new()),
         };
-        let to = Literal::usize_unsuffixed(to);
-        quote!(__fsm::RuleData { kind: __fsm::RuleKind::#kind, to: __fsm::StateId::of(#to), label: __fsm::Cow::Borrowed(#label) })
+        let state = rule.target.state().and_then(|_| targets.next()).map(|to| quote!((__fsm::StateId::of(#to))));
+        let how = match rule.target {
+            Target::State(_) => quote!(State),
+            Target::Push(_) => quote!(Push),
+            Target::Reset(_) => quote!(Reset),
+            Target::Pop => quote!(Pop),
+        };
+        quote!(__fsm::RuleData { kind: __fsm::RuleKind::#kind, to: __fsm::Target::#how #state, label: __fsm::Cow::Borrowed(#label) })
     });
     let cooldowns = cooldowns(chart).map(|(state, delay)| {
         let label = delay_label(delay);

@@ -61,7 +61,24 @@ struct Node<'a> {
 struct Rule {
     keyword: Ident,
     trigger: Trigger,
-    target: Ident,
+    target: Target,
+}
+
+/// Where a rule leads.
+enum Target {
+    State(Ident),
+    Push(Ident),
+    Reset(Ident),
+    Pop,
+}
+
+impl Target {
+    fn state(&self) -> Option<&Ident> {
+        match self {
+            Self::State(state) | Self::Push(state) | Self::Reset(state) => Some(state),
+            Self::Pop => None,
+        }
+    }
 }
 
 enum Trigger {
@@ -81,7 +98,7 @@ struct State<'a> {
     children: Vec<usize>,
     /// 0 for a leaf or a parallel state.
     initial: usize,
-    /// One for each of the node's rules.
+    /// One for each of the node's rules that names a state.
     targets: Vec<usize>,
 }
 

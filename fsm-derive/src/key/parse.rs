@@ -2,9 +2,10 @@
 
 use proc_macro2::{Ident, TokenStream};
 use syn::parse::ParseStream;
-use syn::{Attribute, Data, DeriveInput, Path, Token, Type, parenthesized};
+use syn::token::Paren;
+use syn::{Attribute, Data, DeriveInput, Error, Path, Token, Type, parenthesized};
 
-use super::{Key, Node, Rule, Settings, Trigger};
+use super::{Key, Node, Rule, Settings, Target, Trigger};
 use crate::errors::Errors;
 use crate::options::{Keyword, Place, read_options, value};
 use crate::tokens::expression;
@@ -132,7 +133,8 @@ fn node<'a>(
                 node.history = Some(keyword.clone());
             }
             Word::To => {
-                node.rules.extend(list(input, |it| Ok((Trigger::To, variant(it)?)))?.map(rule));
+                let to = |input: ParseStream| Ok((Trigger::To, plain_target(input)?));
+                node.rules.extend(list(input, to)?.map(rule));
             }
             Word::On => node.rules.extend(arrows(input, "a pattern", Trigger::On)?.map(rule)),
             Word::When => node.rules.extend(arrows(input, "a function", Trigger::When)?.map(rule)),
@@ -143,7 +145,9 @@ fn node<'a>(
                 node.cooldown = Some(value(input, |it| expression(it, "a `Duration`"))?);
             }
             Word::Alias => node.aliases.push(value(input, variant)?),
-            Word::Done => node.rules.push(rule((Trigger::Done, value(input, variant)?))),
+            Word::Done => {
+                node.rules.push(rule((Trigger::Done, value(input, plain_target)?)));
+            }
         }
         Ok(())
     });
@@ -166,6 +170,44 @@ fn variant(input: ParseStream) -> syn::Result<Ident> {
     }
     let wrong = input.error("expected a variant");
     input.parse().map_err(|_| wrong)
+}
+
+/// `Variant`, `push(Variant)`, `reset(Variant)` or `pop()`.
+fn target(input: ParseStream) -> syn::Result<Target> {
+    let name = variant(input)?;
+    if !input.peek(Paren) {
+        return Ok(Target::State(name));
+    }
+    let content;
+    parenthesized!(content in input);
+    let inside: TokenStream = content.parse()?;
+    let named = |make: fn(Ident) -> Target| {
+        let wrong =
+            |_| Error::new(name.span(), format!("expected one variant's name in `{name}(..)`"));
+        syn::parse2(inside.clone()).map(make).map_err(wrong)
+    };
+    match name.to_string().as_str() {
+        "push" => named(Target::Push),
+        "reset" => named(Target::Reset),
+        "pop" if inside.is_empty() => Ok(Target::Pop),
+        "pop" => Err(Error::new_spanned(
+            inside,
+            "expected nothing in `pop()`, which goes back to whatever is paused",
+        )),
+        _ => Err(Error::new(
+            name.span(),
+            "expected a variant, `push(Variant)`, `reset(Variant)` or `pop()`",
+        )),
+    }
+}
+
+/// The target of an option that cannot use the stack.
+fn plain_target(input: ParseStream) -> syn::Result<Target> {
+    let wrong = input.error("of the options, only `on`, `when` and `after` can use the stack");
+    match target(input)? {
+        plain @ Target::State(_) => Ok(plain),
+        _ => Err(wrong),
+    }
 }
 
 /// One or more items in parentheses.
@@ -192,10 +234,10 @@ fn arrows(
     input: ParseStream,
     expected: &str,
     trigger: fn(TokenStream) -> Trigger,
-) -> syn::Result<std::vec::IntoIter<(Trigger, Ident)>> {
+) -> syn::Result<std::vec::IntoIter<(Trigger, Target)>> {
     list(input, |input| {
         let tokens = expression(input, expected)?;
         input.parse::<Token![=>]>()?;
-        Ok((trigger(tokens), variant(input)?))
+        Ok((trigger(tokens), target(input)?))
     })
 }

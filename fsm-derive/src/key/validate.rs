@@ -25,7 +25,7 @@ pub fn validate<'a>(key: &'a Key<'a>, errors: &mut Errors) -> Option<Chart<'a>> 
     // An option that failed to parse may have been what made a state a parent.
     let is_whole = errors.is_empty();
     let targets = |node: &Node| {
-        node.rules.iter().filter_map(|rule| names.find(&rule.target, errors)).collect()
+        node.rules.iter().filter_map(|rule| names.find(rule.target.state()?, errors)).collect()
     };
     let targets: Vec<Vec<StateId>> = key.nodes.iter().map(targets).collect();
 
@@ -111,9 +111,11 @@ impl<'a> Names<'a> {
             self.misses += 1;
             let known = self.states.keys().map(String::as_str);
             let meant = (self.misses <= MOST_SUGGESTIONS).then(|| nearest(&plain, known)).flatten();
-            let advice = meant.map_or("add it, or name one that exists".into(), |it| {
-                format!("did you mean `{}`?", self.key.node(self.states[it]).name)
-            });
+            let advice = match meant {
+                _ if plain == "pop" => "for a pop, write `pop()`".into(),
+                Some(it) => format!("did you mean `{}`?", self.key.node(self.states[it]).name),
+                None => "add it, or name one that exists".into(),
+            };
             errors
                 .at(name, format!("`{}` has no variant `{name}`: {advice}", self.key.input.ident));
         }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use std::iter::successors;
 
 use fsm_core::FsmKey;
-use fsm_core::chart::{History, Trigger};
+use fsm_core::chart::{History, Target, Trigger};
 
 use super::Diagram;
 use crate::Coverage;
@@ -77,18 +77,28 @@ impl Picture {
         let (nodes, left_to_right) = (nodes.collect(), diagram.left_to_right);
         let mut picture = Self { nodes, root, arrows: Vec::new(), left_to_right };
 
-        let declared = chart.rules().map(|rule| {
-            let count = coverage.map(|it| it.times_taken(rule));
+        let declared = chart.all_rules().map(|rule| {
+            let count = coverage.map(|it| it.times_taken_at(rule.index));
             let (words, in_code) = (rule.trigger.to_string(), rule.trigger == Trigger::To);
-            (rule.from.map_or(root, id), Some(id(rule.to)), Transition { words, in_code, count })
+            (
+                rule.from.map_or(root, id),
+                Some(rule.to.map(id)),
+                Transition { words, in_code, count },
+            )
         });
         let seen = coverage.into_iter().flat_map(Coverage::undeclared).map(|(seen, &count)| {
-            let [from, to] = [&seen.from, &seen.to].map(|it| it.as_deref().map(|name| ids[name]));
+            let from = seen.from.as_deref().map(|name| ids[name]);
+            let to = seen.to.clone().map(|to| to.map(|name| ids[name.as_str()]));
             let words = seen.label.clone();
             (from.unwrap_or(root), to, Transition { words, in_code: true, count: Some(count) })
         });
         let mut bundles = BTreeMap::<_, Vec<_>>::new();
-        for (from, to, transition) in declared.chain(seen) {
+        for (from, to, mut transition) in declared.chain(seen) {
+            match to {
+                Some(Target::Push(_)) => transition.words.insert_str(0, "push, "),
+                Some(Target::Reset(_)) => transition.words.insert_str(0, "reset, "),
+                _ => {}
+            }
             bundles.entry(picture.ends(from, to)).or_default().push(transition);
         }
         picture.arrows = bundles.into_iter().map(|(ends, all)| Arrow::new(ends, &all)).collect();
@@ -96,8 +106,13 @@ impl Picture {
     }
 
     /// Neither format can join a box to something inside it, so a sign inside stands for the box.
-    fn ends(&mut self, from: Id, to: Option<Id>) -> (Id, Id) {
-        let to = to.unwrap_or_else(|| self.sign(self.root, "stopped"));
+    fn ends(&mut self, from: Id, to: Option<Target<Id>>) -> (Id, Id) {
+        let to = match to.map(Target::state) {
+            Some(Some(state)) => state,
+            // Where a pop leads is known only when it happens.
+            Some(None) => self.sign(self.nodes[from].parent.unwrap_or(self.root), "pop"),
+            None => self.sign(self.root, "stopped"),
+        };
         let is_box = |id: Id| !self.nodes[id].children.is_empty();
         let inward = is_box(from) && self.contains(from, to);
         let outward = is_box(to) && self.contains(to, from);

@@ -215,7 +215,7 @@ impl<'a, E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Explorer<'a, E, 
         self
     }
 
-    /// Looks for a trap: a situation in which `state` is not active and no steps enter it again.
+    /// Looks for a trap: a situation in which `state` is not active and no steps enter or resume it.
     pub fn always_reachable(mut self, state: E) -> Self {
         self.goals.push(state);
         self

@@ -10,7 +10,7 @@ use fsm_core::{FsmKey, Hook};
 use crate::Recorder;
 
 /// The observer through which an [`Explorer`](crate::Explorer) sees what no snapshot shows: states
-/// that are entered and left in one step, and changes to the states themselves.
+/// that are entered or resumed and then left in one step, and changes to the states themselves.
 #[derive(Clone, Debug)]
 pub struct Probe<E> {
     pub(super) entered: Vec<E>,
@@ -47,7 +47,7 @@ impl<E: FsmKey> Probe<E> {
 impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Probe<E> {
     fn observe(&mut self, event: &FsmEvent<'_, E>, machine: FsmView<'_, E>) {
         match *event {
-            FsmEvent::Hook { state: Some(state), hook: Hook::Enter, .. } => {
+            FsmEvent::Hook { state: Some(state), hook: Hook::Enter | Hook::Resume, .. } => {
                 self.entered.push(state);
             }
             FsmEvent::Reloaded { .. } => self.reload = Some(self.step),

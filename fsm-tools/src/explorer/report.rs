@@ -20,6 +20,7 @@ pub struct Report<E: FsmKey> {
     pub(super) counterexamples: Vec<Counterexample<E>>,
     pub(super) unreached: Vec<E>,
     pub(super) untaken: Vec<String>,
+    pub(super) unseen: Vec<Option<String>>,
 }
 
 /// Why a search ended.
@@ -34,6 +35,8 @@ pub enum Extent {
     MaxSteps,
     /// It was cut off by [`max_situations`](crate::Explorer::max_situations).
     MaxSituations,
+    /// It ran out of situations that it could tell apart, but [cannot see inside](Report::unseen) some state.
+    Unseen,
 }
 
 /// Steps that lead to a [`Fault`]. It prints them with the active leaves after each, and the call
@@ -116,6 +119,14 @@ impl<E: FsmKey> Report<E> {
         &self.untaken
     }
 
+    /// The names of the states that were in the middle of something that no snapshot holds, such as a
+    /// `Script`; `None` is the global state. The search may have taken two different situations for one,
+    /// so it is not complete, and reports no traps.
+    #[must_use]
+    pub fn unseen(&self) -> &[Option<String>] {
+        &self.unseen
+    }
+
     /// Asserts that the search was complete, reached every state, and found no counterexample.
     ///
     /// A step that was never taken may be meant, so it passes, with a warning on standard error that
@@ -194,10 +205,20 @@ impl<E: FsmKey> fmt::Display for Report<E> {
             Extent::Counterexample => "stopped at a counterexample after",
             Extent::MaxSteps => "was cut off by `max_steps` after",
             Extent::MaxSituations => "was cut off by `max_situations` after",
+            Extent::Unseen => "ended, and is not complete, after",
         };
         write!(f, "The search of {title} {extent} {situations}.")?;
         if matches!(self.extent, Extent::MaxSteps | Extent::MaxSituations) {
             write!(f, "\nTo finish it, raise the bound, lower `time_limit`, or fingerprint less.")?;
+        }
+        if self.extent != Extent::Counterexample && !self.unseen.is_empty() {
+            let names: Vec<_> =
+                self.unseen.iter().map(|it| it.as_deref().unwrap_or("the global state")).collect();
+            write!(
+                f,
+                "\nIt cannot see inside {}, so it may have missed situations.",
+                names.join(", ")
+            )?;
         }
         if self.extent != Extent::Counterexample && !self.unreached.is_empty() {
             let names: Vec<_> = self.unreached.iter().map(|&it| self.chart.name(it)).collect();

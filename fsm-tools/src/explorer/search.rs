@@ -1,6 +1,6 @@
 //! The breadth-first search.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 use std::fmt::Debug;
 use std::hash::Hash;
 
@@ -22,6 +22,8 @@ struct Search<'s, 'a, E: FsmKey, S, W> {
     /// The situations from `expanded` on, if they can be cloned. Otherwise they are rebuilt.
     waiting: VecDeque<Situation<E, S, W>>,
     unreached: HashSet<&'s str>,
+    /// The states that some snapshot could not hold.
+    unseen: BTreeSet<Option<String>>,
     /// For each step, whether it has been taken.
     taken: Vec<bool>,
     /// For each goal, the situations in which it is active or from which one step enters it.
@@ -46,6 +48,7 @@ impl<E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Explorer<'_, E, S, W
         let chart = start.fsm.chart().clone();
         let mut search = Search::new(self, &chart);
         let (extent, counterexamples) = match search.explore(start) {
+            Ok(()) if !search.unseen.is_empty() => (Extent::Unseen, Vec::new()),
             Ok(()) => (Extent::Complete, search.traps(&chart)),
             Err(Halt::Bound(extent)) => (extent, search.traps(&chart)),
             Err(Halt::Found(fault, path)) => {
@@ -62,6 +65,7 @@ impl<E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Explorer<'_, E, S, W
             counterexamples,
             unreached: unreached.collect(),
             untaken: untaken.map(|(step, _)| step.name.clone()).collect(),
+            unseen: search.unseen.into_iter().collect(),
         }
     }
 }
@@ -76,6 +80,7 @@ impl<'s, 'a, E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Search<'s, '
             expanded: 0,
             waiting: VecDeque::new(),
             unreached: chart.states().map(|state| chart.name(state)).collect(),
+            unseen: BTreeSet::new(),
             taken: vec![false; explorer.steps.len()],
             near_goals: vec![Vec::new(); explorer.goals.len()],
         }
@@ -148,7 +153,9 @@ impl<'s, 'a, E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Search<'s, '
         origin: Option<(Id, usize)>,
     ) -> Result<(Id, bool), Halt<E>> {
         self.identity.0.clear();
-        now.fsm.snapshot().with_time_limit(self.explorer.time_limit).hash(&mut self.identity);
+        let snapshot = now.fsm.snapshot().with_time_limit(self.explorer.time_limit);
+        self.unseen.extend(snapshot.unsaved_states().map(|name| name.map(String::from)));
+        snapshot.hash(&mut self.identity);
         now.fsm.observer().hash_edits(now.fsm.chart(), &mut self.identity);
         (self.explorer.fingerprint)(&now.fsm, &now.world, &mut self.identity);
         let bytes = self.identity.0.as_slice();
@@ -163,8 +170,11 @@ impl<'s, 'a, E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Search<'s, '
         Ok((id, true))
     }
 
-    /// The nearest trap for each goal. What lies past a bound may lead anywhere, so is no trap.
+    /// The nearest trap for each goal. What lies past a bound or out of sight may lead anywhere.
     fn traps(&mut self, chart: &Chart<E>) -> Vec<Counterexample<E>> {
+        if !self.unseen.is_empty() {
+            return Vec::new();
+        }
         let goals = self.explorer.goals.iter().zip(std::mem::take(&mut self.near_goals));
         let traps = goals.filter_map(|(&goal, mut near)| {
             near.extend(self.expanded..self.graph.len());

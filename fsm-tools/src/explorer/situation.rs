@@ -135,8 +135,15 @@ impl<E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Explorer<'_, E, S, W
 pub(super) const NOT_DETERMINISTIC: &str = "the same steps gave two results: keep randomness, \
     clocks and shared data out of the setup, the steps and the hooks";
 
-/// The names of the active leaves.
+/// The names of the active leaves, and of the paused ones.
 fn place<E: FsmKey, S>(fsm: &Explored<E, S>) -> String {
     let names: Vec<_> = fsm.active_leaves().map(|leaf| fsm.chart().name(leaf)).collect();
-    if names.is_empty() { "(stopped)".to_owned() } else { names.join(", ") }
+    let is_leaf = |&state: &E| fsm.chart().children(state).next().is_none();
+    let paused: Vec<_> =
+        fsm.paused_states().filter(is_leaf).map(|it| fsm.chart().name(it)).collect();
+    match (names.join(", "), paused.join(", ")) {
+        (active, _) if active.is_empty() => "(stopped)".to_owned(),
+        (active, paused) if paused.is_empty() => active,
+        (active, paused) => format!("{active} (paused: {paused})"),
+    }
 }

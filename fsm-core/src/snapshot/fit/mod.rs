@@ -3,31 +3,40 @@
 //! Fitting always gives a valid run. It lists what it had to change, and the first change that
 //! would make a strict restore refuse.
 
+mod data;
 mod plans;
+mod stack;
 mod states;
 
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
-use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt::Arguments;
 
-use super::change::{Change, Who, without_a_state};
-use super::record::Record;
 use crate::chart::Chart;
+use crate::chart_data::Target;
 use crate::error::FsmError;
 use crate::id::{Owner, StateId};
 use crate::key::FsmKey;
+use crate::record::{Excerpt, Record};
 use crate::run::Run;
-use crate::state_data::StateData;
+use crate::state_data::Change;
 
 pub(super) struct Fit<'a, E: FsmKey> {
     saved: &'a Record,
+    /// What is being fitted: the active visits of `saved`, or one of its pushes.
+    part: &'a Excerpt,
+    /// Only the states at and below this stand for `part`. Around a push, the rest is scaffolding.
+    top: Owner,
     /// For a reload, the chart that `saved` was taken from. Declared timers then follow their rules.
     old_chart: Option<&'a Chart<E>>,
     pub(super) run: Run<E>,
     /// The active states whose visits go on. The others are unentered.
     kept: BTreeSet<StateId>,
+    /// The same visits, by their states in the record.
+    going_on: BTreeSet<StateId>,
+    /// For each visit that goes on, active or paused: its state and depth in the record, and its depth now.
+    depths: BTreeMap<(StateId, usize), usize>,
     pub(super) changes: Vec<Change>,
     pub(super) refusal: Option<FsmError<E>>,
 }
@@ -38,58 +47,39 @@ impl<'a, E: FsmKey> Fit<'a, E> {
         chart: &Chart<E>,
         old_chart: Option<&'a Chart<E>>,
     ) -> Self {
-        let (run, kept) = (Run::new(chart.clone()), BTreeSet::new());
-        let mut fit = Self { saved, old_chart, run, kept, changes: Vec::new(), refusal: None };
+        let mut fit = Self::of_part(saved, &saved.active, chart, old_chart);
         fit.place_states();
         if !fit.is_restarted() {
             fit.place_history();
             fit.place_timers();
             fit.place_plans();
         }
+        fit.place_pushes();
         fit.run.debug_check();
         fit
+    }
+
+    fn of_part(
+        saved: &'a Record,
+        part: &'a Excerpt,
+        chart: &Chart<E>,
+        old_chart: Option<&'a Chart<E>>,
+    ) -> Self {
+        let (kept, going_on, depths, changes) = Default::default();
+        let (top, run) = (Owner::Root, Run::new(chart.clone()));
+        Self { saved, part, top, old_chart, run, kept, going_on, depths, changes, refusal: None }
     }
 
     pub(super) fn is_restarted(&self) -> bool {
         self.changes.first() == Some(&Change::Restarted)
     }
 
-    /// Whether the visit of a state of the record goes on.
-    pub(super) fn keeps(&self, saved: StateId) -> bool {
-        self.namesake(saved).is_some_and(|state| self.kept.contains(&state))
-    }
-
-    /// The states' own data, each under its owner's id in the chart.
-    pub(super) fn data(&mut self) -> StateData {
-        let (saved, mut data) = (self.saved, StateData::default());
-        data.failure.clone_from(&saved.data.failure);
-        // Aliases can make two states one. It gets the data of one that was active, or else the first.
-        let was_active = |owner: Owner| saved.visits.iter().any(|it| it.state.owner() == owner);
-        let mut sources = BTreeMap::new();
-        for (owner, ..) in saved.data.values() {
-            if let Some(found) = self.find_owner(owner) {
-                let source = sources.entry(found).or_insert(owner);
-                if *source != owner {
-                    let [a, b] = [*source, owner].map(|it| Who(saved.name_of(it)));
-                    self.require(
-                        false,
-                        format_args!("{a} and {b} both have data, and are now one state"),
-                    );
-                    *source = if was_active(owner) { owner } else { *source };
-                }
-            }
+    /// The depth that a visit of the record has now, if it goes on.
+    pub(super) fn depth(&self, saved: Owner, depth: usize) -> Option<usize> {
+        match saved {
+            Owner::Root => Some(depth).filter(|_| !self.is_restarted()),
+            Owner::State(state) => self.depths.get(&(state, depth)).copied(),
         }
-        for (owner, name, bytes) in saved.data.values() {
-            if let Some(found) = self.find_owner(owner).filter(|found| sources[found] == owner) {
-                data.push(found, name, |buffer| buffer.extend_from_slice(bytes));
-            } else {
-                let reason = without_a_state(name);
-                let owner = saved.name_of(owner).map(String::from);
-                self.changes.push(Change::DataDropped { owner, reason });
-            }
-        }
-        data.sort();
-        data
     }
 
     /// The state of the chart that a state of the record has become.
@@ -105,6 +95,10 @@ impl<'a, E: FsmKey> Fit<'a, E> {
             self.refusal = Some(FsmError::UnknownState { name, chart });
         }
         found
+    }
+
+    fn find_target(&mut self, saved: Target<StateId>) -> Option<Target<StateId>> {
+        saved.try_map(|state| self.find(state))
     }
 
     fn find_owner(&mut self, saved: Owner) -> Option<Owner> {

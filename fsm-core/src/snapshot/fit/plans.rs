@@ -1,36 +1,39 @@
 //! Fitting timers, queued states, the places of sequences, and cooldowns.
 
 use alloc::collections::BTreeSet;
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use super::Fit;
 use crate::chart::Chart;
-use crate::chart_data::RuleKind;
+use crate::chart_data::{RuleKind, Target};
 use crate::id::{DelayId, Owner, RuleId, StateId};
 use crate::key::FsmKey;
+use crate::record::{Plan, RecordedTimer, Setter, Source};
 use crate::run::Global;
-use crate::snapshot::change::{Change, Who};
-use crate::snapshot::record::{Plan, RecordedTimer, Setter, Source};
+use crate::state_data::{Change, Who};
+use crate::visit::Owed;
 
 struct FittedTimer {
     /// Negative if it is overdue, so that the one that fell due first fires first.
     nanos_left: i128,
     owner: Owner,
-    to: StateId,
+    to: Target<StateId>,
     rule: Option<RuleId>,
 }
 
 impl<E: FsmKey> Fit<'_, E> {
     pub(super) fn place_timers(&mut self) {
         let (saved, mut timers) = (self.saved, Vec::new());
-        for timer in &saved.timers {
+        for timer in &self.part.timers {
             if let Some(fitted) = self.fit_timer(timer) {
                 timers.push(fitted);
             } else {
-                let (owner, to) =
-                    (saved.name_of(timer.owner).map(String::from), saved.name(timer.to));
-                self.changes.push(Change::TimerDropped { owner, to: to.into() });
+                let (owner, to) = (
+                    saved.name_of(timer.owner).map(String::from),
+                    timer.to.map(|to| saved.name(to)),
+                );
+                self.changes.push(Change::TimerDropped { owner, to: to.to_string() });
             }
         }
         // Version 1 cannot tell an `after` that is new from one that is spent.
@@ -45,7 +48,7 @@ impl<E: FsmKey> Fit<'_, E> {
 
     /// A timer keeps the time it had left, except that a reload retimes those with a fixed delay.
     fn fit_timer(&mut self, timer: &RecordedTimer) -> Option<FittedTimer> {
-        let (owner, to) = (self.kept_owner(timer.owner, "a timer")?, self.find(timer.to)?);
+        let (owner, to) = (self.kept_owner(timer.owner, "a timer")?, self.find_target(timer.to)?);
         let running = FittedTimer { nanos_left: timer.nanos_left.into(), owner, to, rule: None };
         let declared = self.declared_timer(owner, to);
         let computed = computed_after(&self.run.chart, owner, to);
@@ -66,10 +69,10 @@ impl<E: FsmKey> Fit<'_, E> {
     /// Adds the timer of each `after` that the record knows nothing of.
     fn start_new_timers(&mut self, timers: &mut Vec<FittedTimer>) {
         let running = timers.iter().filter(|it| it.rule.is_some()).map(|it| (it.owner, it.to));
-        let spent = self.saved.plans.iter().filter_map(|&plan| self.still_spent(plan));
+        let spent = self.part.plans.iter().filter_map(|&plan| self.still_spent(plan));
         let mut known: BTreeSet<_> = running.chain(spent).collect();
-        let unentered = self.saved.plans.iter().filter_map(|plan| match plan {
-            Plan::Unentered { owner } => self.namesake(owner.state()?),
+        let unentered = self.part.plans.iter().filter_map(|plan| match plan {
+            Plan::Owed { owner, hook: Owed::Enter } => self.namesake(owner.state()?),
             _ => None,
         });
         let chart = &self.run.chart.clone();
@@ -80,7 +83,8 @@ impl<E: FsmKey> Fit<'_, E> {
                         Some(_) => self.run.defer_timers(state, to),
                         None => timers.extend(self.declared_timer(state.owner(), to)),
                     }
-                    let (state, to) = (chart.name_of(state).into(), chart.name_of(to).into());
+                    let (state, to) =
+                        (chart.name_of(state).into(), chart.name_target(to).to_string());
                     self.changes.push(Change::TimerStarted { state, to });
                 }
             }
@@ -88,9 +92,10 @@ impl<E: FsmKey> Fit<'_, E> {
     }
 
     /// A spent `after` comes back only if a reload moves it into the future.
-    fn still_spent(&self, plan: Plan) -> Option<(Owner, StateId)> {
+    fn still_spent(&self, plan: Plan) -> Option<(Owner, Target<StateId>)> {
         let Plan::Spent { state: old_state, to: old_to } = plan else { return None };
-        let (owner, to) = (self.namesake(old_state)?.owner(), self.namesake(old_to)?);
+        let (owner, to) =
+            (self.namesake(old_state)?.owner(), old_to.try_map(|to| self.namesake(to))?);
         let delay = |chart, owner, to| soonest_after(chart, owner, to).map(|(delay, _)| delay);
         let is_retimed = self.old_chart.is_some_and(|old_chart| {
             delay(old_chart, old_state.owner(), old_to) != delay(&self.run.chart, owner, to)
@@ -100,14 +105,14 @@ impl<E: FsmKey> Fit<'_, E> {
     }
 
     /// The timer with a fixed delay that `owner` declares to this target, had it run since the entry.
-    fn declared_timer(&self, owner: Owner, to: StateId) -> Option<FittedTimer> {
+    fn declared_timer(&self, owner: Owner, to: Target<StateId>) -> Option<FittedTimer> {
         let (delay, rule) = soonest_after(&self.run.chart, owner, to)?;
         let nanos_left = i128::from(delay) - i128::from(self.run.visit(owner.state()?).nanos);
         Some(FittedTimer { nanos_left, owner, to, rule: Some(rule) })
     }
 
     pub(super) fn place_plans(&mut self) {
-        for &plan in &self.saved.plans {
+        for &plan in &self.part.plans {
             match plan {
                 Plan::Queued { to, lasts } => {
                     if self.place_queued(to, lasts).is_none() {
@@ -119,9 +124,11 @@ impl<E: FsmKey> Fit<'_, E> {
                         self.run.set_place(owner, place);
                     }
                 }
-                Plan::Unentered { owner } => {
-                    if let Some(owner) = self.kept_owner(owner, "an entry to come") {
-                        self.run.mark_unentered(owner);
+                Plan::Owed { owner, hook } => {
+                    let what =
+                        if hook == Owed::Enter { "an entry to come" } else { "a resume to come" };
+                    if let Some(owner) = self.kept_owner(owner, what) {
+                        self.run.owe(owner, hook);
                     }
                 }
                 Plan::Cooldown { state, nanos_left } => {
@@ -152,6 +159,9 @@ impl<E: FsmKey> Fit<'_, E> {
         let route = self.run.route(target);
         self.require(route.is_some(), format_args!("`{name}` is queued and nothing is active"));
         let exited = route?.exited;
+        let is_within = self.run.chart.contains(self.top, exited);
+        self.require(is_within, format_args!("`{name}` is queued by no paused state"))
+            .then_some(())?;
         let is_free = self.run.plans(exited.owner()).is_none_or(|plans| plans.queued.is_none());
         let chart = self.run.chart.clone();
         self.require(is_free, format_args!("`{}` has two queued states", chart.name_of(exited)))
@@ -170,7 +180,11 @@ impl<E: FsmKey> Fit<'_, E> {
 }
 
 /// Of the `after`s of `owner` with a fixed delay, the one that reaches `to` first, and that delay.
-fn soonest_after<E: FsmKey>(chart: &Chart<E>, owner: Owner, to: StateId) -> Option<(u64, RuleId)> {
+fn soonest_after<E: FsmKey>(
+    chart: &Chart<E>,
+    owner: Owner,
+    to: Target<StateId>,
+) -> Option<(u64, RuleId)> {
     let rules = chart.declared(owner, RuleKind::After).filter(|&(_, target)| target == to);
     let fixed =
         rules.filter_map(|(rule, _)| Some((chart.fixed_delay(DelayId::After(rule))?, rule)));
@@ -178,7 +192,11 @@ fn soonest_after<E: FsmKey>(chart: &Chart<E>, owner: Owner, to: StateId) -> Opti
 }
 
 /// The first `after` from `owner` to `to` whose delay is computed.
-fn computed_after<E: FsmKey>(chart: &Chart<E>, owner: Owner, to: StateId) -> Option<RuleId> {
+fn computed_after<E: FsmKey>(
+    chart: &Chart<E>,
+    owner: Owner,
+    to: Target<StateId>,
+) -> Option<RuleId> {
     let mut rules = chart.declared(owner, RuleKind::After).filter(|&(_, target)| target == to);
     rules.find_map(|(rule, _)| chart.fixed_delay(DelayId::After(rule)).is_none().then_some(rule))
 }

@@ -8,9 +8,10 @@ use super::Fit;
 use crate::chart::Chart;
 use crate::id::{Owner, StateId};
 use crate::key::FsmKey;
-use crate::run::{Course, Global};
-use crate::snapshot::change::Change;
-use crate::snapshot::record::{RecordedVisit, Remembered, Source};
+use crate::record::{RecordedVisit, Remembered, Source};
+use crate::run::{Course, Global, Run};
+use crate::state_data::Change;
+use crate::visit::Owed;
 
 /// The child that each parent must enter, so that the kept states are active.
 #[derive(Default)]
@@ -41,26 +42,54 @@ impl<E: FsmKey> Fit<'_, E> {
     /// Keeps what can be kept, and enters initial states wherever that leaves the choice open.
     pub(super) fn place_states(&mut self) {
         let saved = self.saved;
-        if saved.visits.is_empty() {
+        if self.part.visits.is_empty() {
             let reason = format_args!("the global state is enabled and nothing is active");
             self.require(!saved.global_enabled, reason);
             return;
         }
-        let (wanted, kept) = self.choose_visits();
-        self.kept = kept.keys().copied().collect();
-        let going_on: BTreeSet<_> = kept.values().map(|visit| visit.state).collect();
-        for visit in saved.visits.iter().filter(|visit| !going_on.contains(&visit.state)) {
-            self.changes.push(Change::Left { state: saved.name(visit.state).into() });
-        }
-
-        self.run.switch_on(&wanted);
-        if self.is_restarted() {
-            self.run.mark_unentered(Owner::Root);
+        let candidates = self.candidates();
+        if candidates.is_none() {
+            self.changes.push(Change::Restarted);
+            self.run.owe(Owner::Root, Owed::Enter);
         }
         if saved.global_enabled || self.is_restarted() {
             self.run.global = Global::On;
         }
-        for state in self.run.active().collect::<Vec<_>>() {
+        let (wanted, kept) = self.choose_visits(candidates.unwrap_or_default());
+        self.note_kept(&kept);
+        for state in self.part.states().filter(|state| !self.going_on.contains(state)) {
+            self.changes.push(Change::Left { state: saved.name(state).into() });
+        }
+        self.activate(&wanted, &kept);
+    }
+
+    /// The same for a push, which keeps the branch of its first leaf. Returns its top state, whose parent
+    /// is active in `unwound`.
+    pub(super) fn place_paused_states(&mut self, unwound: &Run<E>) -> Option<StateId> {
+        let (candidates, chart) = (self.candidates()?, &unwound.chart);
+        let (first, _) = *candidates.first()?;
+        let (wanted, mut kept) = self.choose_visits(candidates);
+        let outermost = chart.lineage(first.owner()).filter(|it| kept.contains_key(it)).last()?;
+        let top = unwound.route(outermost)?.entered;
+        for (_, visit) in kept.iter().filter(|&(&state, _)| !chart.contains(top, state)) {
+            let (name, first) = (self.saved.name(visit.state), chart.name_of(first));
+            self.require(false, format_args!("`{first}` and `{name}` cannot be paused together"));
+        }
+        kept.retain(|&state, _| chart.contains(top, state));
+        self.top = top.owner();
+        self.note_kept(&kept);
+        self.activate(&wanted, &kept);
+        Some(top)
+    }
+
+    fn note_kept(&mut self, kept: &BTreeMap<StateId, RecordedVisit>) {
+        self.kept = kept.keys().copied().collect();
+        self.going_on = kept.values().map(|visit| visit.state).collect();
+    }
+
+    fn activate(&mut self, wanted: &Wanted, kept: &BTreeMap<StateId, RecordedVisit>) {
+        self.run.switch_on(wanted);
+        for state in self.run.within(self.top).collect::<Vec<_>>() {
             match kept.get(&state) {
                 Some(visit) => self.keep(state, visit),
                 None => self.enter(state),
@@ -69,9 +98,11 @@ impl<E: FsmKey> Fit<'_, E> {
     }
 
     /// The visits that go on, by state. Of two that cannot be active together, the first does.
-    fn choose_visits(&mut self) -> (Wanted, BTreeMap<StateId, RecordedVisit>) {
-        let (candidates, mut wanted, mut kept) =
-            (self.candidates(), Wanted::default(), BTreeMap::new());
+    fn choose_visits(
+        &mut self,
+        candidates: Vec<(StateId, RecordedVisit)>,
+    ) -> (Wanted, BTreeMap<StateId, RecordedVisit>) {
+        let (mut wanted, mut kept) = (Wanted::default(), BTreeMap::new());
         let named: BTreeSet<_> = candidates.iter().map(|&(state, _)| state).collect();
         for (state, visit) in candidates {
             let name = self.saved.name(visit.state);
@@ -87,25 +118,24 @@ impl<E: FsmKey> Fit<'_, E> {
         (wanted, kept)
     }
 
-    /// The saved visits whose states still exist: leaves first, and then in chart order. If no leaf
-    /// is left, none.
-    fn candidates(&mut self) -> Vec<(StateId, RecordedVisit)> {
-        let (saved, mut visits, mut had_leaf) = (self.saved, Vec::new(), false);
-        for (position, &(mut visit)) in saved.visits.iter().enumerate() {
+    /// The saved visits whose states still exist: leaves first, and then in chart order. `None` if no
+    /// leaf is left.
+    fn candidates(&mut self) -> Option<Vec<(StateId, RecordedVisit)>> {
+        let (all, mut visits, mut had_leaf) = (&self.part.visits, Vec::new(), false);
+        for (position, &(mut visit)) in all.iter().enumerate() {
             let state = self.find(visit.state);
-            if saved.source == Source::Version1 {
-                visit.is_leaf = position + 1 == saved.visits.len()
+            if self.saved.source == Source::Version1 {
+                visit.is_leaf = position + 1 == all.len()
                     || state.is_some_and(|state| self.run.chart.node(state).is_leaf());
             }
             had_leaf |= visit.is_leaf;
             visits.extend(state.map(|state| (state, visit)));
         }
         if had_leaf && !visits.iter().any(|(_, visit)| visit.is_leaf) {
-            self.changes.push(Change::Restarted);
-            return Vec::new();
+            return None;
         }
         visits.sort_by_key(|(_, visit)| !visit.is_leaf);
-        visits
+        Some(visits)
     }
 
     fn keep(&mut self, state: StateId, visit: &RecordedVisit) {
@@ -135,7 +165,7 @@ impl<E: FsmKey> Fit<'_, E> {
         };
         self.changes.push(Change::Entered { state: name.into() });
         self.require(false, format_args!("{reason}"));
-        self.run.mark_unentered(state.owner());
+        self.run.owe(state.owner(), Owed::Enter);
     }
 
     /// A child that has moved, or whose parent no longer has history, is forgotten.

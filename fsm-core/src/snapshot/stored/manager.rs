@@ -12,9 +12,9 @@ use super::by_name::{ByField, ByName};
 use crate::error::FsmError;
 use crate::key::FsmKey;
 use crate::manager::FsmManager;
-use crate::snapshot::record::{Record, Source};
-use crate::snapshot::restore::Misfit;
-use crate::snapshot::{Change, Snapshot};
+use crate::record::{Record, Source};
+use crate::snapshot::Snapshot;
+use crate::state_data::{Change, Misfit};
 use crate::state_set::FsmStateSet;
 use crate::versioned::{present, read_map};
 

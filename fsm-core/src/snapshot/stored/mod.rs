@@ -4,10 +4,11 @@
 //! new name, and can be read before the version is known.
 
 mod by_name;
-mod convert;
 mod manager;
+mod read;
 mod v1;
 mod v2;
+mod write;
 
 use alloc::format;
 use alloc::string::String;
@@ -21,8 +22,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 
 pub use self::manager::Fitted;
 use super::Snapshot;
-use super::record::{Record, Source};
 use crate::chart_data::Names;
+use crate::record::{Record, Source};
 use crate::versioned::{present, read_map};
 
 /// A snapshot as it was read.
@@ -54,13 +55,17 @@ struct AnyVersion {
     #[serde(default, deserialize_with = "present")]
     plans: Option<Vec<v2::SavedPlan>>,
     #[serde(default, deserialize_with = "present")]
+    paused: Option<Vec<v2::SavedPush>>,
+    #[serde(default, deserialize_with = "present")]
     data: Option<Vec<v2::SavedValue>>,
+    #[serde(default, deserialize_with = "present")]
+    machines: Option<Vec<v2::SavedMachine>>,
 }
 
 #[rustfmt::skip]
 const FIELDS: &[&str] = &[
     "version", "global_enabled", "active", "history", "timers", "queued", "bookmarks", "visits",
-    "remembered", "plans", "data",
+    "remembered", "plans", "paused", "data", "machines",
 ];
 
 /// A version that this release reads.
@@ -95,7 +100,7 @@ impl AnyVersion {
         let version = self.version.0;
         let saved = match version {
             1 => fields!(v1::Saved { active, history, timers, queued, bookmarks; }).into(),
-            _ => fields!(v2::Saved { visits, remembered, plans, data; version }),
+            _ => fields!(v2::Saved { visits, remembered, plans, paused, data, machines; version }),
         };
         match self {
             Self {
@@ -107,7 +112,9 @@ impl AnyVersion {
                 visits: None,
                 remembered: None,
                 plans: None,
+                paused: None,
                 data: None,
+                machines: None,
                 ..
             } => Ok(saved),
             _ => Err(E::custom(format_args!(

@@ -74,7 +74,9 @@ impl From<Saved> for v2::Saved {
                 .map(|child| SavedChild { parent: None, child })
                 .collect(),
             plans: plans.collect(),
+            paused: Vec::new(),
             data: Vec::new(),
+            machines: Vec::new(),
         }
     }
 }

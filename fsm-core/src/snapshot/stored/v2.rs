@@ -1,7 +1,7 @@
 //! Version 2 of the save format, field for field and in order. `saving.md` explains each.
 //!
-//! It has no enum, since `ron::Value` would lose the variant. Whatever else a run comes to hold, such
-//! as a paused visit, is another kind of [`SavedPlan`] in the same fields.
+//! It has no enum, since `ron::Value` would lose the variant. Whatever else a visit comes to hold is
+//! another kind of [`SavedPlan`] in the same fields. No type holds itself, so no file can nest without end.
 
 use alloc::format;
 use alloc::string::String;
@@ -21,6 +21,32 @@ pub(super) struct Saved {
     pub(super) visits: Vec<SavedVisit>,
     pub(super) remembered: Vec<SavedChild>,
     pub(super) plans: Vec<SavedPlan>,
+    pub(super) paused: Vec<SavedPush>,
+    pub(super) data: Vec<SavedValue>,
+    pub(super) machines: Vec<SavedMachine>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SavedPush {
+    pub(super) visits: Vec<SavedVisit>,
+    pub(super) plans: Vec<SavedPlan>,
+}
+
+/// A machine that a state runs. Those that its own states run come right after it.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SavedMachine {
+    /// How many of these it is inside.
+    pub(super) nesting: usize,
+    pub(super) owner: Option<String>,
+    pub(super) visit: Option<usize>,
+    pub(super) name: String,
+    pub(super) global_enabled: bool,
+    pub(super) visits: Vec<SavedVisit>,
+    pub(super) remembered: Vec<SavedChild>,
+    pub(super) plans: Vec<SavedPlan>,
+    pub(super) paused: Vec<SavedPush>,
     pub(super) data: Vec<SavedValue>,
 }
 
@@ -67,12 +93,14 @@ pub(super) enum Kind {
     Cooldown,
     Sequence,
     Unentered,
+    Unresumed,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct SavedValue {
     pub(super) owner: Option<String>,
+    pub(super) visit: Option<usize>,
     pub(super) name: String,
     pub(super) bytes: Vec<u8>,
 }

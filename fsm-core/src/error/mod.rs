@@ -1,13 +1,20 @@
 //! Everything that a manager's call can refuse.
 
+mod hook_error;
+
 use alloc::string::String;
+use core::error::Error;
 use core::fmt;
 
+pub use self::hook_error::HookError;
 use crate::chart::Chart;
+use crate::hook::Hook;
 use crate::key::FsmKey;
 
 /// The most transitions and messages in one call of a manager.
 pub(crate) const STEP_LIMIT: u16 = 10_000;
+/// The most pushes that wait for their pop at once.
+pub(crate) const STACK_LIMIT: usize = 1_000;
 
 /// Why a call failed. The machine stays usable, and no registered state is lost.
 ///
@@ -129,9 +136,46 @@ pub enum FsmError<E: FsmKey> {
         /// The manager's chart.
         chart: Chart<E>,
     },
+    /// A hook called [`fail`](crate::FsmControl::fail). The `source` of this error is the hook's own.
+    #[non_exhaustive]
+    Failed {
+        /// Whose hook it was; `None` for the global state.
+        state: Option<E>,
+        /// Which hook.
+        hook: Hook,
+        /// What it passed.
+        error: HookError,
+        /// Names the states.
+        chart: Chart<E>,
+    },
+    /// An `on_pause` requested or queued a transition.
+    #[non_exhaustive]
+    RequestInPause {
+        /// The state being paused; `None` for the global state.
+        state: Option<E>,
+        /// Names the states.
+        chart: Chart<E>,
+    },
+    /// The state of a paused key was to be added, replaced or removed.
+    #[non_exhaustive]
+    StatePaused {
+        /// The paused key.
+        state: E,
+        /// Names the states.
+        chart: Chart<E>,
+    },
+    /// A push was asked for while 1,000 were waiting for their pop.
+    #[non_exhaustive]
+    StackFull {
+        /// Its target.
+        to: E,
+        /// Names the states.
+        chart: Chart<E>,
+    },
 }
 
 impl<E: FsmKey> fmt::Display for FsmError<E> {
+    #[allow(clippy::too_many_lines, reason = "one arm for each error")]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NotRegistered { state, chart } => write!(
@@ -196,16 +240,30 @@ impl<E: FsmKey> fmt::Display for FsmError<E> {
                 "the snapshot has format version {version}, which this release cannot read: open \
                  it with the release that saved it, or a later one"
             ),
-            Self::UnreadableData { state, reason, chart } => {
-                match state {
-                    Some(state) => write!(f, "{}", Named(chart, *state))?,
-                    None => f.write_str("the global state")?,
-                }
-                write!(
-                    f,
-                    " cannot be restored, because {reason}: use `restore_fitted` to go on without it"
-                )
+            Self::UnreadableData { state, reason, chart } => write!(
+                f,
+                "{} cannot be restored, because {reason}: use `restore_fitted` to go on without it",
+                Named(chart, *state)
+            ),
+            Self::Failed { state, hook, error, chart } => {
+                write!(f, "{} failed in `{hook}`: {error}", Named(chart, *state))
             }
+            Self::RequestInPause { state, chart } => write!(
+                f,
+                "{} requested a transition in `on_pause`: send a message from there instead",
+                Named(chart, *state)
+            ),
+            Self::StatePaused { state, chart } => write!(
+                f,
+                "{} is paused: end its visit or stop the machine before changing what is registered",
+                Named(chart, *state)
+            ),
+            Self::StackFull { to, chart } => write!(
+                f,
+                "{} cannot be pushed on top of {STACK_LIMIT} others: look for a push that no pop or \
+                 reset ever undoes",
+                Named(chart, *to)
+            ),
             Self::ForeignStates { chart } => write!(
                 f,
                 "the agent runs `{}` and has the states of another brain: give it back its own, and \
@@ -216,14 +274,25 @@ impl<E: FsmKey> fmt::Display for FsmError<E> {
     }
 }
 
-impl<E: FsmKey> core::error::Error for FsmError<E> {}
+impl<E: FsmKey> Error for FsmError<E> {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        match self {
+            Self::Failed { error, .. } => Some(error.get()),
+            _ => None,
+        }
+    }
+}
 
 const IN_EXIT: &str = "requested a transition in `on_exit`: send a message from there instead";
 
-struct Named<'a, E: FsmKey>(&'a Chart<E>, E);
+/// A state, or an `Option` of one where `None` is the global state.
+struct Named<'a, E: FsmKey, T>(&'a Chart<E>, T);
 
-impl<E: FsmKey> fmt::Display for Named<'_, E> {
+impl<E: FsmKey, T: Copy + Into<Option<E>>> fmt::Display for Named<'_, E, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "`{}::{}`", self.0.title(), self.0.name(self.1))
+        match self.1.into() {
+            Some(state) => write!(f, "`{}::{}`", self.0.title(), self.0.name(state)),
+            None => f.write_str("the global state"),
+        }
     }
 }

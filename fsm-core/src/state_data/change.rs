@@ -1,5 +1,6 @@
 //! What fitting a save to a chart has to change.
 
+use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
 use core::fmt;
@@ -19,7 +20,14 @@ pub enum Change {
         /// Its name in the save.
         state: String,
     },
-    /// A state that was not active has to be. The next call enters it.
+    /// A paused state is gone, or cannot stay paused beside the others.
+    #[non_exhaustive]
+    PausedDropped {
+        /// Its name in the save.
+        state: String,
+    },
+    /// A state that was not active has to be. The next call enters it, or among paused states, the
+    /// pop that resumes them.
     #[non_exhaustive]
     Entered {
         /// Its name.
@@ -44,7 +52,7 @@ pub enum Change {
     TimerStarted {
         /// Whose rule it is.
         state: String,
-        /// Its target.
+        /// Its target, as a rule writes it.
         to: String,
     },
     /// A timer has lost its owner, its target or its `after`.
@@ -52,7 +60,7 @@ pub enum Change {
     TimerDropped {
         /// Whose timer it was.
         owner: Option<String>,
-        /// Its target.
+        /// Its target, as a rule writes it.
         to: String,
     },
     /// A state is no longer queued.
@@ -75,6 +83,14 @@ pub enum Change {
         /// Which value, and why not.
         reason: String,
     },
+    /// Something has changed in the machine that a state runs.
+    #[non_exhaustive]
+    InSubMachine {
+        /// The state that runs it.
+        owner: Option<String>,
+        /// What has changed.
+        change: Box<Change>,
+    },
     /// The save contradicts itself, and the part that does is left out.
     #[non_exhaustive]
     Repaired {
@@ -88,6 +104,10 @@ impl fmt::Display for Change {
         match self {
             Self::Restarted => f.write_str("the machine starts afresh"),
             Self::Left { state } => write!(f, "`{state}` is no longer active"),
+            Self::PausedDropped { state } => write!(f, "`{state}` is no longer paused"),
+            Self::InSubMachine { owner, change } => {
+                write!(f, "inside {}, {change}", Who(owner.as_deref()))
+            }
             Self::Entered { state } => write!(f, "`{state}` is entered"),
             Self::PreviousForgotten { state, previous } => {
                 write!(f, "`{state}` no longer reverts to `{previous}`")
@@ -108,12 +128,12 @@ impl fmt::Display for Change {
 }
 
 /// A reason for [`Change::DataDropped`].
-pub(super) fn without_a_state(value: &str) -> String {
+pub(crate) fn without_a_state(value: &str) -> String {
     format!("its value {value:?} has no state to go to")
 }
 
 /// A state's name in backticks, or the global state.
-pub(super) struct Who<'a>(pub(super) Option<&'a str>);
+pub(crate) struct Who<'a>(pub(crate) Option<&'a str>);
 
 impl fmt::Display for Who<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

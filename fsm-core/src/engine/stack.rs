@@ -1,0 +1,140 @@
+//! Push, pop and reset: transitions that pause visits, resume them, or end them.
+
+use super::Call;
+use super::transition::Departure;
+use crate::chart_data::Target;
+use crate::error::{FsmError, STACK_LIMIT};
+use crate::hook::Hook;
+use crate::id::{Owner, StateId};
+use crate::key::FsmKey;
+use crate::observe::FsmObserver;
+use crate::run::Route;
+use crate::run::request::{Origin, Transition, Verb};
+use crate::state::hook_type;
+use crate::state_set::FsmStateSet;
+use crate::visit::Owed;
+
+impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+    #[inline(never)]
+    pub(super) fn push(&mut self, transition: Transition, origin: Origin, overdue: u64) {
+        let (route, target) = (self.run().route(transition.target), transition.target);
+        let Some(route) = route.filter(|&route| self.goes_ahead(route, transition, origin)) else {
+            return;
+        };
+        if self.run().pushes().len() >= STACK_LIMIT
+            && let Some(to) = self.chart().key_of(target)
+        {
+            let error = FsmError::StackFull { to, chart: self.chart().clone() };
+            return self.refuse(error, Some(target), origin);
+        }
+        if self.begin(route.exited, transition, Target::Push, origin) {
+            self.pause_states(route.exited.owner(), Some(target));
+            self.fsm.run.put_aside(route.exited, overdue);
+            self.arrive(route, target, overdue);
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn reset(&mut self, transition: Transition, origin: Origin, overdue: u64) {
+        let (route, target) = (self.run().reset_route(transition.target), transition.target);
+        let Some(route) = route.filter(|&route| self.goes_ahead(route, transition, origin)) else {
+            return;
+        };
+        if self.begin(route.exited, transition, Target::Reset, origin) {
+            let (top, departure) =
+                (route.exited.owner(), Departure { target: Some(target), overdue });
+            self.exit_all(top, departure);
+            self.end_paused(route.exited, top, departure);
+            self.arrive(route, target, overdue);
+        }
+    }
+
+    /// Undoes the latest push in the place of `top`, if there still is one.
+    #[inline(never)]
+    pub(super) fn pop(&mut self, top: StateId, origin: Origin, overdue: u64) {
+        let run = self.run();
+        if let Some(index) = run.push_in_place_of(top)
+            && let Some(target) = run.pushes()[index].first_leaf()
+            && let Some(exited) = run.visit(top).state
+            && self.begin(exited, Transition { verb: Verb::Set, target }, |_| Target::Pop, origin)
+        {
+            self.exit_all(exited.owner(), Departure { target: Some(target), overdue });
+            self.fsm.run.switch_back(index, exited, overdue);
+            self.run_owed_hooks();
+        }
+    }
+
+    /// Pauses the whole machine, until the next call.
+    pub(crate) fn pause_machine(&mut self) {
+        self.pause_states(Owner::Root, None);
+        if self.has_global() {
+            self.pause(Owner::Root);
+        }
+        self.drop_waiting();
+    }
+
+    /// Ends what is paused in the place of `exited`, the latest push first. The exit under way is that
+    /// of `top`.
+    #[inline(never)]
+    pub(super) fn end_paused(&mut self, exited: StateId, top: Owner, departure: Departure) {
+        let ended = self.run().ended_within(exited);
+        while let Some(index) = self.run().push_in_place_of(exited)
+            && let Some(paused) = self.fsm.run.bring_back(index)
+        {
+            let mut call = self.on_panic(move |run| run.strand_beyond(paused, top));
+            call.exit_all(paused.owner(), departure);
+            call.disarm();
+            self.fsm.run.put_back(exited, &ended);
+        }
+    }
+
+    pub(super) fn resume(&mut self, owner: Owner) {
+        self.hook::<hook_type::Resume>(owner);
+        if self.fsm.requests.any() {
+            self.leave_waiting(Origin::hook(owner, Hook::Resume));
+        }
+    }
+
+    /// Whether it has anything to do, and is not refused.
+    fn goes_ahead(&mut self, route: Route, transition: Transition, origin: Origin) -> bool {
+        !(transition.verb == Verb::Change && self.run().is_active(transition.target))
+            && self.admits(route, transition, origin)
+    }
+
+    /// Counts and reports a transition. False if the call has made too many.
+    fn begin(
+        &mut self,
+        exited: StateId,
+        transition: Transition,
+        how: fn(E) -> Target<E>,
+        origin: Origin,
+    ) -> bool {
+        let has_room = self.count_step(exited.owner(), Some(transition.target), origin);
+        if has_room {
+            self.report_transition(Some(exited.owner()), Some(transition), how, origin);
+        }
+        has_room
+    }
+
+    fn arrive(&mut self, route: Route, target: StateId, overdue: u64) {
+        self.switch(route, target, overdue);
+        self.enter_all(route.entered.owner());
+    }
+
+    /// In reverse chart order.
+    fn pause_states(&mut self, top: Owner, target: Option<StateId>) {
+        self.fsm.target = target;
+        let mut next = self.run().last_within(top);
+        while let Some(state) = next {
+            self.pause(state.owner());
+            next = self.run().prior_within(top, state);
+        }
+    }
+
+    /// If a later hook panics, the visit stays active, and the next call resumes it.
+    fn pause(&mut self, owner: Owner) {
+        self.hook::<hook_type::Pause>(owner);
+        self.after_leaving(owner, Hook::Pause);
+        self.fsm.run.owe(owner, Owed::Resume);
+    }
+}

@@ -1,0 +1,96 @@
+//! The manager's verbs for pausing and resuming.
+
+#![allow(clippy::redundant_closure_for_method_calls, reason = "a path would fix its lifetimes")]
+
+use super::FsmManager;
+use crate::error::FsmError;
+use crate::key::FsmKey;
+use crate::observe::FsmObserver;
+use crate::run::request::Request;
+use crate::state_set::FsmStateSet;
+use crate::visit::Owed;
+
+impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> {
+    /// Goes to `key`, and pauses the states that this would exit until a [pop](Self::pop_state). It does
+    /// nothing on a stopped machine.
+    ///
+    /// ```
+    /// use fsm_core::prelude::*;
+    ///
+    /// #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+    /// #[fsm(state = ())]
+    /// enum Screen { Play, Pause }
+    ///
+    /// let mut fsm = FsmManager::<Screen>::new();
+    /// fsm.start(&mut ())?;
+    /// fsm.push_state(&mut (), Screen::Pause)?;
+    /// assert!(fsm.is_paused(Screen::Play));
+    /// fsm.pop_state(&mut ())?;
+    /// assert!(fsm.is_in(Screen::Play));
+    /// # Ok::<(), FsmError<Screen>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`StackFull`](FsmError::StackFull), or as for [`set_current_state`](Self::set_current_state).
+    pub fn push_state(&mut self, ctx: &mut E::Context<'_>, key: E) -> Result<(), FsmError<E>> {
+        self.perform(ctx, Request::push_key(key, self.chart()))
+    }
+
+    /// Undoes the latest push, if there is one: exits what is active in the place of the paused states,
+    /// and resumes those. A closed chart allows it.
+    ///
+    /// # Errors
+    ///
+    /// The first error of what the hooks ask for.
+    pub fn pop_state(&mut self, ctx: &mut E::Context<'_>) -> Result<(), FsmError<E>> {
+        self.machine.call(ctx, |call| call.pop_latest())
+    }
+
+    /// Goes to `key`, and ends all that is paused in its layer. It does nothing on a stopped machine.
+    ///
+    /// # Errors
+    ///
+    /// As for [`set_current_state`](Self::set_current_state).
+    pub fn reset_to_state(&mut self, ctx: &mut E::Context<'_>, key: E) -> Result<(), FsmError<E>> {
+        self.perform(ctx, Request::reset_to_key(key, self.chart()))
+    }
+
+    /// Tells a machine that whatever drives it is pausing: runs `on_pause` of the active states and then of
+    /// the global state, and drops what they send.
+    ///
+    /// The states stay active. The next call, other than this one or `stop`, begins by resuming them.
+    ///
+    /// # Errors
+    ///
+    /// [`RequestInPause`](FsmError::RequestInPause) or [`Failed`](FsmError::Failed).
+    pub fn pause(&mut self, ctx: &mut E::Context<'_>) -> Result<(), FsmError<E>> {
+        let run = &self.machine.run;
+        if run.active().all(|state| run.owed(state.owner()) == Some(Owed::Resume)) {
+            return Ok(());
+        }
+        self.machine.call(ctx, |call| call.pause_machine())
+    }
+
+    /// Undoes [`pause`](Self::pause): runs `on_resume` of the global state and then of the active states.
+    ///
+    /// # Errors
+    ///
+    /// The first error of what the hooks ask for.
+    pub fn resume(&mut self, ctx: &mut E::Context<'_>) -> Result<(), FsmError<E>> {
+        self.machine.call(ctx, |_| ())
+    }
+}
+
+impl<E: FsmKey, S, O> FsmManager<E, S, O> {
+    /// Whether `key` has a visit that a push has paused. It may have an active one as well.
+    #[must_use]
+    pub fn is_paused(&self, key: E) -> bool {
+        self.view().is_paused(key)
+    }
+
+    /// The paused states: the earliest push first, and each push in chart order.
+    pub fn paused_states(&self) -> impl Iterator<Item = E> {
+        self.view().paused().map(|paused| paused.state)
+    }
+}

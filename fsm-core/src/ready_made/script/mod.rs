@@ -1,0 +1,221 @@
+//! A state written as an `async` block. It stands on the public API alone.
+
+mod cue;
+mod player;
+mod stage;
+
+use alloc::boxed::Box;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::error::Error;
+use core::fmt;
+use core::mem::replace;
+use core::task::Poll;
+use std::sync::{Mutex, PoisonError};
+
+pub use self::cue::Cue;
+use self::player::{Body, Player};
+use super::{forward_hooks, wind_up};
+use crate::hook::Handled;
+use crate::key::FsmKey;
+use crate::state::{FsmControl, FsmState, HookType};
+use crate::state_data::{Restorer, Saver};
+
+/// A state written as an `async` block: a coroutine, with loops, branches, locals and calls.
+///
+/// It starts on each entry, goes on at each tick of the clock, and is dropped on exit. At its end it calls
+/// [`finish`](FsmControl::finish) if there is a `done`, and otherwise rests. A
+/// [queued](FsmControl::queue_state) exit waits for that end.
+///
+/// Beside the steps of its [`Cue`] it can await any future, which is polled on each tick. It needs no runtime.
+///
+/// A future cannot be saved: after a restore the script [starts again](Cue::restored). Rollback games use a
+/// [`Sequence`](crate::Sequence).
+///
+/// ```
+/// use fsm_core::prelude::*;
+/// use std::time::Duration;
+///
+/// # struct Ogre { health: u32, shots: u32, landed: bool }
+/// # #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+/// # #[fsm(context = Ogre)]
+/// # enum Boss { Volley }
+/// let volley = Script::<Boss>::new(async |cue| {
+///     let shots = cue.run(|ogre, _| if ogre.health < 10 { 5 } else { 3 }).await;
+///     for _ in 0..shots {
+///         cue.run(|ogre, _| ogre.shots += 1).await;
+///         cue.wait(Duration::from_millis(250)).await;
+///     }
+///     cue.wait_until(|ogre| ogre.landed).await;
+/// });
+/// ```
+#[must_use = "register it with `add_state`"]
+pub struct Script<E: FsmKey> {
+    /// Never locked: it only makes the manager `Sync`.
+    begin: Mutex<Box<Begin<E>>>,
+    /// By the depth of their visits.
+    takes: Vec<Take<E>>,
+}
+
+type Begin<E> = dyn FnMut(Cue<E>) -> Body + Send;
+
+/// The script as one visit plays it.
+enum Take<E: FsmKey> {
+    /// It starts again at the next tick, with this mark.
+    Restored(u32),
+    Playing(Player<E>),
+    /// It has reached its end, and has given way to a queued exit.
+    Ending,
+    Resting,
+}
+
+/// The names of its values in a snapshot. It has one of the two.
+const MARK: &str = "script mark";
+const END: &str = "script end";
+
+impl<E: FsmKey> Script<E> {
+    /// A script with this body, which is cloned for each entry.
+    pub fn new<Fut>(body: impl FnOnce(Cue<E>) -> Fut + Clone + Send + 'static) -> Self
+    where
+        Fut: Future<Output = ()> + Send + 'static,
+    {
+        Self::try_new(|cue| {
+            let body = body(cue);
+            async {
+                body.await;
+                Ok(())
+            }
+        })
+    }
+
+    /// The same for a body that may use `?`. Its error is passed to [`fail`](FsmControl::fail), and the
+    /// state then rests without calling `finish`.
+    pub fn try_new<Fut>(body: impl FnOnce(Cue<E>) -> Fut + Clone + Send + 'static) -> Self
+    where
+        Fut: Future<Output = Result<(), Box<dyn Error + Send + Sync>>> + Send + 'static,
+    {
+        let begin = Box::new(move |cue| Box::pin(body.clone()(cue)) as Body);
+        Self { begin: Mutex::new(begin), takes: Vec::new() }
+    }
+
+    fn take_at(&mut self, depth: usize) -> &mut Take<E> {
+        if self.takes.len() <= depth {
+            self.takes.resize_with(depth + 1, || Take::Restored(0));
+        }
+        &mut self.takes[depth]
+    }
+
+    fn start(&mut self, restored: Option<u32>, fsm: &FsmControl<'_, E>) {
+        let begin = self.begin.get_mut().unwrap_or_else(PoisonError::into_inner);
+        *self.take_at(fsm.visit_depth()) = Take::Playing(Player::new(begin, restored, fsm));
+    }
+
+    fn tick<H: HookType>(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
+        if H::HOOK != fsm.chart().clock() {
+            return;
+        }
+        match self.take_at(fsm.visit_depth()) {
+            &mut Take::Restored(mark) => self.start(Some(mark), fsm),
+            Take::Playing(player) => player.begin_tick(fsm),
+            Take::Ending | Take::Resting => {}
+        }
+        self.play(ctx, fsm);
+    }
+
+    fn play(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
+        let take = self.take_at(fsm.visit_depth());
+        let end =
+            |fsm: &mut FsmControl<'_, E>| if wind_up(fsm) { Take::Resting } else { Take::Ending };
+        // A future that has panicked must not be polled again, so until it returns the script rests.
+        *take = match replace(take, Take::Resting) {
+            Take::Playing(mut player) => match player.play(ctx, fsm) {
+                Poll::Pending => Take::Playing(player),
+                Poll::Ready(Ok(())) => {
+                    fsm.carry_time(player.time_to_spare());
+                    end(fsm)
+                }
+                Poll::Ready(Err(error)) => {
+                    fsm.fail(error);
+                    Take::Resting
+                }
+            },
+            Take::Ending => end(fsm),
+            other => other,
+        };
+    }
+}
+
+impl<E: FsmKey> FsmState<E> for Script<E> {
+    forward_hooks!(tick: on_update Update, on_fixed_update FixedUpdate);
+
+    fn on_enter(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
+        self.start(None, fsm);
+        self.play(ctx, fsm);
+    }
+
+    fn on_exit(&mut self, _: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
+        self.takes.truncate(fsm.visit_depth());
+    }
+
+    fn on_message(
+        &mut self,
+        ctx: &mut E::Context<'_>,
+        message: &E::Message,
+        fsm: &mut FsmControl<'_, E>,
+    ) -> Handled {
+        let take = self.takes.get(fsm.visit_depth());
+        let is_taken = matches!(take, Some(Take::Playing(it)) if it.stage.take_message(message));
+        if is_taken {
+            self.play(ctx, fsm);
+        }
+        is_taken.into()
+    }
+
+    fn can_exit(&self, _: &E::Context<'_>, fsm: &FsmControl<'_, E>) -> bool {
+        matches!(self.takes.get(fsm.visit_depth()), Some(Take::Ending | Take::Resting))
+    }
+
+    fn waits_for(&self, _: &E::Context<'_>, fsm: &FsmControl<'_, E>) -> Option<String> {
+        match self.takes.get(fsm.visit_depth()) {
+            None | Some(Take::Restored(_)) => Some("the next tick, to start again".into()),
+            Some(Take::Playing(player)) => Some(player.waits_for()),
+            Some(Take::Ending) => Some("the queued exit".into()),
+            Some(Take::Resting) => None,
+        }
+    }
+
+    fn on_save(&self, save: &mut Saver<'_>) {
+        for depth in save.visits() {
+            let save = &mut save.of_visit(depth);
+            match self.takes.get(depth).unwrap_or(&Take::Restored(0)) {
+                Take::Restored(mark) => save.put_bytes(MARK, &mark.to_le_bytes()),
+                Take::Playing(player) => {
+                    let mark = player.stage.lock().mark;
+                    save.put_bytes(MARK, &mark.to_le_bytes());
+                    save.note_unsaved(&player.clue());
+                }
+                Take::Ending => save.put_bytes(END, &[0]),
+                Take::Resting => save.put_bytes(END, &[1]),
+            }
+        }
+    }
+
+    fn on_restore(&mut self, save: &mut Restorer<'_>) {
+        self.takes.clear();
+        for depth in save.visits() {
+            let save = &mut save.of_visit(depth);
+            let mark = save.get_bytes(MARK, |bytes| bytes.try_into().map(u32::from_le_bytes));
+            *self.take_at(depth) = match save.get_bytes(END, <[u8; 1]>::try_from) {
+                None => Take::Restored(mark.unwrap_or(0)),
+                Some([0]) => Take::Ending,
+                Some(_) => Take::Resting,
+            };
+        }
+    }
+}
+
+impl<E: FsmKey> fmt::Debug for Script<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Script(..)")
+    }
+}

@@ -1,0 +1,113 @@
+//! Taking one visit's future as far as it can go in a hook.
+
+use alloc::boxed::Box;
+use alloc::string::String;
+use core::error::Error;
+use core::mem::take;
+use core::pin::Pin;
+use core::task::{Context, Poll, Waker};
+use core::time::Duration;
+use std::sync::{Mutex, PoisonError};
+
+use super::Cue;
+use super::stage::SharedStage;
+use crate::key::FsmKey;
+use crate::state::FsmControl;
+
+/// The most steps in one hook. Time that has not been made up for by then is dropped.
+const STEP_LIMIT: u32 = 10_000;
+
+pub(super) type Outcome = Result<(), Box<dyn Error + Send + Sync>>;
+pub(super) type Body = Pin<Box<dyn Future<Output = Outcome> + Send>>;
+
+pub(super) struct Player<E: FsmKey> {
+    /// Never locked: it only makes the manager `Sync`.
+    body: Mutex<Body>,
+    pub(super) stage: SharedStage<E>,
+    /// The time of its visit.
+    now: Duration,
+    /// It has more to do at the moment that it has reached.
+    is_interrupted: bool,
+}
+
+impl<E: FsmKey> Player<E> {
+    /// One that is not `restored` starts at its visit's entry, which under `exact_time` may lie behind.
+    pub(super) fn new(
+        body: impl FnOnce(Cue<E>) -> Body,
+        restored: Option<u32>,
+        fsm: &FsmControl<'_, E>,
+    ) -> Self {
+        let now = fsm.own_state().map_or(Duration::ZERO, |_| fsm.time_in_state());
+        let stage = SharedStage::new(restored.map_or(Duration::ZERO, |_| now), restored);
+        Self { body: Mutex::new(body(Cue(stage.clone()))), stage, now, is_interrupted: true }
+    }
+
+    pub(super) fn begin_tick(&mut self, fsm: &FsmControl<'_, E>) {
+        self.stage.lock().ticks += 1;
+        self.now = match fsm.own_state() {
+            Some(_) => self.now.max(fsm.time_in_state()),
+            None => self.now.saturating_add(fsm.dt()),
+        };
+    }
+
+    /// First come the waits that have fallen due, each at its own moment, and then all that happens now.
+    pub(super) fn play(
+        &mut self,
+        ctx: &mut E::Context<'_>,
+        fsm: &mut FsmControl<'_, E>,
+    ) -> Poll<Outcome> {
+        let (mut has_news, mut is_caught_up, mut steps) =
+            (take(&mut self.is_interrupted), false, 0);
+        while steps < STEP_LIMIT {
+            if has_news && let Poll::Ready(outcome) = self.poll() {
+                return Poll::Ready(outcome);
+            }
+            has_news = true;
+            if self.stage.take_step(self.now, ctx, fsm)
+                || (is_caught_up && self.stage.take_tick_step(ctx, fsm))
+            {
+                steps += 1;
+            } else if is_caught_up {
+                return Poll::Pending;
+            } else {
+                (self.stage.lock().reached, is_caught_up) = (self.now, true);
+            }
+            if steps > 0 && fsm.has_requested() {
+                self.is_interrupted = true;
+                fsm.carry_time(self.time_to_spare());
+                return Poll::Pending;
+            }
+        }
+        (self.stage.lock().reached, self.is_interrupted) = (self.now, true);
+        Poll::Pending
+    }
+
+    /// How far it is behind its visit's time.
+    pub(super) fn time_to_spare(&self) -> Duration {
+        self.now.saturating_sub(self.stage.lock().reached)
+    }
+
+    pub(super) fn waits_for(&self) -> String {
+        if self.is_interrupted {
+            "the next tick".into()
+        } else {
+            self.stage.lock().describe(self.now)
+        }
+    }
+
+    /// What can be seen of its progress: the number of its steps, and the time until the next wait ends.
+    pub(super) fn clue(&self) -> [u8; 32] {
+        let (stage, mut clue) = (self.stage.lock(), [0; 32]);
+        let left =
+            stage.first_due().map_or(Duration::ZERO, |(due, _)| due.saturating_sub(self.now));
+        let progress = u128::from(stage.begun) << 1 | u128::from(self.is_interrupted);
+        clue[..16].copy_from_slice(&progress.to_le_bytes());
+        clue[16..].copy_from_slice(&left.as_nanos().to_le_bytes());
+        clue
+    }
+
+    fn poll(&mut self) -> Poll<Outcome> {
+        let body = self.body.get_mut().unwrap_or_else(PoisonError::into_inner);
+        body.as_mut().poll(&mut Context::from_waker(Waker::noop()))
+    }
+}

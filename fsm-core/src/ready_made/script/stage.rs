@@ -1,0 +1,229 @@
+//! What a script's future and its hook share: the steps that are being awaited, and the script's time.
+
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::string::String;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::any::Any;
+use core::mem::replace;
+use core::task::{Poll, Waker};
+use core::time::Duration;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use crate::key::FsmKey;
+use crate::state::FsmControl;
+
+pub(super) type Answer = Box<dyn Any + Send>;
+type Action<E> =
+    Box<dyn FnOnce(&mut <E as FsmKey>::Context<'_>, &mut FsmControl<'_, E>) -> Answer + Send>;
+type Condition<E> = Box<dyn FnMut(&<E as FsmKey>::Context<'_>) -> bool + Send>;
+type MessageTest<E> = Box<dyn FnMut(&<E as FsmKey>::Message) -> bool + Send>;
+
+/// No closure of the user's runs, or is dropped, while it is locked.
+pub(super) struct SharedStage<E: FsmKey>(Arc<Mutex<Stage<E>>>);
+
+pub(super) struct Stage<E: FsmKey> {
+    /// In the order in which they were first awaited.
+    steps: Vec<Step<E>>,
+    /// How many steps there have been.
+    pub(super) begun: u64,
+    /// The moment that the script has reached. It is behind the visit's time while it makes up for a frame.
+    pub(super) reached: Duration,
+    pub(super) ticks: u64,
+    pub(super) mark: u32,
+    pub(super) restored: Option<u32>,
+}
+
+struct Step<E: FsmKey> {
+    id: u64,
+    work: Work<E>,
+    /// The tick in which it began, or was last tried.
+    tick: Option<u64>,
+    /// Some combinators poll only the futures that have woken them.
+    waker: Waker,
+}
+
+pub(super) enum Work<E: FsmKey> {
+    Run(Action<E>),
+    /// It is given a length, and then holds the moment at which it is due.
+    Wait(Duration),
+    NextTick,
+    Until(Condition<E>),
+    Message(MessageTest<E>),
+    /// Its closure is running.
+    Taken,
+    Done(Answer),
+}
+
+impl<E: FsmKey> SharedStage<E> {
+    pub(super) fn new(reached: Duration, restored: Option<u32>) -> Self {
+        let mark = restored.unwrap_or(0);
+        Self(Arc::new(Mutex::new(Stage {
+            steps: Vec::new(),
+            begun: 0,
+            reached,
+            ticks: 0,
+            mark,
+            restored,
+        })))
+    }
+
+    pub(super) fn lock(&self) -> MutexGuard<'_, Stage<E>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Runs a closure that is waiting, or asks a new condition. Failing that, it ends the first wait that
+    /// is due by `now`. Says whether it ended a step.
+    pub(super) fn take_step(
+        &self,
+        now: Duration,
+        ctx: &mut E::Context<'_>,
+        fsm: &mut FsmControl<'_, E>,
+    ) -> bool {
+        if self.try_steps(|step, _| step.tick.is_none(), ctx, fsm) {
+            return true;
+        }
+        let mut stage = self.lock();
+        let due_by = now.saturating_add(fsm.chart().time_slack());
+        let Some((due, id)) = stage.first_due().filter(|&(due, _)| due <= due_by) else {
+            return false;
+        };
+        stage.reached = stage.reached.max(due.min(now));
+        drop(stage);
+        self.end(id, Box::new(()));
+        true
+    }
+
+    /// Ends the first step that waited for this tick, or for a condition that now holds.
+    pub(super) fn take_tick_step(
+        &self,
+        ctx: &mut E::Context<'_>,
+        fsm: &mut FsmControl<'_, E>,
+    ) -> bool {
+        let is_old = |step: &Step<E>, ticks| {
+            matches!(step.work, Work::NextTick | Work::Until(_)) && step.tick < Some(ticks)
+        };
+        self.try_steps(is_old, ctx, fsm)
+    }
+
+    /// Ends every step that waits for such a message, and says whether there was one.
+    pub(super) fn take_message(&self, message: &E::Message) -> bool {
+        let (mut last, mut is_taken) = (0, false);
+        while let Some((id, Work::Message(mut test))) =
+            self.take_work(|step, _| step.id > last && matches!(step.work, Work::Message(_)))
+        {
+            last = id;
+            if test(message) {
+                is_taken = true;
+                self.end(id, Box::new(()));
+            } else {
+                self.give_back(id, Work::Message(test));
+            }
+        }
+        is_taken
+    }
+
+    /// Tries the chosen steps in order, until one ends.
+    fn try_steps(
+        &self,
+        is_chosen: impl Fn(&Step<E>, u64) -> bool,
+        ctx: &mut E::Context<'_>,
+        fsm: &mut FsmControl<'_, E>,
+    ) -> bool {
+        while let Some((id, mut work)) = self.take_work(&is_chosen) {
+            if let Work::Until(holds) = &mut work
+                && !holds(ctx)
+            {
+                self.give_back(id, work);
+                continue;
+            }
+            self.end(
+                id,
+                if let Work::Run(action) = work { action(ctx, fsm) } else { Box::new(()) },
+            );
+            return true;
+        }
+        false
+    }
+
+    fn take_work(&self, is_chosen: impl Fn(&Step<E>, u64) -> bool) -> Option<(u64, Work<E>)> {
+        let Stage { steps, ticks, .. } = &mut *self.lock();
+        let step = steps.iter_mut().find(|step| is_chosen(step, *ticks))?;
+        step.tick = Some(*ticks);
+        Some((step.id, replace(&mut step.work, Work::Taken)))
+    }
+
+    fn give_back(&self, id: u64, work: Work<E>) -> Option<Waker> {
+        let mut stage = self.lock();
+        let step = stage.steps.iter_mut().find(|step| step.id == id)?;
+        step.work = work;
+        Some(step.waker.clone())
+    }
+
+    fn end(&self, id: u64, answer: Answer) {
+        if let Some(waker) = self.give_back(id, Work::Done(answer)) {
+            waker.wake();
+        }
+    }
+
+    /// Forgets a step, ended or not.
+    pub(super) fn withdraw(&self, id: u64) {
+        let mut stage = self.lock();
+        let step =
+            stage.steps.iter().position(|step| step.id == id).map(|at| stage.steps.remove(at));
+        drop(stage);
+        drop(step);
+    }
+}
+
+impl<E: FsmKey> Stage<E> {
+    /// Adds a step, and returns its id.
+    pub(super) fn begin(&mut self, mut work: Work<E>) -> u64 {
+        if let Work::Wait(time) = &mut work {
+            *time = self.reached.saturating_add(*time);
+        }
+        let tick = (!matches!(work, Work::Run(_) | Work::Until(_))).then_some(self.ticks);
+        self.begun += 1;
+        self.steps.push(Step { id: self.begun, work, tick, waker: Waker::noop().clone() });
+        self.begun
+    }
+
+    pub(super) fn poll(&mut self, id: u64, waker: &Waker) -> Poll<Answer> {
+        let Some(step) = self.steps.iter_mut().find(|step| step.id == id) else {
+            return Poll::Pending;
+        };
+        match replace(&mut step.work, Work::Taken) {
+            Work::Done(answer) => return Poll::Ready(answer),
+            work => step.work = work,
+        }
+        step.waker.clone_from(waker);
+        Poll::Pending
+    }
+
+    /// The moment and the id of the wait that falls due first.
+    pub(super) fn first_due(&self) -> Option<(Duration, u64)> {
+        let due = |step: &Step<E>| {
+            if let Work::Wait(due) = step.work { Some((due, step.id)) } else { None }
+        };
+        self.steps.iter().filter_map(due).min()
+    }
+
+    /// What it waits for, in words.
+    pub(super) fn describe(&self, now: Duration) -> String {
+        let describe = |step: &Step<E>| match step.work {
+            Work::Wait(due) => format!("{:?} more", due.saturating_sub(now)),
+            Work::Until(_) => "its condition".into(),
+            Work::Message(_) => "a message".into(),
+            _ => "the next tick".into(),
+        };
+        let all: Vec<_> = self.steps.iter().map(describe).collect();
+        if all.is_empty() { "a future".into() } else { all.join(", ") }
+    }
+}
+
+impl<E: FsmKey> Clone for SharedStage<E> {
+    fn clone(&self) -> Self {
+        Self(Arc::clone(&self.0))
+    }
+}

@@ -1,0 +1,326 @@
+//! A state that runs another machine. It stands on the public API alone.
+
+#![allow(clippy::redundant_closure_for_method_calls, reason = "a path would fix its lifetimes")]
+
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt;
+use core::time::Duration;
+
+use super::{forward_hooks, wind_up};
+use crate::error::FsmError;
+use crate::hook::{Handled, Hook};
+use crate::key::FsmKey;
+use crate::manager::FsmManager;
+use crate::observe::{FsmObserver, FsmView, Relay};
+use crate::state::{FsmControl, FsmState, HookType};
+use crate::state_data::{Restorer, Saver};
+use crate::state_set::{BoxedStates, FsmStateSet};
+
+type Ctx<'a, E> = <E as FsmKey>::Context<'a>;
+type Inner<I, S, O> = FsmManager<I, S, (O, Relay)>;
+
+/// A state of `E` that runs a machine of `I`, so that one such machine can serve many characters.
+///
+/// The inner machine starts on entry, gets every kind of update, is paused and resumed with its state, and
+/// stops on exit. When it stops by itself, the state calls [`finish`](FsmControl::finish) if there is a `done`,
+/// and otherwise rests. Its errors come back as [`Failed`](FsmError::Failed).
+///
+/// Snapshots hold it, and the outer machine's [view](FsmView::inner_states) and
+/// [observer](crate::observe::FsmEvent::Inner) see its states by name.
+///
+/// ```
+/// use fsm_core::prelude::*;
+///
+/// struct Arms { swings: u32 }
+/// struct Body { arms: Arms }
+///
+/// #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+/// #[fsm(context = Arms, state = ())]
+/// enum Combat { Guard, Swing }
+///
+/// #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+/// #[fsm(context = Body, state = ())]
+/// enum Knight {
+///     #[fsm(state = SubMachine::<Knight, Combat>::new(|body| &mut body.arms), done = Patrol)]
+///     Fight,
+///     Patrol,
+/// }
+///
+/// let mut fsm = FsmManager::<Knight>::new();
+/// fsm.start(&mut Body { arms: Arms { swings: 0 } })?;
+/// assert_eq!(fsm.view().to_string(), "Fight for 0ns\n  Combat::Guard");
+/// # Ok::<(), FsmError<Knight>>(())
+/// ```
+#[must_use = "register it with `add_state`"]
+pub struct SubMachine<E: FsmKey, I: FsmKey, S = BoxedStates<I>, O = ()> {
+    make: Box<dyn Fn() -> FsmManager<I, S, O> + Send + Sync>,
+    wiring: Wiring<E, I>,
+    /// By the depth of their visits. Each is made when it is first needed, and then kept.
+    runs: Vec<InnerRun<I, S, O>>,
+}
+
+struct Wiring<E: FsmKey, I: FsmKey> {
+    lend: Box<Lend<E, I>>,
+    convert: Box<Convert<E, I>>,
+    can_exit: Box<Guard<E, I>>,
+}
+
+type Lend<E, I> = dyn Fn(&mut Ctx<'_, E>, &mut dyn FnMut(&mut Ctx<'_, I>)) + Send + Sync;
+type Convert<E, I> =
+    dyn Fn(&<E as FsmKey>::Message) -> Option<<I as FsmKey>::Message> + Send + Sync;
+type Guard<E, I> = dyn Fn(&Ctx<'_, E>, FsmView<'_, I>) -> bool + Send + Sync;
+
+struct InnerRun<I: FsmKey, S, O> {
+    manager: Inner<I, S, O>,
+    phase: Phase,
+    /// The visit's time when it began or resumed. A later update in that call has had no `dt`.
+    since: Duration,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    /// It has no visit, or a restore found nothing for it.
+    Unstarted,
+    /// It is running, or has stopped and given way to a queued exit.
+    Started,
+    Resting,
+}
+
+/// The names of its values in a snapshot.
+const MACHINE: &str = "machine";
+const IS_RESTING: &str = "machine rests";
+
+/// A closure that finds the inner context within the outer. As parameters, the two borrows imply that the
+/// contexts outlive them, which lets `|frame| frame` compile when the context itself borrows.
+pub trait Project<'r, 'c, E: FsmKey, I: FsmKey, From = &'r mut Ctx<'c, E>, To = &'r mut Ctx<'c, I>>:
+    Fn(From) -> To
+{
+}
+
+impl<'r, 'c, E: FsmKey, I: FsmKey, F> Project<'r, 'c, E, I> for F where
+    F: Fn(&'r mut Ctx<'c, E>) -> &'r mut Ctx<'c, I>
+{
+}
+
+impl<E: FsmKey, I: FsmKey> SubMachine<E, I> {
+    /// Runs `FsmManager::<I>::new()` on a part of the outer context, or on all of it: `|body| &mut body.arms`.
+    pub fn new<F>(project: F) -> Self
+    where
+        F: for<'r, 'c> Project<'r, 'c, E, I> + Send + Sync + 'static,
+    {
+        Self::with_lend(Box::new(move |ctx, call| call(project(ctx))))
+    }
+
+    /// The same, for an inner context that is put together from borrows of the outer:
+    /// `|frame| Duel { me: &mut frame.knight, foe: frame.player }`.
+    pub fn lending<F>(lend: F) -> Self
+    where
+        F: for<'r, 'c> Fn(&'r mut Ctx<'c, E>) -> Ctx<'r, I> + Send + Sync + 'static,
+        for<'r> Ctx<'r, I>: Sized,
+    {
+        Self::with_lend(Box::new(move |ctx, call| call(&mut lend(ctx))))
+    }
+
+    fn with_lend(lend: Box<Lend<E, I>>) -> Self {
+        let wiring = Wiring { lend, convert: Box::new(|_| None), can_exit: Box::new(|_, _| true) };
+        Self { make: Box::new(FsmManager::new), wiring, runs: Vec::new() }
+    }
+}
+
+impl<E: FsmKey, I: FsmKey, S, O> SubMachine<E, I, S, O> {
+    /// Runs a manager of your own making, such as `move || brain.agent()`. `make` is called on the first
+    /// entry, and again only if the state is pushed over itself.
+    pub fn manager<T, P>(
+        self,
+        make: impl Fn() -> FsmManager<I, T, P> + Send + Sync + 'static,
+    ) -> SubMachine<E, I, T, P> {
+        SubMachine { make: Box::new(make), wiring: self.wiring, runs: Vec::new() }
+    }
+
+    /// Offers the inner machine each message that `convert` turns into one of its own. If that goes unhandled,
+    /// the outer message goes on.
+    pub fn messages(
+        mut self,
+        convert: impl Fn(&E::Message) -> Option<I::Message> + Send + Sync + 'static,
+    ) -> Self {
+        self.wiring.convert = Box::new(convert);
+        self
+    }
+
+    /// Holds up a [queued](FsmControl::queue_state) exit, for as long as the inner machine runs and this is
+    /// false: `|_, combat| combat.is_in(Combat::Guard)`.
+    pub fn exit_guard(
+        mut self,
+        can_exit: impl Fn(&Ctx<'_, E>, FsmView<'_, I>) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        self.wiring.can_exit = Box::new(can_exit);
+        self
+    }
+
+    /// The manager of the latest visit, if that is running. Its own observer is the first of the pair.
+    #[must_use]
+    pub fn get(&self) -> Option<&FsmManager<I, S, (O, Relay)>> {
+        self.runs.iter().map(|run| &run.manager).rfind(|manager| manager.is_running())
+    }
+
+    /// Every manager that it has made, running or not: to move them onto a reloaded brain, say. The outer
+    /// machine sees a change at this state's next hook.
+    pub fn managers_mut(&mut self) -> impl Iterator<Item = &mut FsmManager<I, S, (O, Relay)>> {
+        self.runs.iter_mut().map(|run| &mut run.manager)
+    }
+
+    fn run_at(&mut self, depth: usize) -> &mut InnerRun<I, S, O> {
+        while self.runs.len() <= depth {
+            let manager = (self.make)().map_observer(|own| (own, Relay::default()));
+            self.runs.push(InnerRun { manager, phase: Phase::Unstarted, since: Duration::ZERO });
+        }
+        &mut self.runs[depth]
+    }
+
+    fn running(&self, fsm: &FsmControl<'_, E>) -> Option<&Inner<I, S, O>> {
+        Some(&self.runs.get(fsm.visit_depth())?.manager).filter(|manager| manager.is_running())
+    }
+}
+
+impl<E: FsmKey, I: FsmKey, S: FsmStateSet<Key = I>, O: FsmObserver<I>> SubMachine<E, I, S, O> {
+    /// Makes one call of the inner manager. Gives `None` if that fails.
+    fn call<T>(
+        &mut self,
+        ctx: &mut Ctx<'_, E>,
+        fsm: &mut FsmControl<'_, E>,
+        call: impl FnOnce(&mut Inner<I, S, O>, &mut Ctx<'_, I>) -> Result<T, FsmError<I>>,
+    ) -> Option<T> {
+        let depth = fsm.visit_depth();
+        self.run_at(depth);
+        let (manager, mut call, mut result) = (&mut self.runs[depth].manager, Some(call), None);
+        (self.wiring.lend)(ctx, &mut |ctx| result = call.take().map(|call| call(manager, ctx)));
+        fsm.relay(manager);
+        result?.map_err(|error| fsm.fail(error)).ok()
+    }
+
+    fn start(&mut self, ctx: &mut Ctx<'_, E>, fsm: &mut FsmControl<'_, E>) {
+        let run = self.run_at(fsm.visit_depth());
+        (run.phase, run.since) = (Phase::Started, fsm.time_in_state());
+        let started = self.call(ctx, fsm, |manager, ctx| manager.stop(ctx).and(manager.start(ctx)));
+        // One that could not start has not come to its end.
+        if started.is_none() && self.running(fsm).is_none() {
+            self.run_at(fsm.visit_depth()).phase = Phase::Resting;
+        }
+    }
+
+    fn end_if_stopped(&mut self, fsm: &mut FsmControl<'_, E>) {
+        let run = self.run_at(fsm.visit_depth());
+        if run.phase == Phase::Started && !run.manager.is_running() && wind_up(fsm) {
+            run.phase = Phase::Resting;
+        }
+    }
+
+    fn update<H: HookType>(&mut self, ctx: &mut Ctx<'_, E>, fsm: &mut FsmControl<'_, E>) {
+        if self.run_at(fsm.visit_depth()).phase == Phase::Unstarted {
+            self.start(ctx, fsm);
+        }
+        let lived = fsm.time_in_state().saturating_sub(self.run_at(fsm.visit_depth()).since);
+        let is_clock = H::HOOK == fsm.chart().clock() && fsm.own_state().is_some();
+        let dt = if is_clock { fsm.dt().min(lived) } else { fsm.dt() };
+        self.call(ctx, fsm, |manager, ctx| match H::HOOK {
+            Hook::FixedUpdate => manager.fixed_update(ctx, dt),
+            Hook::LateUpdate => manager.late_update(ctx, dt),
+            _ => manager.update(ctx, dt),
+        });
+        self.end_if_stopped(fsm);
+    }
+}
+
+impl<E: FsmKey, I: FsmKey, S, O> FsmState<E> for SubMachine<E, I, S, O>
+where
+    S: FsmStateSet<Key = I> + 'static,
+    O: FsmObserver<I> + 'static,
+{
+    forward_hooks!(update: on_update Update, on_fixed_update FixedUpdate, on_late_update LateUpdate);
+
+    fn on_enter(&mut self, ctx: &mut Ctx<'_, E>, fsm: &mut FsmControl<'_, E>) {
+        self.start(ctx, fsm);
+        self.end_if_stopped(fsm);
+    }
+
+    fn on_exit(&mut self, ctx: &mut Ctx<'_, E>, fsm: &mut FsmControl<'_, E>) {
+        self.call(ctx, fsm, |manager, ctx| manager.stop(ctx));
+        self.run_at(fsm.visit_depth()).phase = Phase::Unstarted;
+    }
+
+    fn on_pause(&mut self, ctx: &mut Ctx<'_, E>, fsm: &mut FsmControl<'_, E>) {
+        self.call(ctx, fsm, |manager, ctx| manager.pause(ctx));
+    }
+
+    fn on_resume(&mut self, ctx: &mut Ctx<'_, E>, fsm: &mut FsmControl<'_, E>) {
+        self.run_at(fsm.visit_depth()).since = fsm.time_in_state();
+        self.call(ctx, fsm, |manager, ctx| manager.resume(ctx));
+        self.end_if_stopped(fsm);
+    }
+
+    fn on_message(
+        &mut self,
+        ctx: &mut Ctx<'_, E>,
+        message: &E::Message,
+        fsm: &mut FsmControl<'_, E>,
+    ) -> Handled {
+        let Some(message) = (self.wiring.convert)(message) else { return Handled::No };
+        let handled = self.call(ctx, fsm, |manager, ctx| manager.send(ctx, message));
+        self.end_if_stopped(fsm);
+        // An error shows that something in there has acted on it.
+        handled.unwrap_or(Handled::Yes)
+    }
+
+    fn can_exit(&self, ctx: &Ctx<'_, E>, fsm: &FsmControl<'_, E>) -> bool {
+        self.running(fsm).is_none_or(|manager| (self.wiring.can_exit)(ctx, manager.view()))
+    }
+
+    fn waits_for(&self, _: &Ctx<'_, E>, fsm: &FsmControl<'_, E>) -> Option<String> {
+        let (manager, chart) = self.running(fsm).map(|manager| (manager, manager.chart()))?;
+        let leaves: Vec<_> = manager.active_leaves().map(|leaf| chart.name(leaf)).collect();
+        Some(format!("the end of {}, which is in {}", chart.title(), leaves.join(", ")))
+    }
+
+    fn on_save(&self, save: &mut Saver<'_>) {
+        // Between visits, the inner states may still have data of their own.
+        if let Some(run) = self.runs.first().filter(|_| !save.has_visit()) {
+            save.put_machine(MACHINE, &run.manager);
+        }
+        for depth in save.visits() {
+            if let Some(run) = self.runs.get(depth).filter(|run| run.phase != Phase::Unstarted) {
+                let save = &mut save.of_visit(depth);
+                save.put_bytes(IS_RESTING, &[u8::from(run.phase == Phase::Resting)]);
+                save.put_machine(MACHINE, &run.manager);
+            }
+        }
+    }
+
+    fn on_restore(&mut self, save: &mut Restorer<'_>) {
+        let (visits, has_idle_one) = (save.visits(), !save.has_visit() && save.contains(MACHINE));
+        for depth in 0..visits.end.max(self.runs.len()).max(usize::from(has_idle_one)) {
+            let run = self.run_at(depth);
+            (run.phase, run.since) = (Phase::Unstarted, Duration::ZERO);
+            if depth == 0 && has_idle_one {
+                save.get_machine(MACHINE, &mut run.manager);
+                continue;
+            }
+            let save = &mut save.of_visit(depth);
+            let is_readable =
+                save.get_machine(MACHINE, &mut run.manager) || !save.contains(MACHINE);
+            match save.get_bytes(IS_RESTING, <[u8; 1]>::try_from).filter(|_| is_readable) {
+                Some([0]) => run.phase = Phase::Started,
+                Some(_) => run.phase = Phase::Resting,
+                None => {}
+            }
+        }
+    }
+}
+
+impl<E: FsmKey, I: FsmKey, S, O> fmt::Debug for SubMachine<E, I, S, O> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("SubMachine").field(&self.get().map(FsmManager::view)).finish()
+    }
+}

@@ -1,0 +1,63 @@
+//! What a run knows of the machines that its states run: their states' names.
+
+use alloc::vec::Vec;
+use core::mem::take;
+
+use super::Run;
+use crate::hook::Hook;
+use crate::id::{Owner, StateId};
+use crate::inner::{InnerState, Shown};
+use crate::key::FsmKey;
+
+impl<E: FsmKey> Run<E> {
+    /// The active states inside one visit of `holder`, in chart order.
+    pub(crate) fn shown_in(
+        &self,
+        holder: Owner,
+        visit: usize,
+    ) -> impl Iterator<Item = &InnerState> {
+        let all = self.extras().into_iter().flat_map(|extras| &extras.shown);
+        all.filter(move |it| it.holder == holder && it.visit == visit).map(|it| &it.inner)
+    }
+
+    pub(crate) fn shown_mut(&mut self) -> &mut Vec<Shown> {
+        &mut self.extras_mut().shown
+    }
+
+    /// Adds this run's active states to what one visit of another machine shows.
+    pub(crate) fn show(&self, holder: Owner, visit: usize, shown: &mut Vec<Shown>) {
+        for owner in self.active_owners() {
+            let own = owner.state().map(|state| self.as_inner(state));
+            let below = self.shown_in(owner, self.paused_visits(owner));
+            let all = own.into_iter().chain(below.map(|inner| self.lift(owner, inner)));
+            shown.extend(all.map(|inner| Shown { holder, visit, inner }));
+        }
+    }
+
+    /// One of its states, as a machine around it sees it.
+    pub(crate) fn as_inner(&self, state: StateId) -> InnerState {
+        let depth = self.chart.lineage(state.owner()).count() - 1;
+        InnerState { names: self.chart.data().names.clone(), state, depth }
+    }
+
+    /// The same for a state that is inside `holder`.
+    pub(crate) fn lift(&self, holder: Owner, inner: &InnerState) -> InnerState {
+        InnerState { depth: inner.depth + self.chart.lineage(holder).count(), ..inner.clone() }
+    }
+
+    /// Takes what is shown, to give it back after a restore.
+    #[inline]
+    pub(crate) fn take_shown(&mut self) -> Vec<Shown> {
+        self.extras_if_any().map(|extras| take(&mut extras.shown)).unwrap_or_default()
+    }
+
+    #[inline]
+    pub(crate) fn has_relayed(&self) -> bool {
+        self.extras().is_some_and(|extras| !extras.relayed.is_empty())
+    }
+
+    /// What the observer has yet to hear of the inner machines.
+    pub(crate) fn relayed_mut(&mut self) -> &mut Vec<(InnerState, Hook)> {
+        &mut self.extras_mut().relayed
+    }
+}

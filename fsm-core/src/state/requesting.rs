@@ -1,0 +1,195 @@
+//! What a hook can ask of its machine.
+
+use alloc::boxed::Box;
+use core::error::Error;
+use core::time::Duration;
+
+use super::FsmControl;
+use crate::chart_data::Target;
+use crate::error::HookError;
+use crate::key::FsmKey;
+use crate::run::request::{Request, Timing, Verb};
+use crate::run::waiting::Waiting;
+use crate::time::nanos;
+
+impl<E: FsmKey> FsmControl<'_, E> {
+    /// Goes to `key`. If it is active, it is exited and entered again.
+    #[inline(always)]
+    pub fn set_current_state(&mut self, key: E) {
+        self.request(Request::go_to_key(Verb::Set, key, self.chart()));
+    }
+
+    /// Goes to `key`, unless it is active when the request's turn comes.
+    #[inline(always)]
+    pub fn change_state(&mut self, key: E) {
+        self.request(Request::go_to_key(Verb::Change, key, self.chart()));
+    }
+
+    /// Goes to [`previous_state`](Self::previous_state), if there is one.
+    #[inline]
+    pub fn revert_to_previous_state(&mut self) {
+        let previous = self.run.previous(self.owner);
+        self.request_if_anywhere(
+            previous.map_or(Request::Nowhere, |it| Request::Go(Verb::Revert, it)),
+        );
+    }
+
+    /// Goes to `key`, and pauses the states that this would exit until a [pop](Self::pop_state).
+    #[inline]
+    pub fn push_state(&mut self, key: E) {
+        self.request(Request::push_key(key, self.chart()));
+    }
+
+    /// Undoes the latest push around this state, if there is one: exits what is active in the place of
+    /// the paused states, and resumes those. A push in another layer is left alone.
+    #[inline]
+    pub fn pop_state(&mut self) {
+        self.request_if_anywhere(self.run.request_for(self.owner, Verb::Set, Target::Pop));
+    }
+
+    /// Goes to `key`, and ends all that is paused in its layer: the way out of a paused game.
+    #[inline]
+    pub fn reset_to_state(&mut self, key: E) {
+        self.request(Request::reset_to_key(key, self.chart()));
+    }
+
+    /// Goes to the `done` state that this state or its nearest parent declares. With none, the
+    /// manager's call returns [`NoDone`](crate::FsmError::NoDone).
+    #[inline]
+    pub fn finish(&mut self) {
+        let done = self.chart().done_of(self.owner);
+        self.request(done.map_or(Request::NoDone, |(_, (_, to))| Request::Go(Verb::Finish, to)));
+    }
+
+    /// Exits every state and stops the machine.
+    #[inline]
+    pub fn stop(&mut self) {
+        self.request(Request::Stop);
+    }
+
+    /// Goes to `key` after `delay` of game time, if this visit lasts that long.
+    ///
+    /// For one target the sooner due time is kept, so calling this on every update is safe.
+    #[inline]
+    pub fn set_current_state_after(&mut self, key: E, delay: Duration) {
+        self.requests.note_more();
+        match self.chart().id(key) {
+            Some(target) => {
+                let due = self.run.due_in(nanos(delay), self.head_start());
+                self.run.set_timer(self.owner, Target::State(target), due, None);
+            }
+            None => self.request(Request::ForeignKey),
+        }
+    }
+
+    /// Cancels this visit's timers, declared ones included.
+    #[inline]
+    pub fn cancel_timers(&mut self) {
+        self.run.cancel_timers(self.owner);
+    }
+
+    /// Goes to `key` as soon as every state that it would exit answers
+    /// [`can_exit`](crate::FsmState::can_exit).
+    ///
+    /// It is tried once this hook has returned, and again after each pass. It ends with the visit
+    /// of the outermost state that it would exit, and a later call for that visit replaces it.
+    #[inline]
+    pub fn queue_state(&mut self, key: E) {
+        self.queue(key, Timing::Plain);
+    }
+
+    /// As [`queue_state`](Self::queue_state), but it is dropped untried once more than `within` of
+    /// game time has passed: an input buffer that expires.
+    #[inline]
+    pub fn queue_state_for(&mut self, key: E, within: Duration) {
+        self.queue(key, Timing::Within(nanos(within).saturating_sub(self.head_start())));
+    }
+
+    /// Cancels what is queued for this state, its ancestors and its descendants.
+    #[inline]
+    pub fn cancel_queued_state(&mut self) {
+        let (run, owner) = (&mut *self.run, self.owner);
+        run.unqueue_around(owner);
+        if let Some(waiting) = self.waiting {
+            waiting.withdraw_queued(|target| {
+                run.route(target).is_some_and(|route| run.chart.are_related(owner, route.exited))
+            });
+        }
+    }
+
+    /// Sends this machine a message. It is delivered within the same call, once the pass under way
+    /// is over and no request is waiting.
+    #[inline]
+    pub fn send(&mut self, message: E::Message) {
+        self.requests.note_more();
+        Waiting::open(self.waiting, self.run).send(message);
+    }
+
+    /// Exits the global state and keeps it, right after this hook's requests have run.
+    #[inline]
+    pub fn disable_global_state(&mut self) {
+        self.leave_waiting(Request::DisableGlobal, Timing::Plain);
+    }
+
+    /// Enters a disabled global state again, right after this hook's requests have run.
+    #[inline]
+    pub fn enable_global_state(&mut self) {
+        self.leave_waiting(Request::EnableGlobal, Timing::Plain);
+    }
+
+    /// Makes the manager's call return [`Failed`](crate::FsmError::Failed), if that is its first error.
+    /// This hook's requests still run, and the call goes on.
+    #[cold]
+    pub fn fail(&mut self, error: impl Into<Box<dyn Error + Send + Sync>>) {
+        self.requests.note_more();
+        Waiting::open(self.waiting, self.run).failures.push(HookError::new(error.into()));
+    }
+
+    /// Runs a closure that may use `?`, and passes its error to [`fail`](Self::fail).
+    ///
+    /// ```
+    /// use fsm_core::prelude::*;
+    ///
+    /// # #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+    /// # #[fsm(context = String)]
+    /// # enum Screen { Title, Loading, Play }
+    /// let loading = FnState::<Screen>::new().enter(|level, fsm| {
+    ///     let loaded = fsm.attempt(|_| Ok(*level = std::fs::read_to_string("level.txt")?));
+    ///     fsm.set_current_state(if loaded.is_some() { Screen::Play } else { Screen::Title });
+    /// });
+    /// ```
+    pub fn attempt<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Result<T, Box<dyn Error + Send + Sync>>,
+    ) -> Option<T> {
+        work(self).map_err(|error| self.fail(error)).ok()
+    }
+
+    /// Says that the transitions which this hook requests fell due `overdue` ago, as a timer's may.
+    /// It has an effect only under `exact_time`.
+    #[inline]
+    pub fn carry_time(&mut self, overdue: Duration) {
+        if self.chart().has_exact_time() && !overdue.is_zero() {
+            self.requests.note_more();
+            Waiting::open(self.waiting, self.run).set_overdue(nanos(overdue));
+        }
+    }
+
+    /// With nowhere to go there is no request, though `on_exit` and `on_pause` are refused for trying.
+    #[inline(always)]
+    fn request_if_anywhere(&mut self, request: Request) {
+        if !matches!(request, Request::Nowhere) || self.requests.hook.is_leaving() {
+            self.request(request);
+        }
+    }
+
+    #[inline(always)]
+    fn queue(&mut self, key: E, timing: Timing) {
+        let request = Request::queue_key(key, self.chart());
+        if self.requests.hook.is_leaving() {
+            self.request(request);
+        } else {
+            self.leave_waiting(request, timing);
+        }
+    }
+}

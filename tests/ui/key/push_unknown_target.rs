@@ -1,0 +1,11 @@
+use fsm_core::prelude::*;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+#[fsm(message = char)]
+enum Screen {
+    Play,
+    #[fsm(on('x' => push(Ply)))]
+    Pause,
+}
+
+fn main() {}
