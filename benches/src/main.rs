@@ -25,6 +25,7 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + 
 const IMPLEMENTATIONS: &[fn() -> Vec<Case>] = &[
     peers::hand_match::cases,
     peers::match_rules::cases,
+    peers::match_stack::cases,
     peers::match_trees::cases,
     peers::rust_fsm::cases,
     peers::statig::cases,
@@ -35,6 +36,8 @@ const IMPLEMENTATIONS: &[fn() -> Vec<Case>] = &[
     ours::boxed::cases,
     ours::brain::cases,
     ours::rules::cases,
+    ours::stack::cases,
+    ours::waiting::cases,
     ours::trees::cases,
     ours::chart_size::cases,
     ours::rollback::cases,

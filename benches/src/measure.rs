@@ -45,6 +45,17 @@ pub fn instructions(setting: Setting) -> Result<Costs> {
     Ok(Costs { setting, rows })
 }
 
+/// The most allocations of any case in 1,000 ticks, after 100 to warm up.
+pub fn allocations(setting: Setting) -> f64 {
+    let count = |case: &Case| {
+        let mut agents = case.spawn(setting.agents());
+        agents.run(100);
+        allocation_counter::measure(|| agents.run(1_000)).count_total
+    };
+    let most = cases_in(setting).iter().map(count).max().unwrap_or(0);
+    u32::try_from(most).map_or(f64::INFINITY, f64::from)
+}
+
 /// Nanoseconds for each agent and tick.
 ///
 /// The cases take turns, so that a slow spell hits them alike. Noise only ever adds time, so the

@@ -10,9 +10,10 @@ use crate::{Result, callgrind};
 
 type Section = fn(&mut Targets) -> Result;
 
-pub const SECTIONS: [(&str, Section); 11] = [
+pub const SECTIONS: [(&str, Section); 12] = [
     ("instructions", instructions),
     ("rules", rules),
+    ("stack", stack),
     ("trees", trees),
     ("chart-size", chart_size),
     ("rollback", rollback),
@@ -46,6 +47,21 @@ fn rules(targets: &mut Targets) -> Result {
     for costs in instruction_table(title, &[Setting::RulesSteady, Setting::RulesChurn])? {
         let what = format!("{STRUCT}, {}, times match", costs.setting.name());
         targets.at_most(&what, costs.ratio(STRUCT, MATCH), 2.0);
+    }
+    targets.at_most("allocations, rules-churn", measure::allocations(Setting::RulesChurn), 0.0);
+    Ok(())
+}
+
+fn stack(targets: &mut Targets) -> Result {
+    let title =
+        "Instructions per tick, with a push or a pop on each; in a state that acts once a second";
+    instruction_table(title, &[Setting::Stack, Setting::Waiting])?;
+    for setting in [Setting::Stack, Setting::Waiting] {
+        targets.at_most(
+            &format!("allocations, {}", setting.name()),
+            measure::allocations(setting),
+            0.0,
+        );
     }
     Ok(())
 }

@@ -10,6 +10,10 @@ pub enum Setting {
     HookTimers,
     RulesSteady,
     RulesChurn,
+    /// A push or a pop on every tick.
+    Stack,
+    /// A state that acts once in a while, and waits in between.
+    Waiting,
     NestedSteady,
     NestedChurn,
     TimedSteady,

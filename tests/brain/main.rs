@@ -12,3 +12,4 @@ mod parameters;
 mod reload;
 mod saves;
 mod sharing;
+mod stack;

@@ -8,3 +8,4 @@ mod explorer;
 mod machines;
 mod recorder;
 mod rendered;
+mod stack;

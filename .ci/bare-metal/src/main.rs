@@ -28,10 +28,19 @@ unsafe impl GlobalAlloc for EmptyHeap {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
 #[fsm(context = u32, state = ())]
 enum Led {
-    #[fsm(after(Duration::from_millis(500) => Off))]
+    #[fsm(after(Duration::from_millis(500) => Off), when(|blinks| *blinks == 3 => push(Warn)))]
     On,
     #[fsm(state = Sequence::<Led>::new().run(|blinks, _| *blinks += 1).go_to(Led::On))]
     Off,
+    #[fsm(state = SubMachine::<Led, Alarm>::new(|blinks| blinks), when(|blinks| *blinks > 9 => pop()))]
+    Warn,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+#[fsm(context = u32)]
+enum Alarm {
+    #[fsm(state = FnState::<Alarm>::new().enter(|_, fsm| fsm.fail("the battery is low")))]
+    Sound,
 }
 
 #[unsafe(no_mangle)]

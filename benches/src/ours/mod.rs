@@ -7,9 +7,11 @@ pub mod dispatcher;
 pub mod explorer;
 pub mod rollback;
 pub mod rules;
+pub mod stack;
 pub mod state_struct;
 mod states;
 pub mod trees;
+pub mod waiting;
 
 pub const STRUCT: &str = "ours-struct";
 pub const STRUCT_CROWD: &str = "ours-struct-crowd";

@@ -16,7 +16,7 @@ pub fn cases() -> Vec<Case> {
 
 /// A state's work, with no transition in it.
 #[derive(Default)]
-struct Work<const STATE: u8>;
+pub struct Work<const STATE: u8>;
 
 impl<E: for<'a> FsmKey<Context<'a> = Guard>, const STATE: u8> FsmState<E> for Work<STATE> {
     fn on_enter(&mut self, guard: &mut Guard, _: &mut FsmControl<E>) {

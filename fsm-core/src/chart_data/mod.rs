@@ -76,6 +76,7 @@ pub struct ChartData {
 
 /// What a chart needs. For an enum these are constants, so what it does not need compiles away.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(clippy::struct_excessive_bools, reason = "each is a feature of its own")]
 pub(crate) struct Uses {
     pub(crate) slots: usize,
     pub(crate) history_cells: usize,
@@ -83,6 +84,8 @@ pub(crate) struct Uses {
     pub(crate) layers: bool,
     pub(crate) timers: bool,
     pub(crate) closed: bool,
+    /// A rule may hold and yet not match: there is a cooldown, or a pop.
+    pub(crate) hindrances: bool,
 }
 
 impl Uses {
@@ -95,16 +98,19 @@ impl Uses {
             layers: false,
             timers: false,
             closed: false,
+            hindrances: false,
         };
         while let [node, rest @ ..] = nodes {
             uses.history_cells += node.history_cell.is_some() as usize;
             uses.cooldown_cells += node.cooldown_cell.is_some() as usize;
+            uses.hindrances |= node.cooldown_cell.is_some();
             uses.layers |= node.parallel;
             nodes = rest;
         }
         while let [rule, rest @ ..] = rules {
             uses.timers |= matches!(rule.kind, RuleKind::After);
             uses.closed |= matches!(rule.kind, RuleKind::To);
+            uses.hindrances |= matches!(rule.to, Target::Pop);
             rules = rest;
         }
         uses

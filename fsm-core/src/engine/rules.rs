@@ -22,7 +22,8 @@ struct FirstMatch<'a, E: FsmKey> {
 impl<E: FsmKey> RuleSearch for FirstMatch<'_, E> {
     fn takes(&mut self, rule: RuleId, holds: bool) -> bool {
         let Self { run, owner, kind } = *self;
-        holds && run.hindrance(run.rule_request(owner, kind, rule)).is_none()
+        let is_hindered = || run.hindrance(run.rule_request(owner, kind, rule)).is_some();
+        holds && !(run.chart.uses().hindrances && is_hindered())
     }
 }
 
