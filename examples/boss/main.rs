@@ -1,117 +1,62 @@
-//! Nesting, history and sequences: a boss with two phases, each a cycle of attack patterns. `done`
-//! chains the patterns and the phases. A heavy hit staggers the boss, and deep history then takes
-//! it back to the start of the attack that was interrupted.
+//! Nesting, history, sequences, a script and a sub-machine: a boss with three phases. `done` chains
+//! the patterns and the phases. A heavy hit staggers the boss, and deep history then takes it back
+//! to the start of the attack that was interrupted. In the last phase a script summons minions,
+//! who share the boss's combat machine. The boss's own machine is in `boss.rs`.
 
+mod boss;
+mod combat;
+mod minion;
 #[cfg(test)]
 mod tests;
 
+use boss::{Act, Boss};
+use combat::Hit;
 use fsm_core::prelude::*;
+use std::error::Error;
 use std::time::Duration;
 
 const TICK: Duration = Duration::from_millis(100);
 
-struct Boss {
-    health: u32,
-    clock: Duration,
-    log: Vec<String>,
-}
+/// The tick and the damage of each hit that the player lands on the boss.
+const HITS: [(u32, u32); 7] =
+    [(3, 10), (9, 25), (42, 15), (58, 35), (86, 15), (104, 30), (124, 15)];
+/// The ticks at which the player hits the first minion.
+const MINION_HITS: [u32; 2] = [93, 107];
 
-impl Boss {
-    fn new(health: u32) -> Self {
-        Self { health, clock: Duration::ZERO, log: Vec::new() }
-    }
-
-    fn note(&mut self, line: &str) {
-        self.log.push(format!("{:4.1}s {line}", self.clock.as_secs_f32()));
-    }
-}
-
-struct Hit {
-    damage: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
-#[fsm(context = Boss, message = Hit)]
-#[rustfmt::skip]
-enum Act {
-    #[fsm(history = deep, on(Hit { damage } if *damage >= 20 => Staggered))]
-    Fighting,
-        #[fsm(parent = Fighting, state = phase_until(50), done = Enraged)]
-        Armoured,
-            #[fsm(parent = Armoured, done = Stomp)]
-            Swordplay,
-                #[fsm(parent = Swordplay, state = attack("slashes", 4).go_to(Act::Thrust))]
-                Slash,
-                #[fsm(parent = Swordplay, state = attack("thrusts", 6).finish())]
-                Thrust,
-            #[fsm(parent = Armoured, state = attack("stomps", 10).go_to(Act::Swordplay))]
-            Stomp,
-        #[fsm(parent = Fighting, state = phase_until(0), done = Defeated)]
-        Enraged,
-            #[fsm(parent = Enraged, state = says("roars"), after(5 * TICK => Fire))]
-            Roar,
-            #[fsm(parent = Enraged, done = Charge)]
-            Fire,
-                #[fsm(parent = Fire, state = attack("breathes fire", 5).go_to(Act::Volley))]
-                Breath,
-                #[fsm(parent = Fire, state = volley())]
-                Volley,
-            #[fsm(parent = Enraged, state = attack("charges", 8).go_to(Act::Fire))]
-            Charge,
-    #[fsm(state = says("staggers"), after(10 * TICK => Fighting))]
-    Staggered,
-    #[fsm(state = says("falls"))]
-    Defeated,
-}
-
-/// A parent runs before its children, so a phase can end in the middle of any of its attacks.
-fn phase_until(health: u32) -> FnState<Act> {
-    FnState::<Act>::new().update(move |boss, fsm| {
-        if boss.health <= health {
-            fsm.finish();
-        }
-    })
-}
-
-/// Winds up, strikes, and recovers for two ticks.
-fn attack(name: &'static str, wind_up_ticks: u32) -> Sequence<Act> {
-    Sequence::<Act>::new()
-        .wait(wind_up_ticks * TICK)
-        .run(move |boss, _| boss.note(name))
-        .wait(2 * TICK)
-}
-
-fn volley() -> Sequence<Act> {
-    let throw = |steps: Sequence<Act>, _| {
-        steps.wait(2 * TICK).run(|boss, _| boss.note("throws a fireball"))
-    };
-    (0..3).fold(Sequence::new(), throw).finish()
-}
-
-fn says(line: &'static str) -> FnState<Act> {
-    FnState::<Act>::new().enter(move |boss, _| boss.note(line))
-}
-
-/// The tick and the damage of each hit that the player lands.
-const HITS: [(u32, u32); 5] = [(3, 10), (9, 25), (42, 15), (58, 35), (86, 15)];
-
-fn fight() -> Result<Boss, FsmError<Act>> {
-    let (mut fsm, mut boss) = (FsmManager::<Act>::new(), Boss::new(100));
+fn fight() -> Result<Vec<String>, Box<dyn Error>> {
+    let (mut fsm, mut boss) = (FsmManager::<Act>::new(), Boss::new(130));
+    let mut story = Vec::new();
     fsm.start(&mut boss)?;
-    for tick in 1..=120 {
-        boss.clock += TICK;
-        fsm.update(&mut boss, TICK)?;
-        if let Some(&(_, damage)) = HITS.iter().find(|&&(at, _)| at == tick) {
-            boss.health = boss.health.saturating_sub(damage);
-            let path: Vec<_> = fsm.active_states().map(|act| fsm.chart().name(act)).collect();
-            boss.note(&format!("is hit down to {} in {}", boss.health, path.join(" > ")));
-            fsm.send(&mut boss, Hit { damage })?;
+    for tick in 1..=125 {
+        for minion in &mut boss.minions {
+            minion.fsm.update(&mut minion.fighter, TICK)?;
         }
+        fsm.update(&mut boss, TICK)?;
+
+        if let Some(&(_, damage)) = HITS.iter().find(|&&(at, _)| at == tick) {
+            hit_boss(&mut fsm, &mut boss, damage)?;
+        }
+        if let Some(minion) = boss.minions.first_mut().filter(|_| MINION_HITS.contains(&tick)) {
+            minion.fighter.note("is hit");
+            minion.fsm.send(&mut minion.fighter, Hit { damage: 1 })?;
+        }
+
+        let minions = boss.minions.iter_mut().map(|minion| &mut minion.fighter);
+        let deeds = minions.chain([&mut boss.fighter]).flat_map(|it| it.deeds.drain(..));
+        story.extend(deeds.map(|deed| format!("{:4.1}s {deed}", (tick * TICK).as_secs_f32())));
     }
-    Ok(boss)
+    Ok(story)
 }
 
-fn main() -> Result<(), FsmError<Act>> {
-    println!("{}", fight()?.log.join("\n"));
+fn hit_boss(fsm: &mut FsmManager<Act>, boss: &mut Boss, damage: u32) -> Result<(), FsmError<Act>> {
+    boss.health = boss.health.saturating_sub(damage);
+    let path: Vec<_> = fsm.active_states().map(|act| fsm.chart().name(act)).collect();
+    boss.fighter.note(&format!("is hit down to {} in {}", boss.health, path.join(" > ")));
+    fsm.send(boss, Hit { damage })?;
+    Ok(())
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("{}", fight()?.join("\n"));
     Ok(())
 }
