@@ -4,14 +4,19 @@ mod draw;
 mod logic;
 
 use logic::Fallible;
-use logic::game::{Button, Game};
+use logic::game::Game;
+use logic::screen::Button;
 use macroquad::prelude::*;
 use std::path::PathBuf;
 use std::time::Duration;
 
-const BUTTONS: [(KeyCode, Button); 6] = [
+const BUTTONS: [(KeyCode, Button); 10] = [
     (KeyCode::Enter, Button::Start),
     (KeyCode::Escape, Button::Pause),
+    (KeyCode::Up, Button::Up),
+    (KeyCode::W, Button::Up),
+    (KeyCode::Down, Button::Down),
+    (KeyCode::S, Button::Down),
     (KeyCode::Space, Button::Swing),
     (KeyCode::LeftShift, Button::Dash),
     (KeyCode::RightShift, Button::Dash),
@@ -62,12 +67,19 @@ async fn play() -> Fallible {
         game.update(Duration::from_secs_f32(get_frame_time().max(0.0)).min(LONGEST_FRAME))?;
         if shown != game.screen.current_state() {
             shown = game.screen.current_state();
-            println!("screen: {}", shown.map_or("none", |it| game.screen.chart().name(it)));
+            println!("screen: {}", describe_screens(&game));
         }
 
         draw::frame(&game);
         next_frame().await;
     }
+}
+
+/// Such as `Pause > Quit, over Play`.
+fn describe_screens(game: &Game) -> String {
+    let name = |screen| game.screen.chart().name(screen);
+    let active = game.screen.active_states().map(name).collect::<Vec<_>>().join(" > ");
+    game.screen.paused_states().map(name).fold(active, |text, paused| text + ", over " + paused)
 }
 
 fn read_input(game: &mut Game) -> Fallible {
@@ -87,7 +99,8 @@ mod the_preludes_do_not_clash {
     use self::{
         BoxedState as _, BoxedStates as _, Dispatcher as _, FnState as _, Fresh as _,
         FsmControl as _, FsmError as _, FsmKey as _, FsmManager as _, FsmSendKey as _,
-        FsmState as _, FsmStateSet as _, Handled as _, Sequence as _, Snapshot as _, Telegram as _,
+        FsmState as _, FsmStateSet as _, Handled as _, Script as _, Sequence as _, Snapshot as _,
+        SubMachine as _, Telegram as _,
     };
     use {fsm_core::prelude::*, macroquad::prelude::*};
 }

@@ -4,8 +4,9 @@ mod field;
 mod panel;
 
 use crate::logic::ARENA_SIZE;
-use crate::logic::game::{Game, Screen};
+use crate::logic::game::Game;
 use crate::logic::hero::FULL_HEALTH;
+use crate::logic::screen::Screen;
 use fsm_brain::Reload;
 use macroquad::prelude::*;
 
@@ -36,8 +37,7 @@ pub fn frame(game: &Game) {
     let score = format!("{} points, wave {}", game.world.score, game.world.wave);
     match game.screen.current_state() {
         Some(Screen::Menu) => banner("ARENA", "Edit a brain file while you play", "Enter to start"),
-        // The field stays in view, to be inspected.
-        Some(Screen::Pause) => centred("PAUSED", 52.0, 32, AMBER),
+        Some(Screen::Pause | Screen::Resume | Screen::Restart | Screen::Quit) => pause_menu(game),
         Some(Screen::GameOver) => banner("GAME OVER", &score, "Enter to try again"),
         Some(Screen::Play) | None => {}
     }
@@ -80,6 +80,26 @@ fn reloads(game: &Game) {
             draw_text(line, 44.0, y + 14.0, 16.0, color);
             y += 20.0;
         }
+    }
+}
+
+/// It is small, so that the field stays in view, to be inspected.
+fn pause_menu(game: &Game) {
+    let card = Rect::new(ARENA_SIZE.x / 2.0 - 100.0, 96.0, 200.0, 172.0);
+    draw_rectangle(card.x, card.y, card.w, card.h, NIGHT.with_alpha(0.85));
+    draw_rectangle_lines(card.x, card.y, card.w, card.h, 2.0, LINE);
+    centred("PAUSED", card.y + 36.0, 32, AMBER);
+
+    let chart = game.screen.chart();
+    let mut y = card.y + 56.0;
+    for item in chart.children(Screen::Pause) {
+        let has_cursor = game.screen.is_in(item);
+        if has_cursor {
+            draw_rectangle(card.x + 12.0, y, card.w - 24.0, 32.0, TEAL.with_alpha(0.13));
+            draw_rectangle(card.x + 12.0, y, 3.0, 32.0, TEAL);
+        }
+        centred(chart.name(item), y + 23.0, 32, if has_cursor { BRIGHT } else { DIM });
+        y += 36.0;
     }
 }
 

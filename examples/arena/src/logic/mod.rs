@@ -4,6 +4,7 @@ pub mod enemy;
 pub mod game;
 pub mod hero;
 pub mod inspect;
+pub mod screen;
 #[cfg(test)]
 mod tests;
 pub mod world;
@@ -15,7 +16,7 @@ pub const ARENA_SIZE: Vec2 = Vec2::new(860.0, 720.0);
 pub const BODY_RADIUS: f32 = 16.0;
 
 /// Three machines with three keys can fail, so their errors travel boxed.
-pub type Fallible<T = ()> = Result<T, Box<dyn std::error::Error>>;
+pub type Fallible<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 /// What the hero and the enemies have in common.
 #[derive(Clone, Copy, Debug)]

@@ -5,8 +5,10 @@ use macroquad::math::{Vec2, vec2};
 use std::path::Path;
 use std::time::Duration;
 
-use super::game::{Button, Game, Screen};
+use super::game::Game;
 use super::hero::{Avatar, FULL_HEALTH, Order, Pose, Pose::*};
+use super::screen::{Button, Screen};
+use super::world::World;
 use super::{ARENA_SIZE, Body};
 
 const TICK: Duration = Duration::from_millis(10);
@@ -44,6 +46,13 @@ fn standing(game: &Game) -> (&str, u128, u32) {
     let agent = &game.world.enemies[0].agent;
     let state = agent.chart().name(agent.current_state().unwrap());
     (state, agent.time_in_state().as_millis(), game.world.hero.avatar.body.health)
+}
+
+/// The pause menu, over a round with 70 points.
+fn paused_screens() -> FsmTest<'static, Screen> {
+    let mut test = FsmTest::new(FsmManager::new(), World::new().unwrap());
+    test.start_in(Screen::Play).arrange(|world| world.score = 70).send(Button::Pause).clear_log();
+    test
 }
 
 #[test]
@@ -136,6 +145,53 @@ fn a_pause_stops_time_and_ignores_the_sword() {
     game.press(Button::Pause).unwrap();
     run(&mut game, 1);
     assert_eq!(standing(&game), ("wind_up", 110, 5));
+}
+
+#[test]
+fn escape_or_the_first_item_resumes_the_same_round() {
+    let (menu, item, play) = (Screen::Pause, Screen::Resume, Screen::Play);
+    let mut test = paused_screens();
+    test.send(Button::Start).assert_transitions([Exit(item), Exit(menu), Resume(play)]);
+    test.send(Button::Pause).assert_transitions([Pause(play), Enter(menu), Enter(item)]);
+    test.send(Button::Pause).assert_transitions([Exit(item), Exit(menu), Resume(play)]);
+    assert_eq!(test.context().score, 70);
+}
+
+#[test]
+fn the_cursor_wraps_around_and_each_pause_starts_at_the_top() {
+    use Screen::{Quit, Restart, Resume};
+    let mut test = paused_screens();
+    for (button, items) in
+        [(Button::Down, [Restart, Quit, Resume]), (Button::Up, [Quit, Restart, Resume])]
+    {
+        for item in items {
+            test.send(button).assert_leaves([item]).assert_paused([Screen::Play]);
+        }
+    }
+    test.send(Button::Up).send(Button::Pause).send(Button::Pause).assert_leaves([Resume]);
+}
+
+#[test]
+fn restart_and_quit_end_the_paused_round() {
+    use Screen::{Menu, Pause, Play, Quit, Restart};
+    for (button, item, next) in [(Button::Down, Restart, Play), (Button::Up, Quit, Menu)] {
+        let mut test = paused_screens();
+        test.send(button).clear_log().send(Button::Start);
+        test.assert_log([Message(item), Exit(item), Exit(Pause), Exit(Play), Enter(next)]);
+        assert_eq!(test.assert_paused([]).context().score, 0);
+    }
+}
+
+#[test]
+fn a_restart_brings_a_first_wave_and_forgets_the_selection() {
+    let mut game = duel(own_brains(), "grunt", 40.0);
+    run(&mut game, 47);
+    for button in [Button::SelectNext, Button::Pause, Button::Down, Button::Start] {
+        game.press(button).unwrap();
+    }
+    run(&mut game, 1);
+    assert_eq!((game.world.wave, game.world.enemies.len(), standing(&game).2), (1, 4, 5));
+    assert!(game.selected().is_none());
 }
 
 #[test]

@@ -22,6 +22,8 @@ pub struct World {
     pub sparks: Vec<(Vec2, Duration)>,
     pub wave: usize,
     pub score: u32,
+    /// The enemy in the inspector.
+    pub selected_id: Option<u32>,
     spawned: u32,
     next_gate: Vec2,
 }
@@ -35,6 +37,7 @@ impl World {
             sparks: Vec::new(),
             wave: 0,
             score: 0,
+            selected_id: None,
             spawned: 0,
             next_gate: Vec2::X,
         })
