@@ -1,5 +1,5 @@
 use super::*;
-use Screen::{Confirm, Day, Loading, Night, Options, Play, Title};
+use Screen::*;
 use fsm_core::chart::Chart;
 use fsm_core::observe::FsmObserver;
 use fsm_core::testing::{FsmTest, Logged::*};
@@ -11,8 +11,6 @@ use std::sync::Mutex;
 use tempfile::NamedTempFile;
 
 const SECOND: Duration = Duration::from_secs(1);
-/// `Pause` alone is the hook.
-const PAUSE_MENU: Screen = Screen::Pause;
 
 type Menus<O = ()> = FsmTest<'static, Screen, BoxedStates<Screen>, O>;
 
@@ -48,7 +46,7 @@ fn paused_at_night() -> Menus {
 
 fn assert_the_round_goes_on(menus: &mut Menus) {
     menus.send(Press::Back);
-    menus.assert_log([Message(PAUSE_MENU), Exit(PAUSE_MENU), Resume(Play), Resume(Night)]);
+    menus.assert_log([Message(Pause), Exit(Pause), OnResume(Play), OnResume(Night)]);
     menus.ticks(199).assert_transitions([]).tick().assert_transitions([Exit(Night), Enter(Day)]);
     menus.ticks(399).assert_transitions([Exit(Day), Enter(Night)]);
     menus.tick().assert_transitions([Exit(Night), Exit(Play), Enter(Title)]);
@@ -122,18 +120,16 @@ fn a_cancelled_load_starts_no_round() {
 fn a_pause_holds_the_timers_of_the_round() {
     let mut menus = paused_at_night();
     menus.send(Press::Back).clear_log().send(Press::Back);
-    menus.assert_log([Message(Night), Message(Play), Pause(Night), Pause(Play), Enter(PAUSE_MENU)]);
-    menus.ticks(6000).assert_log([Update(PAUSE_MENU); 6000]);
+    menus.assert_log([Message(Night), Message(Play), OnPause(Night), OnPause(Play), Enter(Pause)]);
+    menus.ticks(6000).assert_log([Update(Pause); 6000]);
     assert_the_round_goes_on(&mut menus);
 }
 
 #[test]
 fn the_options_return_to_whoever_opened_them() {
-    for (mut menus, opener) in
-        [(at_the_title(Path::new("")), Title), (paused_at_night(), PAUSE_MENU)]
-    {
-        menus.send(Press::Options).assert_log([Message(opener), Pause(opener), Enter(Options)]);
-        menus.send(Press::Back).assert_log([Message(Options), Exit(Options), Resume(opener)]);
+    for (mut menus, opener) in [(at_the_title(Path::new("")), Title), (paused_at_night(), Pause)] {
+        menus.send(Press::Options).assert_log([Message(opener), OnPause(opener), Enter(Options)]);
+        menus.send(Press::Back).assert_log([Message(Options), Exit(Options), OnResume(opener)]);
     }
 }
 
@@ -141,18 +137,14 @@ fn the_options_return_to_whoever_opened_them() {
 fn the_pause_menu_quits_only_on_a_yes() {
     let mut menus = paused_at_night();
     for refusal in [Press::No, Press::Back] {
-        menus.send(Press::Quit).assert_log([
-            Message(PAUSE_MENU),
-            Pause(PAUSE_MENU),
-            Enter(Confirm),
-        ]);
-        menus.send(refusal).assert_log([Message(Confirm), Exit(Confirm), Resume(PAUSE_MENU)]);
+        menus.send(Press::Quit).assert_log([Message(Pause), OnPause(Pause), Enter(Confirm)]);
+        menus.send(refusal).assert_log([Message(Confirm), Exit(Confirm), OnResume(Pause)]);
     }
     menus.send(Press::Quit).clear_log().send(Press::Yes).assert_log([
         Message(Confirm),
         Exit(Confirm),
-        Resume(PAUSE_MENU),
-        Exit(PAUSE_MENU),
+        OnResume(Pause),
+        Exit(Pause),
         Exit(Night),
         Exit(Play),
         Enter(Title),
@@ -165,11 +157,11 @@ fn the_options_go_back_to_their_defaults_only_on_a_yes() {
     for (answer, volume) in [(Press::No, DEFAULT_VOLUME + 1), (Press::Yes, DEFAULT_VOLUME)] {
         let mut menus = paused_at_night();
         menus.send(Press::Options).send(Press::Louder).send(Press::Defaults).clear_log();
-        menus.assert_paused([Play, Night, PAUSE_MENU, Options]);
-        menus.send(answer).assert_log([Message(Confirm), Exit(Confirm), Resume(Options)]);
+        menus.assert_paused([Play, Night, Pause, Options]);
+        menus.send(answer).assert_log([Message(Confirm), Exit(Confirm), OnResume(Options)]);
         assert_eq!(menus.context().volume, volume);
         // The answer was for the options alone: the pause menu does not take it for a quit.
-        menus.send(Press::Back).assert_log([Message(Options), Exit(Options), Resume(PAUSE_MENU)]);
+        menus.send(Press::Back).assert_log([Message(Options), Exit(Options), OnResume(Pause)]);
     }
 }
 
@@ -180,7 +172,7 @@ fn a_game_saved_while_paused_resumes_with_its_timers() {
 
     let mut menus = at_the_title(Path::new(""));
     menus.call(|fsm, game| save::open(&json, fsm, game)).unwrap();
-    menus.assert_log([]).assert_active([PAUSE_MENU]).assert_paused([Play, Night]);
+    menus.assert_log([]).assert_active([Pause]).assert_paused([Play, Night]);
     assert_eq!(menus.context().level, before.context().level);
     assert_the_round_goes_on(&mut menus);
 }

@@ -9,7 +9,7 @@ use fsm_core::{FsmManager, FsmStateSet, Hook};
 
 use crate::brain::Brain;
 use crate::key::{BrainControl, BrainKey, BrainTypes};
-use crate::memory::Memories;
+use crate::memory::{Layout, Memories};
 
 /// One enemy that runs a brain, from [`Brain::agent`]. It is an ordinary [`FsmManager`].
 ///
@@ -32,6 +32,18 @@ impl<G: BrainTypes> BrainStates<G> {
     #[must_use]
     pub fn brain(&self) -> &Brain<G> {
         &self.brain
+    }
+
+    /// Calls `shift` with each active state, and the depth of its visit.
+    pub(crate) fn move_active_memories<O>(
+        agent: &mut Agent<G, O>,
+        shift: fn(&mut Memories, &Layout, Owner, usize),
+    ) {
+        for state in agent.active_states().collect::<Vec<_>>() {
+            let depth = agent.paused_states().filter(|&paused| paused == state).count();
+            let Self { brain, memories } = agent.states_mut();
+            shift(memories, &brain.0.layout, state.hint, depth);
+        }
     }
 
     /// `depth` gives the new depth of each visit that goes on.

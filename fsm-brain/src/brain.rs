@@ -15,7 +15,7 @@ use crate::agent::{Agent, BrainStates};
 use crate::behaviour::Behaviour;
 use crate::key::{BrainKey, BrainTypes};
 use crate::load;
-use crate::memory::Layout;
+use crate::memory::{Layout, Memories};
 use crate::problem::{LoadError, Problem};
 use crate::registry::Registry;
 
@@ -149,9 +149,17 @@ impl<G: BrainTypes> Brain<G> {
         if self.is(agent.states().brain()) && self.is(agent.chart().__handle()) {
             return Ok(Adoption::Unchanged);
         }
+        // The exit of a paused state needs the cells that an active one is using.
+        let has_paused = agent.paused_states().next().is_some();
+        if has_paused {
+            BrainStates::move_active_memories(agent, Memories::shelve);
+        }
         let restarted =
-            agent.__reload(ctx, &self.chart(), |states, depth| states.move_to(self, depth))?;
-        Ok(if restarted { Adoption::Restarted } else { Adoption::Continued })
+            agent.__reload(ctx, &self.chart(), |states, depth| states.move_to(self, depth));
+        if has_paused {
+            BrainStates::move_active_memories(agent, Memories::unshelve);
+        }
+        Ok(if restarted? { Adoption::Restarted } else { Adoption::Continued })
     }
 
     #[inline(always)]

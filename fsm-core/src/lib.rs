@@ -91,7 +91,7 @@ pub use hook::{Handled, Hook};
 pub use key::{FsmKey, FsmSendKey};
 pub use manager::FsmManager;
 #[cfg(all(feature = "std", not(target_os = "none")))]
-pub use ready_made::{Cue, Script};
+pub use ready_made::{Cue, CueStep, Script};
 pub use ready_made::{FnState, Fresh, Sequence, StateClosure, SubMachine};
 pub use snapshot::Snapshot;
 pub use state::{FsmControl, FsmState};

@@ -48,7 +48,8 @@ impl<T> Pool<T> {
 
 impl<T: Clone> Pool<T> {
     #[cold]
-    pub(crate) fn extend_from_slice(&mut self, items: &[T]) {
+    fn replace_all(&mut self, items: &[T]) {
+        self.clear();
         for item in items {
             let copy = self.take_spare().map(|mut spare| {
                 spare.clone_from(item);
@@ -60,9 +61,8 @@ impl<T: Clone> Pool<T> {
 
     #[inline]
     pub(crate) fn overwrite(&mut self, items: &[T]) {
-        self.clear();
-        if !items.is_empty() {
-            self.extend_from_slice(items);
+        if !(self.is_empty() && items.is_empty()) {
+            self.replace_all(items);
         }
     }
 }

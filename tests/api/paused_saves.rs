@@ -156,8 +156,8 @@ fn a_parent_that_a_paused_state_has_gained_is_entered_by_the_pop_and_else_never_
     test.pop_state().assert_log([
         Exit(New::Halt),
         Enter(New::World),
-        Resume(New::Play),
-        Resume(New::Walk),
+        OnResume(New::Play),
+        OnResume(New::Walk),
     ]);
     fitted(&mut test, &snapshot);
     test.stop().assert_log([New::Halt, New::Walk, New::Play].map(Exit));

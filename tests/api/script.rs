@@ -194,6 +194,17 @@ fn an_error_fails_and_a_panic_is_not_repeated_and_both_leave_it_resting() {
     test.ticks(2).assert_state(Dance);
 }
 
+#[test]
+fn an_error_can_lead_somewhere_and_the_key_need_not_be_named() {
+    let script = Script::try_new(async |cue| {
+        cue.next_tick().await;
+        Err(cue.run(|notes, _| Notes::len(notes).to_string()).await.into())
+    });
+    let mut test = dance(script.on_error(Idle));
+    assert_eq!(test.try_tick().unwrap_err().to_string(), "`Act::Dance` failed in `on_update`: 0");
+    test.assert_state(Idle);
+}
+
 fn marked() -> FnState<Act> {
     FnState::extending(Script::<Act>::new(async |cue| {
         say(&cue, format!("{:?}", cue.restored())).await;

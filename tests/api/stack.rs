@@ -22,10 +22,10 @@ key! {
 #[test]
 fn a_push_pauses_what_it_would_exit_and_a_pop_resumes_it() {
     let mut test = running([]);
-    test.push_state(Halt).assert_log([Pause(Walk), Pause(Play), Enter(Menus), Enter(Halt)]);
+    test.push_state(Halt).assert_log([OnPause(Walk), OnPause(Play), Enter(Menus), Enter(Halt)]);
     test.assert_active([Menus, Halt]).assert_paused([Play, Walk]).assert_previous(Some(Walk));
     test.tick().assert_log([Update(Menus), Update(Halt)]);
-    test.pop_state().assert_log([Exit(Halt), Exit(Menus), Resume(Play), Resume(Walk)]);
+    test.pop_state().assert_log([Exit(Halt), Exit(Menus), OnResume(Play), OnResume(Walk)]);
     test.assert_paused([]).assert_previous(Some(Halt));
     test.pop_state().assert_log([]);
 }
@@ -58,7 +58,7 @@ fn a_sequence_that_is_resumed_within_an_update_does_not_get_its_time() {
 fn an_ordinary_transition_replaces_only_what_is_active() {
     let mut test = running([]);
     test.push_state(Halt).set_current_state(Title).assert_paused([Play, Walk]).clear_log();
-    test.pop_state().assert_log([Exit(Title), Exit(Menus), Resume(Play), Resume(Walk)]);
+    test.pop_state().assert_log([Exit(Title), Exit(Menus), OnResume(Play), OnResume(Walk)]);
 }
 
 #[test]
@@ -249,16 +249,16 @@ fn a_chart_lists_pops_only_among_all_its_rules() {
 fn after_a_panic_in_on_pause_the_next_call_resumes_what_was_paused() {
     let mut test = running([(Play, on(Hook::Pause, |_| panic!("boom")))]);
     panic_of(|| _ = test.push_state(Halt));
-    test.assert_log([Pause(Walk), Pause(Play)]).assert_paused([]);
-    test.tick().assert_log([Resume(Walk), Update(Play), Update(Walk)]);
+    test.assert_log([OnPause(Walk), OnPause(Play)]).assert_paused([]);
+    test.tick().assert_log([OnResume(Walk), Update(Play), Update(Walk)]);
 }
 
 #[test]
 fn a_whole_machine_pauses_until_its_next_call() {
     let mut test = running::<Game>([]);
     test.install_global(FnState::new()).clear_log().step(FsmManager::pause).step(FsmManager::pause);
-    test.assert_log([Pause(Walk), Pause(Play), Global(Hook::Pause)]).step(FsmManager::resume);
-    test.assert_log([Global(Hook::Resume), Resume(Play), Resume(Walk)]);
+    test.assert_log([OnPause(Walk), OnPause(Play), Global(Hook::Pause)]).step(FsmManager::resume);
+    test.assert_log([Global(Hook::Resume), OnResume(Play), OnResume(Walk)]);
     test.step(FsmManager::pause).clear_log().stop().assert_log([
         Exit(Walk),
         Exit(Play),

@@ -6,7 +6,7 @@ pub use fsm_core::Hook;
 pub use fsm_core::prelude::*;
 pub use fsm_core::testing::FsmTest;
 pub use fsm_core::testing::Logged::{
-    Enter, Exit, FixedUpdate, Global, LateUpdate, Message, Pause, Resume, Update,
+    Enter, Exit, FixedUpdate, Global, LateUpdate, Message, OnPause, OnResume, Update,
 };
 
 /// The context of most tests: whatever the hooks write down.

@@ -41,7 +41,7 @@ fn each_visit_has_its_own_memory_and_a_clone_copies_them() {
     let mut play = deep(&brain(&[A, B]));
     let (mut copy, mut overwritten) = (play.clone(), Play::start(&brain(&[A, B])));
     overwritten.agent.clone_from(&play.agent);
-    [&mut play, &mut copy, &mut overwritten].map(unwinds);
+    [&mut play, &mut copy, &mut overwritten].into_iter().for_each(unwinds);
 }
 
 #[test]

@@ -101,8 +101,8 @@ fn the_explorer_sees_what_is_paused_and_inside_a_sub_machine() {
         |fsm: &fsm_tools::Explored<Screen>| fsm.view().to_string().contains("Wave::Boss");
     let report = explorer(waves).run();
     report.assert_clean();
-    // Each wave: playing, paused and resumed. Then the title.
-    assert_eq!(report.situations(), 7);
+    // Each wave: playing and paused, before and after a first pause. Then the title.
+    assert_eq!(report.situations(), 9);
     let report = explorer(waves)
         .invariant("no pause in the boss", move |fsm, ()| !(fsm.is_in(Pause) && is_in_boss(fsm)))
         .run();

@@ -107,7 +107,8 @@ mod the_preludes_do_not_clash {
     use self::{
         BoxedState as _, BoxedStates as _, Dispatcher as _, FnState as _, Fresh as _,
         FsmControl as _, FsmError as _, FsmKey as _, FsmManager as _, FsmSendKey as _,
-        FsmState as _, FsmStateSet as _, Handled as _, Sequence as _, Snapshot as _, Telegram as _,
+        FsmState as _, FsmStateSet as _, Handled as _, Script as _, Sequence as _, Snapshot as _,
+        SubMachine as _, Telegram as _,
     };
     use {bevy_app::prelude::*, bevy_ecs::prelude::*, bevy_time::prelude::*, fsm_core::prelude::*};
 }

@@ -74,6 +74,12 @@ impl<E: FsmKey> Chart<E> {
         (node.first_rule..node.first_rule + node.rule_count).map(RuleId)
     }
 
+    pub(crate) fn numbered_rules(&self, owner: Owner) -> impl Iterator<Item = (RuleId, &RuleData)> {
+        let Node { first_rule, rule_count, .. } = *self.node_of(owner);
+        let own = &self.data().rules[first_rule as usize..][..rule_count as usize];
+        own.iter().zip(first_rule..).map(|(rule, id)| (RuleId(id), rule))
+    }
+
     /// In nanoseconds; `None` if it is computed.
     pub(crate) fn fixed_delay(&self, delay: DelayId) -> Option<u64> {
         E::__fixed_delay(&self.handle, delay).map(nanos)
@@ -158,10 +164,8 @@ impl<E: FsmKey> Chart<E> {
         owner: Owner,
         kind: RuleKind,
     ) -> impl Iterator<Item = (RuleId, Target<StateId>)> {
-        self.rules_of(owner).filter_map(move |rule| {
-            let data = self.rule_data(rule);
-            (data.kind == kind).then_some((rule, data.to))
-        })
+        let own = self.numbered_rules(owner).filter(move |(_, rule)| rule.kind == kind);
+        own.map(|(id, rule)| (id, rule.to))
     }
 
     #[inline]

@@ -131,11 +131,9 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         self.is_eventful && self.fsm.waiting.is_some()
     }
 
-    /// Whether a visit that ends may leave requests behind, or plans that the chart does not expect.
-    pub(super) fn may_have_loose_ends(&self) -> bool {
-        let may = self.fsm.requests.any() || self.is_eventful;
-        debug_assert!(may || self.fsm.waiting.is_none());
-        may
+    /// Whether a visit that ends may have plans to drop.
+    pub(super) fn may_have_plans(&self) -> bool {
+        self.is_eventful || self.expects_plans()
     }
 
     /// Whether an exit may end paused visits.
@@ -145,7 +143,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     }
 
     /// Whether the chart itself needs a schedule. Only then is dropping plans worth inlining.
-    pub(super) fn expects_plans(&self) -> bool {
+    fn expects_plans(&self) -> bool {
         let uses = self.chart().uses();
         uses.cooldown_cells > 0 || (uses.timers && !E::__FLAT)
     }

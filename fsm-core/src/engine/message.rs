@@ -1,6 +1,7 @@
 //! A message's way up from the innermost states.
 
 use super::Call;
+use crate::chart_data::RuleKind;
 use crate::hook::Hook;
 use crate::id::{Owner, StateId};
 use crate::key::FsmKey;
@@ -70,9 +71,9 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         let mut handled = has_hook && self.hook::<hook_type::Message>(owner);
         if handled {
             self.report(|chart| Some(FsmEvent::Handled { state: chart.key_of(owner), message }));
-        } else if let Some((rule, request)) = self.on_rule(owner, message) {
+        } else if let Some(rule) = self.on_rule(owner, message) {
             // The rule counts as the hook's last request.
-            self.fsm.request(request);
+            self.fsm.request(self.run().rule_request(owner, RuleKind::On, rule));
             (handled, origin.via) = (true, Via::Rule(rule));
         }
         if self.fsm.requests.any() {

@@ -7,9 +7,8 @@ use crate::id::{DelayId, Owner, RuleId, StateId};
 use crate::key::{FsmKey, RuleSearch};
 use crate::observe::FsmObserver;
 use crate::run::Run;
-use crate::run::request::Request;
 use crate::state_set::FsmStateSet;
-use crate::tuning::inlined;
+use crate::tuning::{inlined, keep_branch};
 
 /// Takes the first rule that holds and is not held back.
 struct FirstMatch<'a, E: FsmKey> {
@@ -22,7 +21,10 @@ struct FirstMatch<'a, E: FsmKey> {
 impl<E: FsmKey> RuleSearch for FirstMatch<'_, E> {
     fn takes(&mut self, rule: RuleId, holds: bool) -> bool {
         let Self { run, owner, kind } = *self;
-        let is_hindered = || run.hindrance(run.rule_request(owner, kind, rule)).is_some();
+        let is_hindered = || {
+            keep_branch();
+            run.hindrance(run.rule_request(owner, kind, rule)).is_some()
+        };
         holds && !(run.chart.uses().hindrances && is_hindered())
     }
 }
@@ -31,18 +33,15 @@ impl<E: FsmKey> RuleSearch for FirstMatch<'_, E> {
 #[inlined]
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// The first `when` rule of `owner` that matches.
-    pub(super) fn when_rule(&self, owner: Owner) -> Option<(RuleId, Request)> {
-        let (run, kind) = (self.run(), RuleKind::When);
-        let rule = E::__when(owner, self.ctx, self.fsm, &mut FirstMatch { run, owner, kind })?;
-        Some((rule, run.rule_request(owner, kind, rule)))
+    pub(super) fn when_rule(&self, owner: Owner) -> Option<RuleId> {
+        let search = &mut FirstMatch { run: self.run(), owner, kind: RuleKind::When };
+        E::__when(owner, self.ctx, self.fsm, search)
     }
 
     /// The first `on` rule of `owner` that matches.
-    pub(super) fn on_rule(&self, owner: Owner, message: &E::Message) -> Option<(RuleId, Request)> {
-        let (run, kind) = (self.run(), RuleKind::On);
-        let rule =
-            E::__on(owner, message, self.ctx, self.fsm, &mut FirstMatch { run, owner, kind })?;
-        Some((rule, run.rule_request(owner, kind, rule)))
+    pub(super) fn on_rule(&self, owner: Owner, message: &E::Message) -> Option<RuleId> {
+        let search = &mut FirstMatch { run: self.run(), owner, kind: RuleKind::On };
+        E::__on(owner, message, self.ctx, self.fsm, search)
     }
 
     /// Comes just before `on_enter`.

@@ -78,14 +78,14 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         departure: Departure,
         is_entered: impl Fn(&Run<E>, StateId) -> bool,
     ) {
-        let mut next = self.run().last_within(top);
+        let (mut next, may_end_paused) = (self.run().last_within(top), self.may_end_paused());
         while let Some(state) = next {
             if is_entered(self.run(), state) {
                 let mut call = self.on_panic(move |run| run.strand_after(state, top, |_| true));
                 call.exit(state.owner(), departure);
                 call.disarm();
             }
-            if state.owner() != top && self.may_end_paused() {
+            if may_end_paused && state.owner() != top {
                 self.rarely(move |call| call.end_paused(state, top, departure));
             }
             next = self.run().prior_within(top, state);
@@ -121,9 +121,9 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         if let Owner::State(state) = owner {
             self.fsm.start_cooldown(state, self.ctx, departure.overdue);
         }
-        if self.may_have_loose_ends() {
+        if self.fsm.requests.any() || self.has_waiting() {
             self.rarely(move |call| call.after_exit(owner));
-        } else if self.expects_plans() {
+        } else if self.may_have_plans() {
             self.fsm.run.end_visit(owner);
         } else {
             self.fsm.run.end_unplanned_visit(owner);
@@ -151,6 +151,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     }
 
     /// Refuses what `on_exit` or `on_pause` requested, and lets the visit's earlier requests lapse.
+    #[inline]
     pub(super) fn after_leaving(&mut self, owner: Owner, hook: Hook) {
         if let Some(waiting) = self.fsm.waiting {
             waiting.end_batch();

@@ -3,6 +3,7 @@
 use core::time::Duration;
 
 use super::{Call, Machine};
+use crate::chart_data::RuleKind;
 use crate::id::{Owner, Slot};
 use crate::key::FsmKey;
 use crate::observe::{FsmEvent, FsmObserver};
@@ -95,8 +96,9 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         }
         if (!has_hook || self.fsm.requests.last().is_none())
             && self.is_clock::<H>()
-            && let Some((rule, request)) = self.when_rule(owner)
+            && let Some(rule) = self.when_rule(owner)
         {
+            let request = self.run().rule_request(owner, RuleKind::When, rule);
             self.fsm.requests.set_last(request);
             return Origin { owner, via: Via::Rule(rule) };
         }

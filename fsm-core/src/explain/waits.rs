@@ -9,6 +9,7 @@ use crate::hook::Hook;
 use crate::id::{Owner, StateId};
 use crate::key::FsmKey;
 use crate::observe::FsmView;
+use crate::record::{Excerpt, Plan};
 use crate::state::FsmControl;
 use crate::state_set::FsmStateSet;
 
@@ -36,10 +37,13 @@ pub(super) fn list<'a, E: FsmKey>(
         let rule = it.timer.rule.and_then(|rule| chart.rule(it.owner, rule));
         waits.extend(FsmView::new(run).timer_info(it).map(|timer| Wait::Timer { timer, rule }));
     }
+    let mut active = Excerpt::default();
+    run.copy_out(Owner::Root, &mut active);
     for state in run.active() {
-        let spent = chart
-            .declared(state.owner(), RuleKind::After)
-            .filter(|&(_, to)| run.is_spent(state, to));
+        let is_spent = |to| {
+            active.plans.iter().any(|&it| matches!(it, Plan::Spent { state: own, to: target } if (own, target) == (state, to)))
+        };
+        let spent = chart.declared(state.owner(), RuleKind::After).filter(|&(_, to)| is_spent(to));
         let spent = spent.filter_map(|(rule, _)| chart.rule(state.owner(), rule));
         waits.extend(spent.map(|rule| Wait::Spent { rule }));
     }

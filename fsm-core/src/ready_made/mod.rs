@@ -12,7 +12,7 @@ pub use self::fn_state::FnState;
 pub use self::fresh::Fresh;
 pub use self::overlay::StateClosure;
 #[cfg(all(feature = "std", not(target_os = "none")))]
-pub use self::script::{Cue, Script};
+pub use self::script::{Cue, CueStep, Script};
 pub use self::sequence::Sequence;
 pub use self::sub_machine::SubMachine;
 use crate::key::FsmKey;

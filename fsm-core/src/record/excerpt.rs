@@ -61,7 +61,8 @@ pub(crate) enum Plan {
         owner: Owner,
         hook: Owed,
     },
-    /// An `after` that has fired or been cancelled, which tells it from one that is new.
+    /// An `after` that has fired or been cancelled, as have all others with its target. That tells it from
+    /// one that is new.
     Spent {
         state: StateId,
         to: Target<StateId>,

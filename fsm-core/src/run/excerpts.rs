@@ -2,11 +2,11 @@
 
 use super::{Run, RunningTimer};
 use crate::chart_data::RuleKind;
-use crate::id::Owner;
+use crate::id::{Owner, StateId};
 use crate::key::FsmKey;
 use crate::record::{Excerpt, Plan, RecordedTimer, RecordedVisit, Setter};
 use crate::tuning::inlined;
-use crate::visit::{Owed, Place, Visit};
+use crate::visit::{Place, Visit};
 
 #[inlined(in_release)]
 impl<E: FsmKey> Run<E> {
@@ -19,34 +19,34 @@ impl<E: FsmKey> Run<E> {
         if top == Owner::Root {
             self.copy_plans(top, excerpt);
         }
-        for state in self.within(top) {
+        let mut next = self.first_within(top);
+        while let Some(state) = next {
             let Visit { nanos, previous, .. } = self.visit(state);
             let is_leaf = self.chart.node(state).is_leaf();
             excerpt.visits.push(RecordedVisit { state, nanos, previous, is_leaf });
             self.copy_plans(state.owner(), excerpt);
+            next = self.next_within(top, state);
         }
         excerpt.timers.sort_unstable_by_key(|timer| timer.rank);
     }
 
     fn copy_plans(&self, owner: Owner, excerpt: &mut Excerpt) {
-        let Excerpt { timers, plans, .. } = excerpt;
-        self.each_timer_of(owner, |timer| timers.push(timer.into()));
+        let mut declared = 0;
+        self.each_timer_of(owner, |running| {
+            declared += usize::from(running.timer.rule.is_some());
+            excerpt.timers.push(running.into());
+        });
         if let Some(place) = self.plans(owner).and_then(|plans| plans.place) {
-            plans.push(Plan::Sequence { owner, place: Place { head_start: 0, ..place } });
+            excerpt.plans.push(Plan::Sequence { owner, place: Place { head_start: 0, ..place } });
         }
-        let owed = self.owed(owner);
-        if let Some(hook) = owed {
-            plans.push(Plan::Owed { owner, hook });
+        if let Some(hook) = self.owed(owner) {
+            excerpt.plans.push(Plan::Owed { owner, hook });
         }
         if let Owner::State(state) = owner
             && self.chart.uses().timers
-            && owed != Some(Owed::Enter)
+            && declared < self.chart.declared(owner, RuleKind::After).count()
         {
-            for (_, to) in self.chart.declared(owner, RuleKind::After) {
-                if self.is_spent(state, to) {
-                    plans.push(Plan::Spent { state, to });
-                }
-            }
+            self.copy_spent(state, excerpt);
         }
     }
 
@@ -71,6 +71,19 @@ impl<E: FsmKey> Run<E> {
         let queued = queued.map(|(_, it)| Plan::Queued { to: it.target, lasts: self.lasts(it) });
         let unset = self.unset_timers().iter().filter(|it| self.chart.contains(top, it.0));
         excerpt.plans.extend(queued.chain(unset.map(|&(state, to)| Plan::Unset { state, to })));
+    }
+
+    #[cold]
+    fn copy_spent(&self, state: StateId, excerpt: &mut Excerpt) {
+        let owner = state.owner();
+        for (_, to) in self.chart.declared(owner, RuleKind::After) {
+            let is_running =
+                |it: &RecordedTimer| (it.owner, it.to) == (owner, to) && it.setter != Setter::Hook;
+            let is_to_come = self.is_unentered(owner) || self.unset_timers().contains(&(state, to));
+            if !is_to_come && !excerpt.timers.iter().any(is_running) {
+                excerpt.plans.push(Plan::Spent { state, to });
+            }
+        }
     }
 
     #[inline]

@@ -116,6 +116,17 @@ impl<E: FsmKey> Run<E> {
     pub(crate) fn request_for(&self, asker: Owner, verb: Verb, to: Target<StateId>) -> Request {
         match to {
             Target::State(target) => Request::Go(verb, target),
+            _ => self.stack_request(asker, verb, to),
+        }
+    }
+}
+
+impl<E: FsmKey> Run<E> {
+    #[cold]
+    #[inline(never)]
+    fn stack_request(&self, asker: Owner, verb: Verb, to: Target<StateId>) -> Request {
+        match to {
+            Target::State(target) => Request::Go(verb, target),
             Target::Push(target) => Request::Push(verb, target),
             Target::Reset(target) => Request::Reset(verb, target),
             Target::Pop => self.top_to_pop(asker).map_or(Request::Nowhere, Request::Pop),

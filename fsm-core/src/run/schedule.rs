@@ -14,7 +14,7 @@ use crate::pool::Pool;
 use crate::record::{Excerpt, StateData};
 use crate::table::Table;
 use crate::time::{Clock, Moment};
-use crate::tuning::inlined;
+use crate::tuning::{inlined, out_of_line};
 use crate::visit::{Owed, Place, Plans};
 
 #[derive(Debug)]
@@ -77,7 +77,7 @@ impl Schedule {
                     (source.clock, source.is_urgent, source.timers_set);
             }
             (Some(own), None) => own.clear(),
-            _ => *own = source.cloned().map(Box::new),
+            _ => out_of_line(own, |own| *own = source.cloned().map(Box::new)),
         }
     }
 

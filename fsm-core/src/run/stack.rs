@@ -60,8 +60,7 @@ impl<E: FsmKey> Run<E> {
     }
 
     /// The top state of the push that a pop by `asker` undoes.
-    #[inline(never)]
-    pub(crate) fn top_to_pop(&self, asker: Owner) -> Option<StateId> {
+    pub(super) fn top_to_pop(&self, asker: Owner) -> Option<StateId> {
         self.pushes().iter().enumerate().rev().find_map(|(index, push)| {
             let keeper = self.keeper_of(push);
             let is_near = keeper.state().is_none_or(|it| self.chart.are_related(asker, it));

@@ -8,7 +8,7 @@ use crate::id::{Owner, RuleId, StateId};
 use crate::key::FsmKey;
 use crate::time::Moment;
 use crate::tuning::inlined;
-use crate::visit::{InlineTimer, Owed, Plans, Timer};
+use crate::visit::{InlineTimer, Timer};
 
 /// A timer as it stands in a run.
 #[derive(Clone, Copy)]
@@ -76,27 +76,20 @@ impl<E: FsmKey> Run<E> {
         let due = self.inline_timer.as_ref().first().filter(|&&due| due != InlineTimer::NEVER)?;
         let visit = self.visits.as_ref()[0];
         let (owner, nanos_left) = (visit.state?.owner(), due.0.saturating_sub(visit.nanos));
-        let (rule, target) = self.chart.declared(owner, RuleKind::After).next()?;
+        let (rule, data) =
+            self.chart.numbered_rules(owner).find(|it| it.1.kind == RuleKind::After)?;
+        let target = data.to;
         let timer =
             Timer { due: self.due_in(due.0, visit.nanos), number: 0, target, rule: Some(rule) };
         Some(RunningTimer { owner, timer, nanos_left, is_overtaken: false })
     }
 
-    /// Whether an `after` of an active state has fired or been cancelled, and so have all others
-    /// with its target.
-    pub(crate) fn is_spent(&self, state: StateId, target: Target<StateId>) -> bool {
-        let is_to_come = |plans: &Plans| {
-            plans.timers.iter().any(|timer| timer.target == target && timer.rule.is_some())
-                || plans.owed == Some(Owed::Enter)
-                || self.unset_timers().contains(&(state, target))
-        };
-        let is_inline = self.inline_timer().is_some_and(|it| it.timer.target == target);
-        !(is_inline || self.plans(state.owner()).is_some_and(is_to_come))
-    }
-
     /// Calls `visit` with each timer of an active owner.
     pub(crate) fn each_timer_of(&self, owner: Owner, mut visit: impl FnMut(RunningTimer)) {
-        if let Some(inline) = self.inline_timer().filter(|inline| inline.owner == owner) {
+        // Only a flat chart has one, and then its owner is the one active state.
+        if owner != Owner::Root
+            && let Some(inline) = self.inline_timer()
+        {
             visit(inline);
         }
         let Some(plans) = self.plans(owner) else { return };

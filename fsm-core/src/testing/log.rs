@@ -28,33 +28,36 @@ pub enum Logged<E> {
     Message(E),
     /// A hook of the global state.
     Global(Hook),
-    /// `on_pause` of a state.
-    Pause(E),
+    /// `on_pause` of a state. Its name leaves `Pause` to a state that is imported beside it.
+    OnPause(E),
     /// `on_resume` of a state.
-    Resume(E),
+    OnResume(E),
 }
 
 impl<E: FsmKey> Logged<E> {
     pub(super) fn is_part_of_a_transition(&self) -> bool {
         match self {
             Self::Global(hook) => hook.is_part_of_a_transition(),
-            _ => matches!(self, Self::Enter(_) | Self::Exit(_) | Self::Pause(_) | Self::Resume(_)),
+            _ => matches!(
+                self,
+                Self::Enter(_) | Self::Exit(_) | Self::OnPause(_) | Self::OnResume(_)
+            ),
         }
     }
 
     fn describe(self, chart: &Chart<E>) -> String {
         let (hook, state) = match self {
-            Self::Enter(state) => (Hook::Enter, state),
-            Self::Update(state) => (Hook::Update, state),
-            Self::FixedUpdate(state) => (Hook::FixedUpdate, state),
-            Self::LateUpdate(state) => (Hook::LateUpdate, state),
-            Self::Exit(state) => (Hook::Exit, state),
-            Self::Message(state) => (Hook::Message, state),
-            Self::Pause(state) => (Hook::Pause, state),
-            Self::Resume(state) => (Hook::Resume, state),
+            Self::Enter(state) => ("Enter", state),
+            Self::Update(state) => ("Update", state),
+            Self::FixedUpdate(state) => ("FixedUpdate", state),
+            Self::LateUpdate(state) => ("LateUpdate", state),
+            Self::Exit(state) => ("Exit", state),
+            Self::Message(state) => ("Message", state),
+            Self::OnPause(state) => ("OnPause", state),
+            Self::OnResume(state) => ("OnResume", state),
             Self::Global(hook) => return format!("Global({hook:?})"),
         };
-        format!("{hook:?}({})", chart.name(state))
+        format!("{hook}({})", chart.name(state))
     }
 }
 
@@ -82,8 +85,8 @@ impl<E: FsmKey, O: FsmObserver<E>> FsmObserver<E> for HookLog<E, O> {
             (Some(state), Hook::LateUpdate) => Logged::LateUpdate(state),
             (Some(state), Hook::Exit) => Logged::Exit(state),
             (Some(state), Hook::Message) => Logged::Message(state),
-            (Some(state), Hook::Pause) => Logged::Pause(state),
-            (Some(state), Hook::Resume) => Logged::Resume(state),
+            (Some(state), Hook::Pause) => Logged::OnPause(state),
+            (Some(state), Hook::Resume) => Logged::OnResume(state),
             (Some(_), Hook::CanExit) => return,
         });
     }

@@ -149,11 +149,11 @@ fn a_pause_stops_time_and_ignores_the_sword() {
 
 #[test]
 fn escape_or_the_first_item_resumes_the_same_round() {
-    let (menu, item, play) = (Screen::Pause, Screen::Resume, Screen::Play);
+    use Screen::{Pause, Play, Resume};
     let mut test = paused_screens();
-    test.send(Button::Start).assert_transitions([Exit(item), Exit(menu), Resume(play)]);
-    test.send(Button::Pause).assert_transitions([Pause(play), Enter(menu), Enter(item)]);
-    test.send(Button::Pause).assert_transitions([Exit(item), Exit(menu), Resume(play)]);
+    test.send(Button::Start).assert_transitions([Exit(Resume), Exit(Pause), OnResume(Play)]);
+    test.send(Button::Pause).assert_transitions([OnPause(Play), Enter(Pause), Enter(Resume)]);
+    test.send(Button::Pause).assert_transitions([Exit(Resume), Exit(Pause), OnResume(Play)]);
     assert_eq!(test.context().score, 70);
 }
 

@@ -2,7 +2,9 @@
 
 use alloc::boxed::Box;
 use core::fmt;
-use core::future::{pending, poll_fn};
+use core::marker::PhantomData;
+use core::pin::Pin;
+use core::task::{Context, Poll};
 use core::time::Duration;
 
 use super::stage::{SharedStage, Work};
@@ -15,17 +17,21 @@ use crate::state::FsmControl;
 /// A step begins when it is first polled, and is cancelled if it is dropped, so steps can be raced and joined.
 pub struct Cue<E: FsmKey>(pub(super) SharedStage<E>);
 
-/// A step that has begun.
-struct Begun<'a, E: FsmKey> {
+/// One step of a script, as a future that gives a `T`.
+#[must_use = "a step does nothing until it is awaited"]
+pub struct CueStep<'a, E: FsmKey, T> {
     stage: &'a SharedStage<E>,
-    id: u64,
+    /// It goes to the stage when the step begins.
+    work: Option<Work<E>>,
+    id: Option<u64>,
+    answer: PhantomData<fn() -> T>,
 }
 
 impl<E: FsmKey> Cue<E> {
     /// Lends the context and the control to a closure, and gives what it returns. It takes no game time.
     ///
     /// If the closure requests a transition, the script goes no further in that hook.
-    pub fn run<T, F>(&self, action: F) -> impl Future<Output = T> + Send
+    pub fn run<T, F>(&self, action: F) -> CueStep<'_, E, T>
     where
         T: Send + 'static,
         F: FnOnce(&mut E::Context<'_>, &mut FsmControl<'_, E>) -> T + Send + 'static,
@@ -34,17 +40,17 @@ impl<E: FsmKey> Cue<E> {
     }
 
     /// Waits for this much game time. Time left over from one wait counts toward the next.
-    pub fn wait(&self, time: Duration) -> impl Future<Output = ()> + Send {
+    pub fn wait(&self, time: Duration) -> CueStep<'_, E, ()> {
         self.step(Work::Wait(time))
     }
 
     /// Waits for the next tick of the clock.
-    pub fn next_tick(&self) -> impl Future<Output = ()> + Send {
+    pub fn next_tick(&self) -> CueStep<'_, E, ()> {
         self.step(Work::NextTick)
     }
 
     /// Waits until a condition holds. It is asked at once, and then on each tick.
-    pub fn wait_until<F>(&self, condition: F) -> impl Future<Output = ()> + Send
+    pub fn wait_until<F>(&self, condition: F) -> CueStep<'_, E, ()>
     where
         F: FnMut(&E::Context<'_>) -> bool + Send + 'static,
     {
@@ -53,7 +59,7 @@ impl<E: FsmKey> Cue<E> {
 
     /// Waits for a message that passes the test, and handles it. A [`run`](Self::run) that follows at
     /// once can read it through [`FsmControl::message`].
-    pub fn wait_for_message<F>(&self, test: F) -> impl Future<Output = ()> + Send
+    pub fn wait_for_message<F>(&self, test: F) -> CueStep<'_, E, ()>
     where
         F: FnMut(&E::Message) -> bool + Send + 'static,
     {
@@ -72,20 +78,35 @@ impl<E: FsmKey> Cue<E> {
         self.0.lock().restored
     }
 
-    async fn step<T: 'static>(&self, work: Work<E>) -> T {
-        let id = self.0.lock().begin(work);
-        let step = Begun { stage: &self.0, id };
-        let answer = poll_fn(|poller| step.stage.lock().poll(step.id, poller.waker())).await;
-        match answer.downcast() {
-            Ok(answer) => *answer,
-            Err(_) => pending().await,
+    fn step<T>(&self, work: Work<E>) -> CueStep<'_, E, T> {
+        CueStep { stage: &self.0, work: Some(work), id: None, answer: PhantomData }
+    }
+}
+
+impl<E: FsmKey, T: 'static> Future for CueStep<'_, E, T> {
+    type Output = T;
+
+    fn poll(mut self: Pin<&mut Self>, poller: &mut Context<'_>) -> Poll<T> {
+        let mut stage = self.stage.lock();
+        if let Some(work) = self.work.take() {
+            self.id = Some(stage.begin(work));
+        }
+        let answer = self.id.and_then(|id| stage.take_answer(id, poller.waker()));
+        answer.and_then(|it| it.downcast().ok()).map_or(Poll::Pending, |it| Poll::Ready(*it))
+    }
+}
+
+impl<E: FsmKey, T> Drop for CueStep<'_, E, T> {
+    fn drop(&mut self) {
+        if let Some(id) = self.id {
+            self.stage.withdraw(id);
         }
     }
 }
 
-impl<E: FsmKey> Drop for Begun<'_, E> {
-    fn drop(&mut self) {
-        self.stage.withdraw(self.id);
+impl<E: FsmKey, T> fmt::Debug for CueStep<'_, E, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("CueStep(..)")
     }
 }
 

@@ -13,7 +13,7 @@ use core::mem::replace;
 use core::task::Poll;
 use std::sync::{Mutex, PoisonError};
 
-pub use self::cue::Cue;
+pub use self::cue::{Cue, CueStep};
 use self::player::{Body, Player};
 use super::{forward_hooks, wind_up};
 use crate::hook::Handled;
@@ -27,7 +27,7 @@ use crate::state_data::{Restorer, Saver};
 /// [`finish`](FsmControl::finish) if there is a `done`, and otherwise rests. A
 /// [queued](FsmControl::queue_state) exit waits for that end.
 ///
-/// Beside the steps of its [`Cue`] it can await any future, which is polled on each tick. It needs no runtime.
+/// Beside the steps of its [`Cue`] it can await any future, which is polled at once and then on each tick. It needs no runtime.
 ///
 /// A future cannot be saved: after a restore the script [starts again](Cue::restored). Rollback games use a
 /// [`Sequence`](crate::Sequence).
@@ -55,6 +55,7 @@ pub struct Script<E: FsmKey> {
     begin: Mutex<Box<Begin<E>>>,
     /// By the depth of their visits.
     takes: Vec<Take<E>>,
+    on_error: Option<E>,
 }
 
 type Begin<E> = dyn FnMut(Cue<E>) -> Body + Send;
@@ -89,13 +90,18 @@ impl<E: FsmKey> Script<E> {
     }
 
     /// The same for a body that may use `?`. Its error is passed to [`fail`](FsmControl::fail), and the
-    /// state then rests without calling `finish`.
+    /// state does not `finish`: it goes where [`on_error`](Self::on_error) says, or else rests.
     pub fn try_new<Fut>(body: impl FnOnce(Cue<E>) -> Fut + Clone + Send + 'static) -> Self
     where
         Fut: Future<Output = Result<(), Box<dyn Error + Send + Sync>>> + Send + 'static,
     {
         let begin = Box::new(move |cue| Box::pin(body.clone()(cue)) as Body);
-        Self { begin: Mutex::new(begin), takes: Vec::new() }
+        Self { begin: Mutex::new(begin), takes: Vec::new(), on_error: None }
+    }
+
+    /// Goes to `key` if the body returns an error. The manager's call still returns it.
+    pub fn on_error(self, key: E) -> Self {
+        Self { on_error: Some(key), ..self }
     }
 
     fn take_at(&mut self, depth: usize) -> &mut Take<E> {
@@ -123,7 +129,7 @@ impl<E: FsmKey> Script<E> {
     }
 
     fn play(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
-        let take = self.take_at(fsm.visit_depth());
+        let (on_error, take) = (self.on_error, self.take_at(fsm.visit_depth()));
         let end =
             |fsm: &mut FsmControl<'_, E>| if wind_up(fsm) { Take::Resting } else { Take::Ending };
         // A future that has panicked must not be polled again, so until it returns the script rests.
@@ -136,6 +142,9 @@ impl<E: FsmKey> Script<E> {
                 }
                 Poll::Ready(Err(error)) => {
                     fsm.fail(error);
+                    if let Some(key) = on_error {
+                        fsm.set_current_state(key);
+                    }
                     Take::Resting
                 }
             },
@@ -180,7 +189,7 @@ impl<E: FsmKey> FsmState<E> for Script<E> {
             None | Some(Take::Restored(_)) => Some("the next tick, to start again".into()),
             Some(Take::Playing(player)) => Some(player.waits_for()),
             Some(Take::Ending) => Some("the queued exit".into()),
-            Some(Take::Resting) => None,
+            Some(Take::Resting) => Some("an exit, since its script is over".into()),
         }
     }
 

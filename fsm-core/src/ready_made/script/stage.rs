@@ -7,7 +7,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::any::Any;
 use core::mem::replace;
-use core::task::{Poll, Waker};
+use core::task::Waker;
 use core::time::Duration;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -189,16 +189,15 @@ impl<E: FsmKey> Stage<E> {
         self.begun
     }
 
-    pub(super) fn poll(&mut self, id: u64, waker: &Waker) -> Poll<Answer> {
-        let Some(step) = self.steps.iter_mut().find(|step| step.id == id) else {
-            return Poll::Pending;
-        };
+    /// What the step gives, if it has ended. Otherwise `waker` is told when it does.
+    pub(super) fn take_answer(&mut self, id: u64, waker: &Waker) -> Option<Answer> {
+        let step = self.steps.iter_mut().find(|step| step.id == id)?;
         match replace(&mut step.work, Work::Taken) {
-            Work::Done(answer) => return Poll::Ready(answer),
+            Work::Done(answer) => return Some(answer),
             work => step.work = work,
         }
         step.waker.clone_from(waker);
-        Poll::Pending
+        None
     }
 
     /// The moment and the id of the wait that falls due first.
