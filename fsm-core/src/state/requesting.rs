@@ -12,7 +12,7 @@ use crate::run::request::{Request, Timing, Verb};
 use crate::run::waiting::Waiting;
 use crate::time::nanos;
 
-impl<E: FsmKey> FsmControl<'_, E> {
+impl<'a, E: FsmKey> FsmControl<'a, E> {
     /// Goes to `key`. If it is active, it is exited and entered again.
     #[inline(always)]
     pub fn set_current_state(&mut self, key: E) {
@@ -160,7 +160,7 @@ impl<E: FsmKey> FsmControl<'_, E> {
     /// ```
     pub fn attempt<T>(
         &mut self,
-        work: impl FnOnce(&mut Self) -> Result<T, Box<dyn Error + Send + Sync>>,
+        work: impl FnOnce(&mut FsmControl<'a, E>) -> Result<T, Box<dyn Error + Send + Sync>>,
     ) -> Option<T> {
         work(self).map_err(|error| self.fail(error)).ok()
     }
