@@ -151,6 +151,7 @@ impl<G: BrainTypes> Brain<G> {
         }
         // The exit of a paused state needs the cells that an active one is using.
         let has_paused = agent.paused_states().next().is_some();
+        let resumed = if has_paused { agent.resume(ctx) } else { Ok(()) };
         if has_paused {
             BrainStates::move_active_memories(agent, Memories::shelve);
         }
@@ -159,7 +160,7 @@ impl<G: BrainTypes> Brain<G> {
         if has_paused {
             BrainStates::move_active_memories(agent, Memories::unshelve);
         }
-        Ok(if restarted? { Adoption::Restarted } else { Adoption::Continued })
+        Ok(if resumed.and(restarted)? { Adoption::Restarted } else { Adoption::Continued })
     }
 
     #[inline(always)]

@@ -101,6 +101,24 @@ fn rewinding_to_fewer_visits_keeps_the_earlier_values() {
 }
 
 #[test]
+fn a_value_that_saves_nothing_stays_with_its_visit_across_restores() {
+    #[derive(Default)]
+    struct Unsaved(Ticks);
+    impl FsmState<Old> for Unsaved {
+        fn on_update(&mut self, notes: &mut Notes, _: &mut FsmControl<Old>) {
+            self.0.0 += 1;
+            notes.push(self.0.0.to_string());
+        }
+    }
+    let mut test = running([(Ask, FnState::extending(Fresh::<Unsaved>::default()))]);
+    let one = test.push_state(Ask).ticks(2).fsm().snapshot();
+    let two = test.push_state(Ask).tick().assert_notes(["1", "2", "1"]).fsm().snapshot();
+    test.step(|fsm, _| fsm.restore(&one)).tick().step(|fsm, _| fsm.restore(&two)).tick();
+    test.pop_state().step(|fsm, _| fsm.restore(&two)).tick().pop_state().tick();
+    test.assert_notes(["3", "2", "1", "4"]);
+}
+
+#[test]
 fn serde_saves_the_latest_value_of_a_fresh_state_and_it_grows_by_one_pointer() {
     #[derive(Default, Serialize, Deserialize, FsmStateSet)]
     #[fsm(key = Flat)]

@@ -82,8 +82,33 @@ fn a_request_is_the_last_step_of_its_hook_and_a_pause_holds_the_script() {
         say(&cue, "back").await;
         cue.wait(ms(30)).await;
     }));
-    test.ticks(9).assert_state(Idle).pop_state().assert_notes([]);
-    test.tick().assert_notes(["back"]).tick().assert_state(Dance).tick().assert_state(Bow);
+    test.ticks(9).assert_state(Idle).assert_notes([]).pop_state().assert_notes(["back"]);
+    test.ticks(2).assert_state(Dance).tick().assert_state(Bow);
+}
+
+#[test]
+fn it_hears_what_comes_of_its_own_request() {
+    let script = Script::<Hero>::new(async |cue| {
+        cue.run(|_, fsm| fsm.push_state(Hero::Wing)).await;
+        cue.run(|notes, fsm| notes.push(format!("{:?}", fsm.message()))).await;
+        cue.run(|_, fsm| fsm.set_current_state(Hero::Air)).await;
+        cue.wait_for_message(|message| *message == "airborne").await;
+        say(&cue, "heard").await;
+    });
+    let mut test = running([
+        (Hero::Basic, FnState::extending(script)),
+        (Hero::Wing, on(Hook::Message, |fsm| fsm.pop_state())),
+        (Hero::Air, on(Hook::Enter, |fsm| fsm.send("airborne"))),
+    ]);
+    test.send("yes").assert_notes(["Some(\"yes\")", "heard"]);
+}
+
+#[test]
+fn it_rests_after_a_panic_in_the_test_of_a_message() {
+    let mut test =
+        dance(Script::<Act>::new(async |cue| cue.wait_for_message(|_| panic!("boom")).await));
+    panic_of(|| _ = test.send("hello"));
+    test.queue_state(Idle).assert_state(Idle);
 }
 
 #[test]

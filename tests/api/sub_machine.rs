@@ -3,6 +3,7 @@
 use std::error::Error;
 
 use fsm_core::observe::{FsmEvent, FsmObserver, FsmView};
+use fsm_core::save::{Restorer, Saver};
 use serde_json::json;
 
 use self::Knight::*;
@@ -188,6 +189,65 @@ fn a_patch_of_the_inner_chart_is_refused_or_fitted_as_the_outer_restore_is() {
     assert_eq!(test.assert_inner(Fight, ["Armed", "Guard"]).fsm().snapshot(), before);
     let changes = test.call(|fsm, _| fsm.restore_fitted(&save)).unwrap();
     assert_eq!(changes[0].to_string(), "inside `Fight`, the machine starts afresh");
+}
+
+#[test]
+fn an_inner_chart_that_refuses_a_save_leaves_its_script_running() {
+    let script = || {
+        FnState::extending(Script::<Combat>::new(async |cue| {
+            cue.run(note("begins")).await;
+            cue.wait(ms(500)).await;
+        }))
+    };
+    let mut test = knight(combat().manager(move || machine([(Combat::Armed, script())])));
+    let save =
+        json!(test.assert_notes(["begins"]).fsm().snapshot()).to_string().replace("Guard", "Gone");
+    let save = serde_json::from_str(&save).unwrap();
+    assert_refused!(test.call(|fsm, _| fsm.restore(&save)), UnreadableData { .. });
+    test.tick().assert_notes([]);
+}
+
+#[test]
+fn rewinding_to_before_its_first_visit_rewinds_what_its_states_save() {
+    struct Entries(u32);
+    impl FsmState<Combat> for Entries {
+        fn on_enter(&mut self, notes: &mut Notes, _: &mut FsmControl<Combat>) {
+            self.0 += 1;
+            notes.push(self.0.to_string());
+        }
+
+        fn on_save(&self, save: &mut Saver) {
+            save.put("entries", &self.0);
+        }
+
+        fn on_restore(&mut self, save: &mut Restorer) {
+            self.0 = save.get("entries").unwrap_or(self.0);
+        }
+    }
+    let counted = combat().manager(|| machine([(Combat::Armed, FnState::extending(Entries(0)))]));
+    let mut test = running([(Talk, FnState::extending(counted))]);
+    let before = test.fsm().snapshot();
+    for _ in 0..2 {
+        test.set_current_state(Talk).set_current_state(Talk).assert_notes(["1", "2"]);
+        assert_eq!(test.step(|fsm, _| fsm.restore(&before)).fsm().snapshot(), before);
+    }
+}
+
+#[test]
+fn inside_a_fresh_it_restores_only_its_own_visit() {
+    let mut test = knight(Fresh::new(|_: &Notes| combat()));
+    let snapshot = test.send("hit").push_state(Fight).fsm().snapshot();
+    let before = test.fsm().view().to_string();
+    assert_eq!(test.step(|fsm, _| fsm.restore(&snapshot)).fsm().view().to_string(), before);
+}
+
+#[test]
+fn one_whose_start_panics_rests() {
+    let broken =
+        combat().manager(|| machine([(Combat::Armed, on(Hook::Enter, |_| panic!("boom")))]));
+    let mut test = stopped([(Fight, FnState::extending(broken))]);
+    panic_of(|| _ = test.start());
+    test.ticks(2).assert_state(Fight);
 }
 
 #[test]

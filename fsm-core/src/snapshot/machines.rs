@@ -36,6 +36,14 @@ impl Restorer<'_> {
         name: &str,
         manager: &mut FsmManager<I, S, O>,
     ) -> bool {
+        // One that has itself refused is as it was, and a restore would start its scripts again.
+        if self.outcome.is_undo
+            && let Some(Value::Machine(backup)) = self.value(name)
+            && let now = manager.snapshot()
+            && backup.facts().eq(now.record.facts())
+        {
+            return true;
+        }
         let (label, misfit, machine) =
             (self.label(name), self.outcome.misfit, &mut manager.machine);
         let restored = match self.value(name) {

@@ -107,7 +107,8 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O> Machine<E, S, O> {
                 (has_data, true) => has_data && risks_all,
                 (has_data, false) => has_data || backup.has(owner),
             };
-            let (Self { run, states, .. }, ignored) = (&mut *self, &mut Outcome::default());
+            let (Self { run, states, .. }, ignored) =
+                (&mut *self, &mut Outcome { is_undo: true, ..Outcome::default() });
             states.__restore(&mut Restorer::new(
                 &backup,
                 &|it| run.visits_of(it),

@@ -41,7 +41,7 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     }
 
     /// Undoes the latest push around this state, if there is one: exits what is active in the place of
-    /// the paused states, and resumes those. A push in another layer is left alone.
+    /// the paused states, and resumes those. A push inside another layer is left alone.
     #[inline]
     pub fn pop_state(&mut self) {
         self.request_if_anywhere(self.run.request_for(self.owner, Verb::Set, Target::Pop));

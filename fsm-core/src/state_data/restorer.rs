@@ -35,6 +35,8 @@ pub(crate) enum Misfit {
 #[derive(Default)]
 pub(crate) struct Outcome {
     pub(crate) misfit: Misfit,
+    /// The states are getting their own data back, after a refusal.
+    pub(crate) is_undo: bool,
     /// Each value that could not be read: whose it is, and why.
     pub(crate) failures: Vec<(Owner, String)>,
     /// What fitting changed in the machines that they run.

@@ -1,4 +1,4 @@
-//! A state written as an `async` block. It stands on the public API alone.
+//! A state written as an `async` block. It needs nothing that a user's own state lacks.
 
 mod cue;
 mod player;
@@ -128,6 +128,14 @@ impl<E: FsmKey> Script<E> {
         self.play(ctx, fsm);
     }
 
+    /// Takes up a script whose last step requested a transition, so that it is ready for what comes of that.
+    fn catch_up(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
+        if matches!(self.takes.get(fsm.visit_depth()), Some(Take::Playing(it)) if it.is_interrupted)
+        {
+            self.play(ctx, fsm);
+        }
+    }
+
     fn play(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
         let (on_error, take) = (self.on_error, self.take_at(fsm.visit_depth()));
         let end =
@@ -166,14 +174,22 @@ impl<E: FsmKey> FsmState<E> for Script<E> {
         self.takes.truncate(fsm.visit_depth());
     }
 
+    fn on_resume(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
+        self.catch_up(ctx, fsm);
+    }
+
     fn on_message(
         &mut self,
         ctx: &mut E::Context<'_>,
         message: &E::Message,
         fsm: &mut FsmControl<'_, E>,
     ) -> Handled {
-        let take = self.takes.get(fsm.visit_depth());
-        let is_taken = matches!(take, Some(Take::Playing(it)) if it.stage.take_message(message));
+        self.catch_up(ctx, fsm);
+        // As in `play`, it rests if a test panics.
+        let place = self.take_at(fsm.visit_depth());
+        let take = replace(place, Take::Resting);
+        let is_taken = matches!(&take, Take::Playing(it) if !it.is_interrupted && it.stage.take_message(message));
+        *place = take;
         if is_taken {
             self.play(ctx, fsm);
         }

@@ -27,7 +27,7 @@ pub(super) struct Player<E: FsmKey> {
     /// The time of its visit.
     now: Duration,
     /// It has more to do at the moment that it has reached.
-    is_interrupted: bool,
+    pub(super) is_interrupted: bool,
 }
 
 impl<E: FsmKey> Player<E> {

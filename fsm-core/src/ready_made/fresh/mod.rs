@@ -1,15 +1,15 @@
 //! A state that is built anew for each visit.
 
-use alloc::boxed::Box;
-use alloc::string::String;
-use alloc::vec::Vec;
-use core::fmt;
-use core::mem::take;
+mod others;
 
+use alloc::string::String;
+use core::fmt;
+
+use self::others::Others;
 use crate::hook::Handled;
 use crate::id::Owner;
 use crate::key::FsmKey;
-use crate::record::{Label, StateData, Visits};
+use crate::record::{Label, Visits};
 use crate::state::{FsmControl, FsmState};
 use crate::state_data::{Outcome, Restorer, Saver};
 
@@ -19,7 +19,8 @@ use crate::state_data::{Outcome, Restorer, Saver};
 /// [`restore`](crate::FsmManager::restore) lands in the middle of a visit and there is no `T`, one
 /// is built when the next hook needs it. What `T` [saves](FsmState::on_save) comes back to it.
 ///
-/// A state that is pushed over itself has a `T` for each visit. serde saves only the latest.
+/// A state that is pushed over itself has a `T` for each visit. serde saves only the latest. A
+/// `Sequence`, a `Script` and a `SubMachine` keep their visits apart by themselves, and need no `Fresh`.
 ///
 /// ```
 /// use fsm_core::prelude::*;
@@ -42,32 +43,15 @@ pub struct Fresh<T, F = ()> {
     state: Option<T>,
     #[cfg_attr(feature = "serde", serde(skip))]
     build: F,
-    #[cfg_attr(feature = "serde", serde(skip, default = "Option::default"))]
-    rare: Option<Box<Rare<T>>>,
-}
-
-/// What only a restore or a push over itself needs.
-#[derive(Clone)]
-struct Rare<T> {
-    /// What a restore gave to a state that is not built before the next hook.
-    restored: StateData,
-    /// The same two for each earlier visit, by depth.
-    earlier: Vec<(Option<T>, StateData)>,
-}
-
-impl<T> Rare<T> {
-    fn of(rare: &mut Option<Box<Self>>) -> &mut Self {
-        rare.get_or_insert_with(|| {
-            Box::new(Self { restored: StateData::default(), earlier: Vec::new() })
-        })
-    }
+    #[cfg_attr(feature = "serde", serde(skip, default = "Others::default"))]
+    others: Others<T>,
 }
 
 impl<T, F> Fresh<T, F> {
     /// Builds the state from the context, with a `Fn(&Context) -> T`.
     #[must_use]
     pub fn new(build: F) -> Self {
-        Self { state: None, build, rare: None }
+        Self { state: None, build, others: Others::default() }
     }
 
     /// The state of the latest visit, active or paused.
@@ -87,83 +71,52 @@ impl<T, F> Fresh<T, F> {
         T: FsmState<E>,
         F: Build<E, T>,
     {
-        self.state.get_or_insert_with(|| build(&self.build, self.rare.as_deref(), ctx))
+        self.state.get_or_insert_with(|| build(&self.build, &self.others, ctx))
     }
 
-    /// Drops the state of the visit, and keeps the space for what a restore gives.
+    /// Drops the state of the latest visit.
     fn clear(&mut self) {
         self.state = None;
-        if let Some(rare) = &mut self.rare {
-            rare.restored.clear();
-        }
+        self.others.forget_restored(self.others.depth());
     }
 
-    /// That of the visit whose value is `state`.
-    fn depth(&self) -> usize {
-        self.rare.as_ref().map_or(0, |rare| rare.earlier.len())
-    }
-
-    /// Drops the values of the visits after the one at `depth`.
-    fn go_back_to(&mut self, depth: usize) {
-        if let Some(rare) = &mut self.rare
-            && rare.earlier.len() > depth
-            && let Some(visit) = rare.earlier.drain(depth..).next()
+    fn restore_visit<E: FsmKey>(&mut self, depth: usize, save: &mut Restorer<'_>)
+    where
+        T: FsmState<E>,
+        F: Build<E, T>,
+    {
+        self.others.forget_restored(depth);
+        let is_latest = depth == self.others.depth();
+        if let Some(state) =
+            if is_latest { &mut self.state } else { &mut self.others.slot(depth).state }
         {
-            (self.state, rare.restored) = visit;
+            state.on_restore(save);
+        } else if save.has_visit() && save.values().next().is_some() {
+            // Reading them now, if it can be done, lets an unreadable one refuse the restore.
+            if let Some(mut trial) = self.build.build_without_context() {
+                trial.on_restore(save);
+            }
+            let restored = &mut self.others.slot(depth).restored;
+            for (label, value) in save.values() {
+                restored.push(Label { owner: Owner::Root, visit: None, ..label }, value);
+            }
         }
     }
 }
 
 fn build<E: FsmKey, T: FsmState<E>>(
     builder: &impl Build<E, T>,
-    rare: Option<&Rare<T>>,
+    others: &Others<T>,
     ctx: &E::Context<'_>,
 ) -> T {
-    let mut state = builder.build(ctx);
-    if let Some(Rare { restored, earlier }) = rare.filter(|rare| !rare.restored.is_empty()) {
+    let (mut state, depth) = (builder.build(ctx), others.depth());
+    if let Some(data) = others.get(depth).map(|slot| &slot.restored).filter(|data| !data.is_empty())
+    {
         let (visits, ignored) =
-            (Visits { paused: earlier.len(), is_active: true }, &mut Outcome::default());
-        state.on_restore(
-            &mut Restorer::new(restored, &|_| visits, &|_| true, ignored).of_visit(earlier.len()),
-        );
+            (Visits { paused: depth, is_active: true }, &mut Outcome::default());
+        state.on_restore(&mut Restorer::new(data, &|_| visits, &|_| true, ignored).of_visit(depth));
     }
     state
-}
-
-fn save_visit<E: FsmKey>(
-    state: Option<&impl FsmState<E>>,
-    restored: Option<&StateData>,
-    save: &mut Saver<'_>,
-) {
-    match state {
-        Some(state) => state.on_save(save),
-        None => {
-            for (label, value) in restored.into_iter().flat_map(StateData::values) {
-                save.data.push(save.label(label.name), value);
-            }
-        }
-    }
-}
-
-/// `restored` gives the place for values that have to wait for their state.
-fn restore_visit<'a, E: FsmKey, T: FsmState<E>>(
-    builder: &impl Build<E, T>,
-    state: Option<&mut T>,
-    restored: impl FnOnce() -> &'a mut StateData,
-    save: &mut Restorer<'_>,
-) {
-    if let Some(state) = state {
-        state.on_restore(save);
-    } else if save.has_visit() && save.values().next().is_some() {
-        // Reading them now, if it can be done, lets an unreadable one refuse the restore.
-        if let Some(mut trial) = builder.build_without_context() {
-            trial.on_restore(save);
-        }
-        let restored = restored();
-        for (label, value) in save.values() {
-            restored.push(Label { owner: Owner::Root, ..label }, value);
-        }
-    }
 }
 
 impl<T> Default for Fresh<T> {
@@ -202,12 +155,7 @@ impl<E: FsmKey, T, F: Fn(&E::Context<'_>) -> T> Build<E, T> for F {
 
 impl<E: FsmKey, T: FsmState<E>, F: Build<E, T> + 'static> FsmState<E> for Fresh<T, F> {
     fn on_enter(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
-        let depth = fsm.visit_depth();
-        while self.depth() < depth {
-            let (state, rare) = (self.state.take(), Rare::of(&mut self.rare));
-            rare.earlier.push((state, take(&mut rare.restored)));
-        }
-        self.go_back_to(depth);
+        self.others.claim(&mut self.state, fsm.visit_depth());
         // A value outlives a restore that ends its visit, in case another comes back to it.
         self.clear();
         self.built(ctx).on_enter(ctx, fsm);
@@ -227,10 +175,10 @@ impl<E: FsmKey, T: FsmState<E>, F: Build<E, T> + 'static> FsmState<E> for Fresh<
 
     fn on_exit(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
         let depth = fsm.visit_depth();
-        self.go_back_to(depth);
+        self.others.claim(&mut self.state, depth);
         self.built(ctx).on_exit(ctx, fsm);
         self.clear();
-        self.go_back_to(depth.saturating_sub(1));
+        self.others.claim(&mut self.state, depth.saturating_sub(1));
     }
 
     fn on_pause(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
@@ -238,7 +186,7 @@ impl<E: FsmKey, T: FsmState<E>, F: Build<E, T> + 'static> FsmState<E> for Fresh<
     }
 
     fn on_resume(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
-        self.go_back_to(fsm.visit_depth());
+        self.others.claim(&mut self.state, fsm.visit_depth());
         self.built(ctx).on_resume(ctx, fsm);
     }
 
@@ -254,50 +202,39 @@ impl<E: FsmKey, T: FsmState<E>, F: Build<E, T> + 'static> FsmState<E> for Fresh<
     fn can_exit(&self, ctx: &E::Context<'_>, fsm: &FsmControl<'_, E>) -> bool {
         match &self.state {
             Some(state) => state.can_exit(ctx, fsm),
-            None => build(&self.build, self.rare.as_deref(), ctx).can_exit(ctx, fsm),
+            None => build(&self.build, &self.others, ctx).can_exit(ctx, fsm),
         }
     }
 
     fn waits_for(&self, ctx: &E::Context<'_>, fsm: &FsmControl<'_, E>) -> Option<String> {
         match &self.state {
             Some(state) => state.waits_for(ctx, fsm),
-            None => build(&self.build, self.rare.as_deref(), ctx).waits_for(ctx, fsm),
+            None => build(&self.build, &self.others, ctx).waits_for(ctx, fsm),
         }
     }
 
     fn on_save(&self, save: &mut Saver<'_>) {
-        let (mut visits, rare) = (save.visits(), self.rare.as_deref());
-        let Some(latest) = visits.next_back() else { return };
-        for depth in visits {
-            if let Some((state, restored)) = rare.and_then(|rare| rare.earlier.get(depth)) {
-                save_visit(state.as_ref(), Some(restored), &mut save.of_visit(depth));
+        for depth in save.visits() {
+            let (slot, save) = (self.others.get(depth), &mut save.of_visit(depth));
+            let at_hand = self.state.as_ref().filter(|_| depth == self.others.depth());
+            if let Some(state) = at_hand.or_else(|| slot?.state.as_ref()) {
+                state.on_save(save);
+                continue;
+            }
+            for (label, value) in slot.into_iter().flat_map(|slot| slot.restored.values()) {
+                save.data.push(save.label(label.name), value);
             }
         }
-        save_visit(self.state.as_ref(), rare.map(|it| &it.restored), &mut save.of_visit(latest));
     }
 
     fn on_restore(&mut self, save: &mut Restorer<'_>) {
         let mut visits = save.visits();
+        // With no visit, a value that has outlived one is told all the same.
         let latest = visits.next_back().unwrap_or(visits.start);
-        self.go_back_to(latest);
-        if self.depth() < latest {
-            // The value at hand stays with the latest visit, since that is the one that serde saves.
-            Rare::of(&mut self.rare).earlier.resize_with(latest, Default::default);
+        self.others.turn_to(&mut self.state, latest);
+        for depth in visits.chain([latest]) {
+            self.restore_visit(depth, &mut save.of_visit(depth));
         }
-        if let Some(rare) = &mut self.rare {
-            rare.restored.clear();
-            for (depth, (state, restored)) in visits.clone().zip(&mut rare.earlier[visits]) {
-                restored.clear();
-                restore_visit(&self.build, state.as_mut(), || restored, &mut save.of_visit(depth));
-            }
-        }
-        let Self { state, build, rare } = self;
-        restore_visit(
-            build,
-            state.as_mut(),
-            || &mut Rare::of(rare).restored,
-            &mut save.of_visit(latest),
-        );
     }
 }
 

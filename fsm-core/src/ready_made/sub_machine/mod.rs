@@ -1,14 +1,16 @@
-//! A state that runs another machine. It stands on the public API alone.
+//! A state that runs another machine. It needs nothing that a user's own state lacks.
 
 #![allow(clippy::redundant_closure_for_method_calls, reason = "a path would fix its lifetimes")]
+
+mod runs;
 
 use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
-use core::time::Duration;
 
+use self::runs::{Inner, Phase, Runs};
 use super::{forward_hooks, wind_up};
 use crate::error::FsmError;
 use crate::hook::{Handled, Hook};
@@ -20,7 +22,6 @@ use crate::state_data::{Restorer, Saver};
 use crate::state_set::{BoxedStates, FsmStateSet};
 
 type Ctx<'a, E> = <E as FsmKey>::Context<'a>;
-type Inner<I, S, O> = FsmManager<I, S, (O, Relay)>;
 
 /// A state of `E` that runs a machine of `I`, so that one such machine can serve many characters.
 ///
@@ -29,7 +30,8 @@ type Inner<I, S, O> = FsmManager<I, S, (O, Relay)>;
 /// and otherwise rests. Its errors come back as [`Failed`](FsmError::Failed).
 ///
 /// Snapshots hold it, and the outer machine's [view](FsmView::inner_states) and
-/// [observer](crate::observe::FsmEvent::Inner) see its states by name.
+/// [observer](crate::observe::FsmEvent::Inner) see its states by name. It is made with its state, so a
+/// machine cannot contain itself.
 ///
 /// ```
 /// use fsm_core::prelude::*;
@@ -56,10 +58,8 @@ type Inner<I, S, O> = FsmManager<I, S, (O, Relay)>;
 /// ```
 #[must_use = "register it with `add_state`"]
 pub struct SubMachine<E: FsmKey, I: FsmKey, S = BoxedStates<I>, O = ()> {
-    make: Box<dyn Fn() -> FsmManager<I, S, O> + Send + Sync>,
     wiring: Wiring<E, I>,
-    /// By the depth of their visits. Each is made when it is first needed, and then kept.
-    runs: Vec<InnerRun<I, S, O>>,
+    runs: Runs<I, S, O>,
 }
 
 struct Wiring<E: FsmKey, I: FsmKey> {
@@ -72,26 +72,6 @@ type Lend<E, I> = dyn Fn(&mut Ctx<'_, E>, &mut dyn FnMut(&mut Ctx<'_, I>)) + Sen
 type Convert<E, I> =
     dyn Fn(&<E as FsmKey>::Message) -> Option<<I as FsmKey>::Message> + Send + Sync;
 type Guard<E, I> = dyn Fn(&Ctx<'_, E>, FsmView<'_, I>) -> bool + Send + Sync;
-
-struct InnerRun<I: FsmKey, S, O> {
-    manager: Inner<I, S, O>,
-    phase: Phase,
-    /// The visit's time when it began or resumed. A later update in that call has had no `dt`.
-    since: Duration,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Phase {
-    /// It has no visit, or a restore found nothing for it.
-    Unstarted,
-    /// It is running, or has stopped and given way to a queued exit.
-    Started,
-    Resting,
-}
-
-/// The names of its values in a snapshot.
-const MACHINE: &str = "machine";
-const IS_RESTING: &str = "machine rests";
 
 /// A closure that finds the inner context within the outer. As parameters, the two borrows imply that the
 /// contexts outlive them, which lets `|frame| frame` compile when the context itself borrows.
@@ -126,18 +106,18 @@ impl<E: FsmKey, I: FsmKey> SubMachine<E, I> {
 
     fn with_lend(lend: Box<Lend<E, I>>) -> Self {
         let wiring = Wiring { lend, convert: Box::new(|_| None), can_exit: Box::new(|_, _| true) };
-        Self { make: Box::new(FsmManager::new), wiring, runs: Vec::new() }
+        Self::with(FsmManager::new, wiring)
     }
 }
 
 impl<E: FsmKey, I: FsmKey, S, O> SubMachine<E, I, S, O> {
-    /// Runs a manager of your own making, such as `move || brain.agent()`. `make` is called on the first
-    /// entry, and again only if the state is pushed over itself.
+    /// Runs a manager of your own making, such as `move || brain.agent()`. `make` is called now, and
+    /// again for each visit that is pushed over another.
     pub fn manager<T, P>(
         self,
         make: impl Fn() -> FsmManager<I, T, P> + Send + Sync + 'static,
     ) -> SubMachine<E, I, T, P> {
-        SubMachine { make: Box::new(make), wiring: self.wiring, runs: Vec::new() }
+        SubMachine::with(make, self.wiring)
     }
 
     /// Offers the inner machine each message that `convert` turns into one of its own. If that goes unhandled,
@@ -160,24 +140,23 @@ impl<E: FsmKey, I: FsmKey, S, O> SubMachine<E, I, S, O> {
         self
     }
 
-    /// The manager of the latest visit, if that is running. Its own observer is the first of the pair.
+    /// The manager of the latest visit, which is stopped if there is none. Its own observer is the first of the pair.
     #[must_use]
-    pub fn get(&self) -> Option<&FsmManager<I, S, (O, Relay)>> {
-        self.runs.iter().map(|run| &run.manager).rfind(|manager| manager.is_running())
+    pub fn get(&self) -> &FsmManager<I, S, (O, Relay)> {
+        &self.runs.latest().manager
     }
 
-    /// Every manager that it has made, running or not: to move them onto a reloaded brain, say. The outer
+    /// The manager of each visit, or the stopped one: to move them onto a reloaded brain, say. The outer
     /// machine sees a change at this state's next hook.
     pub fn managers_mut(&mut self) -> impl Iterator<Item = &mut FsmManager<I, S, (O, Relay)>> {
-        self.runs.iter_mut().map(|run| &mut run.manager)
+        self.runs.all_mut().map(|run| &mut run.manager)
     }
 
-    fn run_at(&mut self, depth: usize) -> &mut InnerRun<I, S, O> {
-        while self.runs.len() <= depth {
-            let manager = (self.make)().map_observer(|own| (own, Relay::default()));
-            self.runs.push(InnerRun { manager, phase: Phase::Unstarted, since: Duration::ZERO });
-        }
-        &mut self.runs[depth]
+    fn with(
+        make: impl Fn() -> FsmManager<I, S, O> + Send + Sync + 'static,
+        wiring: Wiring<E, I>,
+    ) -> Self {
+        Self { wiring, runs: Runs::new(Box::new(make)) }
     }
 
     fn running(&self, fsm: &FsmControl<'_, E>) -> Option<&Inner<I, S, O>> {
@@ -193,36 +172,35 @@ impl<E: FsmKey, I: FsmKey, S: FsmStateSet<Key = I>, O: FsmObserver<I>> SubMachin
         fsm: &mut FsmControl<'_, E>,
         call: impl FnOnce(&mut Inner<I, S, O>, &mut Ctx<'_, I>) -> Result<T, FsmError<I>>,
     ) -> Option<T> {
-        let depth = fsm.visit_depth();
-        self.run_at(depth);
-        let (manager, mut call, mut result) = (&mut self.runs[depth].manager, Some(call), None);
+        let manager = &mut self.runs.at(fsm.visit_depth()).manager;
+        let (mut call, mut result) = (Some(call), None);
         (self.wiring.lend)(ctx, &mut |ctx| result = call.take().map(|call| call(manager, ctx)));
         fsm.relay(manager);
         result?.map_err(|error| fsm.fail(error)).ok()
     }
 
     fn start(&mut self, ctx: &mut Ctx<'_, E>, fsm: &mut FsmControl<'_, E>) {
-        let run = self.run_at(fsm.visit_depth());
-        (run.phase, run.since) = (Phase::Started, fsm.time_in_state());
+        let run = self.runs.at(fsm.visit_depth());
+        // One that cannot start, or panics on the way, has not come to its end.
+        (run.phase, run.since) = (Phase::Resting, fsm.time_in_state());
         let started = self.call(ctx, fsm, |manager, ctx| manager.stop(ctx).and(manager.start(ctx)));
-        // One that could not start has not come to its end.
-        if started.is_none() && self.running(fsm).is_none() {
-            self.run_at(fsm.visit_depth()).phase = Phase::Resting;
+        if started.is_some() || self.running(fsm).is_some() {
+            self.runs.at(fsm.visit_depth()).phase = Phase::Started;
         }
     }
 
     fn end_if_stopped(&mut self, fsm: &mut FsmControl<'_, E>) {
-        let run = self.run_at(fsm.visit_depth());
+        let run = self.runs.at(fsm.visit_depth());
         if run.phase == Phase::Started && !run.manager.is_running() && wind_up(fsm) {
             run.phase = Phase::Resting;
         }
     }
 
     fn update<H: HookType>(&mut self, ctx: &mut Ctx<'_, E>, fsm: &mut FsmControl<'_, E>) {
-        if self.run_at(fsm.visit_depth()).phase == Phase::Unstarted {
+        if self.runs.at(fsm.visit_depth()).phase == Phase::Unstarted {
             self.start(ctx, fsm);
         }
-        let lived = fsm.time_in_state().saturating_sub(self.run_at(fsm.visit_depth()).since);
+        let lived = fsm.time_in_state().saturating_sub(self.runs.at(fsm.visit_depth()).since);
         let is_clock = H::HOOK == fsm.chart().clock() && fsm.own_state().is_some();
         let dt = if is_clock { fsm.dt().min(lived) } else { fsm.dt() };
         self.call(ctx, fsm, |manager, ctx| match H::HOOK {
@@ -248,7 +226,7 @@ where
 
     fn on_exit(&mut self, ctx: &mut Ctx<'_, E>, fsm: &mut FsmControl<'_, E>) {
         self.call(ctx, fsm, |manager, ctx| manager.stop(ctx));
-        self.run_at(fsm.visit_depth()).phase = Phase::Unstarted;
+        self.runs.end(fsm.visit_depth());
     }
 
     fn on_pause(&mut self, ctx: &mut Ctx<'_, E>, fsm: &mut FsmControl<'_, E>) {
@@ -256,7 +234,7 @@ where
     }
 
     fn on_resume(&mut self, ctx: &mut Ctx<'_, E>, fsm: &mut FsmControl<'_, E>) {
-        self.run_at(fsm.visit_depth()).since = fsm.time_in_state();
+        self.runs.at(fsm.visit_depth()).since = fsm.time_in_state();
         self.call(ctx, fsm, |manager, ctx| manager.resume(ctx));
         self.end_if_stopped(fsm);
     }
@@ -285,42 +263,16 @@ where
     }
 
     fn on_save(&self, save: &mut Saver<'_>) {
-        // Between visits, the inner states may still have data of their own.
-        if let Some(run) = self.runs.first().filter(|_| !save.has_visit()) {
-            save.put_machine(MACHINE, &run.manager);
-        }
-        for depth in save.visits() {
-            if let Some(run) = self.runs.get(depth).filter(|run| run.phase != Phase::Unstarted) {
-                let save = &mut save.of_visit(depth);
-                save.put_bytes(IS_RESTING, &[u8::from(run.phase == Phase::Resting)]);
-                save.put_machine(MACHINE, &run.manager);
-            }
-        }
+        self.runs.save(save);
     }
 
     fn on_restore(&mut self, save: &mut Restorer<'_>) {
-        let (visits, has_idle_one) = (save.visits(), !save.has_visit() && save.contains(MACHINE));
-        for depth in 0..visits.end.max(self.runs.len()).max(usize::from(has_idle_one)) {
-            let run = self.run_at(depth);
-            (run.phase, run.since) = (Phase::Unstarted, Duration::ZERO);
-            if depth == 0 && has_idle_one {
-                save.get_machine(MACHINE, &mut run.manager);
-                continue;
-            }
-            let save = &mut save.of_visit(depth);
-            let is_readable =
-                save.get_machine(MACHINE, &mut run.manager) || !save.contains(MACHINE);
-            match save.get_bytes(IS_RESTING, <[u8; 1]>::try_from).filter(|_| is_readable) {
-                Some([0]) => run.phase = Phase::Started,
-                Some(_) => run.phase = Phase::Resting,
-                None => {}
-            }
-        }
+        self.runs.restore(save);
     }
 }
 
 impl<E: FsmKey, I: FsmKey, S, O> fmt::Debug for SubMachine<E, I, S, O> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("SubMachine").field(&self.get().map(FsmManager::view)).finish()
+        f.debug_tuple("SubMachine").field(&self.get().view()).finish()
     }
 }
