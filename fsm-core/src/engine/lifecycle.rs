@@ -7,7 +7,7 @@ use crate::hook::Hook;
 use crate::id::Owner;
 use crate::key::FsmKey;
 use crate::observe::{FsmObserver, RegistryEdit};
-use crate::run::request::{Origin, Transition, Verb};
+use crate::run::request::{Origin, Request, Transition, Verb};
 use crate::run::{Global, Run};
 use crate::state_set::{FsmStateSet, toward};
 
@@ -29,6 +29,15 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         let mut call = self.on_panic(Run::reset_if_stranded);
         call.enter_all(Owner::Root);
         call.disarm();
+    }
+
+    /// A paused machine stops as it is. Its resumes stay owed, in case an exit panics.
+    pub(crate) fn stop_for_outside(&mut self) {
+        let run = self.run();
+        if run.is_urgent() && run.active_owners().any(|owner| run.is_unentered(owner)) {
+            self.settle_owed();
+        }
+        self.perform(Request::Stop, Origin::OUTSIDE);
     }
 
     pub(super) fn stop(&mut self, origin: Origin) {

@@ -83,13 +83,25 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
         ctx: &mut E::Context<'c>,
         body: impl FnOnce(&mut Call<'_, '_, 'c, E, S, O>) -> T,
     ) -> Result<T, FsmError<E>> {
+        self.call_unsettled(ctx, |call| {
+            if call.run().is_urgent() {
+                call.settle_owed();
+            }
+            body(call)
+        })
+    }
+
+    /// The same, without first running the hooks that are owed.
+    #[inline]
+    pub(crate) fn call_unsettled<'c, T>(
+        &mut self,
+        ctx: &mut E::Context<'c>,
+        body: impl FnOnce(&mut Call<'_, '_, 'c, E, S, O>) -> T,
+    ) -> Result<T, FsmError<E>> {
         self.prepare()?;
         let (Self { run, states, observer }, mut waiting) = (self, None);
         let fsm = &mut FsmControl::new(run, &mut waiting, 0, None);
         let mut call = Call { fsm, states, observer, ctx, steps: 0, is_eventful: true };
-        if call.run().is_urgent() {
-            call.settle_owed();
-        }
         let output = body(&mut call);
         call.close().map_or(Ok(output), |error| Err(*error))
     }

@@ -80,9 +80,9 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     ///
     /// [`RequestInExit`](FsmError::RequestInExit) if a hook asks for a transition. The machine
     /// stops all the same.
+    #[allow(clippy::redundant_closure_for_method_calls, reason = "a path would fix its lifetimes")]
     pub fn stop(&mut self, ctx: &mut E::Context<'_>) -> Result<(), FsmError<E>> {
-        self.machine.run.forgo_resumes();
-        self.perform(ctx, Request::Stop)
+        self.machine.call_unsettled(ctx, |call| call.stop_for_outside())
     }
 
     /// Advances time, unless the key has `clock = fixed`, and runs `on_update` of the global state

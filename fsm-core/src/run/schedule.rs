@@ -260,12 +260,4 @@ impl<E: FsmKey> Run<E> {
         }
         Some(owed)
     }
-
-    /// For a stop, which ends paused visits as they are.
-    #[inline]
-    pub(crate) fn forgo_resumes(&mut self) {
-        for plans in self.schedule.iter_mut().flat_map(|schedule| &mut schedule.plans) {
-            plans.owed.take_if(|owed| *owed == Owed::Resume);
-        }
-    }
 }
