@@ -60,6 +60,9 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         {
             self.exit_all(exited.owner(), Departure { target: Some(target), overdue });
             self.fsm.run.switch_back(index, exited, overdue);
+            if overdue > 0 {
+                self.drop_expired();
+            }
             self.run_owed_hooks();
         }
     }
