@@ -53,6 +53,13 @@ impl<'a, E: FsmKey> Fit<'a, E> {
             .extend(dropped.map(|it| Change::PausedDropped { state: self.saved.name(it).into() }));
         self.changes.append(&mut fit.changes);
         self.refusal = self.refusal.take().or(fit.refusal);
+        if let Some(lost) = saved.states().find(|state| !fit.going_on.contains(state)) {
+            let name = self.saved.name(lost);
+            self.require(
+                false,
+                format_args!("`{name}` cannot stay paused with the rest of its push"),
+            );
+        }
         (push, fit.going_on)
     }
 
