@@ -30,7 +30,37 @@ pub struct Node {
     pub parallel: bool,
     pub history: Option<History>,
     pub cooldown: Option<Delay>,
-    pub rules: Vec<(Trigger, State)>,
+    pub rules: Vec<(Trigger, Target)>,
+}
+
+/// Where a rule or a timer leads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Target {
+    State(State),
+    Push(State),
+    Reset(State),
+    Pop,
+}
+
+impl Target {
+    pub fn state(mut self) -> Option<State> {
+        self.state_mut().copied()
+    }
+
+    pub fn state_mut(&mut self) -> Option<&mut State> {
+        match self {
+            Self::State(state) | Self::Push(state) | Self::Reset(state) => Some(state),
+            Self::Pop => None,
+        }
+    }
+
+    /// The same target with another state, if there is one.
+    pub fn try_map(mut self, convert: impl FnOnce(State) -> Option<State>) -> Option<Self> {
+        if let Some(state) = self.state_mut() {
+            *state = convert(*state)?;
+        }
+        Some(self)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -101,6 +131,11 @@ impl Chart {
         self.are_in_line(a, b) || self.are_in_different_layers(a, b)
     }
 
+    /// Whether the two are one state, or siblings that take turns.
+    pub fn share_a_place(&self, a: State, b: State) -> bool {
+        a == b || self.nodes[a].parent == self.nodes[b].parent && !self.is_layer(a)
+    }
+
     pub fn is_leaf(&self, state: State) -> bool {
         self.nodes[state].initial.is_none() && !self.nodes[state].parallel
     }
@@ -124,7 +159,7 @@ impl Chart {
 
     /// The target of the first rule of `state` that `matches`.
     pub fn first_rule(&self, state: State, matches: impl Fn(Trigger) -> bool) -> Option<State> {
-        self.nodes[state].rules.iter().find(|rule| matches(rule.0)).map(|rule| rule.1)
+        self.nodes[state].rules.iter().find(|rule| matches(rule.0))?.1.state()
     }
 
     /// Whether these can be all the active states of a running machine.

@@ -8,16 +8,16 @@ use crate::chart::{ROOT, States};
 use crate::coverage::Coverage;
 use crate::engine::{self, Manager, Probes};
 use crate::generate::Scenario;
+use crate::ledger::Ledger;
 use crate::probe::Watcher;
-use crate::script::{Call, Hook, Sight, Step, World};
+use crate::script::{Call, Sight, Step, World};
 use crate::spec::Model;
 
 pub struct Pair<'a, S: Probes, O> {
     pub model: Model<'a>,
     pub fsm: Manager<S, O>,
     scenario: &'a Scenario,
-    /// Whose `on_enter` has run, and whose `on_exit` has not.
-    entered: States,
+    ledger: Ledger,
 }
 
 impl<'a, S: Probes, O: Watcher<S::Key>> Pair<'a, S, O> {
@@ -25,7 +25,7 @@ impl<'a, S: Probes, O: Watcher<S::Key>> Pair<'a, S, O> {
         let registered = S::fixed().unwrap_or_else(|| scenario.registered.clone());
         let fsm = S::manager(&registered).with_observer(O::default());
         let model = Model::new(&scenario.chart, registered);
-        Self { model, fsm, scenario, entered: States::new() }
+        Self { model, fsm, scenario, ledger: Ledger::default() }
     }
 
     /// Makes one call of both, and compares all that can be seen of it.
@@ -52,7 +52,9 @@ impl<'a, S: Probes, O: Watcher<S::Key>> Pair<'a, S, O> {
         let mut active: States = report.standing.visits.iter().map(|visit| visit.0).collect();
         assert!(active.is_empty() || self.scenario.chart.is_configuration(&active), "{active:?}");
         active.extend(report.standing.global_enabled.then_some(ROOT));
-        assert_eq!(self.entered, &active & &self.model.registered, "entered and not exited");
+        let (registered, mut paused) = (&self.model.registered, report.place.paused);
+        paused.retain(|state| registered.contains(state));
+        self.ledger.assert_holds(&(&active & registered), &paused, !self.model.is_unresumed());
         Ok(())
     }
 
@@ -60,13 +62,10 @@ impl<'a, S: Probes, O: Watcher<S::Key>> Pair<'a, S, O> {
     fn check_hook(&mut self, sight: &Sight) {
         let active = sight.place.active.iter().map(|it| it.0).collect();
         assert!(self.scenario.chart.is_configuration(&active), "not a configuration: {sight:?}");
-        let is_within_visit = match sight.hook {
-            Hook::Enter => self.entered.insert(sight.own),
-            Hook::Exit => self.entered.remove(&sight.own),
-            // A rule needs no registered state.
-            hook => hook.is_closure() || self.entered.contains(&sight.own),
-        };
-        assert!(is_within_visit, "a second entry, or a hook outside a visit: {sight:?}");
+        // A rule needs no registered state.
+        if !sight.hook.is_closure() {
+            self.ledger.note(sight.hook, sight.own, sight.depth);
+        }
     }
 }
 

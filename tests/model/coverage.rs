@@ -18,18 +18,36 @@ pub enum Case {
     ConditionHeld,
     CooldownComputed,
     CooldownEndedAtSlack,
+    CooldownHeld,
     CooldownJustOverSlack,
     CooldownReplaced,
     EnteredWhileCooling,
+    Failed,
     Finished,
     GuardFailed,
     GuardHeld,
     HistoryIgnored,
     HookSwitchedGlobal,
     Looped,
+    MachinePaused,
     MovedInLayer,
     NotRegistered,
     OnRule,
+    PausedVisitEnded,
+    PopCarriedTime,
+    PopFoundNothing,
+    PopKeptPrevious,
+    PopLeftOtherLayer,
+    PopResumedQueued,
+    PopResumedTimer,
+    PopRuleUnmatched,
+    PushGaveTimeBack,
+    PushHadTooLittleTime,
+    PushWentOutOfReach,
+    PushedInLayer,
+    PushedOnAPush,
+    PushedOverItself,
+    PushedWholeLayer,
     QueueLimitCutToZero,
     QueuedAtItsLimit,
     QueuedCancelled,
@@ -39,9 +57,13 @@ pub enum Case {
     QueuedReplaced,
     QueuedWentLater,
     RequestInExit,
+    RequestInPause,
     RequestLapsed,
     RequestOverridden,
     RequestsInTwoLayers,
+    ResetClimbed,
+    ResetRuleWouldRestart,
+    ResetStayedInLayer,
     Resumed,
     ResumedDeep,
     Reverted,
@@ -51,7 +73,12 @@ pub enum Case {
     SentFromHook,
     SkippedByMessage,
     SkippedInPass,
+    StackFull,
+    StackRule,
+    StackTimer,
+    StatePaused,
     StopDroppedMessages,
+    StoppedUnresumed,
     TimerFired,
     TimerFiredAtSlack,
     TimerJustOverSlack,
@@ -64,9 +91,12 @@ pub enum Case {
 }
 
 impl Case {
-    /// Whether it takes a call that uses up its steps.
+    /// Whether it takes a call that uses up its steps, or the stack.
     pub fn needs_a_loop(self) -> bool {
-        matches!(self, Self::Looped | Self::TimerStayedAtLimit | Self::CarryCapped)
+        matches!(
+            self,
+            Self::Looped | Self::TimerStayedAtLimit | Self::CarryCapped | Self::StackFull
+        )
     }
 }
 

@@ -8,6 +8,7 @@ use crate::compare::play;
 use crate::coverage::{Case, Coverage};
 use crate::engine::Probes;
 use crate::enums;
+use crate::enums_with_a_stack as stacked;
 use crate::enums_with_cooldowns as cooled;
 use crate::generate::{check, scenario};
 use crate::probe::Recorder;
@@ -16,8 +17,13 @@ use crate::written_charts::{Written, chart_of};
 /// What every chart can reach.
 const COMMON: &[Case] = &[
     Case::ChangeSkipped,
+    Case::Failed,
     Case::HookSwitchedGlobal,
+    Case::MachinePaused,
     Case::NotRegistered,
+    Case::PausedVisitEnded,
+    Case::PopResumedTimer,
+    Case::PushedOnAPush,
     Case::QueuedCancelled,
     Case::QueuedExpired,
     Case::QueuedWentLater,
@@ -53,6 +59,11 @@ const EXACT_TIME: &[Case] = &[
     Case::TimerFiredAtSlack,
     Case::TimerSetMeanwhileFired,
 ];
+
+const STACK_RULES: &[Case] =
+    &[Case::PopRuleUnmatched, Case::PushedOverItself, Case::StackRule, Case::StackTimer];
+
+const EXACT_STACK: &[Case] = &[Case::PopCarriedTime, Case::PushGaveTimeBack];
 
 fn agree<Plain: Probes<Key: Written>, WithGlobal: Probes<Key = Plain::Key>>(special: &[Case]) {
     let mut coverage = Coverage::default();
@@ -149,4 +160,31 @@ fn exact_and_flat_with_closures() {
 fn exact_and_layered_with_closures() {
     let special = [COOLDOWNS, CLOSURES, EXACT_TIME, &[Case::CarriedIntoCooldown]].concat();
     agree::<cooled::ExactLayersSet, cooled::ExactLayersGlobal>(&special);
+}
+
+#[test]
+fn flat_with_stack_rules() {
+    agree::<stacked::ScreensSet, stacked::ScreensGlobal>(STACK_RULES);
+}
+
+#[test]
+fn exact_and_flat_with_stack_rules() {
+    let special = [STACK_RULES, EXACT_STACK].concat();
+    agree::<stacked::ExactScreensSet, stacked::ExactScreensGlobal>(&special);
+}
+
+#[test]
+fn exact_and_layered_with_stack_rules() {
+    let in_layers = [
+        Case::CooldownHeld,
+        Case::PopLeftOtherLayer,
+        Case::PushWentOutOfReach,
+        Case::PushedInLayer,
+        Case::PushedWholeLayer,
+        Case::ResetClimbed,
+        Case::ResetRuleWouldRestart,
+        Case::ResetStayedInLayer,
+    ];
+    let special = [STACK_RULES, EXACT_STACK, &in_layers].concat();
+    agree::<stacked::StackedLayersSet, stacked::StackedLayersGlobal>(&special);
 }

@@ -2,8 +2,8 @@
 
 use proptest::prelude::*;
 
-use crate::chart::{Chart, Delay, History, Node, ROOT, State, Trigger};
-use crate::generate::{delay, fit, state, targets, without_endless_rings};
+use crate::chart::{Chart, Delay, History, Node, ROOT, State, Target, Trigger};
+use crate::generate::{delay, fit, fit_target, state, target, targets, without_endless_rings};
 use crate::script::Step;
 
 #[derive(Clone, Debug)]
@@ -33,7 +33,7 @@ pub enum Edit {
     ToggleHistory(State),
     AddAfter {
         state: State,
-        to: State,
+        to: Target,
         delay: Delay,
     },
     RemoveAfters,
@@ -51,7 +51,7 @@ pub fn edit() -> impl Strategy<Value = Edit> {
         1 => state().prop_map(|parent| Edit::Reverse { parent }),
         1 => state().prop_map(Edit::ToggleParallel),
         1 => state().prop_map(Edit::ToggleHistory),
-        3 => (state(), state(), delay()).prop_map(after),
+        3 => (state(), target(), delay()).prop_map(after),
         1 => Just(Edit::RemoveAfters),
         1 => delay().prop_map(Edit::Retime),
         1 => Just(Edit::RemoveCooldowns),
@@ -101,7 +101,7 @@ impl Named {
                 *history = history.xor(Some(History::Deep));
             }
             Edit::AddAfter { state: it, to, delay } => {
-                nodes[state(it)].rules.push((Trigger::After(delay), state(to)));
+                nodes[state(it)].rules.push((Trigger::After(delay), fit_target(to, &old)));
             }
             Edit::RemoveAfters => {
                 for node in nodes {
@@ -146,7 +146,11 @@ impl Named {
                     .history
                     .filter(|&it| first.is_some() && (it == History::Deep || !parallel)),
                 cooldown: old.cooldown,
-                rules: old.rules.iter().filter_map(|&(it, to)| Some((it, position(to)?))).collect(),
+                rules: old
+                    .rules
+                    .iter()
+                    .filter_map(|&(it, to)| Some((it, to.try_map(position)?)))
+                    .collect(),
             }
         };
         let chart = Chart { nodes: order.iter().map(node).collect(), ..self.chart };

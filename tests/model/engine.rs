@@ -4,7 +4,7 @@ use fsm_core::BoxedStates;
 use fsm_core::prelude::*;
 
 use crate::chart::{ROOT, States};
-use crate::probe::{Key, Probe, Watcher, active, cooling, error, key};
+use crate::probe::{Key, Probe, Watcher, active, cooling, error, key, paused, target};
 use crate::script::{Call, Edit, Hook, Outcome, Place, Report, Standing, World};
 
 pub type Manager<S, O> = FsmManager<<S as FsmStateSet>::Key, S, O>;
@@ -66,6 +66,11 @@ pub fn call<S: Probes, O: Watcher<S::Key>>(fsm: &mut Manager<S, O>, world: &mut 
         Call::Update(_, dt) => fsm.update(world, dt),
         Call::Set(to) => fsm.set_current_state(world, key(fsm.chart(), to)),
         Call::Change(to) => fsm.change_state(world, key(fsm.chart(), to)),
+        Call::Push(to) => fsm.push_state(world, key(fsm.chart(), to)),
+        Call::Pop => fsm.pop_state(world),
+        Call::Reset(to) => fsm.reset_to_state(world, key(fsm.chart(), to)),
+        Call::Pause => fsm.pause(world),
+        Call::Resume => fsm.resume(world),
         Call::Queue(to, None) => fsm.queue_state(world, key(fsm.chart(), to)),
         Call::Queue(to, Some(limit)) => fsm.queue_state_for(world, key(fsm.chart(), to), limit),
         Call::CancelQueued => {
@@ -95,16 +100,18 @@ pub fn report<E: Key, S, O>(fsm: &FsmManager<E, S, O>) -> Report {
         time: fsm.time_in_state(),
         active: active(fsm.chart(), |key| (fsm.is_in(key), fsm.current_in(key))),
         cooling: cooling(fsm.chart(), |key| fsm.cooldown_left(key)),
+        paused: paused(fsm.chart(), fsm.paused_states(), |key| fsm.is_paused(key)),
     };
     let view = fsm.view();
     let visit = |it: E| (it.state(), view.time_in(it).unwrap(), view.previous_of(it).map(E::state));
     let standing = Standing {
         visits: fsm.active_states().map(visit).collect(),
-        timers: (view.timers())
-            .map(|it| (it.state.map_or(ROOT, E::state), it.to.state(), it.left))
+        timers: (view.all_timers())
+            .map(|it| (it.state.map_or(ROOT, E::state), target(it.to), it.left))
             .collect(),
         queued: view.queued().map(|it| (it.state.state(), it.to.state(), it.left)).collect(),
         cooldowns: view.cooldowns().map(|it| (it.state.state(), it.left)).collect(),
+        paused: view.paused().map(|it| (it.push, it.state.state(), it.time)).collect(),
         global_enabled: view.is_global_state_enabled(),
     };
     Report { place, standing }

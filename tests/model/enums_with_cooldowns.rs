@@ -27,6 +27,8 @@ macro_rules! twins {
     };
 }
 
+pub(crate) use twins;
+
 twins! {
     /// Flat, with cooldowns and no declared timer.
     #[fsm(on(2 => B))]

@@ -12,6 +12,7 @@ use proptest::prelude::*;
 
 use crate::chart::{Chart, Message, State, States};
 use crate::engine::{self, Manager, Probes};
+use crate::enums_with_a_stack as stacked;
 use crate::enums_with_cooldowns as cooled;
 use crate::generate::{chart, check, scenario};
 use crate::probe::{Key, Watcher};
@@ -19,19 +20,21 @@ use crate::runtime_key::{RuntimeKey, install};
 use crate::script::{Call, Event, Hook, Reaction, Sight, Step, World};
 use crate::written_charts::chart_of;
 
-const VERDICTS: [&str; 10] = [
+const VERDICTS: [&str; 11] = [
     "Cooling",
     "DoesNotHold",
     "EarlierRuleHolds",
     "Fires",
     "HandledBelow",
     "NotRegistered",
+    "NothingToPop",
     "OtherMessage",
     "StateLeft",
     "TargetActive",
     "WouldRestart",
 ];
-const WAITS: [&str; 3] = ["Queued", "Spent", "Timer"];
+const TARGETS: [&str; 4] = ["Pop", "Push", "Reset", "State"];
+const WAITS: [&str; 4] = ["Paused", "Queued", "Spent", "Timer"];
 
 #[derive(Default)]
 struct Witness {
@@ -43,10 +46,10 @@ struct Witness {
 impl<E: Key> FsmObserver<E> for Witness {
     fn observe(&mut self, event: &FsmEvent<E>, _: FsmView<E>) {
         self.events += 1;
-        if let FsmEvent::Transition { cause, rule, .. } = event
+        if let FsmEvent::Transition { cause, any_rule, .. } = event
             && matches!(cause, Cause::MessageRule { .. } | Cause::WhenRule { .. })
         {
-            self.fired.push(rule.unwrap().index);
+            self.fired.push(any_rule.unwrap().index);
         }
     }
 }
@@ -64,12 +67,15 @@ struct Tally {
     kinds: BTreeSet<String>,
     with_several_firing: usize,
     held_queues: usize,
+    /// The names of the targets of the rules that fire.
+    targets: BTreeSet<String>,
 }
 
 impl Tally {
     fn add<E: Key>(&mut self, explanation: &Explanation<E>) {
         self.kinds.extend(explanation.rules().iter().map(|it| variant_name(&it.verdict)));
         self.kinds.extend(explanation.waits().iter().map(variant_name));
+        self.targets.extend(explanation.firing().map(|it| variant_name(&it.to)));
         self.with_several_firing += usize::from(explanation.firing().count() > 1);
         let is_held = |it: &&Wait<E>| matches!(it, Wait::Queued { held_by: Some(_), .. });
         self.held_queues += explanation.waits().iter().filter(is_held).count();
@@ -112,7 +118,7 @@ fn assert_waits_are_as_viewed<E: Key>(
 ) {
     let is_after = |rule: &AnyRule<E>| variant_name(&rule.trigger).starts_with("After");
     let (mut queues, mut timers, mut spent) = (vec![], vec![], BTreeSet::new());
-    let mut set_by_hooks = vec![];
+    let (mut set_by_hooks, mut pushes) = (vec![], vec![]);
     for wait in waits {
         match *wait {
             Wait::Queued { queued, held_by, .. } => queues.push((queued, held_by.map(E::state))),
@@ -126,11 +132,15 @@ fn assert_waits_are_as_viewed<E: Key>(
                 set_by_hooks.extend(rule.is_none().then_some(timer));
             }
             Wait::Spent { rule, .. } => _ = spent.insert(rule.index),
+            Wait::Paused { state, .. } => pushes.insert(0, state),
             _ => panic!("no probe waits for anything: {wait:?}"),
         }
     }
     assert_eq!(queues, view.queued().map(|it| (it, holder(it))).collect::<Vec<_>>());
     assert_eq!(timers, view.all_timers().collect::<Vec<_>>());
+    let mut outermost: Vec<_> = view.paused().collect();
+    outermost.dedup_by_key(|it| it.push);
+    assert_eq!(pushes, outermost.iter().map(|it| it.state).collect::<Vec<_>>());
     for rule in view.chart().all_rules() {
         let is_set = is_after(&rule) && rule.from.is_some_and(|it| view.is_in(it));
         let is_spent = spent.contains(&rule.index);
@@ -211,6 +221,7 @@ fn explanations_hold<S: Probes>(cases: u32, charts: impl Strategy<Value = Chart>
 fn random_charts() {
     let tally = explanations_hold::<BoxedStates<RuntimeKey>>(100, chart());
     assert_eq!(tally.kinds, VERDICTS.into_iter().chain(WAITS).map(String::from).collect());
+    assert_eq!(tally.targets, TARGETS.map(String::from).into());
     assert!(tally.with_several_firing >= 10, "{} fired several", tally.with_several_firing);
 }
 
@@ -218,4 +229,14 @@ fn random_charts() {
 fn derived_enums() {
     explanations_hold::<cooled::GuardedSet>(20, Just(chart_of::<cooled::Guarded>()));
     explanations_hold::<cooled::ExactLayersGlobal>(20, Just(chart_of::<cooled::ExactLayers>()));
+}
+
+#[test]
+fn derived_enums_with_stack_rules() {
+    let flat = explanations_hold::<stacked::ScreensSet>(20, Just(chart_of::<stacked::Screens>()));
+    let chart = chart_of::<stacked::StackedLayers>();
+    let layered = explanations_hold::<stacked::StackedLayersGlobal>(20, Just(chart));
+    for tally in [flat, layered] {
+        assert_eq!(tally.targets, TARGETS.map(String::from).into());
+    }
 }

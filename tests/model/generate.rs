@@ -12,9 +12,10 @@ use proptest::test_runner::{RngAlgorithm, RngSeed, TestCaseResult, TestRunner};
 use strum::VariantArray;
 
 use crate::chart::{
-    Chart, Delay, History, Message, Node, Question, ROOT, SLACK, State, States, Trigger,
+    Chart, Delay, History, Message, Node, Question, ROOT, SLACK, State, States, Target, Trigger,
 };
 use crate::script::{Action, Call, Edit, Hook, Reaction, Step};
+use crate::set_pieces::{close_call, excursion, interruption};
 
 /// Checks a property on `cases` seeded inputs, times `MODEL_SCALE` if that is set.
 #[track_caller]
@@ -52,79 +53,39 @@ pub fn scenario(chart: impl Strategy<Value = Chart>) -> impl Strategy<Value = Sc
     let steps = Union::new(Theme::VARIANTS.iter().map(|&theme| vec(step(theme), 1..45)));
     let excursions = vec((any::<Index>(), state(), state(), 1..4_usize), 0..3);
     let close_calls = vec((any::<Index>(), close_call()), 0..3);
-    (chart, weighted(0.7), vec(state(), 0..3), steps, excursions, close_calls).prop_map(
-        |(chart, has_global, missing, mut steps, excursions, close_calls)| {
+    let interruptions = vec((any::<Index>(), interruption()), 0..3);
+    let set_pieces = (excursions, close_calls, interruptions);
+    (chart, weighted(0.7), vec(state(), 0..3), steps, set_pieces).prop_map(
+        |(chart, has_global, missing, mut steps, (excursions, close_calls, interruptions))| {
             let missing: States = missing.into_iter().map(|it| fit(it, &chart)).collect();
             let mut registered = &chart.states().collect() - &missing;
             registered.extend(has_global.then_some(ROOT));
             steps[0].call = Call::Start;
             for (position, close_call) in close_calls {
-                let at = 1 + position.index(steps.len());
-                steps.splice(at..at, close_call.steps(chart.clock()));
+                insert(&mut steps, position, close_call.steps(chart.clock()));
+            }
+            for (position, interruption) in interruptions {
+                insert(&mut steps, position, interruption.steps(chart.clock()));
             }
             for state in steps.iter_mut().flat_map(targets) {
                 *state = fit(*state, &chart);
             }
             for (position, from, away, climb) in excursions {
-                let at = 1 + position.index(steps.len());
-                steps
-                    .splice(at..at, excursion(&chart, fit(from, &chart), fit(away, &chart), climb));
+                insert(
+                    &mut steps,
+                    position,
+                    excursion(&chart, fit(from, &chart), fit(away, &chart), climb),
+                );
             }
             Scenario { chart, registered, steps }
         },
     )
 }
 
-/// Leaves a state, removes it, and returns to an ancestor that may remember it. Chance alone
-/// hardly ever does.
-fn excursion(chart: &Chart, from: State, away: State, climb: usize) -> [Step; 5] {
-    let ancestor = chart.lineage(from).take(1 + climb).filter(|&it| it != ROOT).last().unwrap();
-    let (remove, add) = (Call::Edit(Edit::Remove(from)), Call::Edit(Edit::Add(from)));
-    [Call::Set(from), Call::Set(away), remove, Call::Set(ancestor), add].map(Step::from)
-}
-
-/// Ticks that end just past a queued state's limit, just short of a timer, and well past one.
-#[derive(Clone, Debug)]
-struct CloseCall {
-    to: State,
-    time: Duration,
-    margin: Duration,
-    chorus: Vec<Reaction>,
-}
-
-fn close_call() -> impl Strategy<Value = CloseCall> {
-    let nano = Duration::from_nanos(1);
-    let margin = select(vec![Duration::ZERO, nano, SLACK, SLACK + nano]);
-    (state(), whole_millis(), margin, chorus()).prop_map(|(to, time, margin, chorus)| CloseCall {
-        to,
-        time,
-        margin,
-        chorus,
-    })
-}
-
-impl CloseCall {
-    fn steps(self, clock: Hook) -> [Step; 5] {
-        let Self { to, time, margin, chorus } = self;
-        let objection = vec![Reaction { objects: true, ..Reaction::default() }];
-        [
-            Step { reactions: objection, ..Call::Queue(to, Some(time)).into() },
-            Call::Update(clock, time + margin).into(),
-            Call::Set(to).into(),
-            Call::Update(clock, time.saturating_sub(margin)).into(),
-            Step { reactions: chorus, ..Call::Update(clock, Duration::from_millis(3)).into() },
-        ]
-    }
-}
-
-/// Every hook sets the same timer or queues the same state. Other scripts mostly run out before
-/// they reach the `on_enter` of a timer's transition.
-fn chorus() -> impl Strategy<Value = Vec<Reaction>> {
-    (state(), duration(Theme::Slack), any::<bool>()).prop_map(|(to, delay, queues)| {
-        let action =
-            if queues { Action::Queue(to, Some(delay)) } else { Action::SetAfter(to, delay) };
-        vec![Reaction { actions: vec![action], objects: true, delay }; 16]
-    })
+/// Anywhere after the start.
+fn insert(steps: &mut Vec<Step>, position: Index, more: impl IntoIterator<Item = Step>) {
+    let at = 1 + position.index(steps.len());
+    steps.splice(at..at, more);
 }
 
 /// States are drawn before the chart's size is known, so that chart and script shrink separately.
@@ -136,10 +97,26 @@ pub fn fit(drawn: State, chart: &Chart) -> State {
     1 + drawn % (chart.nodes.len() - 1)
 }
 
+/// A target whose state is drawn at large.
+pub fn target() -> impl Strategy<Value = Target> {
+    prop_oneof![
+        3 => state().prop_map(Target::State),
+        3 => state().prop_map(Target::Push),
+        2 => Just(Target::Pop),
+        2 => state().prop_map(Target::Reset),
+    ]
+}
+
+pub fn fit_target(drawn: Target, chart: &Chart) -> Target {
+    drawn.try_map(|state| Some(fit(state, chart))).unwrap()
+}
+
 pub fn targets(step: &mut Step) -> impl Iterator<Item = &mut State> {
     let of_call = match &mut step.call {
         Call::Set(it)
         | Call::Change(it)
+        | Call::Push(it)
+        | Call::Reset(it)
         | Call::Queue(it, _)
         | Call::Edit(Edit::Add(it) | Edit::Replace(it) | Edit::Remove(it)) => Some(it),
         _ => None,
@@ -149,6 +126,8 @@ pub fn targets(step: &mut Step) -> impl Iterator<Item = &mut State> {
         .filter_map(|action| match action {
             Action::Set(it)
             | Action::Change(it)
+            | Action::Push(it)
+            | Action::Reset(it)
             | Action::Queue(it, _)
             | Action::SetAfter(it, _) => Some(it),
             _ => None,
@@ -158,7 +137,7 @@ pub fn targets(step: &mut Step) -> impl Iterator<Item = &mut State> {
 }
 
 /// Few values, so that ties are common.
-fn whole_millis() -> impl Strategy<Value = Duration> {
+pub fn whole_millis() -> impl Strategy<Value = Duration> {
     (0..4_u64).prop_map(Duration::from_millis)
 }
 
@@ -172,6 +151,10 @@ fn around_the_slack() -> impl Strategy<Value = Duration> {
 
 fn duration(theme: Theme) -> impl Strategy<Value = Duration> {
     prop_oneof![12 => whole_millis(), theme.weight(Theme::Slack, 1) => around_the_slack()]
+}
+
+pub fn often_on_the_slack() -> impl Strategy<Value = Duration> {
+    duration(Theme::Slack)
 }
 
 pub fn delay() -> impl Strategy<Value = Delay> {
@@ -201,13 +184,17 @@ enum Theme {
     /// Timers and queued states together, with times on the edge of the slack.
     Slack,
     Rules,
+    Stack,
+    /// Pushes and pops among timers and queued states, which they pause.
+    PausedPlans,
 }
 
 impl Theme {
     fn weight(self, favoured_in: Self, usual: u32) -> u32 {
         match (self, favoured_in) {
             _ if self == favoured_in => usual * 8,
-            (Self::Slack, Self::Timers | Self::Queues) => usual * 4,
+            (Self::Slack | Self::PausedPlans, Self::Timers | Self::Queues)
+            | (Self::PausedPlans, Self::Stack) => usual * 4,
             _ => usual,
         }
     }
@@ -219,7 +206,11 @@ fn step(theme: Theme) -> impl Strategy<Value = Step> {
         3 => vec(action(theme), 1),
         2 => vec(action(theme), 1..5),
     ];
-    let objects = weighted(if matches!(theme, Theme::Queues | Theme::Slack) { 0.7 } else { 0.3 });
+    let objects = weighted(if matches!(theme, Theme::Queues | Theme::Slack | Theme::PausedPlans) {
+        0.7
+    } else {
+        0.3
+    });
     let reaction = (actions, objects, duration(theme))
         .prop_map(|(actions, objects, delay)| Reaction { actions, objects, delay });
     let flag = weighted(if theme == Theme::Rules { 0.6 } else { 0.2 });
@@ -246,7 +237,14 @@ fn call(theme: Theme) -> impl Strategy<Value = Call> {
         3 => state().prop_map(Edit::Remove),
         1 => Just(Edit::SetGlobal),
     ];
+    let stack = prop_oneof![
+        8 => state().prop_map(Call::Push),
+        5 => Just(Call::Pop),
+        2 => state().prop_map(Call::Reset),
+    ];
     prop_oneof![
+        theme.weight(Theme::Stack, 4) => stack,
+        2 => prop_oneof![3 => Just(Call::Pause), 1 => Just(Call::Resume)],
         24 => (hook, duration(theme)).prop_map(|(hook, dt)| Call::Update(hook, dt)),
         theme.weight(Theme::Rules, 8).min(32) => message().prop_map(Call::Send),
         theme.weight(Theme::History, 7) => state().prop_map(Call::Set),
@@ -267,11 +265,18 @@ fn action(theme: Theme) -> impl Strategy<Value = Action> {
         12 => state().prop_map(Action::Set),
         6 => state().prop_map(Action::Change),
         4 => Just(Action::Revert),
-        3 => Just(Action::Finish),
+        5 => Just(Action::Finish),
         1 => Just(Action::Stop),
+    ];
+    let stack = prop_oneof![
+        4 => state().prop_map(Action::Push),
+        4 => Just(Action::Pop),
+        1 => state().prop_map(Action::Reset),
     ];
     prop_oneof![
         theme.weight(Theme::Requests, 5) => request,
+        theme.weight(Theme::Stack, 2) => stack,
+        1 => Just(Action::Fail),
         theme.weight(Theme::Timers, 4) => (state(), duration(theme)).prop_map(|(to, delay)| Action::SetAfter(to, delay)),
         theme.weight(Theme::Timers, 1) => Just(Action::CancelTimers),
         theme.weight(Theme::Queues, 3) => queue(theme).prop_map(|(to, limit)| Action::Queue(to, limit)),
@@ -290,7 +295,8 @@ struct Draft {
     parallel: bool,
     history: Option<History>,
     cooldown: Option<Delay>,
-    rules: Vec<(Trigger, State)>,
+    /// With a plain target, and one for where the stack is allowed.
+    rules: Vec<(Trigger, State, Target)>,
 }
 
 pub fn chart() -> impl Strategy<Value = Chart> {
@@ -310,7 +316,7 @@ pub fn chart() -> impl Strategy<Value = Chart> {
     ];
     let climb = prop_oneof![5 => Just(0), 5 => Just(1), 3 => Just(2), 1 => Just(3_usize)];
     let (cooldown, rules) =
-        (proptest::option::weighted(0.4, delay()), vec((trigger, state()), 0..5));
+        (proptest::option::weighted(0.4, delay()), vec((trigger, state(), target()), 0..5));
     let draft = (climb, weighted(0.2), weighted(0.3), history, cooldown, rules).prop_map(
         |(climb, is_initial, parallel, history, cooldown, rules)| Draft {
             climb,
@@ -321,9 +327,10 @@ pub fn chart() -> impl Strategy<Value = Chart> {
             rules,
         },
     );
-    (vec(draft, 2..18), weighted(0.2), weighted(0.3), weighted(0.5)).prop_map(
-        |(drafts, is_closed, fixed_clock, exact_time)| {
-            without_endless_rings(Chart { fixed_clock, exact_time, ..assemble(&drafts, is_closed) })
+    (vec(draft, 2..18), weighted(0.2), weighted(0.3), weighted(0.5), weighted(0.5)).prop_map(
+        |(drafts, is_closed, fixed_clock, exact_time, has_stack_rules)| {
+            let chart = assemble(&drafts, is_closed, has_stack_rules);
+            without_endless_rings(Chart { fixed_clock, exact_time, ..chart })
         },
     )
 }
@@ -342,7 +349,7 @@ pub fn without_endless_rings(mut chart: Chart) -> Chart {
 }
 
 /// Makes a chart that the derive would accept, unreachable states aside.
-fn assemble(drafts: &[Draft], is_closed: bool) -> Chart {
+fn assemble(drafts: &[Draft], is_closed: bool, has_stack_rules: bool) -> Chart {
     let mut chart = Chart { nodes: vec![Node::default()], ..Chart::default() };
     for draft in &drafts[1..] {
         let parent = chart.lineage(chart.nodes.len() - 1).nth(draft.climb).unwrap_or(ROOT);
@@ -355,8 +362,8 @@ fn assemble(drafts: &[Draft], is_closed: bool) -> Chart {
         let history = draft.history.filter(|&history| {
             state != ROOT && first.is_some() && (history == History::Deep || !parallel)
         });
-        let mut rules: Vec<(Trigger, State)> = vec![];
-        for &(trigger, to) in &draft.rules {
+        let mut rules: Vec<(Trigger, Target)> = vec![];
+        for &(trigger, plain, any) in &draft.rules {
             let is_allowed = match trigger {
                 Trigger::To => is_closed,
                 Trigger::On(_) | Trigger::OnIf(..) | Trigger::When(_) | Trigger::WhenAsked(_) => {
@@ -365,7 +372,9 @@ fn assemble(drafts: &[Draft], is_closed: bool) -> Chart {
                 Trigger::After(_) => state != ROOT,
                 Trigger::Done => state != ROOT && rules.iter().all(|it| it.0 != Trigger::Done),
             };
-            rules.extend(is_allowed.then_some((trigger, fit(to, &chart))));
+            let may_stack = has_stack_rules && !matches!(trigger, Trigger::To | Trigger::Done);
+            let to = if may_stack { any } else { Target::State(plain) };
+            rules.extend(is_allowed.then_some((trigger, fit_target(to, &chart))));
         }
         let (parent, initial) = (chart.nodes[state].parent, initial.filter(|_| !parallel));
         let cooldown = draft.cooldown.filter(|_| state != ROOT);

@@ -1,17 +1,18 @@
-//! The engine against the model where time saturates, and where hooks or timers go on for ever.
+//! The engine against the model where time saturates, and where hooks, timers or pushes go on for ever.
 
 use std::time::Duration;
 
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::chart::{Chart, SLACK};
+use crate::chart::{Chart, ROOT, SLACK};
 use crate::compare::play;
 use crate::coverage::{Case, Coverage};
 use crate::engine::Probes;
 use crate::enums;
+use crate::enums_with_a_stack as stacked;
 use crate::enums_with_cooldowns as cooled;
-use crate::generate::{check, scenario};
+use crate::generate::{Scenario, check, scenario};
 use crate::probe::Recorder;
 use crate::script::{Action, Call, Hook, Reaction, Step};
 use crate::written_charts::chart_of;
@@ -120,6 +121,22 @@ fn exact_time_drops_what_it_cannot_make_up_for() {
     let capped = [Case::CarryCapped];
     with_runaway_timers::<enums::ExactRingSet>(flat, &minute(Hook::FixedUpdate), &capped);
     with_runaway_timers::<cooled::ExactLayersSet>(layered, &minute(Hook::Update), &capped);
+}
+
+#[test]
+fn endless_pushes_fill_the_stack() {
+    let (chart, first) = (chart_of::<stacked::Screens>(), ROOT + 1);
+    let reactions = vec![
+        Reaction::default(),
+        Reaction { actions: vec![Action::Push(first)], ..Reaction::default() },
+    ];
+    let endless = Step { reactions, endless: true, ..Call::Push(first).into() };
+    let mut steps = vec![Call::Start.into(), endless];
+    steps.extend([Call::Send(0), Call::Pop, Call::Push(first), Call::Push(first)].map(Step::from));
+    let scenario = Scenario { registered: chart.states().collect(), chart, steps };
+    let mut coverage = Coverage::default();
+    play::<stacked::ScreensSet, Recorder>(&scenario, &mut coverage).unwrap();
+    coverage.assert_reached([Case::StackFull], 3);
 }
 
 #[test]

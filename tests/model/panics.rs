@@ -1,105 +1,133 @@
 //! Whichever hook or closure panics, no state is left stranded, and none is entered twice.
 
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-
 use fsm_core::BoxedStates;
-use fsm_core::observe::{FsmEvent, FsmObserver, FsmView};
 use proptest::collection::vec;
 use proptest::prelude::*;
+use proptest::sample::select;
 
-use crate::chart::{Chart, States};
-use crate::closures::BlownFuse;
-use crate::engine::{self, Probes};
+use crate::chart::Chart;
+use crate::engine::Probes;
 use crate::enums;
+use crate::enums_with_a_stack as stacked;
 use crate::enums_with_cooldowns as cooled;
 use crate::generate::{chart, check, scenario};
-use crate::probe::{Key, Watcher};
+use crate::ledger::Ledger;
 use crate::runtime_key::{RuntimeKey, install};
-use crate::script::{Call, Event, World};
+use crate::sabotage::{Panic, Victim};
+use crate::script::{Call, Hook};
 use crate::written_charts::chart_of;
 
-/// Keeps track of visits, and panics in the place of a hook.
+/// What comes between a step and the next.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Interlude {
+    Nothing,
+    /// A call that does nothing but run the hooks that are owed.
+    Settling,
+    SaveAndLoad,
+}
+
+/// What the panics of one test came to.
 #[derive(Default)]
-struct Saboteur {
-    entered: States,
-    hooks_left: Option<usize>,
-    entries: usize,
+struct Tally {
+    /// The hooks and closures that panicked.
+    panics: Vec<Hook>,
+    /// The hooks that a panic left to the next call.
+    late: Vec<Hook>,
+    /// Panics in the exit of a visit that had been paused.
+    surfaced: usize,
 }
 
-impl<E: Key> FsmObserver<E> for Saboteur {
-    fn observe(&mut self, event: &FsmEvent<E>, _: FsmView<E>) {
-        let FsmEvent::Hook { state, hook, .. } = *event else { return };
-        let panics = self.hooks_left == Some(0);
-        self.hooks_left = self.hooks_left.and_then(|left| left.checked_sub(1));
-        let is_within_visit = state.is_none_or(|state| match hook {
-            fsm_core::Hook::Enter => self.entered.insert(state.state()),
-            fsm_core::Hook::Exit if !panics => self.entered.remove(&state.state()),
-            _ => self.entered.contains(&state.state()),
-        });
-        assert!(is_within_visit, "{hook} of {state:?}");
-        self.entries += usize::from(hook == fsm_core::Hook::Enter);
-        if panics {
-            resume_unwind(Box::new(Self::default()));
-        }
+impl Tally {
+    fn add(&mut self, panic: Option<Panic>, ledger: &Ledger) {
+        let Some(Panic { hook, state, depth }) = panic else { return };
+        self.surfaced += usize::from(hook == Hook::Exit && ledger.is_paused(state, depth));
+        self.panics.push(hook);
     }
 }
 
-impl<E: Key> Watcher<E> for Saboteur {
-    fn take(&mut self) -> Option<Vec<Event>> {
-        None
-    }
+#[track_caller]
+fn assert_often(hooks: &[Hook], wanted: &[Hook], times: usize) {
+    let count = hooks.iter().filter(|hook| wanted.contains(hook)).count();
+    assert!(count >= times, "{wanted:?} came up only {count} times");
 }
 
-/// Returns how many closures panicked.
-fn nothing_is_stranded<S: Probes>(cases: u32, charts: impl Strategy<Value = Chart>) -> usize {
-    let (mut late_entries, mut blown_fuses) = (0, 0);
-    check(cases, (scenario(charts), vec([0..8_usize, 0..12], 70)), |(scenario, fuses)| {
-        install(&scenario.chart);
-        let mut fsm = S::manager(&scenario.registered).with_observer(Saboteur::default());
-        let steps = scenario.steps.iter().filter(|step| !matches!(step.call, Call::Edit(_)));
-        for (step, [hooks_left, fuse]) in steps.zip(fuses) {
-            fsm.observer_mut().hooks_left = Some(hooks_left);
-            let mut world = World { fuse: Some(fuse), ..World::new(step) };
-            match catch_unwind(AssertUnwindSafe(|| engine::call(&mut fsm, &mut world))) {
-                Err(panic) if panic.is::<BlownFuse>() => {
-                    // As in `on_enter` the state has been entered, and as in `on_exit` not exited.
-                    fsm.observer_mut().entered.insert(world.log.take().pop().unwrap().own);
-                    blown_fuses += 1;
+fn nothing_is_stranded<S: Probes>(cases: u32, charts: impl Strategy<Value = Chart>) -> Tally {
+    let mut tally = Tally::default();
+    let interlude = select(&[Interlude::Nothing, Interlude::Settling, Interlude::SaveAndLoad][..]);
+    check(
+        cases,
+        (scenario(charts), vec((0..8_usize, 0..12_usize, interlude), 80), [0..6_usize, 0..3]),
+        |(scenario, cues, last_cues)| {
+            let chart = &scenario.chart;
+            install(chart);
+            let mut victim = Victim::<S>::new(&scenario.registered);
+            let steps = scenario.steps.iter().filter(|step| !matches!(step.call, Call::Edit(_)));
+            for (step, (hooks_left, fuse, interlude)) in steps.zip(cues) {
+                let (_, panic) = victim.step(chart, step, Some(hooks_left), Some(fuse));
+                tally.add(panic, &victim.ledger);
+                if interlude == Interlude::Settling {
+                    let (late, _) = victim.step(chart, &Call::Resume.into(), None, None);
+                    tally.late.extend(late.into_iter().filter(|_| panic.is_some()));
+                } else if interlude == Interlude::SaveAndLoad {
+                    let saved = victim.fsm.snapshot();
+                    let loaded = postcard::from_bytes(&postcard::to_allocvec(&saved)?)?;
+                    prop_assert_eq!(victim.fsm.restore(&loaded), Ok(()));
+                    prop_assert_eq!(victim.fsm.snapshot(), saved);
                 }
-                result => prop_assert!(result.err().is_none_or(|it| it.is::<Saboteur>())),
             }
+            // Most stops of a scenario find nothing paused.
+            for hooks_left in last_cues {
+                tally.add(
+                    victim.step(chart, &Call::Stop.into(), Some(hooks_left), None).1,
+                    &victim.ledger,
+                );
+            }
+            victim.stop(chart);
+            Ok(())
+        },
+    );
+    assert_often(&tally.panics, &[Hook::Pause], 5);
+    assert_often(&tally.panics, &[Hook::Resume], 5);
+    assert!(tally.surfaced >= 3, "only {} paused visits panicked as they ended", tally.surfaced);
+    tally
+}
 
-            (fsm.observer_mut().hooks_left, fsm.observer_mut().entries) = (None, 0);
-            if fsm.is_running() {
-                prop_assert_eq!(fsm.start(&mut World::idle()), Ok(()));
-                late_entries += fsm.observer().entries;
-                let active = fsm.active_states().map(Key::state).collect();
-                prop_assert!(scenario.chart.is_configuration(&active));
-                prop_assert_eq!(&fsm.observer().entered, &active);
-            } else {
-                fsm.observer_mut().entered.clear();
-            }
-        }
-        Ok(())
-    });
-    assert!(late_entries >= 20, "only {late_entries} states were entered late");
-    blown_fuses
+/// A flat chart has no other state for a panic to strand.
+fn nothing_is_stranded_in_a_tree<S: Probes>(
+    cases: u32,
+    charts: impl Strategy<Value = Chart>,
+) -> Tally {
+    let tally = nothing_is_stranded::<S>(cases, charts);
+    assert_often(&tally.late, &[Hook::Enter], 20);
+    assert_often(&tally.late, &[Hook::Resume], 10);
+    tally
 }
 
 #[test]
 fn random_charts() {
-    let blown_fuses = nothing_is_stranded::<BoxedStates<RuntimeKey>>(150, chart());
-    assert!(blown_fuses >= 20, "only {blown_fuses} closures panicked");
+    let tally = nothing_is_stranded_in_a_tree::<BoxedStates<RuntimeKey>>(200, chart());
+    assert_often(&tally.panics, &[Hook::After, Hook::Cooldown], 20);
 }
 
 #[test]
 fn a_struct_of_states_in_layers() {
-    nothing_is_stranded::<enums::LayeredSet>(40, Just(chart_of::<enums::Layered>()));
+    nothing_is_stranded_in_a_tree::<enums::LayeredSet>(40, Just(chart_of::<enums::Layered>()));
 }
 
 #[test]
 fn closures_in_layers_under_exact_time() {
     let chart = chart_of::<cooled::ExactLayers>();
-    let blown_fuses = nothing_is_stranded::<cooled::ExactLayersSet>(40, Just(chart));
-    assert!(blown_fuses >= 20, "only {blown_fuses} closures panicked");
+    let tally = nothing_is_stranded_in_a_tree::<cooled::ExactLayersSet>(40, Just(chart));
+    assert_often(&tally.panics, &[Hook::After, Hook::Cooldown], 20);
+}
+
+#[test]
+fn stack_rules_in_a_flat_chart() {
+    nothing_is_stranded::<stacked::ScreensGlobal>(40, Just(chart_of::<stacked::Screens>()));
+}
+
+#[test]
+fn stack_rules_in_layers() {
+    let chart = chart_of::<stacked::StackedLayers>();
+    nothing_is_stranded_in_a_tree::<stacked::StackedLayersGlobal>(40, Just(chart));
 }

@@ -9,13 +9,15 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use serde_json::Value;
 
-use crate::chart::{Chart, Delay, ROOT, State, States, Trigger};
+use crate::chart::{Chart, Delay, ROOT, State, States, Target, Trigger};
 use crate::edits::{Named, edit};
 use crate::engine;
 use crate::generate::{chart, check, scenario};
-use crate::probe::{Key, Probe, key};
+use crate::ledger::Ledger;
+use crate::probe::{Key, Probe, key, target};
 use crate::runtime_key::{RuntimeKey, install_named};
-use crate::script::{Call, Hook, Reaction, Step, World};
+use crate::saves::{has_plan, items, ledger_of, needed_names, saved_target};
+use crate::script::{Call, Reaction, Step, World};
 
 type Manager = FsmManager<RuntimeKey>;
 
@@ -42,31 +44,26 @@ fn manager(named: &Named) -> Manager {
             .enter(move |world, fsm| Probe(state).on_enter(world, fsm))
             .update(move |world, fsm| Probe(state).on_update(world, fsm))
             .exit(move |world, fsm| Probe(state).on_exit(world, fsm))
+            .pause(move |world, fsm| Probe(state).on_pause(world, fsm))
+            .resume(move |world, fsm| Probe(state).on_resume(world, fsm))
             .exit_guard(move |world, fsm| Probe(state).can_exit(world, fsm));
         fsm.add_state(key(fsm.chart(), state), probe).unwrap();
     }
     fsm
 }
 
-/// Plays `steps`, and checks that each hook runs within a visit. `entered` have begun theirs.
-fn play(fsm: &mut Manager, chart: &Chart, mut entered: States, steps: &[Step]) {
+/// Plays `steps`, and checks that each hook runs within a visit. `ledger` has those under way.
+fn play(fsm: &mut Manager, chart: &Chart, mut ledger: Ledger, steps: &[Step]) {
     for step in steps.iter().filter(|step| !matches!(step.call, Call::Edit(_))) {
         let mut world = World::new(step);
         _ = engine::call(fsm, &mut world);
-        for sight in world.log.take() {
-            let is_within_visit = match sight.hook {
-                Hook::Enter => entered.insert(sight.own),
-                Hook::Exit => entered.remove(&sight.own),
-                hook => hook.is_closure() || entered.contains(&sight.own),
-            };
-            assert!(is_within_visit, "{sight:?}");
+        for sight in world.log.take().iter().filter(|sight| !sight.hook.is_closure()) {
+            ledger.note(sight.hook, sight.own, sight.depth);
         }
-        if matches!(step.call, Call::CancelQueued | Call::CancelTimers) {
-            // These have no context with which to enter anything.
-            continue;
-        }
-        assert_eq!(entered, fsm.active_states().map(Key::state).collect());
-        assert!(entered.is_empty() || chart.is_configuration(&entered));
+        let active: States = fsm.active_states().map(Key::state).collect();
+        assert!(active.is_empty() || chart.is_configuration(&active));
+        let paused: Vec<_> = fsm.paused_states().map(Key::state).collect();
+        ledger.assert_holds(&active, &paused, step.call.leaves_no_hook_owed());
     }
 }
 
@@ -75,25 +72,26 @@ fn times(fsm: &Manager) -> BTreeMap<String, Duration> {
     fsm.active_states().map(time).collect()
 }
 
-/// Every state that a save names, except in entries that matter only if it still exists.
-fn needed_names(value: &Value, names: &mut BTreeSet<String>) {
-    match value {
-        Value::Array(items) => items.iter().for_each(|item| needed_names(item, names)),
-        Value::Object(_) if value["kind"] == "spent" => {}
-        Value::Object(fields) => (fields.iter())
-            .filter(|(field, _)| !["kind", "parent", "name"].contains(&field.as_str()))
-            .for_each(|(_, value)| needed_names(value, names)),
-        Value::String(name) => _ = names.insert(name.clone()),
-        _ => {}
-    }
+fn paused_times(fsm: &Manager) -> BTreeMap<(usize, &str), Duration> {
+    fsm.view().paused().map(|it| ((it.push, fsm.chart().name(it.state)), it.time)).collect()
 }
 
 /// The time left, by owner and target.
-type Timers = BTreeMap<(State, State), Duration>;
+type Timers = BTreeMap<(State, Target), Duration>;
 
 fn timers(fsm: &Manager) -> Timers {
-    let timers = fsm.view().timers();
-    timers.map(|it| ((it.state.map_or(ROOT, Key::state), it.to.state()), it.left)).collect()
+    let timers = fsm.view().all_timers();
+    timers.map(|it| ((it.state.map_or(ROOT, Key::state), target(it.to)), it.left)).collect()
+}
+
+/// As a rule is written.
+fn written(to: Target, names: &[String]) -> String {
+    match to {
+        Target::State(to) => names[to].clone(),
+        Target::Push(to) => format!("push({})", names[to]),
+        Target::Reset(to) => format!("reset({})", names[to]),
+        Target::Pop => "pop()".into(),
+    }
 }
 
 /// The timers that the visits which go on must have. `computed` is what closures have returned,
@@ -103,7 +101,7 @@ fn expected_timers(save: &Value, new: &Named, kept: &States, computed: Option<Du
     let find = |name: &Value| new.find(name.as_str()?);
     for plan in save["plans"].as_array().unwrap() {
         let (kind, owner) = (&plan["kind"], find(&plan["owner"]).filter(|it| kept.contains(it)));
-        let Some(pair @ (owner, to)) = owner.zip(find(&plan["to"])) else { continue };
+        let Some(pair @ (owner, to)) = owner.zip(saved_target(plan, new)) else { continue };
         let rules = &new.chart.nodes[owner].rules;
         let is_declared = rules.iter().any(|it| matches!(it.0, Trigger::After(_)) && it.1 == to);
         if kind == "timer" || (kind == "after" && is_declared) {
@@ -130,11 +128,45 @@ fn expected_timers(save: &Value, new: &Named, kept: &States, computed: Option<Du
     timers.into_iter().collect()
 }
 
+fn is_entered(name: &str, changes: &[Change]) -> bool {
+    changes.iter().any(|it| matches!(it, Change::Entered { state, .. } if state == name))
+}
+
+/// Checks that each paused visit goes on, in its old order and with its time, or is reported as dropped.
+fn assert_paused_go_on(old: &Manager, fsm: &Manager, changes: &[Change]) {
+    let [before, now] = [old, fsm].map(|fsm| serde_json::to_value(fsm.snapshot()).unwrap());
+    let identity = |visit: &Value| (visit["state"].to_string(), visit["nanos"].as_u64());
+    let mut lost: Vec<Vec<_>> = (items(&before["paused"]))
+        .map(|push| items(&push["visits"]).map(identity).collect())
+        .collect();
+    let mut old_pushes = lost.iter_mut();
+    for push in items(&now["paused"]) {
+        let name = |visit: &Value| visit["state"].as_str().unwrap().to_owned();
+        let (new, kept): (Vec<_>, Vec<_>) =
+            items(&push["visits"]).partition(|it| has_plan(push, "unentered", &name(it)));
+        assert!(new.iter().all(|it| is_entered(&name(it), changes) && it["nanos"] == 0));
+        let kept: Vec<_> = kept.into_iter().map(identity).collect();
+        let origin = old_pushes.find(|old| kept.iter().all(|it| old.contains(it)));
+        origin.expect("it was paused before").retain(|it| !kept.contains(it));
+    }
+    let mut lost: Vec<_> = lost.into_iter().flatten().map(|it| it.0).collect();
+    let dropped = changes.iter().filter_map(|change| match change {
+        Change::PausedDropped { state, .. } => Some(format!("{state:?}")),
+        _ => None,
+    });
+    let mut dropped: Vec<_> = dropped.collect();
+    lost.sort();
+    dropped.sort();
+    assert_eq!(lost, dropped);
+}
+
 /// Checks that `fsm` holds nothing but what `old` did. Returns the states whose visits go on.
 fn assert_no_wrong_data(old: &Manager, fsm: &Manager, new: &Named, changes: &[Change]) -> States {
+    let [save, again] = [old, fsm].map(|fsm| serde_json::to_value(fsm.snapshot()).unwrap());
     let (before, mut kept) = (times(old), States::new());
     for (name, time) in times(fsm) {
-        if changes.iter().any(|it| matches!(it, Change::Entered { state, .. } if *state == name)) {
+        if has_plan(&again, "unentered", &name) {
+            assert!(is_entered(&name, changes));
             assert_eq!(time, Duration::ZERO);
             continue;
         }
@@ -145,7 +177,6 @@ fn assert_no_wrong_data(old: &Manager, fsm: &Manager, new: &Named, changes: &[Ch
         assert!(changes.iter().any(|it| matches!(it, Change::Left { state, .. } if state == name)));
     }
 
-    let [save, again] = [old, fsm].map(|fsm| serde_json::to_value(fsm.snapshot()).unwrap());
     let list = |save: &Value, field| save[field].as_array().unwrap().clone();
     assert!(list(&again, "remembered").iter().all(|it| list(&save, "remembered").contains(it)));
     for visit in list(&again, "visits").iter().filter(|it| !it["previous"].is_null()) {
@@ -200,16 +231,23 @@ fn assert_computed_timers_follow(old: &Manager, new: &Named, kept: &States) -> u
     assert_eq!(after_a_call(&mut cancelled), Timers::new());
 
     let started = changes.iter().filter_map(|change| match change {
-        Change::TimerStarted { state, to, .. } => new.find(state).zip(new.find(to)),
+        Change::TimerStarted { state, to, .. } => Some((new.find(state)?, to.clone())),
         _ => None,
     });
-    let late: BTreeSet<_> = after.into_keys().filter(|it| !before.contains_key(it)).collect();
+    let late: BTreeSet<_> = (after.into_keys().filter(|it| !before.contains_key(it)))
+        .map(|(owner, to)| (owner, written(to, &new.names)))
+        .collect();
     assert!(late.is_subset(&started.collect()), "{late:?} are not all in {changes:?}");
     late.len()
 }
 
 /// Checks that there is a reason to refuse, and that the error gives it.
-fn assert_names_its_cause(error: &FsmError<RuntimeKey>, old: &Manager, new: &Named) {
+fn assert_names_its_cause(
+    error: &FsmError<RuntimeKey>,
+    old: &Manager,
+    new: &Named,
+    changes: &[Change],
+) {
     let mut needed = BTreeSet::new();
     needed_names(&serde_json::to_value(old.snapshot()).unwrap(), &mut needed);
     let active: States = times(old).keys().filter_map(|name| new.find(name)).collect();
@@ -219,8 +257,20 @@ fn assert_names_its_cause(error: &FsmError<RuntimeKey>, old: &Manager, new: &Nam
         }
         FsmError::ImpossibleSnapshot { reason, .. } => {
             assert!(new.names.iter().any(|name| reason.contains(&format!("`{name}`"))), "{reason}");
+            let is_reshaped = |it: &Change| {
+                matches!(
+                    it,
+                    Change::Entered { .. }
+                        | Change::PausedDropped { .. }
+                        | Change::QueuedDropped { .. }
+                )
+            };
+            let may_be_a_push =
+                old.paused_states().next().is_some() && changes.iter().any(is_reshaped);
             assert!(
-                !new.chart.is_configuration(&active) || reason.contains("two queued"),
+                !new.chart.is_configuration(&active)
+                    || reason.contains("two queued")
+                    || may_be_a_push,
                 "{reason}"
             );
         }
@@ -234,13 +284,14 @@ fn a_save_opens_as_a_valid_machine_or_is_refused_with_its_cause() {
     check(600, (scenario(chart()), vec(edit(), 1..4)), |(scenario, edits)| {
         let before = Named::new(scenario.chart.clone());
         let mut old = manager(&before);
-        play(&mut old, &before.chart, States::new(), &scenario.steps);
+        play(&mut old, &before.chart, Ledger::default(), &scenario.steps);
         let save = postcard::from_bytes(&postcard::to_allocvec(&old.snapshot())?)?;
 
         let new = edits.iter().fold(before, Named::edited);
         let (mut strict, mut fitted) = (manager(&new), manager(&new));
         let changes = fitted.restore_fitted(&save)?;
         let kept = assert_no_wrong_data(&old, &fitted, &new, &changes);
+        assert_paused_go_on(&old, &fitted, &changes);
         assert_cooldowns_go_on(&old, &fitted, &new, &changes);
         if changes.iter().any(|it| matches!(it, Change::TimerStarted { .. })) {
             late_timers += assert_computed_timers_follow(&old, &new, &kept);
@@ -249,10 +300,11 @@ fn a_save_opens_as_a_valid_machine_or_is_refused_with_its_cause() {
             Ok(()) => {
                 prop_assert_eq!(strict.snapshot(), fitted.snapshot());
                 prop_assert_eq!(times(&strict), times(&old));
+                prop_assert_eq!(paused_times(&strict), paused_times(&old));
                 "Opened".into()
             }
             Err(error) => {
-                assert_names_its_cause(&error, &old, &new);
+                assert_names_its_cause(&error, &old, &new, &changes);
                 prop_assert_eq!(strict.snapshot(), manager(&new).snapshot());
                 format!("{error:?}")
             }
@@ -260,10 +312,15 @@ fn a_save_opens_as_a_valid_machine_or_is_refused_with_its_cause() {
         for outcome in changes.iter().map(|change| format!("{change:?}")).chain([outcome]) {
             *outcomes.entry(outcome.split(' ').next().unwrap().into()).or_default() += 1;
         }
-        play(&mut fitted, &new.chart, kept, &new.fit_steps(&scenario.steps));
+        let (ledger, mut steps) = (
+            ledger_of(&serde_json::to_value(fitted.snapshot())?, &new),
+            new.fit_steps(&scenario.steps),
+        );
+        steps.push(Call::Stop.into());
+        play(&mut fitted, &new.chart, ledger, &steps);
         Ok(())
     });
     // Opening, both refusals, and each kind of change.
-    assert!(outcomes.len() == 13, "{outcomes:?}");
+    assert!(outcomes.len() == 14, "{outcomes:?}");
     assert!(late_timers >= 5, "only {late_timers} computed timers were new");
 }

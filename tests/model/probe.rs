@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use fsm_core::chart::Chart;
+use fsm_core::chart::{self, Chart};
 use fsm_core::observe::{self, FsmObserver, FsmView};
 use fsm_core::prelude::*;
 
-use crate::chart::{Message, ROOT, State};
+use crate::chart::{Message, ROOT, State, Target};
 use crate::script::{Action, Error, Event, Hook, Place, Reaction, Sight, World};
 
 pub trait Key: for<'a> FsmKey<Context<'a> = World, Message = Message> + FsmSendKey {
@@ -15,6 +15,31 @@ pub trait Key: for<'a> FsmKey<Context<'a> = World, Message = Message> + FsmSendK
 
 pub fn key<E: Key>(chart: &Chart<E>, state: State) -> E {
     chart.states().nth(state - 1).unwrap()
+}
+
+pub fn target<E: Key>(target: chart::Target<E>) -> Target {
+    match target {
+        chart::Target::State(to) => Target::State(to.state()),
+        chart::Target::Push(to) => Target::Push(to.state()),
+        chart::Target::Reset(to) => Target::Reset(to.state()),
+        chart::Target::Pop => Target::Pop,
+        _ => panic!("the model has no target like {target:?}"),
+    }
+}
+
+pub fn hook(hook: fsm_core::Hook) -> Hook {
+    match hook {
+        fsm_core::Hook::Enter => Hook::Enter,
+        fsm_core::Hook::Update => Hook::Update,
+        fsm_core::Hook::FixedUpdate => Hook::FixedUpdate,
+        fsm_core::Hook::LateUpdate => Hook::LateUpdate,
+        fsm_core::Hook::Exit => Hook::Exit,
+        fsm_core::Hook::Message => Hook::Message,
+        fsm_core::Hook::CanExit => Hook::CanExit,
+        fsm_core::Hook::Pause => Hook::Pause,
+        fsm_core::Hook::Resume => Hook::Resume,
+        _ => panic!("the model has no hook like {hook}"),
+    }
 }
 
 /// Knows whose state it is, so that a hook called on the wrong one shows.
@@ -33,6 +58,9 @@ impl Probe {
             match action {
                 Action::Set(to) => fsm.set_current_state(key(fsm.chart(), to)),
                 Action::Change(to) => fsm.change_state(key(fsm.chart(), to)),
+                Action::Push(to) => fsm.push_state(key(fsm.chart(), to)),
+                Action::Pop => fsm.pop_state(),
+                Action::Reset(to) => fsm.reset_to_state(key(fsm.chart(), to)),
                 Action::Revert => fsm.revert_to_previous_state(),
                 Action::Finish => fsm.finish(),
                 Action::Stop => fsm.stop(),
@@ -46,6 +74,7 @@ impl Probe {
                 Action::Send(message) => fsm.send(message),
                 Action::EnableGlobal(true) => fsm.enable_global_state(),
                 Action::EnableGlobal(false) => fsm.disable_global_state(),
+                Action::Fail => fsm.fail("as the script says"),
             }
         }
         reaction.objects
@@ -73,6 +102,14 @@ impl<E: Key> FsmState<E> for Probe {
         self.run(Hook::Exit, world, fsm);
     }
 
+    fn on_pause(&mut self, world: &mut E::Context<'_>, fsm: &mut FsmControl<E>) {
+        self.run(Hook::Pause, world, fsm);
+    }
+
+    fn on_resume(&mut self, world: &mut E::Context<'_>, fsm: &mut FsmControl<E>) {
+        self.run(Hook::Resume, world, fsm);
+    }
+
     fn on_message(
         &mut self,
         world: &mut E::Context<'_>,
@@ -97,10 +134,14 @@ pub fn sight<E: Key>(hook: Hook, fsm: &FsmControl<E>) -> Sight {
         time: fsm.time_in_state(),
         active: active(fsm.chart(), |key| (fsm.is_in(key), fsm.current_in(key))),
         cooling: cooling(fsm.chart(), |key| fsm.cooldown_left(key)),
+        paused: paused(fsm.chart(), fsm.paused_states(), |key| fsm.is_paused(key)),
     };
+    let (own, depth) = (fsm.own_state().map_or(ROOT, E::state), fsm.visit_depth());
+    assert_eq!(depth, place.paused.iter().filter(|&&state| state == own).count());
     Sight {
         hook,
-        own: fsm.own_state().map_or(ROOT, E::state),
+        own,
+        depth,
         place,
         next: fsm.next_state().map(E::state),
         queued: fsm.queued_state().map(E::state),
@@ -112,6 +153,19 @@ pub fn sight<E: Key>(hook: Hook, fsm: &FsmControl<E>) -> Sight {
 /// Asks `cooldown_left` of every state.
 pub fn cooling<E: Key>(chart: &Chart<E>, left: impl Fn(E) -> Duration) -> Vec<(State, Duration)> {
     chart.states().map(|key| (key.state(), left(key))).filter(|it| !it.1.is_zero()).collect()
+}
+
+/// Checks the list against `is_paused` of every state.
+pub fn paused<E: Key>(
+    chart: &Chart<E>,
+    listed: impl Iterator<Item = E>,
+    is_paused: impl Fn(E) -> bool,
+) -> Vec<State> {
+    let listed: Vec<_> = listed.map(E::state).collect();
+    for key in chart.states() {
+        assert_eq!(is_paused(key), listed.contains(&key.state()), "{key:?} among {listed:?}");
+    }
+    listed
 }
 
 /// Asks `is_in` and `current_in` of every state.
@@ -137,6 +191,14 @@ pub fn error<E: Key>(error: &FsmError<E>) -> Error {
         }
         FsmError::RequestInExit { state, .. } => Error::RequestInExit(state.state()),
         FsmError::RequestInGlobalExit { .. } => Error::RequestInExit(ROOT),
+        FsmError::RequestInPause { state, .. } => {
+            Error::RequestInPause(state.map_or(ROOT, E::state))
+        }
+        FsmError::StatePaused { state, .. } => Error::StatePaused(state.state()),
+        FsmError::StackFull { to, .. } => Error::StackFull(to.state()),
+        FsmError::Failed { state, hook: failed, .. } => {
+            Error::Failed(state.map_or(ROOT, E::state), hook(failed))
+        }
         FsmError::NoDone { state, .. } => Error::NoDone(state.map_or(ROOT, E::state)),
         FsmError::TransitionLoop { .. } => Error::TransitionLoop,
         _ => panic!("no script can cause this: {error}"),
@@ -168,10 +230,15 @@ impl<E: Key> FsmObserver<E> for Recorder {
     fn observe(&mut self, event: &observe::FsmEvent<E>, _: FsmView<E>) {
         self.0.push(match *event {
             observe::FsmEvent::Transition { from: None, .. } => Event::Start,
-            observe::FsmEvent::Transition { from: Some(from), to, .. } => {
-                Event::Transition { from: from.state(), to: to.map(E::state) }
+            observe::FsmEvent::Transition { from: Some(from), to, target: how, .. } => {
+                Event::Transition {
+                    from: from.state(),
+                    to: to.map(E::state),
+                    target: how.map(target),
+                }
             }
             observe::FsmEvent::Refused { error: refusal, .. } => Event::Refused(error(refusal)),
+            observe::FsmEvent::Failed { error: failure, .. } => Event::Failed(error(failure)),
             observe::FsmEvent::Message { message, .. } => Event::Message(*message),
             observe::FsmEvent::Expired { state, to, .. } => {
                 Event::Expired { state: state.state(), to: to.state() }

@@ -21,5 +21,7 @@ fn with_and_without_an_observer() {
             play::<BoxedStates<RuntimeKey>, ()>(&scenario, &mut coverage)
         }
     });
-    coverage.assert_reached(Case::VARIANTS.iter().copied().filter(|it| !it.needs_a_loop()), 5);
+    // That one takes a chart that is made for it, as in `derived_charts`.
+    let is_likely = |&case: &Case| !case.needs_a_loop() && case != Case::ResetRuleWouldRestart;
+    coverage.assert_reached(Case::VARIANTS.iter().copied().filter(is_likely), 5);
 }

@@ -5,8 +5,9 @@ use strum::VariantArray;
 
 use crate::chart::{Chart, Delay, History, Node, Question, ROOT, Trigger};
 use crate::enums;
+use crate::enums_with_a_stack as stacked;
 use crate::enums_with_cooldowns as cooled;
-use crate::probe::Key;
+use crate::probe::{Key, target};
 use crate::written_charts::Written;
 
 #[test]
@@ -28,6 +29,9 @@ fn each_enum_reports_its_written_chart() {
     compare::<cooled::ExactGuarded>();
     compare::<cooled::GuardedLayers>();
     compare::<cooled::ExactLayers>();
+    compare::<stacked::Screens>();
+    compare::<stacked::ExactScreens>();
+    compare::<stacked::StackedLayers>();
 }
 
 #[track_caller]
@@ -54,8 +58,8 @@ fn reported<E: Key>() -> Chart {
             }
             other => panic!("the model has no cooldown like {other}"),
         }),
-        rules: (chart.rules().filter(|rule| rule.from == key))
-            .map(|rule| (trigger(rule.trigger), rule.to.state()))
+        rules: (chart.all_rules().filter(|rule| rule.from == key))
+            .map(|rule| (trigger(rule.trigger), target(rule.to)))
             .collect(),
     };
     let nodes = [None].into_iter().chain(chart.states().map(Some)).map(node).collect();

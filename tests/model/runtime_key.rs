@@ -1,6 +1,7 @@
 //! A key for charts that are made at run time. This is the only use of the library's hidden items.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,9 +9,10 @@ use fsm_core::__private::{
     ChartData, CooldownData, DelayId, InlineTimer, Node, Owner, RuleData, RuleId, RuleKind,
     RuleSearch, StateId, ThreadSafe, TimeOptions, Visit,
 };
-use fsm_core::{BoxedState, FsmControl, FsmKey};
+use fsm_core::observe::FsmObserver;
+use fsm_core::{BoxedState, BoxedStates, FsmControl, FsmError, FsmKey, FsmManager};
 
-use crate::chart::{Chart, Delay, History, Message, State, Trigger};
+use crate::chart::{Chart, Delay, History, Message, State, Target, Trigger};
 use crate::closures::{asks, computes};
 use crate::probe::Key;
 use crate::script::{Hook, World};
@@ -53,11 +55,14 @@ pub fn install_named(chart: &Chart, names: Vec<String>) {
                 Trigger::After(_) => RuleKind::After,
                 Trigger::Done => RuleKind::Done,
             };
-            rules.push(RuleData {
-                kind,
-                to: fsm_core::chart::Target::State(owner_of(Some(to)).state().unwrap()),
-                label: "".into(),
-            });
+            let to = match to {
+                Target::State(to) => fsm_core::chart::Target::State(to),
+                Target::Push(to) => fsm_core::chart::Target::Push(to),
+                Target::Reset(to) => fsm_core::chart::Target::Reset(to),
+                Target::Pop => fsm_core::chart::Target::Pop,
+            };
+            let to = to.map(|to| owner_of(Some(to)).state().unwrap());
+            rules.push(RuleData { kind, to, label: "".into() });
             triggers.push((owner_of(Some(owner)), trigger));
         }
     }
@@ -67,6 +72,25 @@ pub fn install_named(chart: &Chart, names: Vec<String>) {
     let data = Arc::new(ChartData::build(nodes.collect(), names, rules, cooling.collect(), time));
     let cooldowns = chart.nodes.iter().map(|node| node.cooldown).collect();
     INSTALLED.set(Some(Handle { data, triggers: triggers.into(), cooldowns }));
+}
+
+/// Moves `fsm` onto the chart and the states of `fresh`, and says whether it had to start again.
+/// `depths` gets the new depth of each visit that goes on, by its old state and depth.
+pub fn reload(
+    fsm: &mut FsmManager<RuntimeKey, BoxedStates<RuntimeKey>, impl FsmObserver<RuntimeKey>>,
+    world: &mut World,
+    mut fresh: FsmManager<RuntimeKey>,
+    depths: &mut BTreeMap<(State, usize), usize>,
+) -> Result<bool, FsmError<RuntimeKey>> {
+    let (last, deepest) = (fsm.chart().states().count(), fsm.paused_states().count());
+    fsm.__reload(world, &fresh.chart().clone(), |states, new_depth| {
+        std::mem::swap(states, fresh.states_mut());
+        for state in 0..=last {
+            let owner = Owner::new(state.try_into().unwrap());
+            depths
+                .extend((0..=deepest).filter_map(|it| Some(((state, it), new_depth(owner, it)?))));
+        }
+    })
 }
 
 #[derive(Clone)]

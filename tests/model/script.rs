@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::time::Duration;
 
-use crate::chart::{Message, Question, ROOT, State};
+use crate::chart::{Message, Question, ROOT, State, Target};
 
 /// One call of the manager, with what the hooks do during it.
 #[derive(Clone, Debug)]
@@ -32,6 +32,11 @@ pub enum Call {
     Update(Hook, Duration),
     Set(State),
     Change(State),
+    Push(State),
+    Pop,
+    Reset(State),
+    Pause,
+    Resume,
     /// With the limit of a `queue_state_for`.
     Queue(State, Option<Duration>),
     CancelQueued,
@@ -40,6 +45,18 @@ pub enum Call {
     EnableGlobal(bool),
     Send(Message),
     Edit(Edit),
+}
+
+impl Call {
+    /// Whether every active state has been entered or resumed by its end. Some have no context with
+    /// which to run a hook.
+    pub fn leaves_no_hook_owed(self) -> bool {
+        match self {
+            Self::Pause | Self::CancelQueued | Self::CancelTimers => false,
+            Self::Edit(edit) => edit == Edit::SetGlobal,
+            _ => true,
+        }
+    }
 }
 
 /// The calls that only boxed states have.
@@ -71,6 +88,9 @@ impl Default for Reaction {
 pub enum Action {
     Set(State),
     Change(State),
+    Push(State),
+    Pop,
+    Reset(State),
     Revert,
     Finish,
     Stop,
@@ -80,6 +100,7 @@ pub enum Action {
     CancelQueued,
     Send(Message),
     EnableGlobal(bool),
+    Fail,
 }
 
 /// A method of a state, or a closure in a rule.
@@ -92,6 +113,8 @@ pub enum Hook {
     Exit,
     Message,
     CanExit,
+    Pause,
+    Resume,
     /// Of a `when`, or the guard of an `on`.
     Condition,
     After,
@@ -109,6 +132,7 @@ impl Hook {
 pub struct Sight {
     pub hook: Hook,
     pub own: State,
+    pub depth: usize,
     pub place: Place,
     pub next: Option<State>,
     pub queued: Option<State>,
@@ -126,6 +150,7 @@ pub struct Place {
     pub active: Vec<(State, State)>,
     /// Each state whose `cooldown_left` is not zero.
     pub cooling: Vec<(State, Duration)>,
+    pub paused: Vec<State>,
 }
 
 /// What the manager tells between calls.
@@ -141,10 +166,12 @@ pub struct Standing {
     /// Each active state with its time and its previous state.
     pub visits: Vec<(State, Duration, Option<State>)>,
     /// Owner, target and time left, in the order they would fire.
-    pub timers: Vec<(State, State, Duration)>,
+    pub timers: Vec<(State, Target, Duration)>,
     /// The state waited for, the target, and the time left.
     pub queued: Vec<(State, State, Option<Duration>)>,
     pub cooldowns: Vec<(State, Duration)>,
+    /// The position of its push, the state, and its time.
+    pub paused: Vec<(usize, State, Duration)>,
     pub global_enabled: bool,
 }
 
@@ -153,9 +180,13 @@ pub enum Error {
     NotRegistered(State),
     AlreadyRegistered(State),
     StateActive(State),
+    StatePaused(State),
     Undeclared { from: State, to: State },
     RequestInExit(State),
+    RequestInPause(State),
     NoDone(State),
+    StackFull(State),
+    Failed(State, Hook),
     TransitionLoop,
 }
 
@@ -166,8 +197,9 @@ pub type Outcome = Result<bool, Error>;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
     Start,
-    Transition { from: State, to: Option<State> },
+    Transition { from: State, to: Option<State>, target: Option<Target> },
     Refused(Error),
+    Failed(Error),
     Expired { state: State, to: State },
     Message(Message),
 }

@@ -10,6 +10,7 @@ use crate::chart::Chart;
 use crate::compare::Pair;
 use crate::engine::{self, Probes};
 use crate::enums;
+use crate::enums_with_a_stack as stacked;
 use crate::enums_with_cooldowns as cooled;
 use crate::generate::{Scenario, chart, check, scenario};
 use crate::runtime_key::{RuntimeKey, install};
@@ -107,4 +108,10 @@ fn layered_with_history() {
 #[test]
 fn exact_and_flat_with_closures() {
     snapshots_hold::<cooled::ExactGuardedGlobal>(60, Just(chart_of::<cooled::ExactGuarded>()));
+}
+
+#[test]
+fn exact_with_stack_rules() {
+    snapshots_hold::<stacked::ExactScreensSet>(40, Just(chart_of::<stacked::ExactScreens>()));
+    snapshots_hold::<stacked::StackedLayersGlobal>(30, Just(chart_of::<stacked::StackedLayers>()));
 }

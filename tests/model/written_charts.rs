@@ -6,11 +6,12 @@ use crate::chart::Delay::{Computed, Fixed};
 use crate::chart::History::{Deep, Shallow};
 use crate::chart::Question::{OwnerHasWaited, OwnerIsCurrent, SubjectIsActive, SubjectIsReady};
 use crate::chart::Trigger::{After, Done, On, OnIf, To, When, WhenAsked};
-use crate::chart::{Chart, Delay, History, Node, ROOT, SLACK, State, Trigger};
+use crate::chart::{Chart, Delay, History, Node, ROOT, SLACK, State, Target, Trigger};
 use crate::enums::{
     Closed, ExactRing, Flat, Layered, Nested, Shuffled, Timed, UntimedClosed, UntimedLayered,
     UntimedNested, Wide, ms,
 };
+use crate::enums_with_a_stack::{ExactScreens, Screens, StackedLayers};
 use crate::enums_with_cooldowns::{
     Cooling, ExactCooling, ExactGuarded, ExactLayers, Guarded, GuardedLayers,
 };
@@ -82,8 +83,24 @@ impl Node {
         Self { cooldown: Some(delay), ..self }
     }
 
-    fn rule(mut self, trigger: Trigger, to: impl Key) -> Self {
-        self.rules.push((trigger, to.state()));
+    fn rule(self, trigger: Trigger, to: impl Key) -> Self {
+        self.leads(trigger, Target::State(to.state()))
+    }
+
+    fn push(self, trigger: Trigger, to: impl Key) -> Self {
+        self.leads(trigger, Target::Push(to.state()))
+    }
+
+    fn reset(self, trigger: Trigger, to: impl Key) -> Self {
+        self.leads(trigger, Target::Reset(to.state()))
+    }
+
+    fn pop(self, trigger: Trigger) -> Self {
+        self.leads(trigger, Target::Pop)
+    }
+
+    fn leads(mut self, trigger: Trigger, to: Target) -> Self {
+        self.rules.push((trigger, to));
         self
     }
 }
@@ -231,4 +248,26 @@ chart! {
             F: inside(E).rule(after(ms(2)), G).rule(WhenAsked(SubjectIsActive), G).rule(When(0), C),
             G: inside(E).cooldown(Computed).rule(after(SLACK), F).rule(OnIf(1, OwnerIsCurrent), G),
     H: top().rule(After(Computed), A).rule(When(0), A).rule(On(0), G),
+}
+
+chart! {
+    Screens and ExactScreens, root().initial(A).push(On(2), C),
+    A: top().push(after(ms(2)), B).rule(after(ms(4)), B).push(On(0), D),
+    B: top().pop(after(ms(1))).push(On(0), B).pop(On(1)).rule(On(1), D),
+    C: top().reset(after(ms(3)), A).pop(When(0)).push(When(1), D),
+    D: top().rule(after(ms(3)), A).push(On(0), B).reset(On(1), D),
+}
+
+chart! {
+    StackedLayers, [exact_time], root().initial(A).push(On(2), J),
+    A: top().parallel().history(Deep).push(after(ms(5)), J),
+        B: inside(A).initial(C).reset(On(1), E).pop(When(1)),
+            C: inside(B).push(after(ms(2)), D).push(On(0), F),
+            D: inside(B).initial(E).history(Shallow).pop(after(ms(3))),
+                E: inside(D).cooldown(Fixed(ms(3))).push(On(0), F),
+                F: inside(D).pop(On(0)).reset(When(0), E),
+        G: inside(A).initial(H).push(On(1), G),
+            H: inside(G).cooldown(Fixed(ms(2))).push(When(1), I).rule(after(ms(1)), I),
+            I: inside(G).pop(After(Computed)).rule(On(0), H),
+    J: top().pop(after(ms(2))).reset(On(0), H).push(On(1), A),
 }

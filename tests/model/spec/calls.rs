@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::hooks::Occasion;
-use super::{CallState, Flow, Looped, Model, Queued, Request, Visit, nanos};
-use crate::chart::{Message, ROOT, State};
+use super::{CallState, Flow, Looped, Model, Move, Queued, Request, Visit, Way, nanos};
+use crate::chart::{Message, ROOT, State, Target};
 use crate::coverage::Case;
 use crate::script::{Call, Edit, Error, Event, Hook, Outcome, Sight, Step, World};
 
@@ -25,17 +25,30 @@ impl Model<'_> {
     }
 
     fn begin(&mut self, call: Call) -> Flow<Outcome> {
+        // An update advances the clock first.
+        if call.leaves_no_hook_owed() && !matches!(call, Call::Stop | Call::Update(..)) {
+            self.resume_machine()?;
+        }
         match call {
             Call::Edit(edit) => return Ok(self.edit(edit)),
-            Call::Set(to) => self.perform(Request::Set(to), None)?,
+            Call::Set(to) => self.perform(Request::Set(Move::to(to)), None)?,
+            Call::Resume => {}
             Call::Start if self.is_running() => {}
-            Call::Start => self.perform(Request::Set(ROOT), None)?,
+            Call::Start => self.perform(Request::Set(Move::to(ROOT)), None)?,
             _ if !self.is_running() => {}
             Call::Stop => self.perform(Request::Stop, None)?,
-            Call::Change(to) => self.perform(Request::Change(to), None)?,
+            Call::Change(to) => self.perform(Request::Change(Move::to(to)), None)?,
+            Call::Push(to) => self.perform(Request::Set(Move(Way::Push, to)), None)?,
+            Call::Reset(to) => self.perform(Request::Set(Move(Way::Reset, to)), None)?,
+            Call::Pop => {
+                if let Some(pop) = self.aim(Target::Pop, ROOT) {
+                    self.perform(Request::Set(pop), None)?;
+                }
+            }
+            Call::Pause => self.pause_machine(),
             Call::Revert => {
                 if let Some(to) = self.previous(ROOT) {
-                    self.perform(Request::Permitted(to), None)?;
+                    self.perform(Request::Permitted(Move::to(to)), None)?;
                 }
             }
             Call::Queue(to, limit) => {
@@ -64,6 +77,12 @@ impl Model<'_> {
             }
             Edit::Add(state) | Edit::Replace(state) | Edit::Remove(state) if self.is_in(state) => {
                 Err(Error::StateActive(state))
+            }
+            Edit::Add(state) | Edit::Replace(state) | Edit::Remove(state)
+                if self.is_paused(state) =>
+            {
+                self.coverage.note(Case::StatePaused);
+                Err(Error::StatePaused(state))
             }
             Edit::Add(state) | Edit::Replace(state) => Ok(!self.registered.insert(state)),
             Edit::Remove(state) if self.registered.remove(&state) => Ok(false),
@@ -94,6 +113,10 @@ impl Model<'_> {
     fn update(&mut self, hook: Hook, dt: Duration) -> Flow {
         let advanced = if hook == self.chart.clock() { nanos(dt) } else { 0 };
         self.advance(advanced);
+        self.resume_machine()?;
+        if !self.is_running() {
+            return Ok(());
+        }
 
         self.take_turn(ROOT, hook, dt)?;
         for (state, visit) in self.run.visits.clone().split_off(&(ROOT + 1)) {
@@ -111,7 +134,7 @@ impl Model<'_> {
             {
                 self.coverage.note(Case::QueuedWentLater);
                 self.run.queued.remove(&state);
-                self.perform(Request::Set(to), None)?;
+                self.perform(Request::Set(Move::to(to)), None)?;
                 self.settle()?;
             }
         }

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::{Flow, Model, Nanos, Queued, Request, Wishes, duration, nanos};
-use crate::chart::{Message, ROOT, State, Trigger};
+use super::{Flow, Model, Move, Nanos, Queued, Request, Way, Wishes, duration, nanos};
+use crate::chart::{Message, ROOT, State, Target, Trigger};
 use crate::coverage::Case;
 use crate::script::{Action, Error, Hook, Reaction, Sight};
 
@@ -33,9 +33,20 @@ impl Model<'_> {
         let Reaction { mut actions, objects, .. } = self.world().react(sight);
         if hook == Hook::CanExit {
             actions.clear();
-        } else if hook == Hook::Exit && actions.iter().any(asks_for_transition) {
-            self.coverage.note(Case::RequestInExit);
-            self.refuse(Error::RequestInExit(own));
+        }
+        for _ in actions.iter().filter(|&&action| action == Action::Fail) {
+            self.fail(Error::Failed(own, hook));
+        }
+        let refusal = match hook {
+            Hook::Exit => Some((Error::RequestInExit(own), Case::RequestInExit)),
+            Hook::Pause => Some((Error::RequestInPause(own), Case::RequestInPause)),
+            _ => None,
+        };
+        if let Some((error, case)) = refusal
+            && actions.iter().any(asks_for_transition)
+        {
+            self.coverage.note(case);
+            self.refuse(error);
             actions.retain(|action| !asks_for_transition(action));
         }
         let overdue = if hook == Hook::Enter { occasion.overdue } else { 0 };
@@ -48,7 +59,8 @@ impl Model<'_> {
     pub(super) fn sight(&self, own: State, hook: Hook, occasion: Occasion) -> Sight {
         let Occasion { next, message, dt, .. } = occasion;
         let (place, queued) = (self.place(own), self.queued_for(own));
-        Sight { hook, own, place, next, queued, message, dt: duration(nanos(dt)) }
+        let depth = place.paused.iter().filter(|&&state| state == own).count();
+        Sight { hook, own, depth, place, next, queued, message, dt: duration(nanos(dt)) }
     }
 
     pub(super) fn no_wishes(&self, owner: State, message: Option<Message>) -> Wishes {
@@ -60,24 +72,31 @@ impl Model<'_> {
     fn act(&mut self, action: Action, overdue: Nanos, wishes: &mut Wishes) {
         let (chart, own) = (self.chart, wishes.owner);
         match action {
-            Action::Set(to) => self.request(Request::Set(to), wishes),
-            Action::Change(to) => self.request(Request::Change(to), wishes),
+            Action::Set(to) => self.request(Request::Set(Move::to(to)), wishes),
+            Action::Change(to) => self.request(Request::Change(Move::to(to)), wishes),
+            Action::Push(to) => self.request(Request::Set(Move(Way::Push, to)), wishes),
+            Action::Reset(to) => self.request(Request::Set(Move(Way::Reset, to)), wishes),
+            Action::Pop => {
+                if let Some(pop) = self.aim(Target::Pop, own) {
+                    self.request(Request::Set(pop), wishes);
+                }
+            }
             Action::Revert => {
                 if let Some(to) = self.previous(own) {
                     self.coverage.note(Case::Reverted);
-                    self.request(Request::Permitted(to), wishes);
+                    self.request(Request::Permitted(Move::to(to)), wishes);
                 }
             }
             Action::Stop => self.request(Request::Stop, wishes),
             Action::Finish => {
                 let done = |state| chart.first_rule(state, |it| it == Trigger::Done);
-                let to = chart.lineage(own).find_map(done);
+                let to = chart.lineage(own).find_map(done).map(Move::to);
                 self.coverage.note_if(to.is_some(), Case::Finished);
                 self.request(to.map_or(Request::FinishNowhere(own), Request::Set), wishes);
             }
             Action::SetAfter(to, delay) => {
                 self.coverage.note_if(overdue > 0, Case::CarriedIntoHookTimer);
-                self.set_timer(own, to, delay, overdue);
+                self.set_timer(own, Target::State(to), delay, overdue);
             }
             Action::CancelTimers => self.run.timers.retain(|timer| timer.owner != own),
             Action::Queue(to, limit) => {
@@ -93,6 +112,7 @@ impl Model<'_> {
             }
             Action::Send(message) => self.run.messages.push_back(message),
             Action::EnableGlobal(enable) => wishes.enable_global = Some(enable),
+            Action::Fail => {}
         }
     }
 
@@ -102,7 +122,7 @@ impl Model<'_> {
             Request::Set(to)
             | Request::Change(to)
             | Request::Permitted(to)
-            | Request::Overdue(to, _) => Some(to),
+            | Request::Overdue(to, _) => Some(to.1),
             Request::Stop | Request::FinishNowhere(_) => None,
         };
         let before = wishes.requests.len();
@@ -141,6 +161,9 @@ impl Model<'_> {
 }
 
 fn asks_for_transition(action: &Action) -> bool {
-    use Action::{Change, Finish, Queue, Revert, Set, Stop};
-    matches!(action, Set(_) | Change(_) | Revert | Finish | Stop | Queue(..))
+    use Action::{Change, Finish, Pop, Push, Queue, Reset, Revert, Set, Stop};
+    matches!(
+        action,
+        Set(_) | Change(_) | Push(_) | Pop | Reset(_) | Revert | Finish | Stop | Queue(..)
+    )
 }

@@ -6,14 +6,16 @@ mod calls;
 mod hooks;
 mod reading;
 mod rules;
+mod stack;
 mod time;
 mod transitions;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
-use crate::chart::{Chart, Message, State, States};
-use crate::coverage::Coverage;
+use self::stack::Push;
+use crate::chart::{Chart, Message, State, States, Target};
+use crate::coverage::{Case, Coverage};
 use crate::script::{Error, Event, World};
 
 pub struct Model<'a> {
@@ -33,6 +35,9 @@ type Id = u64;
 type Nanos = u128;
 
 const MOST_STEPS: u32 = 10_000;
+const MOST_PUSHES: usize = 1_000;
+/// When a run starts. A pop can give a visit more time than the run has had.
+const EPOCH: Nanos = 1 << 80;
 
 /// All that `stop` forgets.
 #[derive(Default)]
@@ -40,8 +45,10 @@ struct Run {
     now: Nanos,
     /// The active states, and the root while the global state is enabled.
     visits: BTreeMap<State, Visit>,
-    /// For each active layer, the leaves that it has left, the latest last.
-    trails: BTreeMap<State, Vec<State>>,
+    /// Those within reach, the earliest first.
+    pushes: Vec<Push>,
+    /// Whom the manager's `pause` has told.
+    unresumed: States,
     /// For each state with history, what it remembers of its last visit.
     memories: BTreeMap<State, States>,
     timers: Vec<Timer>,
@@ -66,13 +73,15 @@ struct CallState {
 struct Visit {
     id: Id,
     since: Nanos,
+    /// The last current leaf of its layer outside it.
+    previous: Option<State>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 struct Timer {
     id: Id,
     owner: State,
-    to: State,
+    to: Target,
     due: Nanos,
 }
 
@@ -96,15 +105,33 @@ struct Wishes {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Request {
-    Set(State),
-    Change(State),
+    Set(Move),
+    Change(Move),
     /// A revert or an `on` rule, which a closed chart never refuses.
-    Permitted(State),
+    Permitted(Move),
     /// A timer, with the time that it carries.
-    Overdue(State, Nanos),
+    Overdue(Move, Nanos),
     Stop,
     /// A `finish` from this state, where no `done` applies.
     FinishNowhere(State),
+}
+
+/// A transition and its target. That of a pop is a state in the place that it is for.
+#[derive(Clone, Copy, PartialEq)]
+struct Move(Way, State);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Way {
+    Plain,
+    Push,
+    Reset,
+    Pop,
+}
+
+impl Move {
+    fn to(state: State) -> Self {
+        Self(Way::Plain, state)
+    }
 }
 
 /// The call has used up its steps, and ends here.
@@ -128,6 +155,12 @@ impl<'a> Model<'a> {
 
     fn refuse(&mut self, error: Error) {
         self.call.events.push(Event::Refused(error));
+        self.call.first_error.get_or_insert(error);
+    }
+
+    fn fail(&mut self, error: Error) {
+        self.coverage.note(Case::Failed);
+        self.call.events.push(Event::Failed(error));
         self.call.first_error.get_or_insert(error);
     }
 

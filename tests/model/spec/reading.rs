@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use super::stack::Push;
 use super::{Model, Nanos, Timer, Visit, duration};
-use crate::chart::{ROOT, State, States};
+use crate::chart::{ROOT, State, States, Target};
 use crate::script::{Place, Report, Standing};
 
 /// All that decides what a machine does next, and nothing of how it came there.
@@ -14,6 +15,16 @@ pub struct Situation {
     memories: BTreeMap<State, States>,
     /// How long each queued state with a limit lasts. The view leaves out the slack.
     lifetimes: Vec<Nanos>,
+    pushes: Vec<PushSituation>,
+    unresumed: States,
+}
+
+/// What a pop brings back, beside the states and their times.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct PushSituation {
+    previous: Vec<Option<State>>,
+    timers: Vec<(State, Target, Nanos)>,
+    queued: Vec<(State, Option<Nanos>)>,
 }
 
 impl Model<'_> {
@@ -23,6 +34,11 @@ impl Model<'_> {
 
     pub(super) fn is_running(&self) -> bool {
         self.active().next().is_some()
+    }
+
+    /// Whether the manager's `pause` is in force.
+    pub fn is_unresumed(&self) -> bool {
+        !self.run.unresumed.is_empty()
     }
 
     pub(super) fn visit(&self, state: State) -> Option<Visit> {
@@ -50,8 +66,7 @@ impl Model<'_> {
         } else {
             state
         };
-        let trail = self.run.trails.get(&chart.layer_of(subject))?;
-        trail.iter().copied().rfind(|&leaf| !chart.contains(subject, leaf))
+        self.visit(subject)?.previous
     }
 
     /// The target of the innermost queued transition that would exit `state`.
@@ -89,7 +104,18 @@ impl Model<'_> {
             time: timed.map_or(Duration::ZERO, |state| self.time_in(state)),
             active: self.active().map(|it| (it, self.current_in(it).unwrap())).collect(),
             cooling: self.cooling(),
+            paused: self.all_pushes().iter().flat_map(|push| push.visits.keys()).copied().collect(),
         }
+    }
+
+    fn paused_visits(&self) -> Vec<(usize, State, Duration)> {
+        let mut paused = vec![];
+        for (position, push) in self.all_pushes().into_iter().enumerate() {
+            for (&state, visit) in &push.visits {
+                paused.push((position, state, duration(push.paused_at - visit.since)));
+            }
+        }
+        paused
     }
 
     fn standing(&self) -> Standing {
@@ -104,6 +130,7 @@ impl Model<'_> {
                 .map(|(&state, it)| (state, it.to, it.until.map(left)))
                 .collect(),
             cooldowns: self.cooling(),
+            paused: self.paused_visits(),
             global_enabled: self.is_in(ROOT),
         }
     }
@@ -123,6 +150,21 @@ impl Model<'_> {
         });
         let limits = self.run.queued.values().filter_map(|it| it.until);
         let lifetimes = limits.map(|until| until + self.slack() - self.run.now).collect();
-        Situation { standing: self.standing(), memories, lifetimes }
+        let pushes = self.all_pushes().into_iter().map(|it| self.push_situation(it)).collect();
+        let unresumed = self.run.unresumed.clone();
+        Situation { standing: self.standing(), memories, lifetimes, pushes, unresumed }
+    }
+
+    fn push_situation(&self, push: &Push) -> PushSituation {
+        let lifetime = |until| until + self.slack() - push.paused_at;
+        PushSituation {
+            previous: push.visits.values().map(|visit| visit.previous).collect(),
+            timers: push
+                .timers
+                .iter()
+                .map(|it| (it.owner, it.to, it.due - push.paused_at))
+                .collect(),
+            queued: push.queued.values().map(|it| (it.to, it.until.map(lifetime))).collect(),
+        }
     }
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::hooks::Occasion;
-use super::{Model, Request};
+use super::{Model, Move, Request, Way};
 use crate::chart::{Delay, Question, ROOT, State, Trigger};
 use crate::coverage::Case;
 use crate::script::Hook;
@@ -14,18 +14,29 @@ impl Model<'_> {
     pub(super) fn matching_rule(&mut self, state: State, occasion: Occasion) -> Option<Request> {
         let acts_as_change = state == ROOT || occasion.message.is_none();
         let mut has_held_back = false;
-        for &(trigger, to) in &self.chart.nodes[state].rules {
+        for &(trigger, target) in &self.chart.nodes[state].rules {
             if !self.holds(trigger, state, occasion) {
                 continue;
             }
-            if acts_as_change && self.is_in(to) {
+            let Some(aim @ Move(way, to)) = self.aim(target, state) else {
+                self.coverage.note(Case::PopRuleUnmatched);
+                continue;
+            };
+            self.coverage.note_if(way != Way::Plain, Case::StackRule);
+            if way == Way::Pop {
+                return Some(Request::Permitted(aim));
+            } else if acts_as_change && self.is_in(to) {
                 self.coverage.note_if(self.is_cooling(to), Case::ChangeIgnoredCooldown);
-            } else if self.is_held_back(to) {
+            } else if self.is_held_back(aim) {
                 has_held_back = true;
                 continue;
             }
             self.coverage.note_if(has_held_back, Case::RuleAfterHeldBackRule);
-            return Some(if acts_as_change { Request::Change(to) } else { Request::Permitted(to) });
+            return Some(if acts_as_change {
+                Request::Change(aim)
+            } else {
+                Request::Permitted(aim)
+            });
         }
         None
     }
@@ -52,8 +63,13 @@ impl Model<'_> {
         self.world().answer(question, self.sight(own, Hook::Condition, occasion))
     }
 
-    fn is_held_back(&mut self, to: State) -> bool {
-        let would_restart = self.chart.nodes[to].cooldown.is_some() && self.is_in(to);
+    fn is_held_back(&mut self, Move(way, to): Move) -> bool {
+        if self.chart.nodes[to].cooldown.is_none() {
+            return false;
+        }
+        let ends_a_paused_visit = way == Way::Reset && self.reset_ends_a_visit_of(to);
+        let would_restart = ends_a_paused_visit || way != Way::Push && self.is_in(to);
+        self.coverage.note_if(ends_a_paused_visit && !self.is_in(to), Case::ResetRuleWouldRestart);
         self.coverage.note_if(self.is_cooling(to), Case::RuleCooling);
         self.coverage.note_if(would_restart && !self.is_cooling(to), Case::RuleWouldRestart);
         self.is_cooling(to) || would_restart

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::hooks::Occasion;
 use super::{Flow, Looped, MOST_STEPS, Model, Nanos, Queued, Request, Timer, nanos};
-use crate::chart::{Delay, SLACK, State};
+use crate::chart::{Delay, SLACK, State, Target};
 use crate::coverage::Case;
 use crate::script::{Event, Hook};
 
@@ -26,10 +26,21 @@ impl Model<'_> {
     }
 
     pub(super) fn advance(&mut self, dt: Nanos) {
+        for state in self.chart.states() {
+            let is_away = |above| self.is_paused(above) && !self.is_in(above);
+            if self.is_cooling(state) && self.chart.lineage(state).skip(1).any(is_away) {
+                self.coverage.note_if(dt > 0, Case::CooldownHeld);
+                *self.run.cooldowns.get_mut(&state).unwrap() += dt;
+            }
+        }
         self.run.now += dt;
         for end in self.run.cooldowns.clone().into_values() {
             self.note_edge(end, Case::CooldownEndedAtSlack, Case::CooldownJustOverSlack);
         }
+        self.drop_expired();
+    }
+
+    pub(super) fn drop_expired(&mut self) {
         for (state, Queued { to, until }) in self.run.queued.clone() {
             let (Some(until), now) = (until, self.run.now) else { continue };
             if now > until + self.slack() {
@@ -66,13 +77,16 @@ impl Model<'_> {
             self.coverage.note_if(overdue > advanced, Case::CarryCapped);
 
             self.run.timers.retain(|&other| other != timer);
-            self.perform(Request::Overdue(timer.to, overdue.min(advanced)), None)?;
+            if let Some(aim) = self.aim(timer.to, timer.owner) {
+                self.coverage.note_if(!matches!(timer.to, Target::State(_)), Case::StackTimer);
+                self.perform(Request::Overdue(aim, overdue.min(advanced)), None)?;
+            }
             self.settle()?;
         }
     }
 
     /// For one visit and target, the sooner due time is kept.
-    pub(super) fn set_timer(&mut self, owner: State, to: State, delay: Duration, overdue: Nanos) {
+    pub(super) fn set_timer(&mut self, owner: State, to: Target, delay: Duration, overdue: Nanos) {
         let due = self.run.now - overdue + nanos(delay);
         let is_rival = |timer: &Timer| timer.owner == owner && timer.to == to;
         self.coverage.note_if(self.run.timers.iter().any(is_rival), Case::TimerSetAgain);

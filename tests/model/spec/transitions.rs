@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 
 use super::hooks::Occasion;
-use super::{Flow, Model, Nanos, Queued, Request, Run, Visit};
-use crate::chart::{History, Message, ROOT, State, States};
+use super::{EPOCH, Flow, MOST_PUSHES, Model, Move, Nanos, Queued, Request, Run, Visit, Way};
+use crate::chart::{History, Message, ROOT, State, States, Target};
 use crate::coverage::Case;
 use crate::script::{Error, Event, Hook};
 
 /// A transition that is allowed, and all that it will do.
 struct Plan {
+    way: Way,
+    /// For a pop, the first leaf that it resumes.
     to: State,
     exits: States,
     entries: States,
@@ -27,7 +29,15 @@ impl Model<'_> {
                 return Ok(());
             }
             Request::FinishNowhere(state) => Err(Error::NoDone(state)),
-            Request::Change(to) if self.is_in(to) => {
+            Request::Set(Move(Way::Pop, place))
+            | Request::Permitted(Move(Way::Pop, place))
+            | Request::Overdue(Move(Way::Pop, place), _)
+                if self.push_in_place_of(place).is_none() =>
+            {
+                self.coverage.note(Case::PopFoundNothing);
+                return Ok(());
+            }
+            Request::Change(Move(_, to)) if self.is_in(to) => {
                 self.coverage.note(Case::ChangeSkipped);
                 return Ok(());
             }
@@ -44,19 +54,21 @@ impl Model<'_> {
         Ok(())
     }
 
-    fn plan_declared(&mut self, to: State) -> Result<Plan, Error> {
-        let declares = |state: State| self.chart.nodes[state].rules.iter().any(|it| it.1 == to);
-        let is_declared = declares(ROOT) || self.active().any(declares);
+    fn plan_declared(&mut self, aim @ Move(way, to): Move) -> Result<Plan, Error> {
+        let declares =
+            |state: State| self.chart.nodes[state].rules.iter().any(|it| it.1.state() == Some(to));
+        let is_declared = way == Way::Pop || declares(ROOT) || self.active().any(declares);
         if self.is_running() && self.chart.is_closed() && !is_declared {
             self.coverage.note(Case::Undeclared);
             return Err(Error::Undeclared { from: self.first_leaf(&self.exits(to)).unwrap(), to });
         }
-        self.plan(to)
+        self.plan(aim)
     }
 
     /// A plan to go to the root is a plan to start.
-    fn plan(&mut self, to: State) -> Result<Plan, Error> {
-        let exits = self.exits(to);
+    fn plan(&mut self, Move(way, to): Move) -> Result<Plan, Error> {
+        let from = if way == Way::Reset { self.reset_from(to) } else { to };
+        let exits = self.exits(from);
         let mut memories = self.run.memories.clone();
         for &state in &exits {
             let Some(history) = self.chart.nodes[state].history else { continue };
@@ -66,15 +78,22 @@ impl Model<'_> {
             };
             memories.insert(state, exits.iter().copied().filter(is_kept).collect());
         }
-        let mut plan = Plan { to, exits, entries: States::new(), memories, overdue: 0 };
+        let mut plan = Plan { way, to, exits, entries: States::new(), memories, overdue: 0 };
+        if way == Way::Pop {
+            let push = &self.run.pushes[self.push_in_place_of(to).unwrap()];
+            return Ok(Plan { to: self.first_leaf(&push.states()).unwrap(), ..plan });
+        }
         let outermost = self.chart.lineage(to).filter(|&it| !self.stays(it, &plan)).last().unwrap();
         plan.entries = self.entries(outermost, &plan)?;
-        plan.entries.remove(&ROOT);
+        if way == Way::Push && self.all_pushes().len() >= MOST_PUSHES {
+            self.coverage.note(Case::StackFull);
+            return Err(Error::StackFull(to));
+        }
         Ok(plan)
     }
 
     /// The states that cannot stay active beside `to`, and `to` itself with all below it.
-    fn exits(&self, to: State) -> States {
+    pub(super) fn exits(&self, to: State) -> States {
         let must_go = |&state: &State| {
             self.chart.contains(to, state) || !self.chart.can_be_active_together(state, to)
         };
@@ -141,42 +160,80 @@ impl Model<'_> {
 
     fn carry_out(&mut self, plan: Plan, message: Option<Message>) -> Flow {
         self.count_step()?;
-        let Plan { to, exits, mut entries, memories, overdue } = plan;
+        let Plan { way, to, exits, entries, memories, overdue } = plan;
         let occasion = Occasion { message, overdue, ..Occasion::default() };
-        if let Some(from) = self.first_leaf(&exits) {
-            self.call.events.push(Event::Transition { from, to: Some(to) });
-            for &state in exits.iter().rev() {
-                self.exit(state, Occasion { next: Some(to), ..occasion });
-            }
-            let layer = self.chart.layer_of(*exits.first().unwrap());
-            self.coverage.note_if(layer != ROOT, Case::MovedInLayer);
-            let trail = self.run.trails.entry(layer).or_default();
-            trail.retain(|&leaf| leaf != from);
-            trail.push(from);
+        let from = self.first_leaf(&exits);
+        if let Some(from) = from {
+            self.leave(way, from, to, &exits, occasion);
         } else {
             self.call.events.push(Event::Start);
-            entries.insert(ROOT);
+            self.run.now = EPOCH;
         }
 
-        // What hooks see switches here, all at once. A layer forgets its trail as it is exited.
+        // What hooks see switches here, all at once.
+        let previous: Vec<_> =
+            entries.iter().map(|&it| self.previous_on_entry(it, &exits)).collect();
+        if way == Way::Push {
+            self.coverage.note_if(exits.contains(&to), Case::PushedOverItself);
+            self.put_aside(&exits, overdue);
+        }
         self.run.visits.retain(|state, _| !exits.contains(state));
-        self.run.trails.retain(|layer, _| !exits.contains(layer));
         self.run.memories = memories;
-        for &state in &entries {
-            self.begin_visit(state, overdue);
+        for (&state, previous) in entries.iter().zip(previous) {
+            self.begin_visit(state, previous, overdue);
         }
 
+        if way == Way::Pop {
+            self.resume_in_place_of(*exits.first().unwrap(), from.unwrap(), occasion);
+        }
         for state in entries {
             self.enter(state, occasion);
         }
         Ok(())
     }
 
+    /// The first half of a transition.
+    fn leave(&mut self, way: Way, from: State, to: State, exits: &States, occasion: Occasion) {
+        let target = Some(match way {
+            Way::Plain => Target::State(to),
+            Way::Push => Target::Push(to),
+            Way::Reset => Target::Reset(to),
+            Way::Pop => Target::Pop,
+        });
+        self.call.events.push(Event::Transition { from, to: Some(to), target });
+        let (outermost, occasion) =
+            (*exits.first().unwrap(), Occasion { next: Some(to), ..occasion });
+        self.coverage.note_if(self.chart.layer_of(outermost) != ROOT, Case::MovedInLayer);
+        if way == Way::Push {
+            self.pause_all(exits, occasion);
+        } else {
+            self.exit_all(exits, occasion);
+        }
+        if way == Way::Reset {
+            self.end_paused(outermost, occasion);
+        }
+    }
+
+    /// A layer that is entered has none, and a state that is entered again keeps its own.
+    fn previous_on_entry(&self, state: State, exits: &States) -> Option<State> {
+        let layer = self.chart.layer_of(state);
+        if layer != self.chart.layer_of(*exits.first()?) || exits.contains(&layer) {
+            None
+        } else if exits.contains(&state) {
+            self.visit(state)?.previous
+        } else {
+            self.first_leaf(exits)
+        }
+    }
+
     fn stop(&mut self, message: Option<Message>) {
-        let from = self.current_in(ROOT).unwrap();
-        self.call.events.push(Event::Transition { from, to: None });
+        let (from, occasion) =
+            (self.current_in(ROOT).unwrap(), Occasion { message, ..Occasion::default() });
+        self.call.events.push(Event::Transition { from, to: None, target: None });
+        self.coverage.note_if(self.is_unresumed(), Case::StoppedUnresumed);
         for state in self.run.visits.clone().into_keys().rev() {
-            self.exit(state, Occasion { message, ..Occasion::default() });
+            self.exit(state, occasion);
+            self.end_paused(state, occasion);
         }
         self.coverage.note_if(!self.run.messages.is_empty(), Case::StopDroppedMessages);
         self.run = Run::default();
@@ -191,7 +248,7 @@ impl Model<'_> {
     }
 
     pub(super) fn enter_global(&mut self) {
-        self.begin_visit(ROOT, 0);
+        self.begin_visit(ROOT, None, 0);
         self.enter(ROOT, Occasion::default());
     }
 
@@ -200,10 +257,10 @@ impl Model<'_> {
         self.run.visits.remove(&ROOT);
     }
 
-    fn begin_visit(&mut self, state: State, overdue: Nanos) {
+    fn begin_visit(&mut self, state: State, previous: Option<State>, overdue: Nanos) {
         self.coverage.note_if(overdue > 0, Case::CarriedIntoVisit);
         self.coverage.note_if(self.is_cooling(state), Case::EnteredWhileCooling);
-        let visit = Visit { id: self.new_id(), since: self.run.now - overdue };
+        let visit = Visit { id: self.new_id(), since: self.run.now - overdue, previous };
         self.run.visits.insert(state, visit);
     }
 
@@ -211,6 +268,16 @@ impl Model<'_> {
         self.set_declared_timers(state, occasion);
         let (wishes, _) = self.run_hook(state, Hook::Enter, occasion);
         self.run.wishes.push_back(wishes);
+    }
+
+    /// Exits a state and those below it. What is kept under them ends on the way.
+    pub(super) fn exit_all(&mut self, states: &States, occasion: Occasion) {
+        for &state in states.iter().rev() {
+            self.exit(state, occasion);
+            if self.chart.nodes[state].parent.is_some_and(|keeper| states.contains(&keeper)) {
+                self.end_paused(state, occasion);
+            }
+        }
     }
 
     fn exit(&mut self, state: State, occasion: Occasion) {
@@ -230,10 +297,10 @@ impl Model<'_> {
     /// Goes now if it can, and otherwise waits.
     pub(super) fn queue(&mut self, queued: Queued, message: Option<Message>) -> Flow {
         let to = queued.to;
-        if let Err(error) = self.plan_declared(to) {
+        if let Err(error) = self.plan_declared(Move::to(to)) {
             self.refuse(error);
         } else if self.all_can_exit(to, message) {
-            self.perform(Request::Set(to), message)?;
+            self.perform(Request::Set(Move::to(to)), message)?;
         } else {
             let replaced = self.run.queued.insert(self.waited_for(to), queued);
             self.coverage.note_if(replaced.is_some(), Case::QueuedReplaced);
