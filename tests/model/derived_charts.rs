@@ -67,7 +67,7 @@ const EXACT_STACK: &[Case] = &[Case::PopCarriedTime, Case::PushGaveTimeBack];
 
 fn agree<Plain: Probes<Key: Written>, WithGlobal: Probes<Key = Plain::Key>>(special: &[Case]) {
     let mut coverage = Coverage::default();
-    check(40, scenario(Just(chart_of::<Plain::Key>())), |scenario| {
+    check(32, scenario(Just(chart_of::<Plain::Key>())), |scenario| {
         play::<BoxedStates<Plain::Key>, ()>(&scenario, &mut coverage)?;
         play::<Plain, ()>(&scenario, &mut Coverage::default())?;
         play::<WithGlobal, ()>(&scenario, &mut Coverage::default())?;

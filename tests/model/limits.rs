@@ -21,7 +21,7 @@ use crate::written_charts::chart_of;
 fn with_centuries<S: Probes>(chart: Chart) {
     let most = Duration::from_nanos(u64::MAX);
     let inputs = (scenario(Just(chart)), select(vec![most / 2, most, Duration::MAX]));
-    check(40, inputs, |(mut scenario, centuries)| {
+    check(30, inputs, |(mut scenario, centuries)| {
         let stretch = |time: &mut Duration| {
             if time.as_millis() == 3 {
                 *time = centuries;

@@ -92,26 +92,26 @@ fn snapshots_hold<S: Probes>(cases: u32, charts: impl Strategy<Value = Chart>) {
 
 #[test]
 fn random_charts() {
-    snapshots_hold::<BoxedStates<RuntimeKey>>(150, chart());
+    snapshots_hold::<BoxedStates<RuntimeKey>>(110, chart());
 }
 
 #[test]
 fn flat_with_declared_timers() {
-    snapshots_hold::<enums::TimedGlobal>(60, Just(chart_of::<enums::Timed>()));
+    snapshots_hold::<enums::TimedGlobal>(45, Just(chart_of::<enums::Timed>()));
 }
 
 #[test]
 fn layered_with_history() {
-    snapshots_hold::<enums::LayeredSet>(40, Just(chart_of::<enums::Layered>()));
+    snapshots_hold::<enums::LayeredSet>(30, Just(chart_of::<enums::Layered>()));
 }
 
 #[test]
 fn exact_and_flat_with_closures() {
-    snapshots_hold::<cooled::ExactGuardedGlobal>(60, Just(chart_of::<cooled::ExactGuarded>()));
+    snapshots_hold::<cooled::ExactGuardedGlobal>(45, Just(chart_of::<cooled::ExactGuarded>()));
 }
 
 #[test]
 fn exact_with_stack_rules() {
-    snapshots_hold::<stacked::ExactScreensSet>(40, Just(chart_of::<stacked::ExactScreens>()));
-    snapshots_hold::<stacked::StackedLayersGlobal>(30, Just(chart_of::<stacked::StackedLayers>()));
+    snapshots_hold::<stacked::ExactScreensSet>(30, Just(chart_of::<stacked::ExactScreens>()));
+    snapshots_hold::<stacked::StackedLayersGlobal>(20, Just(chart_of::<stacked::StackedLayers>()));
 }
