@@ -66,6 +66,19 @@ fn a_memory_that_is_not_saved_stays_with_its_visit_across_a_restore() {
 }
 
 #[test]
+fn a_refused_restore_leaves_memories_that_are_not_saved_where_they_are() {
+    let mut registry = registry();
+    registry.action_with_memory("keep", |(): &(), _: &mut u8, _, _| {}).save_memory::<u8>();
+    let text = file(&[&format!("{A}, enter = 'keep'"), B]);
+    let mut play = Play::start(&Brain::parse(&registry, "test.toml", &text).unwrap());
+    let mut save = serde_json::json!(play.agent.snapshot());
+    save["data"][0]["bytes"] = serde_json::json!([0xff]);
+    play.tick(1).push("b").tick(1).logged("a1 b1");
+    play.agent.restore(&serde_json::from_value(save).unwrap()).unwrap_err();
+    play.tick(1).pop().tick(1).logged("b2 -b a2");
+}
+
+#[test]
 fn a_reload_keeps_paused_visits_and_exits_those_that_are_gone() {
     let mut play = deep(&brain(&[A, B]));
     unwinds(play.clone().adopt(&brain(&[B, A]), Adoption::Continued).logged(""));

@@ -37,7 +37,11 @@ impl Memories {
                 continue;
             }
             // The cell of a visit that has not survived may be an active state's.
-            cell.user.take_if(|user| *user == saved.room.user);
+            let shelved =
+                self.shelf.iter_mut().flat_map(|shelf| &mut shelf.0).map(|it| &mut it.cell);
+            for cell in shelved.chain([&mut *cell]) {
+                cell.user.take_if(|user| *user == saved.room.user);
+            }
             for depth in restorer.visits() {
                 let restorer = &mut restorer.of_visit(depth);
                 if restorer.is_paused() {
@@ -54,7 +58,7 @@ impl Memories {
     #[cold]
     fn clear_shelf(&mut self, layout: &Layout, restorer: &mut Restorer<'_>) {
         for shelved in self.shelf.iter_mut().flat_map(|shelf| &mut shelf.0) {
-            let Some(restorer) = restorer.__of(shelved.owner) else { continue };
+            let Some(restorer) = restorer.__once_accepted(shelved.owner) else { continue };
             let visit = restorer.of_visit(shelved.depth);
             if !visit.is_paused()
                 && let Some(&(_, cell)) =

@@ -3,7 +3,7 @@
 use crate::key::FsmKey;
 use crate::manager::FsmManager;
 use crate::record::{Record, Source, Value};
-use crate::state_data::{Restorer, Saver};
+use crate::state_data::{Restorer, Round, Saver};
 use crate::state_set::FsmStateSet;
 
 impl Saver<'_> {
@@ -37,7 +37,7 @@ impl Restorer<'_> {
         manager: &mut FsmManager<I, S, O>,
     ) -> bool {
         // One that has itself refused is as it was, and a restore would start its scripts again.
-        if self.outcome.is_undo
+        if self.outcome.round == Round::Undo
             && let Some(Value::Machine(backup)) = self.value(name)
             && let now = manager.snapshot()
             && backup.facts().eq(now.record.facts())

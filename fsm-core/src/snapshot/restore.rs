@@ -12,7 +12,7 @@ use crate::error::FsmError;
 use crate::id::Owner;
 use crate::key::FsmKey;
 use crate::record::{Excerpt, Record, Source, StateData};
-use crate::state_data::{Change, Misfit, Outcome, Restorer, Saver, without_a_state};
+use crate::state_data::{Change, Misfit, Outcome, Restorer, Round, Saver, without_a_state};
 use crate::state_set::FsmStateSet;
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O> Machine<E, S, O> {
@@ -90,7 +90,12 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O> Machine<E, S, O> {
         let mut backup = take(self.run.spare_data());
         self.save_data(&mut backup);
         // What is shown now stays in front, until it is known which half to keep.
-        let mut outcome = Outcome { misfit, shown: self.run.take_shown(), ..Outcome::default() };
+        let mut outcome = Outcome {
+            misfit,
+            round: Round::Trial,
+            shown: self.run.take_shown(),
+            ..Outcome::default()
+        };
         let shown_before = outcome.shown.len();
 
         // No backup can put back what a state could not save, so such a state is risked last.
@@ -108,7 +113,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O> Machine<E, S, O> {
                 (has_data, false) => has_data || backup.has(owner),
             };
             let (Self { run, states, .. }, ignored) =
-                (&mut *self, &mut Outcome { is_undo: true, ..Outcome::default() });
+                (&mut *self, &mut Outcome { round: Round::Undo, ..Outcome::default() });
             states.__restore(&mut Restorer::new(
                 &backup,
                 &|it| run.visits_of(it),
@@ -123,6 +128,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O> Machine<E, S, O> {
                 chart: run.chart.clone(),
             })
         } else {
+            outcome.round = Round::Final;
             self.tell(saved, &|owner| !saved.data.has(owner), &mut outcome);
             self.take_run(saved);
             outcome.shown.drain(..shown_before);

@@ -10,7 +10,7 @@ use core::ops::Range;
 pub use self::change::Change;
 pub(crate) use self::change::{Who, without_a_state};
 pub use self::restorer::Restorer;
-pub(crate) use self::restorer::{Misfit, Outcome};
+pub(crate) use self::restorer::{Misfit, Outcome, Round};
 pub use self::saver::Saver;
 use crate::id::Owner;
 use crate::record::{Label, Visits};

@@ -31,12 +31,22 @@ pub(crate) enum Misfit {
     Report,
 }
 
+/// A restore tells the states in rounds.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Round {
+    /// It may yet be refused.
+    Trial,
+    /// It is refused, and the states are getting their own data back.
+    Undo,
+    #[default]
+    Final,
+}
+
 /// What comes of telling the states.
 #[derive(Default)]
 pub(crate) struct Outcome {
     pub(crate) misfit: Misfit,
-    /// The states are getting their own data back, after a refusal.
-    pub(crate) is_undo: bool,
+    pub(crate) round: Round,
     /// Each value that could not be read: whose it is, and why.
     pub(crate) failures: Vec<(Owner, String)>,
     /// What fitting changed in the machines that they run.
@@ -152,6 +162,13 @@ impl<'a> Restorer<'a> {
     pub fn __of(&mut self, owner: Owner) -> Option<&mut Self> {
         self.scope.owner = owner;
         (self.is_told)(owner).then_some(self)
+    }
+
+    /// The same for any state, once the restore can no longer be refused.
+    #[doc(hidden)]
+    pub fn __once_accepted(&mut self, owner: Owner) -> Option<&mut Self> {
+        self.scope.owner = owner;
+        (self.outcome.round == Round::Final).then_some(self)
     }
 }
 
