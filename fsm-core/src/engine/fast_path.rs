@@ -62,17 +62,15 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, 'c,
         }
         // Until somebody asks for something, no state is new.
         let mut slot = Slot::FIRST;
-        let (origin, is_last) = loop {
+        let origin = loop {
             let origin = self.take_turn::<H>(state.owner());
-            let is_only = self.run().has_one_slot();
-            slot = if is_only { Slot::END } else { self.run().slot_after(slot) };
-            let next = if is_only { None } else { self.run().state_in(slot) };
             if self.fsm.requests.any() {
-                break (origin, next.is_none());
+                break origin;
             }
-            let Some(next) = next else { return self.end_pass::<H>() };
+            let Some(next) = self.move_on(&mut slot) else { return self.end_pass::<H>() };
             state = next;
         };
+        let is_last = self.move_on(&mut slot).is_none();
         if is_last
             && (!has_plans || (self.expects_plans() && (E::__FLAT || !self.run().has_pushes())))
         {
@@ -84,6 +82,13 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, 'c,
             call.serve(origin);
             call.pass_from::<H>(slot);
         })
+    }
+
+    /// Moves `slot` on to the next active state, and returns that.
+    fn move_on(&self, slot: &mut Slot) -> Option<StateId> {
+        let is_only = self.run().has_one_slot();
+        *slot = if is_only { Slot::END } else { self.run().slot_after(*slot) };
+        if is_only { None } else { self.run().state_in(*slot) }
     }
 
     /// Ends an update whose pass is over.
