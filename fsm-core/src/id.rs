@@ -76,7 +76,9 @@ impl StateId {
         Owner::State(self)
     }
 
-    pub(crate) const fn index(self) -> usize {
+    /// Its place in a table that begins with the root.
+    #[must_use]
+    pub const fn index(self) -> usize {
         self.number() as usize
     }
 

@@ -97,17 +97,6 @@ pub trait FsmKey: Copy + Debug + Eq + Send + Sync + 'static {
         None
     }
 
-    /// Tells `note` each part of a rule's condition, with its value if it is asked.
-    #[doc(hidden)]
-    fn __parts(
-        _: Owner,
-        _: RuleId,
-        _: &Self::Context<'_>,
-        _: &FsmControl<'_, Self>,
-        _note: &mut dyn FnMut(&str, Option<bool>),
-    ) {
-    }
-
     /// `None` for a delay that is computed.
     #[doc(hidden)]
     #[must_use]
@@ -128,6 +117,19 @@ pub trait FsmKey: Copy + Debug + Eq + Send + Sync + 'static {
 pub trait RuleSearch {
     /// Is told of each `on` whose pattern matches, and at least of each `when` that holds.
     fn takes(&mut self, rule: RuleId, holds: bool) -> bool;
+
+    /// Whether taking `rule` would do nothing, since its target is active.
+    fn is_idle(&self, rule: RuleId) -> bool;
+}
+
+impl RuleSearch for &mut dyn RuleSearch {
+    fn takes(&mut self, rule: RuleId, holds: bool) -> bool {
+        (**self).takes(rule, holds)
+    }
+
+    fn is_idle(&self, rule: RuleId) -> bool {
+        (**self).is_idle(rule)
+    }
 }
 
 /// Calls a rule's closure. The bound gives it its types, so that it needs no annotations.

@@ -119,13 +119,15 @@ pub mod prelude {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::chart_data::{
-        ChartData, CooldownData, MAX_DEPTH, MAX_STATES, Node, RuleData, RuleKind, Target,
-        TimeOptions, link,
+        ChartData, CooldownData, MAX_DEPTH, MAX_STATES, Node, RuleData, RuleKind, Target, Terms,
+        TimeOptions, Turn, link,
     };
     pub use crate::id::{DelayId, Owner, RuleId, StateId};
     pub use crate::key::{RuleSearch, ask, ask_with_control};
     pub use crate::state::HookType;
-    pub use crate::state_set::{Field, Local, ThreadSafe, field_number, require_leaves};
+    pub use crate::state_set::{
+        Asking, Field, Local, NotePart, TermsCode, ThreadSafe, field_number, require_leaves,
+    };
     pub use crate::table::Table;
     pub use crate::visit::{InlineTimer, Visit};
     pub use alloc::borrow::Cow;

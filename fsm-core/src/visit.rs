@@ -53,6 +53,8 @@ pub(crate) struct Timer {
     pub(crate) target: Target<StateId>,
     /// The `after` that set it, unless a hook did.
     pub(crate) rule: Option<RuleId>,
+    /// It is due, and has found no outcome ready.
+    pub(crate) has_waited: bool,
 }
 
 /// A transition that waits for `can_exit`.

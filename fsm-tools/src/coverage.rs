@@ -90,7 +90,7 @@ impl<E: FsmKey> Coverage<E> {
         self.times_taken_at(rule.index)
     }
 
-    /// The same for the rule at this position in [`Chart::all_rules`], which may be a pop.
+    /// The same for the rule at this position in [`Chart::all_rules`], which need not name a state.
     #[must_use]
     pub fn times_taken_at(&self, index: usize) -> u64 {
         self.taken.get(index).copied().unwrap_or(0)
@@ -106,7 +106,7 @@ impl<E: FsmKey> Coverage<E> {
         self.chart.all_rules().filter(|rule| self.times_taken_at(rule.index) == 0)
     }
 
-    /// Those that name a state, which is all but the pops.
+    /// Those that name a state, which a pop and a rule that stays do not.
     pub fn missed_rules(&self) -> impl Iterator<Item = Rule<'_, E>> {
         self.chart.rules().filter(|&rule| self.times_taken(rule) == 0)
     }
@@ -140,12 +140,17 @@ impl<E: FsmKey> FsmObserver<E> for Coverage<E> {
             FsmEvent::Hook { state: Some(state), hook: Hook::Enter, .. } => {
                 self.entries.get_mut(chart.name(state))
             }
-            FsmEvent::Transition { any_rule: Some(rule), .. } => self.taken.get_mut(rule.index),
+            FsmEvent::Transition { any_rule: Some(rule), .. } | FsmEvent::Acted { rule, .. } => {
+                self.taken.get_mut(rule.index)
+            }
             FsmEvent::Transition { from: Some(leaf), target, cause, .. } => {
                 let (from, label) = match cause {
                     Cause::Hook { state, hook, .. } => (state, format!("by {hook}")),
                     Cause::Timer { state, .. } => (state, "by a timer".to_owned()),
                     Cause::Queue { state, .. } => (state, "queued".to_owned()),
+                    Cause::MessageRule { state, .. } | Cause::WhenRule { state, .. } => {
+                        (state, "by an action".to_owned())
+                    }
                     _ => (Some(leaf), "from outside".to_owned()),
                 };
                 let name = |state| chart.name(state).to_owned();
@@ -173,7 +178,7 @@ impl<E: FsmKey> fmt::Display for Coverage<E> {
         for rule in self.all_missed_rules() {
             let from = rule.from.map_or("(anywhere)", |state| chart.name(state));
             let to = rule.to.map(|state| chart.name(state));
-            write!(f, "\n  never taken: {from} -> {to}, {}", rule.trigger)?;
+            write!(f, "\n  never taken: {from} -> {to}, {}", rule.label())?;
         }
         Ok(())
     }

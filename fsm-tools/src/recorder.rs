@@ -93,6 +93,8 @@ pub enum RecordKind {
     Failed,
     /// A state of a sub-machine was entered, paused, resumed or exited.
     Inner,
+    /// A brain's rule that has no target was taken.
+    Acted,
 }
 
 impl Recorder {
@@ -198,14 +200,17 @@ impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Recorder {
             FsmEvent::Transition { from, to, cause, target, any_rule: rule, .. } => {
                 let (from, to) = (name(from, "(start)"), Destination(name(to, "(stop)"), target));
                 let cause = cause.display(chart);
-                match rule.map(|rule| rule.trigger) {
-                    None | Some(Trigger::To) => {
+                match rule.filter(|rule| rule.trigger != Trigger::To).map(|rule| rule.label()) {
+                    None => {
                         record!(Transition, ["{from} -> {to}"], ["{BY}{cause}"], [""]);
                     }
-                    Some(trigger) => {
-                        record!(Transition, ["{from} -> {to}"], ["{BY}{cause}"], [" ({trigger})"]);
+                    Some(label) => {
+                        record!(Transition, ["{from} -> {to}"], ["{BY}{cause}"], [" ({label})"]);
                     }
                 }
+            }
+            FsmEvent::Acted { rule, .. } => {
+                record!(Acted, "{} stays ({})", name(rule.from, "the machine"), rule.label());
             }
             FsmEvent::Queued { state, to, .. } => {
                 record!(Queued, "{} queued until {} can exit", chart.name(to), chart.name(state));

@@ -31,7 +31,7 @@ pub struct Chart<E: FsmKey> {
     pub(crate) handle: E::__Handle,
 }
 
-/// A transition that a chart declares, to a state that it names. [`AnyRule`] covers pops too.
+/// A transition that a chart declares, to a state that it names. [`AnyRule`] covers the others too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Rule<'a, E> {
@@ -45,7 +45,7 @@ pub struct Rule<'a, E> {
     pub trigger: Trigger<'a>,
 }
 
-/// A transition that a chart declares, with what it does to the stack.
+/// A transition that a chart declares, wherever it leads. Each outcome of a brain's transition is one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct AnyRule<'a, E> {
@@ -57,6 +57,8 @@ pub struct AnyRule<'a, E> {
     pub to: Target<E>,
     /// What takes it.
     pub trigger: Trigger<'a>,
+    /// What else a brain says of it: its `when`, `weight` and `do`. Mostly empty.
+    pub detail: &'a str,
 }
 
 /// What takes a [`Rule`]. It displays as a label, such as `after 1.5s`.
@@ -73,7 +75,7 @@ pub enum Trigger<'a> {
     After(Duration),
     /// A call of `finish`.
     Done,
-    /// As much time in the state as this closure gives on entry.
+    /// As much time in the state as this closure, or a draw from this range, gives on entry.
     AfterComputed(&'a str),
 }
 
@@ -202,7 +204,7 @@ impl<E: FsmKey> Chart<E> {
         self.owners().flat_map(own)
     }
 
-    /// Those that name a state, which is all but the pops.
+    /// Those that name a state, which a pop and a rule that stays do not.
     pub fn rules(&self) -> impl Iterator<Item = Rule<'_, E>> {
         self.all_rules().filter_map(AnyRule::named)
     }
@@ -218,7 +220,8 @@ impl<E: FsmKey> Chart<E> {
             RuleKind::Done => Trigger::Done,
         };
         let (from, to) = (self.key_of(owner), rule.to.try_map(|state| self.key_of(state))?);
-        Some(AnyRule { index: id.index(), from, to, trigger })
+        let detail = self.terms(id).map_or("", |terms| &terms.detail);
+        Some(AnyRule { index: id.index(), from, to, trigger, detail })
     }
 
     fn owner(&self, state: Option<E>) -> Option<Owner> {
@@ -231,8 +234,13 @@ impl<E: FsmKey> Chart<E> {
 }
 
 impl<'a, E> AnyRule<'a, E> {
+    /// Its trigger and its detail, such as `after 1s, weight 3`.
+    pub fn label(&self) -> impl fmt::Display + use<'a, E> {
+        Label(self.trigger, self.detail)
+    }
+
     pub(crate) fn named(self) -> Option<Rule<'a, E>> {
-        let Self { index, from, to, trigger } = self;
+        let Self { index, from, to, trigger, .. } = self;
         Some(Rule { index, from, to: to.state()?, trigger })
     }
 }
@@ -267,6 +275,15 @@ impl fmt::Display for Trigger<'_> {
             Self::AfterComputed(closure) => write!(f, "after {closure}"),
             Self::Done => f.write_str("done"),
         }
+    }
+}
+
+struct Label<'a>(Trigger<'a>, &'a str);
+
+impl fmt::Display for Label<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(trigger, detail) = self;
+        write!(f, "{trigger}{}{detail}", if detail.is_empty() { "" } else { ", " })
     }
 }
 

@@ -3,7 +3,7 @@
 use core::iter::successors;
 
 use super::Chart;
-use crate::chart_data::{ChartData, Node, RuleData, RuleKind, Target, Uses};
+use crate::chart_data::{ChartData, Node, RuleData, RuleKind, Target, Terms, Uses};
 use crate::id::{Cell, DelayId, Owner, RuleId, StateId};
 use crate::key::FsmKey;
 use crate::time::{SLACK, nanos};
@@ -67,6 +67,19 @@ impl<E: FsmKey> Chart<E> {
 
     pub(crate) fn rule_data(&self, rule: RuleId) -> &RuleData {
         &self.data().rules[rule.index()]
+    }
+
+    pub(crate) fn terms(&self, rule: RuleId) -> Option<&Terms> {
+        if self.uses().terms { self.data().terms[rule.index()].as_ref() } else { None }
+    }
+
+    /// Where the timer of a rule is said to lead. Only the first outcome of an `after` has one.
+    pub(crate) fn timer_of(&self, rule: RuleId, data: &RuleData) -> Option<Target<StateId>> {
+        match self.terms(rule) {
+            _ if data.kind != RuleKind::After => None,
+            Some(terms) => (terms.first == rule).then_some(terms.timer.unwrap_or(data.to)),
+            None => Some(data.to),
+        }
     }
 
     pub(crate) fn rules_of(&self, owner: Owner) -> impl Iterator<Item = RuleId> + use<E> {
@@ -166,6 +179,26 @@ impl<E: FsmKey> Chart<E> {
     ) -> impl Iterator<Item = (RuleId, Target<StateId>)> {
         let own = self.numbered_rules(owner).filter(move |(_, rule)| rule.kind == kind);
         own.map(|(id, rule)| (id, rule.to))
+    }
+
+    /// The timers that `owner` declares, each with its rule and its target.
+    #[inline]
+    pub(crate) fn declared_timers(
+        &self,
+        owner: Owner,
+    ) -> impl Iterator<Item = (RuleId, Target<StateId>)> {
+        self.numbered_rules(owner).filter_map(|(id, rule)| Some((id, self.timer_of(id, rule)?)))
+    }
+
+    /// Every outcome of the transition whose first is `first`.
+    pub(crate) fn outcomes(&self, owner: Owner, first: RuleId) -> impl Iterator<Item = RuleId> {
+        let first_of = |rule| self.terms(rule).map_or(rule, |terms| terms.first);
+        self.rules_of(owner).filter(move |&rule| first_of(rule) == first)
+    }
+
+    /// Whether this is an `after` whose outcome is settled once it is due.
+    pub(crate) fn is_settled_when_due(&self, rule: RuleId) -> bool {
+        self.terms(rule).is_some_and(|terms| terms.timer.is_some())
     }
 
     #[inline]

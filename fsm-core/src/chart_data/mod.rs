@@ -3,6 +3,7 @@
 mod names;
 mod node;
 mod target;
+mod terms;
 
 use alloc::borrow::Cow;
 use alloc::string::String;
@@ -11,6 +12,7 @@ use alloc::vec::Vec;
 pub(crate) use self::names::Names;
 pub use self::node::{History, Node, link};
 pub use self::target::Target;
+pub use self::terms::{Terms, Turn};
 use crate::id::StateId;
 
 /// The most states in one chart.
@@ -69,6 +71,8 @@ pub struct ChartData {
     /// The names that states had in earlier versions of the game, sorted.
     pub(crate) aliases: &'static [(&'static str, StateId)],
     pub(crate) rules: Cow<'static, [RuleData]>,
+    /// By rule, or empty.
+    pub(crate) terms: Cow<'static, [Option<Terms>]>,
     pub(crate) cooldowns: Cow<'static, [CooldownData]>,
     pub(crate) time: TimeOptions,
     pub(crate) uses: Uses,
@@ -86,6 +90,8 @@ pub(crate) struct Uses {
     pub(crate) closed: bool,
     /// A rule may hold and yet not match: there is a cooldown, or a pop.
     pub(crate) hindrances: bool,
+    pub(crate) terms: bool,
+    pub(crate) second_turns: bool,
 }
 
 impl Uses {
@@ -99,6 +105,8 @@ impl Uses {
             timers: false,
             closed: false,
             hindrances: false,
+            terms: false,
+            second_turns: false,
         };
         while let [node, rest @ ..] = nodes {
             uses.history_cells += node.history_cell.is_some() as usize;
@@ -135,6 +143,7 @@ impl ChartData {
             by_name: Cow::Borrowed(by_name),
             aliases,
             rules: Cow::Borrowed(rules),
+            terms: Cow::Borrowed(&[]),
             cooldowns: Cow::Borrowed(cooldowns),
             time,
             uses: Uses::of(nodes, rules),
@@ -161,9 +170,18 @@ impl ChartData {
             by_name: by_name.into(),
             aliases: &[],
             rules: rules.into(),
+            terms: Cow::Borrowed(&[]),
             cooldowns: cooldowns.into(),
             time,
         }
+    }
+
+    /// Gives each rule its terms, and says whether any state takes a second turn.
+    #[must_use]
+    pub fn with_terms(mut self, terms: Vec<Option<Terms>>, second_turns: bool) -> Self {
+        debug_assert_eq!(terms.len(), self.rules.len());
+        self.uses = Uses { terms: terms.iter().any(Option::is_some), second_turns, ..self.uses };
+        Self { terms: terms.into(), ..self }
     }
 
     /// The most states that can be active at once.

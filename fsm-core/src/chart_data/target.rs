@@ -16,15 +16,20 @@ pub enum Target<E> {
     Reset(E),
     /// Back to the states that a push has paused: `pop()`.
     Pop,
+    /// Nowhere: a brain's rule that only runs actions.
+    Stay,
+    /// To be settled when it is due: the timer of a brain's `after` with `when`, `choose` or `do`. The
+    /// number tells apart those of one state.
+    Undecided(u16),
 }
 
 #[inlined]
 impl<E> Target<E> {
-    /// The state that it names. A pop names none.
+    /// The state that it names, if any.
     pub fn state(self) -> Option<E> {
         match self {
             Self::State(state) | Self::Push(state) | Self::Reset(state) => Some(state),
-            Self::Pop => None,
+            Self::Pop | Self::Stay | Self::Undecided(_) => None,
         }
     }
 
@@ -35,6 +40,8 @@ impl<E> Target<E> {
             Self::Push(state) => Target::Push(convert(state)),
             Self::Reset(state) => Target::Reset(convert(state)),
             Self::Pop => Target::Pop,
+            Self::Stay => Target::Stay,
+            Self::Undecided(number) => Target::Undecided(number),
         }
     }
 
@@ -44,6 +51,8 @@ impl<E> Target<E> {
             Self::Push(state) => Target::Push(convert(state)?),
             Self::Reset(state) => Target::Reset(convert(state)?),
             Self::Pop => Target::Pop,
+            Self::Stay => Target::Stay,
+            Self::Undecided(number) => Target::Undecided(number),
         })
     }
 }
@@ -56,6 +65,8 @@ impl<E: fmt::Display> fmt::Display for Target<E> {
             Self::Push(state) => write!(f, "push({state})"),
             Self::Reset(state) => write!(f, "reset({state})"),
             Self::Pop => f.write_str("pop()"),
+            Self::Stay => f.write_str("(stays)"),
+            Self::Undecided(_) => f.write_str("(undecided)"),
         }
     }
 }

@@ -29,14 +29,15 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
         let (Self { run, states, observer }, mut waiting) = (self, None);
         let fsm = &mut FsmControl::new(run, &mut waiting, dt, None);
         let call = Call { fsm, states, observer, ctx, steps: 0, is_eventful: false };
+        let has_one_turn_each = !(S::__HAS_TERMS && call.chart().uses().second_turns);
         // Each arm is compiled knowing whether the machine has plans.
         let result = match &mut call.fsm.run.schedule {
-            None => call.fast_update::<H>(known, false),
-            Some(schedule) if schedule.clock.sleeps_through(elapsed) => {
+            None if has_one_turn_each => call.fast_update::<H>(known, false),
+            Some(schedule) if has_one_turn_each && schedule.clock.sleeps_through(elapsed) => {
                 schedule.clock.advance(elapsed);
                 call.fast_update::<H>(known, true)
             }
-            Some(_) => call.hand_over(move |call| call.update::<H>(elapsed)),
+            _ => call.hand_over(move |call| call.update::<H>(elapsed)),
         };
         // The compiler would check that there is nothing to drop.
         debug_assert!(waiting.is_none());
@@ -94,7 +95,7 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, 'c,
     /// Ends an update whose pass is over.
     fn end_pass<H: HookType>(self) -> Result<(), FsmError<E>> {
         if self.is_eventful || self.run().is_inline_timer_due() {
-            return self.hand_over(|call| call.after_pass(call.most_overdue::<H>()));
+            return self.hand_over(|call| call.after_pass(H::HOOK));
         }
         debug_assert!(self.fsm.waiting.is_none() && !self.run().is_awake());
         Ok(())
@@ -123,6 +124,20 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, 'c,
             #[inline(always)]
             |call| out_of_line(call, work),
         )
+    }
+
+    /// The same, for work that goes on with the turn of `owner`, and adds to its requests.
+    pub(super) fn rarely_in_turn<T>(
+        &mut self,
+        owner: Owner,
+        work: impl FnOnce(&mut Call<'_, '_, 'c, E, S, O>) -> T,
+    ) -> T {
+        let output;
+        (output, self.fsm.requests) = self.rarely(move |call| {
+            call.fsm.owner = owner;
+            (work(call), call.fsm.requests)
+        });
+        output
     }
 }
 

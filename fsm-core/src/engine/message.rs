@@ -55,7 +55,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     }
 
     /// Whether `state` has been active since the delivery began.
-    fn is_still_there(&self, state: StateId) -> bool {
+    pub(super) fn is_still_there(&self, state: StateId) -> bool {
         state.is(self.run().old_state_in(self.chart().node(state).slot))
     }
 
@@ -71,9 +71,13 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         let mut handled = has_hook && self.hook::<hook_type::Message>(owner);
         if handled {
             self.report(|chart| Some(FsmEvent::Handled { state: chart.key_of(owner), message }));
-        } else if let Some(rule) = self.on_rule(owner, message) {
+        } else if let Some(mut rule) = self.on_rule(owner, message) {
             // The rule counts as the hook's last request.
-            self.fsm.request(self.run().rule_request(owner, RuleKind::On, rule));
+            if S::__HAS_TERMS && self.chart().terms(rule).is_some() {
+                rule = self.take_rule(owner, RuleKind::On, rule);
+            } else {
+                self.fsm.request(self.run().rule_request(owner, RuleKind::On, rule));
+            }
             (handled, origin.via) = (true, Via::Rule(rule));
         }
         if self.fsm.requests.any() {

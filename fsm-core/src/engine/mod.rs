@@ -13,6 +13,7 @@ mod report;
 mod requests;
 mod rules;
 mod stack;
+mod terms;
 mod timers;
 mod transition;
 mod update;

@@ -66,6 +66,14 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         Waiting::open(self.fsm.waiting, &mut *self.fsm.run).fail(error);
     }
 
+    pub(super) fn report_acted(&mut self, owner: Owner, rule: RuleId) {
+        if self.observer.is_listening()
+            && let Some(rule) = self.fsm.run.chart.rule(owner, rule)
+        {
+            self.observer.observe(&FsmEvent::Acted { rule }, FsmView::new(self.fsm.run));
+        }
+    }
+
     /// Tells what the hook that has just run did beside its requests: what its inner machines did, and
     /// how it failed.
     pub(super) fn report_outcome(&mut self, owner: Owner, hook: Hook) {
@@ -128,7 +136,10 @@ fn rule_taken<E: FsmKey>(
     origin: Origin,
 ) -> Option<(Owner, RuleId)> {
     let chart = &run.chart;
-    if let Via::Rule(rule) = origin.via {
+    // The actions of a rule that stays ask for transitions as code does.
+    if let Via::Rule(rule) = origin.via
+        && chart.rule_data(rule).to != Target::Stay
+    {
         return Some((origin.owner, rule));
     } else if verb == Verb::Finish {
         return chart.done_of(origin.owner).map(|(state, (rule, _))| (state.owner(), rule));

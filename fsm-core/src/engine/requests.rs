@@ -105,7 +105,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             Request::Go(Verb::Set, target) if !is_running => {
                 self.start_at(target.owner());
             }
-            Request::Start | Request::Nowhere => {}
+            Request::Start | Request::Nowhere | Request::Stay => {}
             _ if !is_running => {}
             Request::Go(verb, target) => {
                 self.transition(Transition { verb, target }, origin, overdue);

@@ -8,9 +8,11 @@ use crate::run::request::{Origin, Timing, Verb, Via};
 use crate::state_set::FsmStateSet;
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
-    /// Fires them soonest first. Each carries the time by which it is overdue, up to `most_overdue`.
+    /// Fires them soonest first. Each carries the time by which it is overdue, up to as much as this
+    /// update has advanced the clock.
     #[inline]
-    pub(super) fn fire_timers(&mut self, most_overdue: u64) {
+    pub(super) fn fire_timers(&mut self, is_clock: bool) {
+        let most_overdue = if self.chart().has_exact_time() && is_clock { self.fsm.dt } else { 0 };
         let mut due = self.run().due_timers();
         while !self.has_given_up()
             && let Some((owner, timer)) = self.run().next_due(&mut due)
@@ -20,6 +22,16 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             if self.chart().has_exact_time() && self.steps == STEP_LIMIT {
                 self.count_step(owner, timer.target.state(), origin);
                 return;
+            }
+            if S::__HAS_TERMS
+                && let Some(rule) =
+                    timer.rule.filter(|&rule| self.chart().is_settled_when_due(rule))
+            {
+                // Conditions are asked only on the clock.
+                if !(is_clock && self.settle(owner, timer, rule)) {
+                    due.pass_over(timer);
+                }
+                continue;
             }
             let timing = Timing::Overdue(self.fsm.run.spend(owner, timer).min(most_overdue));
             let request = self.run().request_for(owner, Verb::Set, timer.target);

@@ -3,7 +3,8 @@
 use core::time::Duration;
 
 use super::{Call, Machine};
-use crate::chart_data::RuleKind;
+use crate::chart_data::{RuleKind, Turn};
+use crate::hook::Hook;
 use crate::id::{Owner, Slot};
 use crate::key::FsmKey;
 use crate::observe::{FsmEvent, FsmObserver};
@@ -63,14 +64,17 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
                 if self.fsm.requests.any() {
                     self.serve(origin);
                 }
+                if S::__HAS_TERMS && self.chart().uses().second_turns {
+                    self.take_second_turn(state, H::HOOK);
+                }
             }
             slot = self.run().slot_after(slot);
         }
-        self.after_pass(self.most_overdue::<H>());
+        self.after_pass(H::HOOK);
     }
 
     /// Sent messages, then queued states, then due timers.
-    pub(super) fn after_pass(&mut self, most_overdue: u64) {
+    pub(super) fn after_pass(&mut self, pass: Hook) {
         self.run_waiting();
         if !self.run().is_awake() && !self.run().is_inline_timer_due() {
             return;
@@ -78,7 +82,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         if self.run().is_urgent() {
             self.retry_queued();
         }
-        self.fire_timers(most_overdue);
+        self.fire_timers(pass == self.chart().clock());
         self.fsm.run.sleep();
     }
 }
@@ -98,6 +102,11 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             && self.is_clock::<H>()
             && let Some(rule) = self.when_rule(owner)
         {
+            if S::__HAS_TERMS && self.chart().terms(rule).is_some() {
+                return self.rarely_in_turn(owner, |call| {
+                    call.take_when_rules(owner, Turn::First, Some(rule))
+                });
+            }
             let request = self.run().rule_request(owner, RuleKind::When, rule);
             self.fsm.requests.set_last(request);
             return Origin { owner, via: Via::Rule(rule) };
@@ -110,11 +119,6 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     fn is_clock<H: HookType>(&self) -> bool {
         H::HOOK == self.chart().clock()
-    }
-
-    /// The most time that a timer can carry: as much as this update has advanced the clock.
-    pub(super) fn most_overdue<H: HookType>(&self) -> u64 {
-        if self.chart().has_exact_time() && self.is_clock::<H>() { self.fsm.dt } else { 0 }
     }
 
     pub(super) fn report_tick<H: HookType>(&mut self) {

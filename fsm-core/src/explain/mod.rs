@@ -50,7 +50,7 @@ pub struct Explanation<'a, E: FsmKey> {
     waits: Vec<Wait<'a, E>>,
 }
 
-/// An `on` or a `when` rule, and what comes of it.
+/// An `on`, a `when`, or a brain's `after` that is due and has waited, and what comes of it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct JudgedRule<'a, E> {
@@ -58,7 +58,7 @@ pub struct JudgedRule<'a, E> {
     pub rule: AnyRule<'a, E>,
     /// What comes of it.
     pub verdict: Verdict<E>,
-    /// The parts of a brain's condition, if it has several and is tried.
+    /// The parts of a brain's condition, if it has several or reads a value, and is tried.
     pub parts: Vec<Part>,
 }
 
@@ -90,9 +90,15 @@ pub enum Verdict<E> {
     NothingToPop,
     /// It holds and ends the search, but is a push that is refused, since the stack is full.
     StackFull,
+    /// It holds, and has no target: its actions run. After a `when` the search goes on.
+    Acts,
+    /// It is one of several choices that are ready, of which one is drawn and ends the search.
+    MayBeDrawn,
+    /// Its transition holds and ends the search, but draws nothing, since another of its choices is active.
+    ChoiceActive,
 }
 
-/// One decision within a condition.
+/// One decision or comparison within a condition.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Part {
@@ -100,6 +106,8 @@ pub struct Part {
     pub text: String,
     /// `None` if it is not asked, since the parts before it settle the matter.
     pub holds: Option<bool>,
+    /// The values that it has read, by name.
+    pub values: Vec<(String, f32)>,
 }
 
 /// Something that is still to come, or that no longer can.
@@ -122,7 +130,7 @@ pub enum Wait<'a, E> {
         /// The innermost state whose `can_exit` says no. With none, it goes after the next pass.
         held_by: Option<E>,
     },
-    /// A timer is running.
+    /// A timer is running. One with several outcomes is listed for each.
     #[non_exhaustive]
     Timer {
         /// The timer.
@@ -193,7 +201,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O> FsmManager<E, S, O> {
         let (chart, states, is_running) = (self.chart(), self.states(), self.is_running());
         let mut explanation =
             Explanation { chart, is_running, rules: Vec::new(), waits: Vec::new() };
-        if is_running {
+        if is_running && states.__are_of(chart) {
             let (run, waiting) = (&mut self.machine.run.clone(), &mut None);
             let fsm = &mut FsmControl::new(run, waiting, 0, None);
             explanation.waits = waits::list(chart, states, ctx, fsm);

@@ -9,7 +9,7 @@ use core::time::Duration;
 
 use super::{JudgedRule, Part, Verdict};
 use crate::chart::Chart;
-use crate::chart_data::RuleKind;
+use crate::chart_data::{RuleKind, Target, Turn};
 use crate::error::STACK_LIMIT;
 use crate::hook::Hook;
 use crate::id::{Owner, RuleId, StateId};
@@ -17,7 +17,7 @@ use crate::key::{FsmKey, RuleSearch};
 use crate::run::request::{Request, Verb};
 use crate::run::{Hindrance, Run};
 use crate::state::FsmControl;
-use crate::state_set::{FsmStateSet, toward};
+use crate::state_set::{Asking, FsmStateSet, toward};
 
 struct Rehearsal<'a, 'r, 'm, 'c, E: FsmKey, S> {
     chart: &'a Chart<E>,
@@ -42,6 +42,7 @@ impl<E: FsmKey> RuleSearch for NotedSearch<'_, '_, E> {
     fn takes(&mut self, rule: RuleId, holds: bool) -> bool {
         let request = self.run.rule_request(self.owner, self.kind, rule);
         let hindrance = self.run.hindrance(request).filter(|_| holds);
+        let stays = matches!(request, Request::Stay);
         for it in self.judged.iter_mut().filter(|it| it.rule.index == rule.index()) {
             it.verdict = match hindrance {
                 Some(Hindrance::Cooling { nanos_left }) => {
@@ -49,12 +50,19 @@ impl<E: FsmKey> RuleSearch for NotedSearch<'_, '_, E> {
                 }
                 Some(Hindrance::WouldRestart) => Verdict::WouldRestart,
                 Some(Hindrance::NothingToPop) => Verdict::NothingToPop,
+                None if holds && stays => Verdict::Acts,
+                // Unless it proves to be the only one.
+                None if holds => Verdict::MayBeDrawn,
                 None if it.verdict == Verdict::OtherMessage => Verdict::DoesNotHold,
                 // Another alternative of its pattern may have come further.
                 None => it.verdict,
             };
         }
-        holds && hindrance.is_none()
+        holds && hindrance.is_none() && !(stays && self.kind == RuleKind::When)
+    }
+
+    fn is_idle(&self, rule: RuleId) -> bool {
+        self.run.is_idle(self.run.rule_request(self.owner, self.kind, rule))
     }
 }
 
@@ -90,12 +98,30 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
     }
 
     fn pass(&mut self) {
-        self.take_turn(Owner::Root);
+        self.take_turn(Owner::Root, Turn::First);
         for state in take(&mut self.exited).into_iter().rev() {
             self.pass_over(state.owner(), Verdict::StateLeft);
         }
         for state in self.active() {
-            self.take_turn(state.owner());
+            self.take_turn(state.owner(), Turn::First);
+            if S::__HAS_TERMS {
+                self.take_turn(state.owner(), Turn::Second);
+            }
+        }
+        if S::__HAS_TERMS {
+            self.retry_waiting_timers();
+        }
+    }
+
+    fn retry_waiting_timers(&mut self) {
+        self.kind = RuleKind::After;
+        for it in self.fsm.run.timers_of(self.fsm.run.active_owners()) {
+            if let Some(first) = it.timer.rule.filter(|_| it.timer.has_waited) {
+                let rules: Vec<_> = self.chart.outcomes(it.owner, first).collect();
+                self.try_rules(it.owner, &rules, |states, asking, ctx| {
+                    states.__terms()?.after(asking, first, ctx)
+                });
+            }
         }
     }
 
@@ -108,47 +134,77 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
         if handled {
             self.pass_over(owner, Verdict::HandledBelow);
         }
-        handled || self.take_turn(owner)
+        handled || self.take_turn(owner, Turn::First)
     }
 
     fn pass_over(&mut self, owner: Owner, verdict: Verdict<E>) {
+        let rules: Vec<_> = self.chart.declared(owner, self.kind).map(|(rule, _)| rule).collect();
+        self.list(owner, &rules, verdict);
+    }
+
+    fn list(&mut self, owner: Owner, rules: &[RuleId], verdict: Verdict<E>) {
         let chart = self.chart;
-        let rules =
-            chart.declared(owner, self.kind).filter_map(|(rule, _)| chart.rule(owner, rule));
+        let rules = rules.iter().filter_map(|&rule| chart.rule(owner, rule));
         self.judged.extend(rules.map(|rule| JudgedRule { rule, verdict, parts: Vec::new() }));
     }
 
-    /// Judges the rules of `owner`, makes the transition of one that matches, and says whether one did.
-    fn take_turn(&mut self, owner: Owner) -> bool {
+    fn take_turn(&mut self, owner: Owner, turn: Turn) -> bool {
+        let turn_of = |rule| self.chart.terms(rule).map_or(Turn::First, |terms| terms.turn);
+        let rules = self.chart.declared(owner, self.kind).map(|(rule, _)| rule);
+        let rules: Vec<_> = rules.filter(|&rule| turn_of(rule) == turn).collect();
+        self.try_rules(owner, &rules, |states, mut asking, ctx| match (asking.fsm.message, turn) {
+            (Some(message), _) => states.__on(owner, message, ctx, asking.fsm, &mut asking.search),
+            (None, Turn::First) => states.__when(owner, ctx, asking.fsm, &mut asking.search),
+            (None, Turn::Second) => states.__terms()?.when(asking, turn, None, ctx),
+        })
+    }
+
+    /// Judges `rules`, makes the transition of the one that `find` takes, and says whether it took one.
+    fn try_rules(
+        &mut self,
+        owner: Owner,
+        rules: &[RuleId],
+        find: impl FnOnce(&S, Asking<'_, '_, E>, &E::Context<'_>) -> Option<RuleId>,
+    ) -> bool {
         if owner.state().is_some_and(|state| self.exited.contains(&state)) {
-            self.pass_over(owner, Verdict::StateLeft);
+            self.list(owner, rules, Verdict::StateLeft);
             return false;
         }
         let first = self.judged.len();
         let is_on = self.kind == RuleKind::On;
-        self.pass_over(owner, if is_on { Verdict::OtherMessage } else { Verdict::DoesNotHold });
+        self.list(owner, rules, if is_on { Verdict::OtherMessage } else { Verdict::DoesNotHold });
         self.fsm.begin(owner, if is_on { Hook::Message } else { self.chart.clock() });
 
         let (ctx, fsm, own) = (self.ctx, &*self.fsm, &mut self.judged[first..]);
         let search = &mut NotedSearch { run: fsm.run, owner, kind: self.kind, judged: own };
-        let taken = match fsm.message {
-            Some(message) => E::__on(owner, message, ctx, fsm, search),
-            None => E::__when(owner, ctx, fsm, search),
-        };
+        let taken = find(self.states, Asking { owner, fsm, search }, ctx);
 
-        for (it, (rule, _)) in own.iter_mut().zip(self.chart.declared(owner, self.kind)) {
-            if taken.is_some_and(|taken| taken.index() < rule.index()) {
+        let chart = self.chart;
+        let choice = |rule| chart.terms(rule).filter(|it| it.is_choice).map(|it| it.first);
+        let is_rival = |rule| choice(rule).is_some() && choice(rule) == taken.and_then(choice);
+        for (it, &rule) in own.iter_mut().zip(rules) {
+            if taken.is_some_and(|taken| taken.index() < rule.index()) && !is_rival(rule) {
                 it.verdict = Verdict::EarlierRuleHolds;
-            } else {
-                E::__parts(owner, rule, ctx, fsm, &mut |text, holds| {
-                    it.parts.push(Part { text: text.into(), holds });
+            } else if let Some(code) = self.states.__terms() {
+                code.parts(owner, rule, ctx, fsm, &mut |text, holds, values| {
+                    let values = values.iter().map(|&(name, value)| (name.into(), value)).collect();
+                    it.parts.push(Part { text: text.into(), holds, values });
                 });
             }
         }
-        let Some(rule) = taken else { return false };
-        let verdict = self.make(self.fsm.run.rule_request(owner, self.kind, rule));
-        for it in self.judged[first..].iter_mut().filter(|it| it.rule.index == rule.index()) {
-            it.verdict = verdict;
+        let Some(taken) = taken else { return false };
+        if chart.rule_data(taken).to == Target::Stay {
+            return true;
+        }
+        let verdict = self.make(self.fsm.run.rule_request(owner, self.kind, taken));
+        let own = &mut self.judged[first..];
+        let is_open = own.iter().filter(|it| it.verdict == Verdict::MayBeDrawn).count() > 1;
+        for (it, &rule) in own.iter_mut().zip(rules) {
+            if rule == taken && !is_open {
+                it.verdict = verdict;
+            } else if is_rival(rule) && verdict == Verdict::TargetActive {
+                it.verdict = Verdict::ChoiceActive;
+            }
         }
         true
     }

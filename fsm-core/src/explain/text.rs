@@ -38,7 +38,7 @@ impl<E: FsmKey> Explanation<'_, E> {
 
     fn write_rule(&self, rule: &AnyRule<'_, E>, f: &mut Formatter<'_>) -> fmt::Result {
         let (from, to) = (self.name(rule.from, "anywhere"), self.target(rule.to));
-        write!(f, "{from} -> {to}, {}: ", rule.trigger)
+        write!(f, "{from} -> {to}, {}: ", rule.label())
     }
 
     fn write_judged(&self, judged: &JudgedRule<'_, E>, f: &mut Formatter<'_>) -> fmt::Result {
@@ -57,6 +57,9 @@ impl<E: FsmKey> Explanation<'_, E> {
             }
             Verdict::NothingToPop => f.write_str("holds, but nothing is paused"),
             Verdict::StackFull => f.write_str("holds, but the stack is full"),
+            Verdict::Acts => f.write_str("runs its actions"),
+            Verdict::MayBeDrawn => f.write_str("may be drawn"),
+            Verdict::ChoiceActive => f.write_str("not drawn, since another choice is active"),
             Verdict::EarlierRuleHolds => f.write_str("not tried, since a rule before it holds"),
             Verdict::StateLeft => write!(f, "not tried, since {from} is left first"),
             Verdict::HandledBelow => {
@@ -100,6 +103,10 @@ impl<E: FsmKey> Explanation<'_, E> {
 impl fmt::Display for Part {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let value = self.holds.map_or("not asked", |holds| if holds { "true" } else { "FALSE" });
-        write!(f, "{} is {value}", self.text)
+        write!(f, "{} is {value}", self.text)?;
+        for (position, (name, value)) in self.values.iter().enumerate() {
+            write!(f, "{}{name} is {value}", if position == 0 { " (" } else { ", " })?;
+        }
+        f.write_str(if self.values.is_empty() { "" } else { ")" })
     }
 }

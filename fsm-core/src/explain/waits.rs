@@ -4,7 +4,6 @@ use alloc::vec::Vec;
 
 use super::Wait;
 use crate::chart::Chart;
-use crate::chart_data::RuleKind;
 use crate::hook::Hook;
 use crate::id::{Owner, StateId};
 use crate::key::FsmKey;
@@ -33,9 +32,16 @@ pub(super) fn list<'a, E: FsmKey>(
         waits.extend(queued.map(|queued| Wait::Queued { queued, held_by }));
     }
     let run = &*fsm.run;
+    let outcomes =
+        |owner, first| chart.outcomes(owner, first).filter_map(move |it| chart.rule(owner, it));
     for it in run.timers_of(run.active_owners()) {
-        let rule = it.timer.rule.and_then(|rule| chart.rule(it.owner, rule));
-        waits.extend(FsmView::new(run).timer_info(it).map(|timer| Wait::Timer { timer, rule }));
+        let Some(timer) = FsmView::new(run).timer_info(it) else { continue };
+        match it.timer.rule {
+            Some(first) => waits.extend(
+                outcomes(it.owner, first).map(|rule| Wait::Timer { timer, rule: Some(rule) }),
+            ),
+            None => waits.push(Wait::Timer { timer, rule: None }),
+        }
     }
     let mut active = Excerpt::default();
     run.copy_out(Owner::Root, &mut active);
@@ -43,8 +49,8 @@ pub(super) fn list<'a, E: FsmKey>(
         let is_spent = |to| {
             active.plans.iter().any(|&it| matches!(it, Plan::Spent { state: own, to: target } if (own, target) == (state, to)))
         };
-        let spent = chart.declared(state.owner(), RuleKind::After).filter(|&(_, to)| is_spent(to));
-        let spent = spent.filter_map(|(rule, _)| chart.rule(state.owner(), rule));
+        let spent = chart.declared_timers(state.owner()).filter(|&(_, to)| is_spent(to));
+        let spent = spent.flat_map(|(first, _)| outcomes(state.owner(), first));
         waits.extend(spent.map(|rule| Wait::Spent { rule }));
     }
     let paused = run.pushes().iter().rev().filter_map(|push| chart.key_of(push.top()));

@@ -179,6 +179,12 @@ pub enum FsmEvent<'a, E: FsmKey> {
         /// Which of the four.
         hook: Hook,
     },
+    /// A brain's rule that has no target is taken. Its actions follow.
+    #[non_exhaustive]
+    Acted {
+        /// The rule.
+        rule: AnyRule<'a, E>,
+    },
 }
 
 #[allow(clippy::expl_impl_clone_on_copy, reason = "a derive would ask it of the message")]

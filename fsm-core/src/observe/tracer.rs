@@ -56,14 +56,18 @@ impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Tracer {
             }
             FsmEvent::Transition { from, to, cause, target, any_rule, .. } => {
                 let (from, to, cause) = (name(from), name(to), cause.display(chart));
-                let rule = any_rule.map(|rule| display(rule.trigger));
+                let rule = any_rule.map(|rule| display(rule.label()));
                 let stack = target.and_then(|target| match target {
-                    Target::State(_) => None,
                     Target::Push(_) => Some("push"),
                     Target::Reset(_) => Some("reset"),
                     Target::Pop => Some("pop"),
+                    _ => None,
                 });
                 debug!(target: "fsm", agent, machine, from, to, stack, %cause, rule, "transition");
+            }
+            FsmEvent::Acted { rule } => {
+                let (state, rule) = (name(rule.from).unwrap_or("(global)"), rule.label());
+                debug!(target: "fsm", agent, machine, state, %rule, "acted");
             }
             FsmEvent::Queued { state, to } => {
                 let (state, to) = (chart.name(state), chart.name(to));

@@ -33,7 +33,7 @@ pub struct FsmView<'a, E: FsmKey> {
     pub(super) run: &'a Run<E>,
 }
 
-/// A running timer that names its target. [`AnyTimer`] covers pops too.
+/// A running timer that names its target. [`AnyTimer`] covers the others too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct TimerInfo<E> {
@@ -165,7 +165,7 @@ impl<'a, E: FsmKey> FsmView<'a, E> {
         holder.into_iter().flat_map(move |it| self.run.shown_in(it, self.run.paused_visits(it)))
     }
 
-    /// Those of [`all_timers`](Self::all_timers) that name a state, which is all but the pops.
+    /// Those of [`all_timers`](Self::all_timers) that name a state, which a pop and an undecided one do not.
     pub fn timers(self) -> impl Iterator<Item = TimerInfo<E>> {
         self.all_timers().filter_map(|AnyTimer { state, to, left }| {
             Some(TimerInfo { state, to: to.state()?, left })

@@ -33,6 +33,7 @@ pub(crate) struct RecordedTimer {
     pub(crate) setter: Setter,
     /// An earlier one has the same owner and target.
     pub(crate) is_overtaken: bool,
+    pub(crate) has_waited: bool,
     pub(crate) rank: (Moment, u64),
 }
 

@@ -1,12 +1,11 @@
 //! Copying visits and their plans out of a run, and back in: for a snapshot, and for a push.
 
 use super::{Run, RunningTimer};
-use crate::chart_data::RuleKind;
 use crate::id::{Owner, StateId};
 use crate::key::FsmKey;
 use crate::record::{Excerpt, Plan, RecordedTimer, RecordedVisit, Setter};
 use crate::tuning::inlined;
-use crate::visit::{Place, Visit};
+use crate::visit::{Place, Timer, Visit};
 
 #[inlined(in_release)]
 impl<E: FsmKey> Run<E> {
@@ -44,7 +43,7 @@ impl<E: FsmKey> Run<E> {
         }
         if let Owner::State(state) = owner
             && self.chart.uses().timers
-            && declared < self.chart.declared(owner, RuleKind::After).count()
+            && declared < self.chart.declared_timers(owner).count()
         {
             self.copy_spent(state, excerpt);
         }
@@ -58,6 +57,9 @@ impl<E: FsmKey> Run<E> {
         for timer in &excerpt.timers {
             let rule = if let Setter::After(rule) = timer.setter { rule } else { None };
             self.resume_timer(timer.owner, timer.to, timer.nanos_left, rule);
+            if self.chart.uses().terms && timer.has_waited {
+                self.note_waiting_timer(timer.owner, timer.to);
+            }
         }
         for &plan in &excerpt.plans {
             self.copy_plan_in(plan);
@@ -76,7 +78,7 @@ impl<E: FsmKey> Run<E> {
     #[cold]
     fn copy_spent(&self, state: StateId, excerpt: &mut Excerpt) {
         let owner = state.owner();
-        for (_, to) in self.chart.declared(owner, RuleKind::After) {
+        for (_, to) in self.chart.declared_timers(owner) {
             let is_running =
                 |it: &RecordedTimer| (it.owner, it.to) == (owner, to) && it.setter != Setter::Hook;
             let is_to_come = self.is_unentered(owner) || self.unset_timers().contains(&(state, to));
@@ -107,6 +109,7 @@ impl From<RunningTimer> for RecordedTimer {
     #[inline]
     fn from(RunningTimer { owner, timer, nanos_left, is_overtaken }: RunningTimer) -> Self {
         let setter = if timer.rule.is_some() { Setter::After(timer.rule) } else { Setter::Hook };
-        Self { owner, to: timer.target, nanos_left, setter, is_overtaken, rank: timer.rank() }
+        let Timer { target: to, has_waited, .. } = timer;
+        Self { owner, to, nanos_left, setter, is_overtaken, has_waited, rank: timer.rank() }
     }
 }

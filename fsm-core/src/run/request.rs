@@ -29,6 +29,8 @@ pub(crate) enum Request {
     NoDone,
     /// A revert or a pop with nowhere to go. `on_exit` and `on_pause` record it, to be refused.
     Nowhere,
+    /// What a rule with no target asks for.
+    Stay,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -106,9 +108,9 @@ impl Origin {
 
 #[inlined]
 impl<E: FsmKey> Run<E> {
-    /// What an `on` or a `when` rule of `owner` asks for.
+    /// What a rule of `owner` asks for.
     pub(crate) fn rule_request(&self, owner: Owner, kind: RuleKind, rule: RuleId) -> Request {
-        let restarts = kind == RuleKind::On && owner != Owner::Root;
+        let restarts = kind != RuleKind::When && owner != Owner::Root;
         let verb = if restarts { Verb::Set } else { Verb::Change };
         self.request_for(owner, verb, self.chart.rule_data(rule).to)
     }
@@ -130,7 +132,15 @@ impl<E: FsmKey> Run<E> {
             Target::Push(target) => Request::Push(verb, target),
             Target::Reset(target) => Request::Reset(verb, target),
             Target::Pop => self.top_to_pop(asker).map_or(Request::Nowhere, Request::Pop),
+            Target::Stay | Target::Undecided(_) => Request::Stay,
         }
+    }
+
+    /// Whether a request would do nothing, since its target is active.
+    pub(crate) fn is_idle(&self, request: Request) -> bool {
+        use Request::{Go, Push, Reset};
+
+        matches!(request, Go(Verb::Change, to) | Push(Verb::Change, to) | Reset(Verb::Change, to) if self.is_active(to))
     }
 }
 

@@ -25,17 +25,36 @@ pub(crate) struct RunningTimer {
 pub(crate) struct DueTimers {
     has_inline: bool,
     set_before: u64,
+    /// The rank of the last that has to wait. Any that is set afterwards ranks later.
+    passed: Option<(Moment, u64)>,
+}
+
+impl DueTimers {
+    /// Leaves a timer for the next update.
+    pub(crate) fn pass_over(&mut self, timer: Timer) {
+        self.passed = Some(timer.rank());
+    }
+
+    #[inline(always)]
+    fn include(&self, timer: &Timer) -> bool {
+        timer.number < self.set_before && self.passed.is_none_or(|passed| passed < timer.rank())
+    }
 }
 
 #[inlined]
 impl<E: FsmKey> Run<E> {
     /// Sets the timer of an `after`, for a visit that has just begun.
-    pub(crate) fn set_declared_timer(&mut self, state: StateId, rule: RuleId, delay: u64) {
+    pub(crate) fn set_declared_timer(
+        &mut self,
+        state: StateId,
+        rule: RuleId,
+        target: Target<StateId>,
+        delay: u64,
+    ) {
         // Only a state's first can find the machine without timers.
         if !self.try_inline_timer(delay) {
             let head_start = if self.chart.has_exact_time() { self.visit(state).nanos } else { 0 };
-            let (target, due) = (self.chart.rule_data(rule).to, self.due_in(delay, head_start));
-            self.set_timer(state.owner(), target, due, Some(rule));
+            self.set_timer(state.owner(), target, self.due_in(delay, head_start), Some(rule));
         }
     }
 
@@ -79,8 +98,13 @@ impl<E: FsmKey> Run<E> {
         let (rule, data) =
             self.chart.numbered_rules(owner).find(|it| it.1.kind == RuleKind::After)?;
         let target = data.to;
-        let timer =
-            Timer { due: self.due_in(due.0, visit.nanos), number: 0, target, rule: Some(rule) };
+        let timer = Timer {
+            due: self.due_in(due.0, visit.nanos),
+            number: 0,
+            target,
+            rule: Some(rule),
+            has_waited: false,
+        };
         Some(RunningTimer { owner, timer, nanos_left, is_overtaken: false })
     }
 
@@ -131,7 +155,13 @@ impl<E: FsmKey> Run<E> {
         let number = schedule.timers_set;
         schedule.timers_set += 1;
         schedule.clock.wake_by(due.minus(slack));
-        schedule.plans[visit.index()].add_timer(Timer { due, number, target, rule });
+        schedule.plans[visit.index()].add_timer(Timer {
+            due,
+            number,
+            target,
+            rule,
+            has_waited: false,
+        });
     }
 
     /// As [`set_timer`](Self::set_timer), for one that was running when a snapshot was taken.
@@ -143,12 +173,20 @@ impl<E: FsmKey> Run<E> {
         nanos_left: u64,
         rule: Option<RuleId>,
     ) {
-        let first = || self.chart.declared(owner, RuleKind::After).next().map(|(rule, _)| rule);
+        let first = || self.chart.declared_timers(owner).next().map(|(rule, _)| rule);
         let may_be_inline =
             !self.inline_timer.as_ref().is_empty() && rule.is_some() && rule == first();
         let due = self.visits.as_ref()[0].nanos.saturating_add(nanos_left);
         if !(may_be_inline && self.try_inline_timer(due)) {
             self.set_timer(owner, target, self.due_in(nanos_left, 0), rule);
+        }
+    }
+
+    /// Notes that the declared timer of `owner` with this target is due, and waits.
+    #[cold]
+    pub(crate) fn note_waiting_timer(&mut self, owner: Owner, target: Target<StateId>) {
+        for timer in self.plans_mut(owner).into_iter().flat_map(|plans| &mut plans.timers) {
+            timer.has_waited |= timer.target == target && timer.rule.is_some();
         }
     }
 
@@ -202,14 +240,14 @@ impl<E: FsmKey> Run<E> {
     #[inline]
     pub(crate) fn due_timers(&self) -> DueTimers {
         let set_before = self.schedule.as_ref().map_or(0, |schedule| schedule.timers_set);
-        DueTimers { has_inline: self.is_inline_timer_due(), set_before }
+        DueTimers { has_inline: self.is_inline_timer_due(), set_before, passed: None }
     }
 
     /// The next of `due` to fire.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn next_due(&self, due: &mut DueTimers) -> Option<(Owner, Timer)> {
         if self.chart.has_exact_time() {
-            *due = self.due_timers();
+            *due = DueTimers { passed: due.passed, ..self.due_timers() };
         }
         if core::mem::take(&mut due.has_inline)
             && let Some(inline) = self.inline_timer()
@@ -220,9 +258,7 @@ impl<E: FsmKey> Run<E> {
         }
         let (due_by, mut next) = (self.now().plus(self.chart.slack()), None::<(Owner, Timer)>);
         self.all_plans().for_each(|(owner, plans)| {
-            for timer in
-                plans.timers.iter().filter(|it| it.due <= due_by && it.number < due.set_before)
-            {
+            for timer in plans.timers.iter().filter(|it| it.due <= due_by && due.include(it)) {
                 if next.is_none_or(|(_, next)| timer.rank() < next.rank()) {
                     next = Some((owner, *timer));
                 }

@@ -14,7 +14,7 @@ pub(super) enum Fact<'a> {
     GlobalEnabled,
     Active { state: &'a str, nanos: u64, previous: Option<&'a str> },
     Remembered(&'a str),
-    Timer { owner: Option<&'a str>, to: Target<&'a str>, nanos_left: u64 },
+    Timer { owner: Option<&'a str>, to: Target<&'a str>, nanos_left: u64, has_waited: bool },
     Queued { to: &'a str, lasts: Option<u64> },
     Sequence { owner: Option<&'a str>, step: u32, nanos: u64 },
     Unentered { owner: Option<&'a str> },
@@ -59,6 +59,7 @@ impl Record {
             owner: self.name_of(it.owner),
             to: it.to.map(|to| self.name(to)),
             nanos_left: it.nanos_left,
+            has_waited: it.has_waited,
         });
         visits.chain(timers).chain(excerpt.plans.iter().filter_map(|&plan| self.plan_fact(plan)))
     }

@@ -2,14 +2,16 @@
 
 mod boxed;
 mod fields;
+mod terms;
 mod threading;
 
 pub use self::boxed::{BoxedState, BoxedStates, IntoBoxedState};
 pub use self::fields::{Field, field_number, require_leaves};
+pub use self::terms::{Asking, NotePart, TermsCode};
 pub use self::threading::{Local, ThreadSafe, Threading};
 use crate::chart::Chart;
-use crate::id::{Owner, StateId};
-use crate::key::FsmKey;
+use crate::id::{Owner, RuleId, StateId};
+use crate::key::{FsmKey, RuleSearch};
 use crate::run::{Course, Toward};
 use crate::state::{FsmControl, FsmState, HookType};
 use crate::state_data::{Restorer, Saver};
@@ -89,6 +91,47 @@ pub trait FsmStateSet {
     /// Runs `on_restore` of every state that `restorer` is for.
     #[doc(hidden)]
     fn __restore(&mut self, restorer: &mut Restorer<'_>);
+
+    /// Tries the `on` rules of an owner. An enum's are in its key; a brain's read its agent's memories.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __on(
+        &self,
+        owner: Owner,
+        message: &<Self::Key as FsmKey>::Message,
+        ctx: &<Self::Key as FsmKey>::Context<'_>,
+        fsm: &FsmControl<'_, Self::Key>,
+        search: &mut impl RuleSearch,
+    ) -> Option<RuleId> {
+        Self::Key::__on(owner, message, ctx, fsm, search)
+    }
+
+    /// The same for the `when` rules of its first turn.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __when(
+        &self,
+        owner: Owner,
+        ctx: &<Self::Key as FsmKey>::Context<'_>,
+        fsm: &FsmControl<'_, Self::Key>,
+        search: &mut impl RuleSearch,
+    ) -> Option<RuleId> {
+        Self::Key::__when(owner, ctx, fsm, search)
+    }
+
+    /// Whether the two methods below can answer. Without it the engine's code for terms is not compiled.
+    #[doc(hidden)]
+    const __HAS_TERMS: bool = false;
+
+    #[doc(hidden)]
+    fn __terms(&self) -> Option<&dyn TermsCode<Self::Key>> {
+        None
+    }
+
+    #[doc(hidden)]
+    fn __terms_mut(&mut self) -> Option<&mut dyn TermsCode<Self::Key>> {
+        None
+    }
 }
 
 /// The course to `target`, around the leaves that `states` lacks.

@@ -79,7 +79,7 @@ impl Picture {
 
         let declared = chart.all_rules().map(|rule| {
             let count = coverage.map(|it| it.times_taken_at(rule.index));
-            let (words, in_code) = (rule.trigger.to_string(), rule.trigger == Trigger::To);
+            let (words, in_code) = (rule.label().to_string(), rule.trigger == Trigger::To);
             (
                 rule.from.map_or(root, id),
                 Some(rule.to.map(id)),
@@ -107,10 +107,12 @@ impl Picture {
 
     /// Neither format can join a box to something inside it, so a sign inside stands for the box.
     fn ends(&mut self, from: Id, to: Option<Target<Id>>) -> (Id, Id) {
+        let beside = self.nodes[from].parent.unwrap_or(self.root);
         let to = match to.map(Target::state) {
             Some(Some(state)) => state,
+            Some(None) if to == Some(Target::Stay) => self.sign(beside, "stays"),
             // Where a pop leads is known only when it happens.
-            Some(None) => self.sign(self.nodes[from].parent.unwrap_or(self.root), "pop"),
+            Some(None) => self.sign(beside, "pop"),
             None => self.sign(self.root, "stopped"),
         };
         let is_box = |id: Id| !self.nodes[id].children.is_empty();

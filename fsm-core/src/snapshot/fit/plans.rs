@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use super::Fit;
 use crate::chart::Chart;
-use crate::chart_data::{RuleKind, Target};
+use crate::chart_data::Target;
 use crate::id::{DelayId, Owner, RuleId, StateId};
 use crate::key::FsmKey;
 use crate::record::{Plan, RecordedTimer, Setter, Source};
@@ -20,6 +20,7 @@ struct FittedTimer {
     owner: Owner,
     to: Target<StateId>,
     rule: Option<RuleId>,
+    has_waited: bool,
 }
 
 impl<E: FsmKey> Fit<'_, E> {
@@ -27,7 +28,9 @@ impl<E: FsmKey> Fit<'_, E> {
         let (saved, mut timers) = (self.saved, Vec::new());
         for timer in &self.part.timers {
             if let Some(fitted) = self.fit_timer(timer) {
-                timers.push(fitted);
+                let has_waited =
+                    timer.has_waited && fitted.nanos_left <= self.run.chart.slack().into();
+                timers.push(FittedTimer { has_waited, ..fitted });
             } else {
                 let (owner, to) = (
                     saved.name_of(timer.owner).map(String::from),
@@ -41,15 +44,24 @@ impl<E: FsmKey> Fit<'_, E> {
             self.start_new_timers(&mut timers);
         }
         timers.sort_by_key(|timer| timer.nanos_left);
-        for FittedTimer { nanos_left, owner, to, rule } in timers {
+        for FittedTimer { nanos_left, owner, to, rule, has_waited } in timers {
             self.run.resume_timer(owner, to, u64::try_from(nanos_left).unwrap_or(0), rule);
+            if has_waited {
+                self.run.note_waiting_timer(owner, to);
+            }
         }
     }
 
     /// A timer keeps the time it had left, except that a reload retimes those with a fixed delay.
     fn fit_timer(&mut self, timer: &RecordedTimer) -> Option<FittedTimer> {
         let (owner, to) = (self.kept_owner(timer.owner, "a timer")?, self.find_target(timer.to)?);
-        let running = FittedTimer { nanos_left: timer.nanos_left.into(), owner, to, rule: None };
+        let running = FittedTimer {
+            nanos_left: timer.nanos_left.into(),
+            owner,
+            to,
+            rule: None,
+            has_waited: false,
+        };
         let declared = self.declared_timer(owner, to);
         let computed = computed_after(&self.run.chart, owner, to);
         match timer.setter {
@@ -58,6 +70,7 @@ impl<E: FsmKey> Fit<'_, E> {
             }
             Setter::After(_) if self.old_chart.is_some() => declared,
             Setter::After(_) => Some(FittedTimer { rule: declared?.rule, ..running }),
+            Setter::Hook if matches!(to, Target::Undecided(_)) => None,
             Setter::Hook if self.saved.source == Source::Version1 => {
                 let alike = declared.filter(|it| it.nanos_left.max(0) == running.nanos_left);
                 Some(FittedTimer { rule: alike.and_then(|it| it.rule), ..running })
@@ -77,7 +90,7 @@ impl<E: FsmKey> Fit<'_, E> {
         });
         let chart = &self.run.chart.clone();
         for &state in self.kept.difference(&unentered.collect()) {
-            for (_, to) in chart.declared(state.owner(), RuleKind::After) {
+            for (_, to) in chart.declared_timers(state.owner()) {
                 if known.insert((state.owner(), to)) {
                     match computed_after(chart, state.owner(), to) {
                         Some(_) => self.run.defer_timers(state, to),
@@ -108,7 +121,7 @@ impl<E: FsmKey> Fit<'_, E> {
     fn declared_timer(&self, owner: Owner, to: Target<StateId>) -> Option<FittedTimer> {
         let (delay, rule) = soonest_after(&self.run.chart, owner, to)?;
         let nanos_left = i128::from(delay) - i128::from(self.run.visit(owner.state()?).nanos);
-        Some(FittedTimer { nanos_left, owner, to, rule: Some(rule) })
+        Some(FittedTimer { nanos_left, owner, to, rule: Some(rule), has_waited: false })
     }
 
     pub(super) fn place_plans(&mut self) {
@@ -185,7 +198,7 @@ fn soonest_after<E: FsmKey>(
     owner: Owner,
     to: Target<StateId>,
 ) -> Option<(u64, RuleId)> {
-    let rules = chart.declared(owner, RuleKind::After).filter(|&(_, target)| target == to);
+    let rules = chart.declared_timers(owner).filter(|&(_, target)| target == to);
     let fixed =
         rules.filter_map(|(rule, _)| Some((chart.fixed_delay(DelayId::After(rule))?, rule)));
     fixed.min_by_key(|&(delay, _)| delay)
@@ -197,6 +210,6 @@ fn computed_after<E: FsmKey>(
     owner: Owner,
     to: Target<StateId>,
 ) -> Option<RuleId> {
-    let mut rules = chart.declared(owner, RuleKind::After).filter(|&(_, target)| target == to);
+    let mut rules = chart.declared_timers(owner).filter(|&(_, target)| target == to);
     rules.find_map(|(rule, _)| chart.fixed_delay(DelayId::After(rule)).is_none().then_some(rule))
 }

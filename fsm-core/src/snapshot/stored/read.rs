@@ -7,7 +7,8 @@ use alloc::vec::{IntoIter, Vec};
 use core::iter::Peekable;
 
 use super::v2::{
-    Kind, Saved, SavedChild, SavedMachine, SavedPlan, SavedPush, SavedValue, SavedVisit,
+    FIRST_UNDECIDED, Kind, Saved, SavedChild, SavedMachine, SavedPlan, SavedPush, SavedValue,
+    SavedVisit,
 };
 use crate::chart_data::{MAX_DEPTH, MAX_STATES, Names, Target};
 use crate::error::STACK_LIMIT;
@@ -115,14 +116,18 @@ impl Excerpt {
             1 => to().map(Target::Push),
             2 => to().map(Target::Reset),
             3 => Ok(Target::Pop),
-            _ => Err(format!("the snapshot has a timer with the unknown number {number}")),
+            _ => (number.checked_sub(FIRST_UNDECIDED).and_then(|it| it.try_into().ok()))
+                .map(Target::Undecided)
+                .ok_or_else(|| {
+                    format!("the snapshot has a timer with the unknown number {number}")
+                }),
         };
         let plan = match kind {
             Kind::FromVersion1 => return Ok(()),
-            Kind::Timer | Kind::After => {
+            Kind::Timer | Kind::After | Kind::WaitingAfter => {
                 let setter = match kind {
-                    Kind::After => state().map(|_| Setter::After(None))?,
-                    _ => Setter::Hook,
+                    Kind::Timer => Setter::Hook,
+                    _ => state().map(|_| Setter::After(None))?,
                 };
                 let (to, rank) = (target()?, Default::default());
                 self.timers.push(RecordedTimer {
@@ -131,6 +136,7 @@ impl Excerpt {
                     nanos_left: nanos,
                     setter,
                     is_overtaken: false,
+                    has_waited: matches!(kind, Kind::WaitingAfter),
                     rank,
                 });
                 return Ok(());

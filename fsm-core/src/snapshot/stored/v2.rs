@@ -11,6 +11,9 @@ use serde::{Deserialize, Serialize};
 
 pub(super) const VERSION: u32 = 2;
 
+/// A timer's `number` is this plus that of its undecided target.
+pub(super) const FIRST_UNDECIDED: u32 = 1 << 16;
+
 /// An `owner` of `None` is the global state, here and below.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Saved {
@@ -94,6 +97,7 @@ pub(super) enum Kind {
     Sequence,
     Unentered,
     Unresumed,
+    WaitingAfter,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -5,7 +5,8 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::v2::{
-    Kind, Saved, SavedChild, SavedMachine, SavedPlan, SavedPush, SavedValue, SavedVisit, VERSION,
+    FIRST_UNDECIDED, Kind, Saved, SavedChild, SavedMachine, SavedPlan, SavedPush, SavedValue,
+    SavedVisit, VERSION,
 };
 use crate::chart_data::Target;
 use crate::id::{Owner, StateId};
@@ -80,7 +81,11 @@ impl Record {
             leaf: it.is_leaf,
         });
         let timers = excerpt.timers.iter().map(|it| {
-            let kind = if it.setter == Setter::Hook { Kind::Timer } else { Kind::After };
+            let kind = match it.setter {
+                Setter::Hook => Kind::Timer,
+                Setter::After(_) if it.has_waited => Kind::WaitingAfter,
+                Setter::After(_) => Kind::After,
+            };
             SavedPlan { nanos: it.nanos_left, ..self.plan_to(kind, it.owner, it.to) }
         });
         let plans = excerpt.plans.iter().filter_map(|&plan| self.saved_plan(plan));
@@ -115,6 +120,8 @@ impl Record {
             Target::Push(_) => 1,
             Target::Reset(_) => 2,
             Target::Pop => 3,
+            Target::Stay => 4,
+            Target::Undecided(number) => FIRST_UNDECIDED + u32::from(number),
         };
         SavedPlan { number, ..kind.plan(self.owned_name(owner), self.owned_name(to.state())) }
     }
