@@ -2,24 +2,21 @@
 
 use std::collections::HashMap;
 use std::fmt;
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use fsm_core::__private::{ChartData, Node, Owner, StateId, TimeOptions};
+use fsm_core::__private::{
+    ChartData, DelayId, InlineTimer, Node, Owner, StateId, ThreadSafe, TimeOptions, Visit,
+};
 use fsm_core::chart::Chart;
-use fsm_core::observe::FsmObserver;
-use fsm_core::{FsmError, FsmManager};
+use fsm_core::{BoxedState, FsmKey};
 
-use crate::agent::{Agent, BrainStates};
-use crate::behaviour::Behaviour;
+use crate::behaviour::{Behaviour, Random};
 use crate::key::{BrainKey, BrainTypes};
-use crate::load;
-use crate::memory::{Layout, Memories};
-use crate::problem::{LoadError, Problem};
-use crate::registry::Registry;
+use crate::memory::Layout;
+use crate::problem::Problem;
 
-/// The behaviour in one file. It never changes, and its clones and agents share it on any thread.
+/// The behaviour in one file, with its bases and parts. It never changes, and its clones and agents share it on any thread.
 ///
 /// The default brain has one state, `idle`, which does nothing.
 ///
@@ -49,18 +46,6 @@ use crate::registry::Registry;
 /// ```
 pub struct Brain<G: BrainTypes>(pub(crate) Arc<Loaded<G>>);
 
-/// What [`Brain::adopt`] did to an agent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Adoption {
-    /// It had this brain already.
-    Unchanged,
-    /// It goes on where it was, or stays stopped.
-    Continued,
-    /// Its state is gone, so it was stopped under the old brain and started under the new.
-    Restarted,
-}
-
 /// The lists are in chart order, and begin with the root.
 pub(crate) struct Loaded<G: BrainTypes> {
     pub name: String,
@@ -72,36 +57,17 @@ pub(crate) struct Loaded<G: BrainTypes> {
     pub decides_anywhere: bool,
     pub keys: Box<[BrainKey<G>]>,
     pub state_by_fingerprint: HashMap<u64, StateId>,
-    /// For each rule.
-    pub delays: Box<[Duration]>,
+    /// For each rule: its time, if it is an `after` that has a fixed one.
+    pub delays: Box<[Option<Duration>]>,
+    pub cooldowns: Box<[Option<Duration>]>,
+    pub random: Option<Random<G>>,
     pub layout: Layout,
     pub warnings: Vec<Problem>,
 }
 
 impl<G: BrainTypes> Brain<G> {
-    /// Loads a file. The brain is named after it: `guard.toml` gives `guard`.
-    ///
-    /// # Errors
-    ///
-    /// If the file cannot be read, or has mistakes. The error lists them with their places.
-    pub fn load(registry: &Registry<G>, file: impl AsRef<Path>) -> Result<Self, LoadError> {
-        Self::parse(registry, &file, &load::read(file.as_ref())?)
-    }
-
-    /// Loads text that came from elsewhere. `file` names the brain and appears in errors.
-    ///
-    /// # Errors
-    ///
-    /// If the text has mistakes. The error lists them with their places.
-    pub fn parse(
-        registry: &Registry<G>,
-        file: impl AsRef<Path>,
-        text: &str,
-    ) -> Result<Self, LoadError> {
-        load::parse(registry, file.as_ref(), text).map(|loaded| Self(Arc::new(loaded)))
-    }
-
-    /// The name of its file, without the folder and the extension.
+    /// The name of its file, without the extension. One in a library's subfolder begins with that, as
+    /// `forest/guard` does.
     #[must_use]
     pub fn name(&self) -> &str {
         &self.0.name
@@ -123,44 +89,6 @@ impl<G: BrainTypes> Brain<G> {
     #[must_use]
     pub fn chart(&self) -> Chart<BrainKey<G>> {
         Chart::__from_handle(self.clone())
-    }
-
-    /// A new agent, not yet started.
-    #[must_use]
-    pub fn agent(&self) -> Agent<G> {
-        FsmManager::from_set(BrainStates::new(self))
-    }
-
-    /// Moves an agent onto this brain, from an earlier version of it or from any other.
-    ///
-    /// States are matched by name. Those that stay active or paused keep their time, and run no action. A
-    /// parent or a layer that the agent has lost is exited under the old brain, and one that it has
-    /// gained is entered. An `after` counts from when its state was entered. If none of its
-    /// innermost states is left, the agent stops and starts again. Its observer stays attached.
-    ///
-    /// # Errors
-    ///
-    /// The first error of what the exit and enter actions ask for. The agent moves all the same.
-    pub fn adopt<O: FsmObserver<BrainKey<G>>>(
-        &self,
-        agent: &mut Agent<G, O>,
-        ctx: &mut G::Context<'_>,
-    ) -> Result<Adoption, FsmError<BrainKey<G>>> {
-        if self.is(agent.states().brain()) && self.is(agent.chart().__handle()) {
-            return Ok(Adoption::Unchanged);
-        }
-        // The exit of a paused state needs the cells that an active one is using.
-        let has_paused = agent.paused_states().next().is_some();
-        let resumed = if has_paused { agent.resume(ctx) } else { Ok(()) };
-        if has_paused {
-            BrainStates::move_active_memories(agent, Memories::shelve);
-        }
-        let restarted =
-            agent.__reload(ctx, &self.chart(), |states, depth| states.move_to(self, depth));
-        if has_paused {
-            BrainStates::move_active_memories(agent, Memories::unshelve);
-        }
-        Ok(if resumed.and(restarted)? { Adoption::Restarted } else { Adoption::Continued })
     }
 
     #[inline(always)]
@@ -192,8 +120,49 @@ impl<G: BrainTypes> Loaded<G> {
                 .collect(),
             keys,
             delays: Box::default(),
+            cooldowns: Box::default(),
+            random: None,
             layout: Layout::default(),
             warnings: Vec::new(),
+        }
+    }
+}
+
+impl<G: BrainTypes> FsmKey for BrainKey<G> {
+    type Context<'a> = G::Context<'a>;
+    type Message = G::Message;
+
+    type __Handle = Brain<G>;
+    type __Threading = ThreadSafe;
+    type __Boxes = Box<[Option<BoxedState<Self>>]>;
+    type __Visits = Box<[Visit]>;
+    type __History = Box<[Option<StateId>]>;
+    type __InlineTimer = [InlineTimer; 0];
+
+    #[inline(always)]
+    fn __chart(brain: &Brain<G>) -> &ChartData {
+        &brain.0.chart
+    }
+
+    #[inline]
+    fn __id(brain: &Brain<G>, key: Self) -> Option<StateId> {
+        if Self::__key(brain, key.hint) == Some(key) {
+            key.hint.state()
+        } else {
+            brain.0.state_by_fingerprint.get(&key.fingerprint).copied()
+        }
+    }
+
+    #[inline]
+    fn __key(brain: &Brain<G>, owner: Owner) -> Option<Self> {
+        brain.0.keys.get(owner.index()).copied().filter(|_| owner != Owner::Root)
+    }
+
+    #[inline]
+    fn __fixed_delay(brain: &Brain<G>, delay: DelayId) -> Option<Duration> {
+        match delay {
+            DelayId::After(rule) => *brain.0.delays.get(rule.index())?,
+            DelayId::Cooldown(state) => *brain.0.cooldowns.get(state.index())?,
         }
     }
 }

@@ -3,14 +3,9 @@
 use std::fmt;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash, Hasher};
 use std::marker::PhantomData;
-use std::time::Duration;
 
-use fsm_core::__private::{
-    ChartData, DelayId, InlineTimer, Owner, RuleId, RuleSearch, StateId, ThreadSafe, Visit,
-};
-use fsm_core::{BoxedState, FsmControl, FsmKey};
-
-use crate::brain::Brain;
+use fsm_core::__private::Owner;
+use fsm_core::FsmControl;
 
 /// Names the types that a game's actions and decisions work on. Any type can carry it.
 ///
@@ -39,7 +34,7 @@ pub type BrainControl<'a, G> = FsmControl<'a, BrainKey<G>>;
 /// How much of its name a key can show: what is left of 32 bytes.
 const SHOWN_BYTES: usize = 21;
 
-/// A state of a brain, from [`Brain::state`] or from an agent.
+/// A state of a brain, from [`Brain::state`](crate::Brain::state) or from an agent.
 ///
 /// It stands for the two names, the brain's and the state's. So it stays valid across reloads for
 /// as long as the state exists, and a brain of another name refuses it as
@@ -68,87 +63,16 @@ impl<G> BrainKey<G> {
             game: PhantomData,
         }
     }
+
+    pub(crate) fn cast<H>(self) -> BrainKey<H> {
+        let Self { fingerprint, hint, shown, is_shortened, .. } = self;
+        BrainKey { fingerprint, hint, shown, is_shortened, game: PhantomData }
+    }
 }
 
 /// Equal for equal values, within one run of the program.
 pub(crate) fn fingerprint(value: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
-}
-
-impl<G: BrainTypes> FsmKey for BrainKey<G> {
-    type Context<'a> = G::Context<'a>;
-    type Message = G::Message;
-
-    type __Handle = Brain<G>;
-    type __Threading = ThreadSafe;
-    type __Boxes = Box<[Option<BoxedState<Self>>]>;
-    type __Visits = Box<[Visit]>;
-    type __History = Box<[Option<StateId>]>;
-    type __InlineTimer = [InlineTimer; 0];
-
-    #[inline(always)]
-    fn __chart(brain: &Brain<G>) -> &ChartData {
-        &brain.0.chart
-    }
-
-    #[inline]
-    fn __id(brain: &Brain<G>, key: Self) -> Option<StateId> {
-        if Self::__key(brain, key.hint) == Some(key) {
-            key.hint.state()
-        } else {
-            brain.0.state_by_fingerprint.get(&key.fingerprint).copied()
-        }
-    }
-
-    #[inline]
-    fn __key(brain: &Brain<G>, owner: Owner) -> Option<Self> {
-        brain.0.keys.get(owner.index()).copied().filter(|_| owner != Owner::Root)
-    }
-
-    #[inline]
-    fn __on(
-        owner: Owner,
-        message: &G::Message,
-        _: &G::Context<'_>,
-        fsm: &BrainControl<'_, G>,
-        search: &mut impl RuleSearch,
-    ) -> Option<RuleId> {
-        fsm.chart().__handle().behaviour(owner)?.on.first_taken(message, search)
-    }
-
-    #[inline(always)]
-    fn __when(
-        owner: Owner,
-        ctx: &G::Context<'_>,
-        fsm: &BrainControl<'_, G>,
-        search: &mut impl RuleSearch,
-    ) -> Option<RuleId> {
-        let brain = fsm.chart().__handle();
-        if owner == Owner::Root && !brain.0.decides_anywhere {
-            return None;
-        }
-        brain.behaviour(owner)?.when.first_taken(ctx, search)
-    }
-
-    fn __parts(
-        owner: Owner,
-        rule: RuleId,
-        ctx: &G::Context<'_>,
-        fsm: &BrainControl<'_, G>,
-        note: &mut dyn FnMut(&str, Option<bool>),
-    ) {
-        match (fsm.chart().__handle().behaviour(owner), fsm.message()) {
-            (Some(state), Some(message)) => state.on.explain(rule, message, note),
-            (Some(state), None) => state.when.explain(rule, ctx, note),
-            (None, _) => {}
-        }
-    }
-
-    #[inline]
-    fn __fixed_delay(brain: &Brain<G>, delay: DelayId) -> Option<Duration> {
-        let DelayId::After(rule) = delay else { return None };
-        brain.0.delays.get(rule.index()).copied()
-    }
 }
 
 impl<G> Clone for BrainKey<G> {

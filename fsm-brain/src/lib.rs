@@ -5,19 +5,27 @@
 mod agent;
 mod behaviour;
 mod brain;
+mod check;
+mod compile;
+mod expand;
+mod files;
+mod format;
 mod formula;
 mod key;
 mod library;
 mod load;
 mod memory;
+mod parameters;
 mod problem;
 mod registry;
-#[cfg(feature = "watch")]
-mod watch;
+mod schema;
+mod syntax;
 
-pub use agent::{Agent, BrainStates};
-pub use brain::{Adoption, Brain};
+pub use agent::{Adoption, Agent, BrainStates};
+pub use brain::Brain;
+pub use files::{Files, Folder};
 pub use key::{BrainControl, BrainKey, BrainTypes};
-pub use library::{Library, Reload};
+pub use library::{Findings, Library, Reload};
+pub use parameters::StateRef;
 pub use problem::{LoadError, Problem};
 pub use registry::{Offer, OfferKind, Registry};

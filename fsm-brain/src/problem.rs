@@ -1,6 +1,6 @@
 //! What is wrong with a file, and where.
 
-use std::fmt;
+use std::fmt::{self, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -11,9 +11,13 @@ const REACH: usize = 100;
 ///
 /// `Debug` prints the same as `Display`, so that `?` in `main` and `unwrap` are readable too.
 #[derive(Clone, PartialEq, Eq)]
-pub struct LoadError(pub(crate) Vec<Problem>);
+pub struct LoadError {
+    pub(crate) problems: Vec<Problem>,
+    pub(crate) missing: Vec<PathBuf>,
+}
 
-/// One mistake or warning. It displays with the line that it is about:
+/// One mistake or warning. It displays with the line that it is about, and each var, `include` and
+/// `extends` that led there:
 ///
 /// ```text
 /// error: there is no action `wlak`: did you mean `walk`?
@@ -21,6 +25,7 @@ pub struct LoadError(pub(crate) Vec<Problem>);
 ///    |
 /// 12 | update = ["wlak"]
 ///    |           ^^^^^^
+///    = extended at captain.toml:2:1
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
@@ -28,6 +33,7 @@ pub struct Problem {
     file: PathBuf,
     message: String,
     excerpt: Option<Excerpt>,
+    trail: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,27 +47,57 @@ struct Excerpt {
 impl LoadError {
     /// An error about a file or a folder as a whole.
     pub(crate) fn about(file: &Path, message: impl fmt::Display) -> Self {
-        Self(vec![Problem::new(file, message.to_string())])
+        Self::of(Problem::new(file, message))
+    }
+
+    pub(crate) fn of(problem: Problem) -> Self {
+        Self { problems: vec![problem], missing: Vec::new() }
     }
 
     /// The mistakes; at least one.
     #[must_use]
     pub fn problems(&self) -> &[Problem] {
-        &self.0
+        &self.problems
+    }
+
+    /// The bases and parts that the [`Files`](crate::Files) did not have, by their paths there.
+    ///
+    /// A game that reads asynchronously fetches these, and loads again.
+    #[must_use]
+    pub fn missing_files(&self) -> &[PathBuf] {
+        &self.missing
     }
 }
 
 impl Problem {
-    pub(crate) fn new(file: &Path, message: String) -> Self {
-        Self { is_warning: false, file: file.into(), message, excerpt: None }
+    pub(crate) fn new(file: &Path, message: impl fmt::Display) -> Self {
+        let message = Printable(message.to_string().as_bytes()).to_string();
+        Self { is_warning: false, file: file.into(), message, excerpt: None, trail: Vec::new() }
     }
 
     pub(crate) fn at(self, text: &str, span: Range<usize>) -> Self {
         Self { excerpt: Excerpt::new(text, span), ..self }
     }
 
+    /// Adds a step, such as "included", on the way from the mistake out to the brain.
+    pub(crate) fn led_by(&mut self, how: &str, file: &Path, text: &str, span: Range<usize>) {
+        let (line, column) = Excerpt::new(text, span).map_or((1, 1), |it| (it.line, it.column));
+        self.trail.push(format!("{how} at {}:{line}:{column}", Printable::path(file)));
+    }
+
+    /// What is the same when several brains meet one mistake.
+    pub(crate) fn identity(&self) -> (PathBuf, Option<usize>, Option<usize>, String) {
+        (self.file.clone(), self.line(), self.column(), self.message.clone())
+    }
+
     pub(crate) fn into_warning(self) -> Self {
         Self { is_warning: true, ..self }
+    }
+
+    /// Whether the file loads in spite of it.
+    #[must_use]
+    pub fn is_warning(&self) -> bool {
+        self.is_warning
     }
 
     /// The file or folder, as it was named when loading.
@@ -112,19 +148,24 @@ impl Excerpt {
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (level, file) =
-            (if self.is_warning { "warning" } else { "error" }, self.file.display());
+            (if self.is_warning { "warning" } else { "error" }, Printable::path(&self.file));
         writeln!(f, "{level}: {}", self.message)?;
         let Some(Excerpt { line, column, text, underline }) = &self.excerpt else {
-            return write!(f, " --> {file}");
+            write!(f, " --> {file}")?;
+            return self.trail.iter().try_for_each(|step| write!(f, "\n  = {step}"));
         };
         let gap = " ".repeat(line.to_string().len());
-        write!(f, "{gap}--> {file}:{line}:{column}\n{gap} |\n{line} | {text}\n{gap} | {underline}")
+        write!(
+            f,
+            "{gap}--> {file}:{line}:{column}\n{gap} |\n{line} | {text}\n{gap} | {underline}"
+        )?;
+        self.trail.iter().try_for_each(|step| write!(f, "\n{gap} = {step}"))
     }
 }
 
 impl fmt::Display for LoadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n\n"))
+        f.write_str(&self.problems.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n\n"))
     }
 }
 
@@ -136,6 +177,31 @@ impl fmt::Debug for LoadError {
 
 impl std::error::Error for LoadError {}
 
+/// Text for a terminal: control characters, and bytes that are not UTF-8, show as their escapes.
+pub(crate) struct Printable<'a>(pub &'a [u8]);
+
+impl<'a> Printable<'a> {
+    pub fn path(path: &'a Path) -> Self {
+        Self(path.as_os_str().as_encoded_bytes())
+    }
+}
+
+impl fmt::Display for Printable<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for chunk in self.0.utf8_chunks() {
+            for it in chunk.valid().chars() {
+                if it.is_control() {
+                    write!(f, "{}", it.escape_default())
+                } else {
+                    f.write_char(it)
+                }?;
+            }
+            write!(f, "{}", chunk.invalid().escape_ascii())?;
+        }
+        Ok(())
+    }
+}
+
 /// Says that there is no such `kind` of thing, and suggests the nearest or lists the few there are.
 pub(crate) fn unknown<'a>(
     kind: &str,
@@ -144,7 +210,9 @@ pub(crate) fn unknown<'a>(
 ) -> String {
     const MOST_LISTED: usize = 12;
     let known: Vec<&str> = known.into_iter().collect();
-    let advice = match fsm_check::nearest(name, known.iter().copied()) {
+    let ends_so = |it: &&str| it.strip_suffix(name).is_some_and(|rest| rest.ends_with('/'));
+    let in_full = known.iter().copied().find(ends_so);
+    let advice = match in_full.or_else(|| fsm_check::nearest(name, known.iter().copied())) {
         Some(nearest) => format!(": did you mean `{nearest}`?"),
         None if known.is_empty() || known.len() > MOST_LISTED => String::new(),
         None => format!(": choose from `{}`", known.join("`, `")),

@@ -1,13 +1,19 @@
 //! The state set through which the engine runs a brain's actions.
 
+mod adopt;
+mod terms;
+
 use std::fmt;
 
-use fsm_core::__private::{HookType, Owner};
+use fsm_core::__private::{HookType, Owner, RuleId, RuleSearch, TermsCode};
 use fsm_core::chart::Chart;
 use fsm_core::save::{Restorer, Saver};
 use fsm_core::{FsmManager, FsmStateSet, Hook};
 
+pub use self::adopt::Adoption;
+use crate::behaviour::Behaviour;
 use crate::brain::Brain;
+use crate::formula::Scene;
 use crate::key::{BrainControl, BrainKey, BrainTypes};
 use crate::memory::{Layout, Memories};
 
@@ -32,6 +38,16 @@ impl<G: BrainTypes> BrainStates<G> {
     #[must_use]
     pub fn brain(&self) -> &Brain<G> {
         &self.brain
+    }
+
+    #[inline(always)]
+    fn scene<'a, 'c, 'm>(
+        &'a self,
+        state: &'a Behaviour<G>,
+        ctx: &'a G::Context<'c>,
+        fsm: &'a BrainControl<'m, G>,
+    ) -> Scene<'a, 'c, 'm, G> {
+        Scene { ctx, fsm, memories: &self.memories, visits: &state.visits }
     }
 
     /// Calls `shift` with each active state, and the depth of its visit.
@@ -61,6 +77,7 @@ impl<G: BrainTypes> FsmStateSet for BrainStates<G> {
     type Key = BrainKey<G>;
 
     const __COMPLETE: bool = true;
+    const __HAS_TERMS: bool = true;
 
     fn __chart(&self) -> Chart<BrainKey<G>> {
         self.brain.chart()
@@ -98,16 +115,54 @@ impl<G: BrainTypes> FsmStateSet for BrainStates<G> {
             _ => {}
         }
         let actions = match (self.brain.behaviour(owner), H::HOOK) {
-            (Some(state), Hook::Enter) => &state.enter,
-            (Some(state), Hook::Update) => &state.update,
-            (Some(state), Hook::FixedUpdate) => &state.fixed_update,
-            (Some(state), Hook::LateUpdate) => &state.late_update,
-            (Some(state), Hook::Exit) => &state.exit,
-            // No state holds up a queued transition, and only rules handle messages.
-            (_, hook) => return hook == Hook::CanExit,
+            (Some(state), Hook::Enter) => Some(&state.enter),
+            (Some(state), Hook::Exit) => Some(&state.exit),
+            (state, hook) => state.and_then(|state| state.first.actions(hook)),
         };
+        // No state holds up a queued transition, and only rules handle messages.
+        let Some(actions) = actions else { return H::HOOK == Hook::CanExit };
         actions.for_each(|action| action(&mut self.memories, ctx, fsm));
         false
+    }
+
+    #[inline]
+    fn __on(
+        &self,
+        owner: Owner,
+        _: &G::Message,
+        ctx: &G::Context<'_>,
+        fsm: &BrainControl<'_, G>,
+        search: &mut impl RuleSearch,
+    ) -> Option<RuleId> {
+        let state = self.brain.behaviour(owner)?;
+        state
+            .on
+            .items()
+            .iter()
+            .find_map(|branch| branch.taken_on(self.scene(state, ctx, fsm), search))
+    }
+
+    #[inline(always)]
+    fn __when(
+        &self,
+        owner: Owner,
+        ctx: &G::Context<'_>,
+        fsm: &BrainControl<'_, G>,
+        search: &mut impl RuleSearch,
+    ) -> Option<RuleId> {
+        if owner == Owner::Root && !self.brain.0.decides_anywhere {
+            return None;
+        }
+        let state = self.brain.behaviour(owner)?;
+        state.first.when.first_taken(self.scene(state, ctx, fsm), search)
+    }
+
+    fn __terms(&self) -> Option<&dyn TermsCode<BrainKey<G>>> {
+        Some(self)
+    }
+
+    fn __terms_mut(&mut self) -> Option<&mut dyn TermsCode<BrainKey<G>>> {
+        Some(self)
     }
 
     fn __save(&self, saver: &mut Saver<'_>) {

@@ -1,22 +1,36 @@
 //! What a state does, with every name resolved: the part of a brain that a tick runs.
 
+mod branch;
+mod list;
+
 use std::sync::Arc;
 
-use fsm_core::__private::{RuleId, RuleSearch};
+use fsm_core::__private::{RuleId, Turn};
+use fsm_core::Hook;
 
-use crate::formula::{Formula, Test};
+pub(crate) use self::branch::{Branch, Choice};
+pub(crate) use self::list::List;
 use crate::key::{BrainControl, BrainTypes};
-use crate::memory::Memories;
-use crate::registry::Messages;
+use crate::memory::{Memories, Room};
 
 pub(crate) struct Behaviour<G: BrainTypes> {
     pub enter: List<Action<G>>,
+    pub exit: List<Action<G>>,
+    pub first: Pass<G>,
+    /// That of the `[anywhere]` of a part that it includes.
+    pub second: Option<Box<Pass<G>>>,
+    pub on: List<Branch<G>>,
+    pub after: Box<[Branch<G>]>,
+    /// Where its entries are counted, if a condition asks for them.
+    pub visits: Option<Room>,
+}
+
+/// What a state does in one of its turns.
+pub(crate) struct Pass<G: BrainTypes> {
     pub update: List<Action<G>>,
     pub fixed_update: List<Action<G>>,
     pub late_update: List<Action<G>>,
-    pub exit: List<Action<G>>,
     pub when: List<Branch<G>>,
-    pub on: List<Branch<Messages<G>>>,
 }
 
 /// An action with its parameters and the room for its memory.
@@ -26,106 +40,40 @@ pub(crate) type Action<G> = Box<
         + Sync,
 >;
 
-/// A test, and the rule that each answer takes.
-pub(crate) struct Branch<G: BrainTypes> {
-    test: Test<G>,
-    if_true: Option<RuleId>,
-    if_false: Option<RuleId>,
-    /// What `test` asks, unless that is one decision, which a tick calls directly.
-    formula: Option<Arc<Formula<G>>>,
-}
-
-/// Most lists have one item, and a loop around it would cost as much as a small action.
-pub(crate) enum List<T> {
-    One(T),
-    Other(Box<[T]>),
-}
+pub(crate) type Random<G> = Arc<dyn Fn(&mut <G as BrainTypes>::Context<'_>) -> f32 + Send + Sync>;
 
 impl<G: BrainTypes> Behaviour<G> {
     pub fn has_actions(&self) -> bool {
-        let lists = [&self.enter, &self.update, &self.fixed_update, &self.late_update, &self.exit];
-        lists.iter().any(|actions| !actions.is_empty())
+        !self.enter.items().is_empty() || !self.exit.items().is_empty() || self.first.has_actions()
+    }
+
+    pub fn pass(&self, turn: Turn) -> Option<&Pass<G>> {
+        if turn == Turn::First { Some(&self.first) } else { self.second.as_deref() }
+    }
+
+    /// The transition of which `rule` is an outcome.
+    pub fn branch_of(&self, rule: RuleId) -> Option<&Branch<G>> {
+        let second = self.second.as_ref().map_or(&[][..], |it| it.when.items());
+        let lists = [self.first.when.items(), second, self.on.items(), &self.after];
+        lists.into_iter().flatten().find(|branch| branch.rules.contains(&rule.0))
     }
 }
 
-impl<G: BrainTypes> Branch<G> {
-    pub fn new(formula: Formula<G>, if_true: Option<RuleId>, if_false: Option<RuleId>) -> Self {
-        if let Formula::Decision { test, .. } = formula {
-            return Self { test, if_true, if_false, formula: None };
-        }
-        let formula = Arc::new(formula);
-        let asked = Arc::clone(&formula);
-        Self {
-            test: Box::new(move |ctx| asked.holds(ctx)),
-            if_true,
-            if_false,
-            formula: Some(formula),
-        }
+impl<G: BrainTypes> Pass<G> {
+    pub fn has_actions(&self) -> bool {
+        [&self.update, &self.fixed_update, &self.late_update]
+            .iter()
+            .any(|it| !it.items().is_empty())
     }
 
+    /// `None` unless `hook` is that of an update.
     #[inline(always)]
-    fn taken(&self, ctx: &G::Context<'_>, search: &mut impl RuleSearch) -> Option<RuleId> {
-        let rule = if (self.test)(ctx) { self.if_true } else { self.if_false }?;
-        search.takes(rule, true).then_some(rule)
-    }
-}
-
-impl<T> From<Vec<T>> for List<T> {
-    fn from(items: Vec<T>) -> Self {
-        match <[T; 1]>::try_from(items) {
-            Ok([only]) => Self::One(only),
-            Err(items) => Self::Other(items.into()),
+    pub fn actions(&self, hook: Hook) -> Option<&List<Action<G>>> {
+        match hook {
+            Hook::Update => Some(&self.update),
+            Hook::FixedUpdate => Some(&self.fixed_update),
+            Hook::LateUpdate => Some(&self.late_update),
+            _ => None,
         }
-    }
-}
-
-impl<T> List<T> {
-    pub fn is_empty(&self) -> bool {
-        matches!(self, Self::Other(items) if items.is_empty())
-    }
-
-    #[inline(always)]
-    pub fn for_each(&self, mut visit: impl FnMut(&T)) {
-        match self {
-            Self::One(only) => visit(only),
-            Self::Other(items) => items.iter().for_each(visit),
-        }
-    }
-}
-
-impl<G: BrainTypes> List<Branch<G>> {
-    #[inline(always)]
-    pub fn first_taken(
-        &self,
-        ctx: &G::Context<'_>,
-        search: &mut impl RuleSearch,
-    ) -> Option<RuleId> {
-        match self {
-            Self::One(only) => only.taken(ctx, search),
-            Self::Other(branches) => {
-                for branch in branches {
-                    if let Some(rule) = branch.taken(ctx, search) {
-                        return Some(rule);
-                    }
-                }
-                None
-            }
-        }
-    }
-
-    /// Tells `note` the parts of the condition of `rule`.
-    pub fn explain(
-        &self,
-        rule: RuleId,
-        ctx: &G::Context<'_>,
-        note: &mut dyn FnMut(&str, Option<bool>),
-    ) {
-        self.for_each(|branch| {
-            if let Some(formula) = &branch.formula
-                && [branch.if_true, branch.if_false].contains(&Some(rule))
-            {
-                formula.explain(Some(ctx), note);
-            }
-        });
     }
 }

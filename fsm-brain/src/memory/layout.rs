@@ -2,7 +2,6 @@
 
 use std::any::{Any, TypeId};
 use std::collections::HashMap;
-use std::fmt::Display;
 
 use fsm_core::__private::Owner;
 use fsm_core::save::{Restorer, Saver};
@@ -37,7 +36,7 @@ pub(crate) struct Usage<'a> {
     pub state: &'a str,
     pub list: &'a str,
     /// The action with its parameters.
-    pub call: &'a dyn Display,
+    pub call: &'a str,
 }
 
 /// Where one use of an action keeps its memory.

@@ -18,6 +18,10 @@ pub(crate) struct Memories {
     shelf: Option<Box<Shelf>>,
 }
 
+/// How often a state has been entered. It is a memory of its parent's visit, which every snapshot holds.
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Visits(pub u32);
+
 struct Cell {
     /// Whose memory the value is. To any other use the cell is blank.
     user: Option<u64>,
@@ -38,6 +42,12 @@ impl Memories {
             *value = M::default();
         }
         Some(value)
+    }
+
+    /// `None` while it is blank.
+    pub fn peek<M: Memory>(&self, room: Room) -> Option<&M> {
+        let cell = self.cells.get(room.cell).filter(|cell| cell.user == Some(room.user))?;
+        (&*cell.value as &dyn Any).downcast_ref()
     }
 
     pub fn forget(&mut self, rooms: &[Room]) {

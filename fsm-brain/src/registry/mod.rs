@@ -1,31 +1,30 @@
 //! The names that a brain file may use, and the code behind each.
 
+mod catalog;
 mod offer;
 
 use std::any::TypeId;
-use std::collections::BTreeMap;
 use std::fmt;
-use std::marker::PhantomData;
 use std::sync::Arc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub(crate) use self::catalog::Catalog;
 pub use self::offer::{Offer, OfferKind};
-use crate::behaviour::Action;
-use crate::formula::Test;
+use crate::behaviour::{Action, Random};
+use crate::formula::{Gauge, MessageTest, Test};
 use crate::key::{BrainControl, BrainTypes};
-use crate::load::{Report, Value, deserialize};
 use crate::memory::{Codec, Codecs, Lasts, Planner, Usage};
 
-/// The actions, decisions and message tests that a game offers its designers.
+/// The actions, decisions, message tests and values that a game offers its designers.
 ///
 /// Each is a closure, or a method of the type that holds its parameters. That type is anything that
 /// serde can deserialize, and a `Duration` in it is written as `"1.5s"`. Unknown parameters are
 /// refused; only an untagged or adjacently tagged enum needs `deny_unknown_fields` for that.
 ///
-/// A name that is registered again replaces the earlier one, or the built-in `finish`, `not`, `all`
-/// or `any`. The registry displays as a list of what it [offers](Self::offers).
+/// A name that is registered again replaces the earlier one, or the built-in `finish`, `not`, `all`,
+/// `any`, `in`, `time` or `visits`. The registry displays as a list of what it [offers](Self::offers).
 ///
 /// ```
 /// use fsm_brain::{BrainControl, BrainTypes, Registry};
@@ -51,44 +50,36 @@ use crate::memory::{Codec, Codecs, Lasts, Planner, Usage};
 ///     .action("drop", |bat, _| bat.height = 0.0)                   // "drop"
 ///     .action_with("climb", Climb::run)                            // { climb = { speed = 2 } }
 ///     .decision_with("above", |low: &f32, bat| bat.height > *low)  // { above = 10 }
-///     .message("shout", |&letter| letter == '!');
+///     .message("shout", |&letter| letter == '!')
+///     .value("height", |bat| bat.height)                           // "height > 10"
+///     .describe("Metres above the floor.");
 /// ```
 pub struct Registry<G: BrainTypes> {
     pub(crate) actions: Catalog<Unplaced<G>>,
     pub(crate) decisions: Catalog<Test<G>>,
-    pub(crate) messages: Catalog<Test<Messages<G>>>,
+    pub(crate) messages: Catalog<MessageTest<G>>,
+    pub(crate) values: Catalog<Arc<dyn Gauge<G>>>,
+    pub(crate) random: Option<Random<G>>,
     pub(crate) codecs: Codecs,
-}
-
-/// A game whose context is the message of `G`, which makes a message test a decision.
-pub(crate) struct Messages<G>(PhantomData<G>);
-
-impl<G: BrainTypes> BrainTypes for Messages<G> {
-    type Context<'a> = G::Message;
-    type Message = ();
+    /// What `describe` is about.
+    latest: Option<(OfferKind, String)>,
 }
 
 /// An action that has its parameters, and may still need room for its memory.
 pub(crate) type Unplaced<G> = Box<dyn FnOnce(&mut Planner, Usage<'_>) -> Action<G>>;
-
-/// Everything of one kind, by name.
-pub(crate) struct Catalog<T> {
-    pub kind: OfferKind,
-    pub entries: BTreeMap<String, (Offer, Build<T>)>,
-}
-
-/// Checks the parameters of one use.
-type Build<T> = Arc<dyn Fn(&Value<'_>, &mut Report<'_>) -> Option<T> + Send + Sync>;
 
 impl<G: BrainTypes> Registry<G> {
     /// A registry with only the built-in names.
     #[must_use]
     pub fn new() -> Self {
         Self {
-            actions: Catalog { kind: OfferKind::Action, entries: BTreeMap::new() },
-            decisions: Catalog { kind: OfferKind::Decision, entries: BTreeMap::new() },
-            messages: Catalog { kind: OfferKind::Message, entries: BTreeMap::new() },
+            actions: Catalog::new(OfferKind::Action),
+            decisions: Catalog::new(OfferKind::Decision),
+            messages: Catalog::new(OfferKind::Message),
+            values: Catalog::new(OfferKind::Value),
+            random: None,
             codecs: Codecs::new(),
+            latest: None,
         }
     }
 
@@ -106,10 +97,10 @@ impl<G: BrainTypes> Registry<G> {
         P: DeserializeOwned + Send + Sync + 'static,
         F: Fn(&P, &mut G::Context<'_>, &mut BrainControl<'_, G>) + Send + Sync + 'static,
     {
-        self.actions.add(name, run, |parameters: P, run| {
+        let added = self.actions.add(name, run, |parameters: P, run| {
             Box::new(|_, _| Box::new(move |_, ctx, fsm| run(&parameters, ctx, fsm)))
         });
-        self
+        self.note(added)
     }
 
     /// Adds an action with the parameters `P`, which may be `()`, and a memory `M` that lasts as
@@ -163,9 +154,10 @@ impl<G: BrainTypes> Registry<G> {
         P: DeserializeOwned + Send + Sync + 'static,
         F: Fn(&P, &G::Context<'_>) -> bool + Send + Sync + 'static,
     {
-        self.decisions
+        let added = self
+            .decisions
             .add(name, holds, |parameters: P, holds| Box::new(move |ctx| holds(&parameters, ctx)));
-        self
+        self.note(added)
     }
 
     /// Adds a test on messages with no parameters, for `on`.
@@ -182,15 +174,52 @@ impl<G: BrainTypes> Registry<G> {
         P: DeserializeOwned + Send + Sync + 'static,
         F: Fn(&P, &G::Message) -> bool + Send + Sync + 'static,
     {
-        self.messages.add(name, matches, |parameters: P, matches| {
+        let added = self.messages.add(name, matches, |parameters: P, matches| {
             Box::new(move |message| matches(&parameters, message))
         });
+        self.note(added)
+    }
+
+    /// Adds a number that conditions can compare, as in `"health < 30"`.
+    pub fn value<F>(&mut self, name: &str, read: F) -> &mut Self
+    where
+        F: Fn(&G::Context<'_>) -> f32 + Send + Sync + 'static,
+    {
+        let added = self.values.add(name, read, |(), read| read);
+        self.note(added)
+    }
+
+    /// Gives `choose`, and an `after` with two times, their randomness: a number from 0 up to 1.
+    ///
+    /// Brains have no other, so the game seeds it and saves it. It is called once for each draw.
+    pub fn random<F>(&mut self, draw: F) -> &mut Self
+    where
+        F: Fn(&mut G::Context<'_>) -> f32 + Send + Sync + 'static,
+    {
+        self.random = Some(Arc::new(draw));
+        self.latest = None;
         self
     }
 
-    /// What has been registered: the actions, the decisions and the message tests, each by name.
+    /// Says what the latest action, decision, message test or value does, for the list of pieces and the
+    /// [schema](Self::schema).
+    pub fn describe(&mut self, description: &str) -> &mut Self {
+        let offer = self.latest.as_ref().and_then(|(kind, name)| match kind {
+            OfferKind::Action => self.actions.offer_mut(name),
+            OfferKind::Decision => self.decisions.offer_mut(name),
+            OfferKind::Message => self.messages.offer_mut(name),
+            OfferKind::Value => self.values.offer_mut(name),
+        });
+        if let Some(offer) = offer {
+            offer.description = Some(description.into());
+        }
+        self
+    }
+
+    /// What has been registered: the actions, the decisions, the message tests and the values, each by name.
     pub fn offers(&self) -> impl Iterator<Item = &Offer> {
-        self.actions.offers().chain(self.decisions.offers()).chain(self.messages.offers())
+        let tests = self.decisions.offers().chain(self.messages.offers());
+        self.actions.offers().chain(tests).chain(self.values.offers())
     }
 
     fn remembering<P, M, F>(&mut self, name: &str, lasts: Lasts, run: F) -> &mut Self
@@ -199,7 +228,7 @@ impl<G: BrainTypes> Registry<G> {
         M: Default + Clone + Send + Sync + 'static,
         F: Fn(&P, &mut M, &mut G::Context<'_>, &mut BrainControl<'_, G>) + Send + Sync + 'static,
     {
-        self.actions.add(name, run, move |parameters: P, run| {
+        let added = self.actions.add(name, run, move |parameters: P, run| {
             Box::new(move |planner, usage| {
                 let room = planner.room::<M>(lasts, usage);
                 Box::new(move |memories, ctx, fsm| {
@@ -209,45 +238,25 @@ impl<G: BrainTypes> Registry<G> {
                 })
             })
         });
+        self.note(added)
+    }
+
+    fn note(&mut self, added: (OfferKind, String)) -> &mut Self {
+        self.latest = Some(added);
         self
-    }
-}
-
-impl<T> Catalog<T> {
-    /// `bind` joins the shared `code` to the parameters of one use.
-    fn add<P: DeserializeOwned, F: Send + Sync + 'static>(
-        &mut self,
-        name: &str,
-        code: F,
-        bind: impl Fn(P, Arc<F>) -> T + Send + Sync + 'static,
-    ) {
-        let (code, offer) = (Arc::new(code), Offer::new::<P>(self.kind, name));
-        let advice = format!("write `{offer}`");
-        let build: Build<T> = Arc::new(move |value, report| {
-            Some(bind(deserialize(value, &advice, report)?, Arc::clone(&code)))
-        });
-        self.entries.insert(name.into(), (offer, build));
-    }
-
-    fn offers(&self) -> impl Iterator<Item = &Offer> {
-        self.entries.values().map(|(offer, _)| offer)
-    }
-}
-
-impl<T> Clone for Catalog<T> {
-    fn clone(&self) -> Self {
-        Self { kind: self.kind, entries: self.entries.clone() }
     }
 }
 
 impl<G: BrainTypes> Clone for Registry<G> {
     fn clone(&self) -> Self {
-        let Self { actions, decisions, messages, codecs } = self;
         Self {
-            actions: actions.clone(),
-            decisions: decisions.clone(),
-            messages: messages.clone(),
-            codecs: codecs.clone(),
+            actions: self.actions.clone(),
+            decisions: self.decisions.clone(),
+            messages: self.messages.clone(),
+            values: self.values.clone(),
+            random: self.random.clone(),
+            codecs: self.codecs.clone(),
+            latest: self.latest.clone(),
         }
     }
 }
@@ -266,6 +275,12 @@ impl<G: BrainTypes> fmt::Debug for Registry<G> {
 
 impl<G: BrainTypes> fmt::Display for Registry<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.offers().try_for_each(|offer| writeln!(f, "{:9}{offer}", offer.kind()))
+        for offer in self.offers() {
+            writeln!(f, "{:9}{offer}", offer.kind())?;
+            for line in offer.description().into_iter().flat_map(str::lines) {
+                writeln!(f, "{:11}{line}", "")?;
+            }
+        }
+        Ok(())
     }
 }

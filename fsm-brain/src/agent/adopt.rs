@@ -1,0 +1,61 @@
+//! Making an agent of a brain, and moving one onto another brain.
+
+use fsm_core::observe::FsmObserver;
+use fsm_core::{FsmError, FsmManager};
+
+use super::{Agent, BrainStates};
+use crate::brain::Brain;
+use crate::key::{BrainKey, BrainTypes};
+use crate::memory::Memories;
+
+/// What [`Brain::adopt`] did to an agent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Adoption {
+    /// It had this brain already.
+    Unchanged,
+    /// It goes on where it was, or stays stopped.
+    Continued,
+    /// Its state is gone, so it was stopped under the old brain and started under the new.
+    Restarted,
+}
+
+impl<G: BrainTypes> Brain<G> {
+    /// A new agent, not yet started.
+    #[must_use]
+    pub fn agent(&self) -> Agent<G> {
+        FsmManager::from_set(BrainStates::new(self))
+    }
+
+    /// Moves an agent onto this brain, from an earlier version of it or from any other.
+    ///
+    /// States are matched by name. Those that stay active or paused keep their time, and run no action. A
+    /// parent or a layer that the agent has lost is exited under the old brain, and one that it has
+    /// gained is entered. An `after` counts from when its state was entered. If none of its
+    /// innermost states is left, the agent stops and starts again. Its observer stays attached.
+    ///
+    /// # Errors
+    ///
+    /// The first error of what the exit and enter actions ask for. The agent moves all the same.
+    pub fn adopt<O: FsmObserver<BrainKey<G>>>(
+        &self,
+        agent: &mut Agent<G, O>,
+        ctx: &mut G::Context<'_>,
+    ) -> Result<Adoption, FsmError<BrainKey<G>>> {
+        if self.is(agent.states().brain()) && self.is(agent.chart().__handle()) {
+            return Ok(Adoption::Unchanged);
+        }
+        // The exit of a paused state needs the cells that an active one is using.
+        let has_paused = agent.paused_states().next().is_some();
+        let resumed = if has_paused { agent.resume(ctx) } else { Ok(()) };
+        if has_paused {
+            BrainStates::move_active_memories(agent, Memories::shelve);
+        }
+        let restarted =
+            agent.__reload(ctx, &self.chart(), |states, depth| states.move_to(self, depth));
+        if has_paused {
+            BrainStates::move_active_memories(agent, Memories::unshelve);
+        }
+        Ok(if resumed.and(restarted)? { Adoption::Restarted } else { Adoption::Continued })
+    }
+}

@@ -1,0 +1,107 @@
+//! The code that the engine runs for a rule with a `choose`, a `do`, or an `after` that waits.
+
+use std::time::Duration;
+
+use fsm_core::__private::{Asking, NotePart, Owner, RuleId, TermsCode, Turn};
+use fsm_core::Hook;
+
+use super::BrainStates;
+use crate::behaviour::{Behaviour, Branch};
+use crate::brain::Brain;
+use crate::key::{BrainControl, BrainKey, BrainTypes};
+
+impl<G: BrainTypes> Brain<G> {
+    fn branch(&self, owner: Owner, rule: RuleId) -> Option<(&Behaviour<G>, &Branch<G>)> {
+        let state = self.behaviour(owner)?;
+        Some((state, state.branch_of(rule)?))
+    }
+
+    /// From 0 to 1, whatever the game answers.
+    fn draw(&self, ctx: &mut G::Context<'_>) -> f32 {
+        let drawn = self.0.random.as_ref().map_or(0.0, |random| random(ctx));
+        if drawn > 0.0 { drawn.min(1.0) } else { 0.0 }
+    }
+}
+
+impl<G: BrainTypes> TermsCode<BrainKey<G>> for BrainStates<G> {
+    fn when(
+        &self,
+        Asking { owner, fsm, mut search }: Asking<'_, '_, BrainKey<G>>,
+        turn: Turn,
+        past: Option<RuleId>,
+        ctx: &G::Context<'_>,
+    ) -> Option<RuleId> {
+        let state = self.brain.behaviour(owner)?;
+        let branches = state.pass(turn)?.when.items().iter();
+        let mut later = branches.filter(|it| past.is_none_or(|past| past.0 < it.rules.start));
+        later.find_map(|branch| branch.taken(self.scene(state, ctx, fsm), &mut search))
+    }
+
+    fn after(
+        &self,
+        Asking { owner, fsm, mut search }: Asking<'_, '_, BrainKey<G>>,
+        rule: RuleId,
+        ctx: &G::Context<'_>,
+    ) -> Option<RuleId> {
+        let (state, branch) = self.brain.branch(owner, rule)?;
+        branch.taken(self.scene(state, ctx, fsm), &mut search)
+    }
+
+    fn draw(
+        &self,
+        Asking { owner, fsm, mut search }: Asking<'_, '_, BrainKey<G>>,
+        rule: RuleId,
+        ctx: &mut G::Context<'_>,
+    ) -> RuleId {
+        let Some((state, branch)) = self.brain.branch(owner, rule) else { return rule };
+        let share = self.brain.draw(ctx);
+        branch.choice_at(share, self.scene(state, ctx, fsm), &mut search).unwrap_or(rule)
+    }
+
+    fn draw_delay(&self, owner: Owner, rule: RuleId, ctx: &mut G::Context<'_>) -> Duration {
+        let times = self.brain.branch(owner, rule).and_then(|(_, branch)| branch.times);
+        let Some([least, most]) = times else { return Duration::MAX };
+        let more = most.saturating_sub(least).as_secs_f64() * f64::from(self.brain.draw(ctx));
+        Duration::try_from_secs_f64(more).map_or(most, |more| least.saturating_add(more).min(most))
+    }
+
+    fn act(
+        &mut self,
+        owner: Owner,
+        rule: RuleId,
+        ctx: &mut G::Context<'_>,
+        fsm: &mut BrainControl<'_, G>,
+    ) {
+        if let Some((_, branch)) = self.brain.branch(owner, rule)
+            && branch.if_false != Some(rule)
+        {
+            branch.actions.for_each(|action| action(&mut self.memories, ctx, fsm));
+        }
+    }
+
+    fn second_turn(
+        &mut self,
+        owner: Owner,
+        hook: Hook,
+        ctx: &mut G::Context<'_>,
+        fsm: &mut BrainControl<'_, G>,
+    ) {
+        let pass = self.brain.behaviour(owner).and_then(|state| state.second.as_ref());
+        if let Some(actions) = pass.and_then(|pass| pass.actions(hook)) {
+            actions.for_each(|action| action(&mut self.memories, ctx, fsm));
+        }
+    }
+
+    fn parts(
+        &self,
+        owner: Owner,
+        rule: RuleId,
+        ctx: &G::Context<'_>,
+        fsm: &BrainControl<'_, G>,
+        note: &mut NotePart<'_>,
+    ) {
+        if let Some((state, branch)) = self.brain.branch(owner, rule) {
+            branch.explain(rule, self.scene(state, ctx, fsm), note);
+        }
+    }
+}

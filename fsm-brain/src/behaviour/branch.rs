@@ -1,0 +1,140 @@
+//! A transition as it is written: a condition, and the rule that each answer takes.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use fsm_core::__private::{NotePart, RuleId, RuleSearch};
+
+use super::{Action, List};
+use crate::formula::{Formula, Scene};
+use crate::key::BrainTypes;
+
+pub(crate) struct Branch<G: BrainTypes> {
+    pub condition: Formula<G>,
+    /// With none, a true answer leads to the choices.
+    pub if_true: Option<RuleId>,
+    pub if_false: Option<RuleId>,
+    pub choices: Box<[Choice<G>]>,
+    /// What an `on` tests before its condition.
+    pub message: Option<Formula<G>>,
+    pub actions: List<Action<G>>,
+    /// The least and the most time of an `after` that draws its own.
+    pub times: Option<[Duration; 2]>,
+    pub rules: Range<u32>,
+}
+
+pub(crate) struct Choice<G: BrainTypes> {
+    pub rule: RuleId,
+    pub weight: f32,
+    pub condition: Formula<G>,
+}
+
+impl<G: BrainTypes> Branch<G> {
+    /// The rule that it would take; of several choices, the first.
+    #[inline(always)]
+    pub fn taken(
+        &self,
+        scene: Scene<'_, '_, '_, G>,
+        search: &mut impl RuleSearch,
+    ) -> Option<RuleId> {
+        let rule = match (self.condition.holds(scene), self.if_true) {
+            (false, _) => self.if_false?,
+            (true, Some(rule)) => rule,
+            (true, None) if self.choices.is_empty() => return None,
+            (true, None) => return self.first_choice(scene, search),
+        };
+        search.takes(rule, true).then_some(rule)
+    }
+
+    /// The same for an `on`.
+    #[inline]
+    pub fn taken_on(
+        &self,
+        scene: Scene<'_, '_, '_, G>,
+        search: &mut impl RuleSearch,
+    ) -> Option<RuleId> {
+        if !self.message.as_ref()?.holds(scene) {
+            return None;
+        }
+        // For `explain`, which tells a false `when` from another message.
+        self.rules.clone().for_each(|rule| _ = search.takes(RuleId(rule), false));
+        self.taken(scene, search)
+    }
+
+    #[inline(always)]
+    fn first_choice(
+        &self,
+        scene: Scene<'_, '_, '_, G>,
+        search: &mut impl RuleSearch,
+    ) -> Option<RuleId> {
+        let mut first = None;
+        for choice in &self.choices {
+            if search.is_idle(choice.rule) {
+                return Some(choice.rule);
+            } else if choice.is_ready(scene, search) {
+                first = first.or(Some(choice.rule));
+            }
+        }
+        first
+    }
+
+    /// The ready choice that lies at `share` of all their weight.
+    pub fn choice_at(
+        &self,
+        share: f32,
+        scene: Scene<'_, '_, '_, G>,
+        search: &mut impl RuleSearch,
+    ) -> Option<RuleId> {
+        let ready = self.choices.iter().filter(|it| it.is_ready(scene, search));
+        let mut left = f64::from(share) * ready.map(|it| f64::from(it.weight)).sum::<f64>();
+        let mut chosen = None;
+        for choice in self.choices.iter().filter(|it| it.is_ready(scene, search)) {
+            (chosen, left) = (Some(choice.rule), left - f64::from(choice.weight));
+            if left < 0.0 {
+                break;
+            }
+        }
+        chosen
+    }
+
+    /// Tells `note` the parts of all that `rule` depends on, unless that is one simple test.
+    pub fn explain(&self, rule: RuleId, scene: Scene<'_, '_, '_, G>, note: &mut NotePart<'_>) {
+        let own = self.choices.iter().find(|it| it.rule == rule).map(|it| &it.condition);
+        let tests = self.message.iter().chain([&self.condition]).chain(own);
+        let tests: Vec<_> = tests.filter(|it| !matches!(it, Formula::Fixed(true))).collect();
+        if !matches!(tests[..], [only] if only.is_simple()) {
+            let mut scene = Some(scene);
+            for test in tests {
+                let holds = test.explain(scene, note);
+                scene = scene.filter(|_| holds == Some(true));
+            }
+        }
+    }
+}
+
+impl<G: BrainTypes> Choice<G> {
+    fn is_ready(&self, scene: Scene<'_, '_, '_, G>, search: &mut impl RuleSearch) -> bool {
+        search.takes(self.rule, self.weight > 0.0 && self.condition.holds(scene))
+    }
+}
+
+impl<G: BrainTypes> List<Branch<G>> {
+    #[inline(always)]
+    pub fn first_taken(
+        &self,
+        scene: Scene<'_, '_, '_, G>,
+        search: &mut impl RuleSearch,
+    ) -> Option<RuleId> {
+        match self {
+            Self::One(only) => only.taken(scene, search),
+            Self::Other(branches) => {
+                for branch in branches {
+                    if let Some(rule) = branch.taken(scene, search) {
+                        return Some(rule);
+                    }
+                }
+                None
+            }
+        }
+    }
+}

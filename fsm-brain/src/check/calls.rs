@@ -1,0 +1,104 @@
+//! A use of a registered name: `"name"`, or `{ name = parameters }`.
+
+use std::fmt::{self, Display};
+
+use super::Checker;
+use super::keys::needs_newer;
+use super::model::Use;
+use crate::expand::{Node, Span};
+use crate::format::FINISH;
+use crate::key::BrainTypes;
+use crate::registry::Catalog;
+
+/// It displays as a label, such as `near(range = 2)`.
+pub(super) struct Call<'a> {
+    pub name: &'a str,
+    pub span: Span<'a>,
+    pub parameters: Option<Node<'a>>,
+    /// Where it is written.
+    pub node: Node<'a>,
+}
+
+impl<'a, G: BrainTypes> Checker<'_, 'a, G> {
+    pub(super) fn call(&mut self, node: &Node<'a>) -> Option<Call<'a>> {
+        let mut entries = node.entries();
+        let (name, span, parameters) = match (node.text(), entries.next(), entries.next()) {
+            (Some(name), ..) => (name, node.span.clone(), None),
+            (_, Some((name, span, parameters)), None) => (name, span, Some(parameters)),
+            _ => {
+                let message =
+                    "expected one name, as `\"name\"` or `{ name = { parameter = value } }`";
+                return self.report.refuse(&node.span, message);
+            }
+        };
+        Some(Call { name, span, parameters, node: node.clone() })
+    }
+
+    /// Looks the name up in `catalog`, and checks the parameters.
+    pub(super) fn build<T>(
+        &mut self,
+        call: &Call<'a>,
+        catalog: &Catalog<T>,
+        built_in: &[&str],
+    ) -> Option<T> {
+        let Call { name, span, parameters, node } = call;
+        if let Some((_, build)) = catalog.entries.get(*name) {
+            let parameters = parameters.clone().unwrap_or_else(|| node.nothing_at(span.clone()));
+            return self.with_setting(|setting, report| build(&parameters, setting, report));
+        } else if let Some(other) = self.registry.offers().find(|offer| offer.name() == *name) {
+            let (wanted, found) = (catalog.kind, other.kind());
+            return self.report.refuse(
+                span,
+                format_args!("there is no {wanted} `{name}`, only the {found} of that name"),
+            );
+        } else if !node.is_modern() && (name.starts_with('$') || *name == "...") {
+            return self.report.refuse(span, needs_newer(&format!("`{name}`")));
+        }
+        let known = catalog.entries.keys().map(String::as_str).chain(built_in.iter().copied());
+        self.report.unknown(span, catalog.kind, name, known);
+        None
+    }
+
+    pub(super) fn actions(&mut self, list: &str, items: &[Node<'a>]) -> Vec<Use<G>> {
+        items.iter().filter_map(|item| self.action(list, item)).collect()
+    }
+
+    fn action(&mut self, list: &str, node: &Node<'a>) -> Option<Use<G>> {
+        let (call, catalog) = (self.call(node)?, &self.registry.actions);
+        if call.name != FINISH || catalog.entries.contains_key(FINISH) {
+            return Some(Use {
+                action: self.build(&call, catalog, &[FINISH])?,
+                label: call.to_string(),
+            });
+        }
+        let mistake = if call.parameters.is_some() {
+            "takes no parameters: write `\"finish\"`"
+        } else if self.is_in_no_state() {
+            "belongs in a state: here, use a transition"
+        } else if list == "exit" {
+            "cannot be in `exit`, where the state is already being left"
+        } else if self.can_finish[self.state] || !self.outline.is_whole {
+            return Some(Use {
+                label: FINISH.into(),
+                action: Box::new(|_, _| Box::new(|_, _, fsm| fsm.finish())),
+            });
+        } else if node.prefix().is_empty() {
+            "has nowhere to go: give this state or a parent `done = \"state\"`"
+        } else {
+            "has nowhere to go: give the state that includes this file `done = \"state\"`"
+        };
+        self.report.refuse(&call.span, format_args!("`{FINISH}` {mistake}"))
+    }
+}
+
+impl Display for Call<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.parameters {
+            None => f.write_str(self.name),
+            Some(table) if table.is_table() => {
+                write!(f, "{}({})", self.name, table.spell_entries())
+            }
+            Some(value) => write!(f, "{}({value})", self.name),
+        }
+    }
+}

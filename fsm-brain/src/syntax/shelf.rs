@@ -1,0 +1,66 @@
+//! The files of one load, each read and parsed at most once.
+
+use std::cell::OnceCell;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use elsa::FrozenMap;
+
+use super::Document;
+use crate::files::{Files, shown};
+use crate::key::fingerprint;
+use crate::problem::Problem;
+
+pub(crate) struct Shelf<'f> {
+    pub files: &'f dyn Files,
+    opened: FrozenMap<PathBuf, Box<Opened>>,
+}
+
+struct Opened {
+    bytes: io::Result<Vec<u8>>,
+    fingerprint: OnceCell<u64>,
+    document: OnceCell<Result<Document, Box<Problem>>>,
+}
+
+/// Why a file gives no document.
+#[derive(Clone, Copy)]
+pub(crate) enum Unread<'a> {
+    Unreadable(&'a io::Error),
+    Malformed(&'a Problem),
+}
+
+impl<'f> Shelf<'f> {
+    pub fn new(files: &'f dyn Files) -> Self {
+        Self { files, opened: FrozenMap::new() }
+    }
+
+    pub fn document(&self, path: &Path) -> Result<&Document, Unread<'_>> {
+        let Opened { bytes, document, .. } = self.open(path);
+        let bytes = bytes.as_ref().map_err(Unread::Unreadable)?;
+        let parsed =
+            document.get_or_init(|| Document::parse(path, &shown(self.files, path), bytes));
+        parsed.as_ref().map_err(|problem| Unread::Malformed(problem))
+    }
+
+    /// Stands for what the file holds, or for why it cannot be read.
+    pub fn fingerprint(&self, path: &Path) -> u64 {
+        let opened = self.open(path);
+        *opened
+            .fingerprint
+            .get_or_init(|| fingerprint(opened.bytes.as_ref().map_err(io::Error::kind)))
+    }
+
+    fn open(&self, path: &Path) -> &Opened {
+        self.opened.get(path).unwrap_or_else(|| {
+            let (fingerprint, document) = Default::default();
+            let opened = Opened { bytes: self.files.read(path), fingerprint, document };
+            self.opened.insert(path.into(), Box::new(opened))
+        })
+    }
+}
+
+impl Unread<'_> {
+    pub fn is_missing(self) -> bool {
+        matches!(self, Self::Unreadable(error) if error.kind() == ErrorKind::NotFound)
+    }
+}
