@@ -38,6 +38,7 @@ const IMPLEMENTATIONS: &[fn() -> Vec<Case>] = &[
     ours::rules::cases,
     ours::stack::cases,
     ours::waiting::cases,
+    ours::roster::cases,
     ours::trees::cases,
     ours::chart_size::cases,
     ours::rollback::cases,

@@ -10,10 +10,11 @@ use crate::{Result, callgrind};
 
 type Section = fn(&mut Targets) -> Result;
 
-pub const SECTIONS: [(&str, Section); 12] = [
+pub const SECTIONS: [(&str, Section); 13] = [
     ("instructions", instructions),
     ("rules", rules),
     ("stack", stack),
+    ("roster", roster),
     ("trees", trees),
     ("chart-size", chart_size),
     ("rollback", rollback),
@@ -63,6 +64,26 @@ fn stack(targets: &mut Targets) -> Result {
             0.0,
         );
     }
+    Ok(())
+}
+
+fn roster(targets: &mut Targets) -> Result {
+    use ours::roster::{ASKED, CONDITIONS, NO_CONDITION};
+
+    let title = format!("Instructions per tick of a brain that asks a comparison {ASKED} times");
+    for costs in instruction_table(&title, &[Setting::Conditions])? {
+        let added = |name| costs.ratio(name, NO_CONDITION) - 1.0;
+        for [(decision, _), (text, written)] in CONDITIONS {
+            targets.at_most(
+                &format!("{written}, times a decision"),
+                added(text) / added(decision),
+                2.0,
+            );
+        }
+    }
+    let title = "Instructions per tick, with a part, choices, random times, cooldowns and visits";
+    instruction_table(title, &[Setting::Roster])?;
+    targets.at_most("allocations, roster", measure::allocations(Setting::Roster), 0.0);
     Ok(())
 }
 
@@ -138,6 +159,12 @@ fn brain_load(_: &mut Targets) -> Result {
     for (name, states) in [("1,000 states", 1_000), ("10,000 states", 10_000)] {
         let (bytes, time) = ours::brain::load_time(states)?;
         println!("  {name:22}{:>11.1} for {} kB", time.as_secs_f64() * 1e3, bytes / 1000);
+    }
+    println!("\nThe same, with a part of three states included many times");
+    for (name, hosts) in
+        [("1,000 states", 250), ("10,000 states", 2_500), ("60,000 states", 15_000)]
+    {
+        println!("  {name:22}{:>11.1}", ours::roster::load_time(hosts)?.as_secs_f64() * 1e3);
     }
     Ok(())
 }

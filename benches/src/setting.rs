@@ -14,6 +14,10 @@ pub enum Setting {
     Stack,
     /// A state that acts once in a while, and waits in between.
     Waiting,
+    /// A brain that asks the same few comparisons on every tick, written in several ways.
+    Conditions,
+    /// A brain with all that version 2 adds to a tick.
+    Roster,
     NestedSteady,
     NestedChurn,
     TimedSteady,

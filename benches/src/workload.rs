@@ -90,6 +90,13 @@ impl Guard {
         self.energy & 15 != 0
     }
 
+    /// Two numbers for conditions. The first is never below zero, nor the second above it.
+    #[inline(always)]
+    pub fn gauges(&self) -> [f32; 2] {
+        let [a, b, ..] = self.rng.to_le_bytes();
+        [a.into(), -f32::from(b)]
+    }
+
     /// The cooldown of `CHASE` in the settings with rules: up to 126 ms.
     #[inline(always)]
     pub fn breather(&self) -> Duration {

@@ -29,31 +29,63 @@ pub fn registry() -> Registry<Enemies> {
     let mut registry = Registry::<Enemies>::new();
     registry
         .action_with("say", |words: &String, turn, _| turn.log(&format!("says \"{words}\"")))
+        .describe("Says these words.")
         .action("mark_player", |turn, _| turn.me.mark = turn.scene.player.x)
+        .describe("Puts its mark where the player is.")
         .action("mark_noise", |turn, fsm| {
             if let Some(&Event::Noise { x }) = fsm.message() {
                 turn.me.mark = x;
             }
         })
+        .describe("Puts its mark at the noise that it has just heard.")
         .action_with("approach", |pace: &Pace, turn, fsm| {
             turn.me.walk_to(turn.me.mark, pace.speed * fsm.dt_secs());
         })
+        .describe("Walks to its mark, in metres a second.")
         .action_with("retreat", |pace: &Pace, turn, fsm| {
             turn.me.x += (pace.speed * fsm.dt_secs()).copysign(turn.me.x - turn.me.mark);
         })
+        .describe("Walks away from its mark, in metres a second.")
         .action_with_memory("patrol", Patrol::run)
+        .describe("Walks from each place of the route to the next.")
         .action_with_memory("strike", Strike::run)
+        .describe("Strikes whenever the player is in reach and the cooldown is over.")
+        .action_with("blow", |&damage: &u32, turn, _| turn.attack("strikes", REACH, damage))
+        .describe("Strikes once for this much, if the player is in reach.")
+        .action_with("shoot", |shot: &Shot, turn, _| turn.attack("shoots", f32::MAX, shot.damage))
+        .describe("Shoots once, if the player is in view.")
+        .action_with("take_damage", |&damage: &u16, turn, _| {
+            turn.me.health = turn.me.health.saturating_sub(damage);
+        })
+        .describe("Loses this much health.")
         .action_with_visit_memory("search", Search::run)
+        .describe("Walks to and fro around its mark.")
+        .decision("player_in_view", |turn| !turn.scene.player.is_hidden)
+        .describe("The player is not hiding.")
         .decision_with("sees_player", |&range: &f32, turn| turn.sees_player(range))
-        .decision_with("health_below", |&limit: &u32, turn| turn.me.health < limit)
+        .describe("The player is in view, within so many metres.")
+        .decision_with("health_below", |&limit: &u32, turn| u32::from(turn.me.health) < limit)
+        .describe("Its health is less than this.")
         .message("noise", |event| matches!(event, Event::Noise { .. }))
-        .message("hit", |event| matches!(event, Event::Hit));
+        .describe("Something has made a noise.")
+        .message("hit", |event| matches!(event, Event::Hit))
+        .describe("The player has hit it, which costs 1 health.")
+        .value("health", |turn| turn.me.health.into())
+        .describe("From 30 down to 0.")
+        .value("distance", |turn| (turn.scene.player.x - turn.me.x).abs())
+        .describe("Metres to the player, in view or not.")
+        .random(|turn| turn.scene.rng.f32());
     registry
 }
 
 #[derive(Deserialize)]
 struct Pace {
     speed: f32,
+}
+
+#[derive(Deserialize)]
+struct Shot {
+    damage: u32,
 }
 
 #[derive(Deserialize)]
@@ -83,8 +115,7 @@ impl Strike {
     fn run(&self, ready_at: &mut Duration, turn: &mut Turn, _: &mut Control) {
         if turn.scene.time >= *ready_at && turn.sees_player(REACH) {
             *ready_at = turn.scene.time.saturating_add(self.cooldown);
-            turn.scene.player.wounds = turn.scene.player.wounds.saturating_add(self.damage);
-            turn.log(&format!("strikes for {}", self.damage));
+            turn.attack("strikes", REACH, self.damage);
         }
     }
 }
@@ -106,6 +137,13 @@ impl Search {
 impl Turn<'_> {
     pub fn sees_player(&self, range: f32) -> bool {
         !self.scene.player.is_hidden && (self.scene.player.x - self.me.x).abs() <= range
+    }
+
+    fn attack(&mut self, verb: &str, range: f32, damage: u32) {
+        if self.sees_player(range) {
+            self.scene.player.wounds = self.scene.player.wounds.saturating_add(damage);
+            self.log(&format!("{verb} for {damage}"));
+        }
     }
 
     pub fn log(&mut self, what: &str) {

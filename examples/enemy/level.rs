@@ -22,7 +22,7 @@ pub enum Event {
 pub struct Body {
     pub name: String,
     pub x: f32,
-    pub health: u32,
+    pub health: u16,
     /// The place that it is interested in.
     pub mark: f32,
 }
@@ -34,11 +34,11 @@ pub struct Player {
     pub wounds: u32,
 }
 
-#[derive(Default)]
 pub struct Scene {
     pub time: Duration,
     pub player: Player,
     pub log: Vec<String>,
+    pub rng: fastrand::Rng,
 }
 
 pub struct Level {
@@ -62,7 +62,9 @@ impl Level {
             let name = format!("{} {number}", brain.name());
             (brain.agent(), Body { name, x, health: 30, mark: x })
         });
-        let mut level = Self { scene: Scene::default(), enemies, ticks: 0 };
+        let (time, player, log) = Default::default();
+        let scene = Scene { time, player, log, rng: fastrand::Rng::with_seed(1) };
+        let mut level = Self { scene, enemies, ticks: 0 };
         level.each_enemy(Agent::start)?;
         Ok(level)
     }

@@ -2,9 +2,10 @@
 //!
 //! ```sh
 //! cargo run --example enemy -- examples/assets/guard.toml
-//! cargo run --example enemy -- examples/assets/rat.toml            # the same actions
-//! cargo run --example enemy -- examples/assets/guard.toml --watch  # edit it meanwhile
-//! cargo run --example enemy -- --list                              # what a file can use
+//! cargo run --example enemy -- examples/assets/boss.toml --watch  # edit it, or a part, meanwhile
+//! cargo run --example enemy -- --list                             # what a file can use
+//! cargo run --example enemy -- --schema                           # the same, for an editor
+//! cargo run --example enemy -- --check examples/assets            # every mistake and warning
 //! ```
 
 mod actions;
@@ -16,7 +17,7 @@ use std::error::Error;
 use std::io::{Write, stdout};
 use std::process::ExitCode;
 
-use fsm_brain::{Library, Reload};
+use fsm_brain::{Folder, Library, Reload};
 
 use self::actions::{Enemies, registry};
 use self::level::{Level, ROUND, TICK};
@@ -29,9 +30,13 @@ fn main() -> ExitCode {
     let result = match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         [] => run(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/assets/guard.toml"), out),
         ["--list"] => write!(out, "{}", registry()).map_err(Into::into),
+        ["--schema"] => writeln!(out, "{}", registry().schema()).map_err(Into::into),
+        ["--check", folder] => {
+            return registry().check(&Folder::new(folder).with_subfolders()).print();
+        }
         [file, "--watch"] | ["--watch", file] => watch(file, out),
         [file] if !file.starts_with('-') => run(file, out),
-        _ => Err("usage: enemy FILE [--watch], or enemy --list".into()),
+        _ => Err("usage: enemy FILE [--watch] | --list | --schema | --check FOLDER".into()),
     };
     if let Err(error) = result {
         eprintln!("{error}");
@@ -54,7 +59,10 @@ fn run(file: &str, out: &mut impl Write) -> Result {
 fn watch(file: &str, out: &mut impl Write) -> Result {
     let (mut library, mut level) = open(file)?;
     library.watch()?;
-    writeln!(out, "watching {file}: save it to change the enemies, and press Ctrl-C to end")?;
+    writeln!(
+        out,
+        "watching {file}: save it, a base or a part to change the enemies, and press Ctrl-C to end"
+    )?;
     loop {
         for outcome in library.poll() {
             writeln!(out, "{outcome}")?;

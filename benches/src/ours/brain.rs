@@ -18,13 +18,17 @@ pub fn cases() -> Vec<Case> {
 /// The size of a file with so many states, and the fastest of several loads of it.
 pub fn load_time(states: usize) -> Result<(usize, Duration), LoadError> {
     let (registry, text) = (registry::<STEADY>(), ring(states, None));
+    Ok((text.len(), fastest(|| Brain::parse(&registry, "ring.toml", &text))?))
+}
+
+pub fn fastest(load: impl Fn() -> Result<Brain<Guard>, LoadError>) -> Result<Duration, LoadError> {
     let mut best = Duration::MAX;
     for _ in 0..20 {
         let start = Instant::now();
-        let _brain = Brain::parse(&registry, "ring.toml", &text)?;
+        let _brain = load()?;
         best = best.min(start.elapsed());
     }
-    Ok((text.len(), best))
+    Ok(best)
 }
 
 /// The guard with a declared timer in each state.
@@ -38,7 +42,7 @@ impl BrainTypes for Guard {
     type Message = ();
 }
 
-fn registry<const MASK: u32>() -> Registry<Guard> {
+pub fn registry<const MASK: u32>() -> Registry<Guard> {
     let mut registry = Registry::<Guard>::new();
     registry
         .action_with("enter", |&state, guard, _| guard.enter(state))

@@ -6,6 +6,7 @@ pub mod chart_size;
 pub mod dispatcher;
 pub mod explorer;
 pub mod rollback;
+pub mod roster;
 pub mod rules;
 pub mod stack;
 pub mod state_struct;

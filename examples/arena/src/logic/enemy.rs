@@ -36,11 +36,18 @@ pub struct Bolt {
 }
 
 /// What enemies know of the world, and what they do to it.
-#[derive(Default)]
 pub struct Field {
     pub hero_position: Vec2,
     pub bolts: Vec<Bolt>,
     pub wounds_hero: bool,
+    pub rng: fastrand::Rng,
+}
+
+impl Default for Field {
+    fn default() -> Self {
+        let rng = fastrand::Rng::with_seed(1);
+        Self { hero_position: Vec2::ZERO, bolts: Vec::new(), wounds_hero: false, rng }
+    }
 }
 
 /// The context of a brain.
@@ -91,6 +98,8 @@ pub fn registry() -> Registry<Enemy> {
             turn.field.wounds_hero |= to_hero(turn).length() <= reach;
         })
         .decision_with("hero_within", |&range: &f32, turn| to_hero(turn).length() <= range)
+        .value("distance", |turn| to_hero(turn).length())
+        .random(|turn| turn.field.rng.f32())
         .message("struck", |Struck| true);
     registry
 }

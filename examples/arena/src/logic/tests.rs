@@ -270,3 +270,10 @@ fn the_inspector_describes_the_selected_agent() {
     game.select_at(game.world.enemies[0].puppet.body.position);
     assert_eq!(game.inspect(), inspection);
 }
+
+#[test]
+fn the_brains_have_no_warning() {
+    let findings =
+        super::enemy::registry().check(&fsm_brain::Folder::new(own_brains()).with_subfolders());
+    assert_eq!(findings.to_string(), "3 brains loaded, 0 mistakes, 0 warnings");
+}

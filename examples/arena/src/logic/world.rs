@@ -129,7 +129,7 @@ impl World {
     }
 
     fn move_bolts(&mut self, dt: Duration) {
-        let Field { hero_position, bolts, wounds_hero } = &mut self.field;
+        let Field { hero_position, bolts, wounds_hero, .. } = &mut self.field;
         bolts.retain_mut(|bolt| {
             bolt.position += bolt.velocity * dt.as_secs_f32();
             let hits = bolt.position.distance(*hero_position) <= BODY_RADIUS;
