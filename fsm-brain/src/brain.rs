@@ -53,8 +53,8 @@ pub(crate) struct Loaded<G: BrainTypes> {
     pub behaviours: Box<[Behaviour<G>]>,
     /// Whether `[anywhere]` has actions, which makes it the global state.
     pub has_global: bool,
-    /// Whether the root has a `when`, which every tick asks.
-    pub decides_anywhere: bool,
+    /// Whether it has those, or a `when`.
+    pub has_root_turn: bool,
     pub keys: Box<[BrainKey<G>]>,
     pub state_by_fingerprint: HashMap<u64, StateId>,
     /// For each rule: its time, if it is an `after` that has a fixed one.
@@ -113,7 +113,7 @@ impl<G: BrainTypes> Loaded<G> {
             chart: chart(names.to_vec()),
             behaviours: Box::default(),
             has_global: false,
-            decides_anywhere: false,
+            has_root_turn: false,
             state_by_fingerprint: keys
                 .iter()
                 .filter_map(|it| Some((it.fingerprint, it.hint.state()?)))

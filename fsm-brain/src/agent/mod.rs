@@ -15,7 +15,7 @@ use crate::behaviour::Behaviour;
 use crate::brain::Brain;
 use crate::formula::Scene;
 use crate::key::{BrainControl, BrainKey, BrainTypes};
-use crate::memory::{Layout, Memories};
+use crate::memory::{Layout, Memories, Visits};
 
 /// One enemy that runs a brain, from [`Brain::agent`]. It is an ordinary [`FsmManager`].
 ///
@@ -40,14 +40,15 @@ impl<G: BrainTypes> BrainStates<G> {
         &self.brain
     }
 
-    #[inline(always)]
     fn scene<'a, 'c, 'm>(
-        &'a self,
-        state: &'a Behaviour<G>,
+        &self,
+        state: &Behaviour<G>,
         ctx: &'a G::Context<'c>,
         fsm: &'a BrainControl<'m, G>,
     ) -> Scene<'a, 'c, 'm, G> {
-        Scene { ctx, fsm, memories: &self.memories, visits: &state.visits }
+        let counted = state.visits.and_then(|room| self.memories.peek::<Visits>(room));
+        // A visit that began before a reload brought the count is the first.
+        Scene { ctx, fsm, visits: counted.map_or(1, |it| it.0.max(1)) }
     }
 
     /// Calls `shift` with each active state, and the depth of its visit.
@@ -101,6 +102,11 @@ impl<G: BrainTypes> FsmStateSet for BrainStates<G> {
     }
 
     #[inline(always)]
+    fn __has_root_turn(&self) -> bool {
+        self.brain.0.has_root_turn
+    }
+
+    #[inline(always)]
     fn __call<H: HookType>(
         &mut self,
         owner: Owner,
@@ -150,11 +156,8 @@ impl<G: BrainTypes> FsmStateSet for BrainStates<G> {
         fsm: &BrainControl<'_, G>,
         search: &mut impl RuleSearch,
     ) -> Option<RuleId> {
-        if owner == Owner::Root && !self.brain.0.decides_anywhere {
-            return None;
-        }
-        let state = self.brain.behaviour(owner)?;
-        state.first.when.first_taken(self.scene(state, ctx, fsm), search)
+        // A brain that reads `visits` in a `when` does not come here.
+        self.brain.behaviour(owner)?.first.when.first_taken(Scene { ctx, fsm, visits: 1 }, search)
     }
 
     fn __terms(&self) -> Option<&dyn TermsCode<BrainKey<G>>> {

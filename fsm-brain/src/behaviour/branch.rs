@@ -30,20 +30,30 @@ pub(crate) struct Choice<G: BrainTypes> {
 }
 
 impl<G: BrainTypes> Branch<G> {
-    /// The rule that it would take; of several choices, the first.
+    /// The rule that it would take, if it has no choices.
     #[inline(always)]
+    fn plainly_taken(
+        &self,
+        scene: Scene<'_, '_, '_, G>,
+        search: &mut impl RuleSearch,
+    ) -> Option<RuleId> {
+        let rule = if self.condition.holds(scene) { self.if_true } else { self.if_false }?;
+        search.takes(rule, true).then_some(rule)
+    }
+
+    /// The same for any; of several choices, the first.
     pub fn taken(
         &self,
         scene: Scene<'_, '_, '_, G>,
         search: &mut impl RuleSearch,
     ) -> Option<RuleId> {
-        let rule = match (self.condition.holds(scene), self.if_true) {
-            (false, _) => self.if_false?,
-            (true, Some(rule)) => rule,
-            (true, None) if self.choices.is_empty() => return None,
-            (true, None) => return self.first_choice(scene, search),
-        };
-        search.takes(rule, true).then_some(rule)
+        if self.choices.is_empty() {
+            self.plainly_taken(scene, search)
+        } else if self.condition.holds(scene) {
+            self.first_choice(scene, search)
+        } else {
+            self.if_false.filter(|&rule| search.takes(rule, true))
+        }
     }
 
     /// The same for an `on`.
@@ -61,7 +71,6 @@ impl<G: BrainTypes> Branch<G> {
         self.taken(scene, search)
     }
 
-    #[inline(always)]
     fn first_choice(
         &self,
         scene: Scene<'_, '_, '_, G>,
@@ -119,6 +128,7 @@ impl<G: BrainTypes> Choice<G> {
 }
 
 impl<G: BrainTypes> List<Branch<G>> {
+    /// For `when` rules that have no terms.
     #[inline(always)]
     pub fn first_taken(
         &self,
@@ -126,10 +136,10 @@ impl<G: BrainTypes> List<Branch<G>> {
         search: &mut impl RuleSearch,
     ) -> Option<RuleId> {
         match self {
-            Self::One(only) => only.taken(scene, search),
+            Self::One(only) => only.plainly_taken(scene, search),
             Self::Other(branches) => {
                 for branch in branches {
-                    if let Some(rule) = branch.taken(scene, search) {
+                    if let Some(rule) = branch.plainly_taken(scene, search) {
                         return Some(rule);
                     }
                 }

@@ -67,14 +67,20 @@ pub(crate) fn compile<G: BrainTypes>(
     let Compiler { planner, rules: Rules { data, terms, delays, .. }, .. } = compiler;
     let cooling = owners().zip(&cooldowns).filter_map(|(owner, time)| time.and(owner.state()));
     let cooling = cooling.map(|state| CooldownData { state, label: "".into() }).collect();
-    let has_second_turns = behaviours.iter().any(|it| it.second.is_some());
+    let is_elaborate = |state: &Behaviour<G>| {
+        let whens = state.first.when.items();
+        let has_terms =
+            whens.iter().flat_map(|it| it.rules.clone()).any(|rule| terms[rule as usize].is_some());
+        has_terms || state.second.is_some() || (state.visits.is_some() && !whens.is_empty())
+    };
+    let terms_in_passes = behaviours.iter().any(is_elaborate);
     let chart = |names| {
-        ChartData::build(nodes, names, data, cooling, time).with_terms(terms, has_second_turns)
+        ChartData::build(nodes, names, data, cooling, time).with_terms(terms, terms_in_passes)
     };
     names[0] = name;
     Loaded {
         has_global: behaviours[0].has_actions(),
-        decides_anywhere: !behaviours[0].first.when.items().is_empty(),
+        has_root_turn: behaviours[0].has_actions() || !behaviours[0].first.when.items().is_empty(),
         behaviours: behaviours.into(),
         delays: delays.into(),
         cooldowns,

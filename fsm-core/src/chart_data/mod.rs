@@ -91,7 +91,8 @@ pub(crate) struct Uses {
     /// A rule may hold and yet not match: there is a cooldown, or a pop.
     pub(crate) hindrances: bool,
     pub(crate) terms: bool,
-    pub(crate) second_turns: bool,
+    /// A pass may meet a second turn, or a `when` that only the code for terms can try.
+    pub(crate) terms_in_passes: bool,
 }
 
 impl Uses {
@@ -106,7 +107,7 @@ impl Uses {
             closed: false,
             hindrances: false,
             terms: false,
-            second_turns: false,
+            terms_in_passes: false,
         };
         while let [node, rest @ ..] = nodes {
             uses.history_cells += node.history_cell.is_some() as usize;
@@ -176,11 +177,11 @@ impl ChartData {
         }
     }
 
-    /// Gives each rule its terms, and says whether any state takes a second turn.
+    /// Gives each rule its terms, and says whether a pass has to ask the code for them.
     #[must_use]
-    pub fn with_terms(mut self, terms: Vec<Option<Terms>>, second_turns: bool) -> Self {
+    pub fn with_terms(mut self, terms: Vec<Option<Terms>>, terms_in_passes: bool) -> Self {
         debug_assert_eq!(terms.len(), self.rules.len());
-        self.uses = Uses { terms: terms.iter().any(Option::is_some), second_turns, ..self.uses };
+        self.uses = Uses { terms: terms.iter().any(Option::is_some), terms_in_passes, ..self.uses };
         Self { terms: terms.into(), ..self }
     }
 

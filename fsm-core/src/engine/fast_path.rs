@@ -29,11 +29,11 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
         let (Self { run, states, observer }, mut waiting) = (self, None);
         let fsm = &mut FsmControl::new(run, &mut waiting, dt, None);
         let call = Call { fsm, states, observer, ctx, steps: 0, is_eventful: false };
-        let has_one_turn_each = !(S::__HAS_TERMS && call.chart().uses().second_turns);
+        let is_plain = !call.has_terms_in_passes();
         // Each arm is compiled knowing whether the machine has plans.
         let result = match &mut call.fsm.run.schedule {
-            None if has_one_turn_each => call.fast_update::<H>(known, false),
-            Some(schedule) if has_one_turn_each && schedule.clock.sleeps_through(elapsed) => {
+            None if is_plain => call.fast_update::<H>(known, false),
+            Some(schedule) if is_plain && schedule.clock.sleeps_through(elapsed) => {
                 schedule.clock.advance(elapsed);
                 call.fast_update::<H>(known, true)
             }
@@ -57,9 +57,11 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, 'c,
         let Some(mut state) = known.or(self.run().first_active()) else { return Ok(()) };
         self.report_tick::<H>();
 
-        let origin = self.take_turn::<H>(Owner::Root);
-        if self.fsm.requests.any() {
-            return self.hand_over(move |call| call.after_global_turn::<H>(origin));
+        if self.states.__has_root_turn() {
+            let origin = self.take_turn::<H>(Owner::Root);
+            if self.fsm.requests.any() {
+                return self.hand_over(move |call| call.after_global_turn::<H>(origin));
+            }
         }
         // Until somebody asks for something, no state is new.
         let mut slot = Slot::FIRST;
@@ -124,20 +126,6 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, 'c,
             #[inline(always)]
             |call| out_of_line(call, work),
         )
-    }
-
-    /// The same, for work that goes on with the turn of `owner`, and adds to its requests.
-    pub(super) fn rarely_in_turn<T>(
-        &mut self,
-        owner: Owner,
-        work: impl FnOnce(&mut Call<'_, '_, 'c, E, S, O>) -> T,
-    ) -> T {
-        let output;
-        (output, self.fsm.requests) = self.rarely(move |call| {
-            call.fsm.owner = owner;
-            (work(call), call.fsm.requests)
-        });
-        output
     }
 }
 

@@ -41,19 +41,15 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         rule
     }
 
-    /// Takes a `when` that has matched, and those that match after it, until something is requested.
-    pub(super) fn take_when_rules(
-        &mut self,
-        owner: Owner,
-        turn: Turn,
-        mut matched: Option<RuleId>,
-    ) -> Origin {
-        while let Some(rule) = matched {
-            let rule = self.take_rule(owner, RuleKind::When, rule);
+    /// Takes each `when` of one turn that matches, until something is requested.
+    pub(super) fn take_when_rules(&mut self, owner: Owner, turn: Turn) -> Origin {
+        let mut past = None;
+        while let Some(matched) = self.later_when_rule(owner, turn, past) {
+            let rule = self.take_rule(owner, RuleKind::When, matched);
             if self.fsm.has_requested() {
                 return Origin { owner, via: Via::Rule(rule) };
             }
-            matched = self.later_when_rule(owner, turn, Some(rule));
+            past = Some(rule);
         }
         Origin::hook(owner, self.chart().clock())
     }
@@ -68,8 +64,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         code.second_turn(owner, pass, self.ctx, self.fsm);
         let mut origin = Origin::hook(owner, pass);
         if pass == self.chart().clock() && !self.fsm.has_requested() {
-            let matched = self.later_when_rule(owner, Turn::Second, None);
-            origin = self.take_when_rules(owner, Turn::Second, matched);
+            origin = self.take_when_rules(owner, Turn::Second);
         }
         if self.fsm.requests.any() {
             self.serve(origin);

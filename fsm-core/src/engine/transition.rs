@@ -107,7 +107,12 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         if self.chart().uses().timers
             && let Owner::State(state) = owner
         {
-            self.set_declared_timers(state);
+            // Inlined, the ways in which terms set a timer would crowd the registers of every update.
+            if S::__HAS_TERMS {
+                self.rarely(move |call| call.set_declared_timers(state));
+            } else {
+                self.set_declared_timers(state);
+            }
         }
         self.hook::<hook_type::Enter>(owner);
         if self.fsm.requests.any() {

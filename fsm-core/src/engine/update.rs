@@ -43,7 +43,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             return;
         }
         self.fsm.requests = HookRequests::NONE;
-        let origin = self.take_turn::<H>(Owner::Root);
+        let origin = self.take_first_turn::<H>(Owner::Root);
         self.after_global_turn::<H>(origin);
     }
 
@@ -60,11 +60,11 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     pub(super) fn pass_from<H: HookType>(&mut self, mut slot: Slot) {
         while slot.index() < self.run().visits.as_ref().len() && !self.has_given_up() {
             if let Some(state) = self.run().old_state_in(slot) {
-                let origin = self.take_turn::<H>(state.owner());
+                let origin = self.take_first_turn::<H>(state.owner());
                 if self.fsm.requests.any() {
                     self.serve(origin);
                 }
-                if S::__HAS_TERMS && self.chart().uses().second_turns {
+                if S::__HAS_TERMS && self.has_terms_in_passes() {
                     self.take_second_turn(state, H::HOOK);
                 }
             }
@@ -91,6 +91,29 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Runs one owner's hook, and then its `when` rules. Returns who made any request.
     pub(super) fn take_turn<H: HookType>(&mut self, owner: Owner) -> Origin {
+        if self.begin_turn::<H>(owner)
+            && let Some(rule) = self.when_rule(owner)
+        {
+            let request = self.run().rule_request(owner, RuleKind::When, rule);
+            self.fsm.requests.set_last(request);
+            return Origin { owner, via: Via::Rule(rule) };
+        }
+        Origin::hook(owner, H::HOOK)
+    }
+
+    /// The same, where its rules may have terms.
+    fn take_first_turn<H: HookType>(&mut self, owner: Owner) -> Origin {
+        if !(S::__HAS_TERMS && self.has_terms_in_passes()) {
+            self.take_turn::<H>(owner)
+        } else if self.begin_turn::<H>(owner) {
+            self.take_when_rules(owner, Turn::First)
+        } else {
+            Origin::hook(owner, H::HOOK)
+        }
+    }
+
+    /// Runs the hook, and says whether the `when` rules are to be tried.
+    fn begin_turn<H: HookType>(&mut self, owner: Owner) -> bool {
         let has_hook = owner != Owner::Root || self.has_global();
         debug_assert!(has_hook || !self.fsm.requests.any());
         if has_hook {
@@ -98,25 +121,16 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         } else {
             self.fsm.begin(owner, H::HOOK);
         }
-        if (!has_hook || self.fsm.requests.last().is_none())
-            && self.is_clock::<H>()
-            && let Some(rule) = self.when_rule(owner)
-        {
-            if S::__HAS_TERMS && self.chart().terms(rule).is_some() {
-                return self.rarely_in_turn(owner, |call| {
-                    call.take_when_rules(owner, Turn::First, Some(rule))
-                });
-            }
-            let request = self.run().rule_request(owner, RuleKind::When, rule);
-            self.fsm.requests.set_last(request);
-            return Origin { owner, via: Via::Rule(rule) };
-        }
-        Origin::hook(owner, H::HOOK)
+        (!has_hook || self.fsm.requests.last().is_none()) && self.is_clock::<H>()
     }
 }
 
 #[inlined]
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+    pub(super) fn has_terms_in_passes(&self) -> bool {
+        S::__HAS_TERMS && self.chart().uses().terms_in_passes
+    }
+
     fn is_clock<H: HookType>(&self) -> bool {
         H::HOOK == self.chart().clock()
     }

@@ -152,10 +152,14 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
         let turn_of = |rule| self.chart.terms(rule).map_or(Turn::First, |terms| terms.turn);
         let rules = self.chart.declared(owner, self.kind).map(|(rule, _)| rule);
         let rules: Vec<_> = rules.filter(|&rule| turn_of(rule) == turn).collect();
-        self.try_rules(owner, &rules, |states, mut asking, ctx| match (asking.fsm.message, turn) {
-            (Some(message), _) => states.__on(owner, message, ctx, asking.fsm, &mut asking.search),
-            (None, Turn::First) => states.__when(owner, ctx, asking.fsm, &mut asking.search),
-            (None, Turn::Second) => states.__terms()?.when(asking, turn, None, ctx),
+        self.try_rules(owner, &rules, |states, mut asking, ctx| {
+            match (asking.fsm.message, states.__terms()) {
+                (Some(message), _) => {
+                    states.__on(owner, message, ctx, asking.fsm, &mut asking.search)
+                }
+                (None, Some(code)) => code.when(asking, turn, None, ctx),
+                (None, None) => states.__when(owner, ctx, asking.fsm, &mut asking.search),
+            }
         })
     }
 

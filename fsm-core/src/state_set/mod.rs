@@ -69,6 +69,13 @@ pub trait FsmStateSet {
     #[doc(hidden)]
     fn __has(&self, owner: Owner) -> bool;
 
+    /// False only if the root has neither a state nor a `when` rule.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __has_root_turn(&self) -> bool {
+        true
+    }
+
     /// Runs one hook of the state of `owner`, or of `()` if it has none.
     #[doc(hidden)]
     fn __call<H: HookType>(
@@ -106,7 +113,7 @@ pub trait FsmStateSet {
         Self::Key::__on(owner, message, ctx, fsm, search)
     }
 
-    /// The same for the `when` rules of its first turn.
+    /// The same for its `when` rules, where no pass has terms.
     #[doc(hidden)]
     #[inline(always)]
     fn __when(

@@ -1,0 +1,186 @@
+//! A condition with every name resolved: what a tick evaluates, a diagram labels and `explain` takes apart.
+
+mod gauge;
+mod number;
+
+use std::fmt::{self, Display};
+
+use fsm_core::__private::NotePart;
+
+pub(crate) use self::gauge::Gauge;
+use self::gauge::compare;
+pub(crate) use self::number::Number;
+use crate::key::{BrainControl, BrainKey, BrainTypes};
+use crate::syntax::condition::Comparison;
+
+/// A decision with its parameters.
+pub(crate) type Test<G> = Box<dyn Fn(&<G as BrainTypes>::Context<'_>) -> bool + Send + Sync>;
+pub(crate) type MessageTest<G> = Box<dyn Fn(&<G as BrainTypes>::Message) -> bool + Send + Sync>;
+
+/// It displays as a label for a diagram.
+// With a tag of its own, a tick knows a test by one comparison.
+#[repr(u8)]
+pub(crate) enum Formula<G: BrainTypes> {
+    /// A decision, or a comparison that reads only the context. `sides` are that comparison's.
+    Test {
+        test: Test<G>,
+        label: String,
+        sides: Vec<Number<G>>,
+    },
+    Message {
+        test: MessageTest<G>,
+        label: String,
+    },
+    In {
+        state: BrainKey<G>,
+        label: String,
+    },
+    Fixed(bool),
+    Compare(Comparison, Box<[Number<G>; 2]>),
+    Not(Box<Self>),
+    All(Vec<Self>),
+    Any(Vec<Self>),
+}
+
+/// All that a condition can read.
+pub(crate) struct Scene<'a, 'c, 'm, G: BrainTypes> {
+    pub ctx: &'a G::Context<'c>,
+    pub fsm: &'a BrainControl<'m, G>,
+    /// How often the rule's state has been entered.
+    pub visits: u32,
+}
+
+impl<G: BrainTypes> Formula<G> {
+    pub fn comparing(comparison: Comparison, left: Number<G>, right: Number<G>) -> Self {
+        let Some(test) = left.compared(comparison, &right) else {
+            return Self::Compare(comparison, Box::new([left, right]));
+        };
+        Self::Test {
+            test,
+            label: format!("{left} {} {right}", comparison.sign()),
+            sides: vec![left, right],
+        }
+    }
+
+    pub fn negated(self) -> Self {
+        match self {
+            Self::Not(inner) => *inner,
+            other => Self::Not(Box::new(other)),
+        }
+    }
+
+    pub fn negated_label(&self) -> String {
+        match self {
+            Self::Not(inner) => inner.to_string(),
+            other => format!("not {}", other.nested()),
+        }
+    }
+
+    #[inline(always)]
+    pub fn holds(&self, scene: Scene<'_, '_, '_, G>) -> bool {
+        match self {
+            Self::Test { test, .. } => test(scene.ctx),
+            _ => self.walk(scene.ctx, scene.fsm, scene.visits),
+        }
+    }
+
+    /// A decision may rely on those before it, so it is asked only if they leave the answer open.
+    // It takes the scene apart, so that a tick which does not come here need not store it.
+    #[inline(never)]
+    fn walk(&self, ctx: &G::Context<'_>, fsm: &BrainControl<'_, G>, visits: u32) -> bool {
+        let scene = Scene { ctx, fsm, visits };
+        match self {
+            Self::Test { test, .. } => test(ctx),
+            Self::Message { test, .. } => fsm.message().is_some_and(test),
+            Self::In { state, .. } => fsm.is_in(*state),
+            Self::Fixed(holds) => *holds,
+            Self::Compare(comparison, sides) => {
+                compare(*comparison, sides[0].value(&scene), sides[1].value(&scene))
+            }
+            Self::Not(inner) => !inner.holds(scene),
+            Self::All(parts) => parts.iter().all(|part| part.holds(scene)),
+            Self::Any(parts) => parts.iter().any(|part| part.holds(scene)),
+        }
+    }
+
+    /// Whether its label and its answer say all there is to say.
+    pub fn is_simple(&self) -> bool {
+        match self {
+            Self::Test { sides, .. } => sides.is_empty(),
+            _ => matches!(self, Self::Message { .. } | Self::In { .. } | Self::Fixed(_)),
+        }
+    }
+
+    /// As [`holds`](Self::holds), telling `note` of each part. Without a scene none is asked.
+    pub fn explain(
+        &self,
+        mut scene: Option<Scene<'_, '_, '_, G>>,
+        note: &mut NotePart<'_>,
+    ) -> Option<bool> {
+        let sides = match self {
+            Self::Not(inner) => return inner.explain(scene, note).map(|holds| !holds),
+            Self::All(parts) | Self::Any(parts) => {
+                let (settles, mut holds) = (Some(matches!(self, Self::Any(_))), None);
+                for part in parts {
+                    holds = part.explain(scene, note).or(holds);
+                    scene = scene.filter(|_| holds != settles);
+                }
+                return holds;
+            }
+            Self::Test { sides, .. } => &sides[..],
+            Self::Compare(_, sides) => &sides[..],
+            _ => &[],
+        };
+        let (holds, mut values) = (scene.map(|scene| self.holds(scene)), Vec::new());
+        if let Some(scene) = &scene {
+            for side in sides {
+                side.list_values(scene, &mut values);
+            }
+        }
+        note(&self.to_string(), holds, &values);
+        holds
+    }
+
+    /// Those of its parts of which any one makes it hold.
+    pub fn alternatives(&self) -> Vec<&Self> {
+        match self {
+            Self::Any(parts) => parts.iter().flat_map(Self::alternatives).collect(),
+            _ => vec![self],
+        }
+    }
+
+    fn nested(&self) -> String {
+        if matches!(self, Self::All(_) | Self::Any(_)) {
+            format!("({self})")
+        } else {
+            self.to_string()
+        }
+    }
+}
+
+impl<G: BrainTypes> Clone for Scene<'_, '_, '_, G> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<G: BrainTypes> Copy for Scene<'_, '_, '_, G> {}
+
+impl<G: BrainTypes> Display for Formula<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let join =
+            |parts: &[Self], word| parts.iter().map(Self::nested).collect::<Vec<_>>().join(word);
+        match self {
+            Self::Test { label, .. } | Self::Message { label, .. } | Self::In { label, .. } => {
+                f.write_str(label)
+            }
+            Self::Fixed(holds) => holds.fmt(f),
+            Self::Compare(comparison, sides) => {
+                write!(f, "{} {} {}", sides[0], comparison.sign(), sides[1])
+            }
+            Self::Not(inner) => write!(f, "not {}", inner.nested()),
+            Self::All(parts) => f.write_str(&join(parts, " and ")),
+            Self::Any(parts) => f.write_str(&join(parts, " or ")),
+        }
+    }
+}
