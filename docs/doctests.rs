@@ -10,6 +10,7 @@ macro_rules! pages {
 
 pages! {
     brains: "brains.md",
+    brains_in_code: "brains-in-code.md",
     debugging: "debugging.md",
     guide: "guide.md",
     readme: "../README.md",

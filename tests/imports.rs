@@ -1,14 +1,14 @@
-//! The modules of `fsm-core` import each other in the order that `docs/architecture.md` lists them.
+//! The modules of `fsm-core` and `fsm-brain` import each other in the order that `docs/architecture.md` lists them.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
-/// The modules in the table under "Inside fsm-core", in order.
-fn documented_order() -> Vec<String> {
+/// The modules in the table under "Inside" and the name of a crate, in order.
+fn documented_order(name: &str) -> Vec<String> {
     let page = fs::read_to_string(format!("{ROOT}/docs/architecture.md")).unwrap();
-    let section = page.split("\n## ").find(|it| it.starts_with("Inside fsm-core")).unwrap();
+    let section = page.split("\n## ").find(|it| it.starts_with(&format!("Inside {name}"))).unwrap();
     let cells = section.lines().filter_map(|line| line.strip_prefix("| `")?.split("` |").next());
     cells.flat_map(|cell| cell.split("`, `")).map(String::from).collect()
 }
@@ -20,9 +20,8 @@ fn files(path: &Path) -> Vec<PathBuf> {
     }
 }
 
-#[test]
-fn only_the_key_imports_a_later_module() {
-    let (order, source) = (documented_order(), Path::new(ROOT).join("fsm-core/src"));
+fn imports_against_order(name: &str) -> Vec<String> {
+    let (order, source) = (documented_order(name), Path::new(ROOT).join(name).join("src"));
     let position = |name: &str| {
         order.iter().position(|it| it == name).unwrap_or_else(|| panic!("`{name}` is not listed"))
     };
@@ -39,5 +38,11 @@ fn only_the_key_imports_a_later_module() {
             }
         }
     }
-    assert_eq!(against_order, ["key imports state", "key imports state_set"]);
+    against_order
+}
+
+#[test]
+fn only_the_key_imports_a_later_module() {
+    assert_eq!(imports_against_order("fsm-core"), ["key imports state", "key imports state_set"]);
+    assert_eq!(imports_against_order("fsm-brain"), [""; 0]);
 }
