@@ -12,6 +12,11 @@ pub const VERSION_1: &str = include_str!("version_1.toml");
 pub struct World {
     pub log: Vec<String>,
     pub flags: &'static [&'static str],
+    /// The values `x`, `y` and `z`.
+    pub numbers: [f32; 3],
+    /// What `random` gives, in turn. After them it gives zero.
+    pub dice: Vec<f32>,
+    pub draws: usize,
 }
 
 impl BrainTypes for World {

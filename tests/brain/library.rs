@@ -9,24 +9,26 @@ use tempfile::TempDir;
 
 use crate::game::{Play, World, brief, file, registry};
 
-fn saying(word: &str) -> String {
+pub fn saying(word: &str) -> String {
     file(&[&format!("name = 'a', update.log = '{word}'")])
 }
 
-fn folder(files: &[(&str, &str)]) -> TempDir {
+pub fn folder(files: &[(&str, &str)]) -> TempDir {
     let folder = TempDir::new().unwrap();
     for (name, text) in files {
-        fs::write(folder.path().join(name), text).unwrap();
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
     }
     folder
 }
 
-fn names(library: &Library<World>) -> Vec<&str> {
+pub fn names(library: &Library<World>) -> Vec<&str> {
     library.brains().map(Brain::name).collect()
 }
 
 /// The first line of each.
-fn told(outcomes: &[Reload<World>]) -> Vec<String> {
+pub fn told(outcomes: &[Reload<World>]) -> Vec<String> {
     outcomes.iter().map(|it| it.to_string().lines().next().unwrap().into()).collect()
 }
 
@@ -35,8 +37,8 @@ fn refreshed<'a>(play: &'a mut Play, library: &Library<World>, expected: Adoptio
     play.tick(100)
 }
 
-const LOADED: &str = "loaded `guard`";
-const FAILED: &str = "not loaded, so nothing changes";
+pub const LOADED: &str = "loaded `guard`";
+pub const FAILED: &str = "not loaded, so nothing changes";
 
 #[test]
 fn a_folder_gives_its_brains_by_name() {
@@ -107,7 +109,7 @@ fn a_reload_tells_each_change_once_and_a_bad_file_leaves_the_old_brain() {
 
 /// Waits for as long as the operating system takes. A save that a busy machine interrupts may be
 /// seen half done first, and is then seen again.
-fn wait_for(library: &mut Library<World>, expected: &str) {
+pub fn wait_for(library: &mut Library<World>, expected: &str) {
     for _ in 0..6000 {
         if told(&library.poll()) == [expected] {
             return;

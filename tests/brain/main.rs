@@ -1,7 +1,9 @@
 //! Brains from files: the format, its errors, memory, reloading and the library.
 
+mod conditions;
 mod errors;
 mod explain;
+mod files;
 mod format;
 mod game;
 mod library;
@@ -9,7 +11,14 @@ mod limits;
 mod memory;
 mod mutation;
 mod parameters;
+mod random_brains;
+mod random_files;
 mod reload;
+mod reuse;
+mod roster;
 mod saves;
+mod schema;
 mod sharing;
 mod stack;
+mod terms;
+mod warnings;

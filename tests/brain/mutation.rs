@@ -49,7 +49,7 @@ const SCRAPS: &[&str] = &[
 ];
 
 #[derive(Clone, Debug)]
-enum Edit {
+pub enum Edit {
     Splice(Index, usize, &'static str),
     Truncate(Index),
     RemoveLine(Index),
@@ -59,7 +59,7 @@ enum Edit {
     Retarget(Index, &'static str),
 }
 
-fn edit() -> impl Strategy<Value = Edit> {
+pub fn edit() -> impl Strategy<Value = Edit> {
     let at = any::<Index>;
     prop_oneof![
         3 => (at(), 0..4_usize, select(SCRAPS)).prop_map(|(at, n, it)| Edit::Splice(at, n, it)),
@@ -71,7 +71,7 @@ fn edit() -> impl Strategy<Value = Edit> {
     ]
 }
 
-fn apply(text: &str, edit: &Edit) -> String {
+pub fn apply(text: &str, edit: &Edit) -> String {
     let mut parts: Vec<&str> = match edit {
         Edit::Splice(..) | Edit::Truncate(_) => text.split("").collect(),
         Edit::Retarget(..) => text.split('"').collect(),
@@ -107,7 +107,7 @@ fn apply(text: &str, edit: &Edit) -> String {
 }
 
 /// An edited brain may loop for ever, which the engine reports; only a panic fails the test.
-fn exercise(play: &mut Play, steps: &[u32]) {
+pub fn exercise(play: &mut Play, steps: &[u32]) {
     for &step in steps {
         let Play { agent, world } = play;
         world.flags = [&[][..], &["slain"], &["home"], &["no ammo"]][step as usize % 4];
@@ -117,7 +117,7 @@ fn exercise(play: &mut Play, steps: &[u32]) {
 }
 
 /// A snapshot restores only if it is a situation that the chart can be in.
-fn adopt_and_check(play: &mut Play, brain: &Brain<World>) {
+pub fn adopt_and_check(play: &mut Play, brain: &Brain<World>) {
     brain.adopt(&mut play.agent, &mut play.world).ok();
     assert!(play.agent.is_running());
     let mut copy = brain.agent();

@@ -1,5 +1,6 @@
 //! Typed parameters, and the registry's list of them.
 
+use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::time::Duration;
 
@@ -154,4 +155,128 @@ message  { over = <a whole number from 0 up> }
     let walk = registry.offers().find(|offer| offer.name() == "walk").unwrap();
     assert_eq!(walk.kind(), OfferKind::Action);
     assert_eq!(walk.parameters().collect::<Vec<_>>(), ["speed", "steps"]);
+}
+
+#[test]
+fn times_are_read_to_the_nearest_nanosecond_and_never_overflow() {
+    for (written, expected) in [
+        ("0.0166666667s", "16.666667ms"),
+        (".5s", "500ms"),
+        ("1.5ns", "2ns"),
+        ("0.3333333333333333333333333333h", "1200s"),
+        ("0", "0ns"),
+    ] {
+        assert_eq!(read::<Duration>(&format!("{{ act = '{written}' }}")), expected);
+    }
+    for written in [
+        "18446744073709551615s 1000ms",
+        &format!("{}y", "9".repeat(30)),
+        &format!("{}s", "9".repeat(50)),
+    ] {
+        assert_eq!(
+            read::<Duration>(&format!("{{ act = '{written}' }}")),
+            "[this is not a time: it is longer than a game can count]"
+        );
+    }
+}
+
+#[test]
+fn whatever_toml_reads_into_a_type_is_read() {
+    #[derive(Debug, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+    struct Item(String);
+
+    #[derive(Debug, Deserialize)]
+    #[expect(dead_code, reason = "read through Debug")]
+    struct Flat<T> {
+        id: u8,
+        #[serde(flatten)]
+        rest: T,
+    }
+
+    #[derive(Debug, Deserialize)]
+    #[serde(untagged)]
+    #[expect(dead_code, reason = "read through Debug")]
+    enum Either {
+        Both { x: i32, y: i32 },
+        One { x: i32 },
+        Neither {},
+    }
+
+    #[derive(Debug, Deserialize)]
+    #[serde(tag = "kind")]
+    enum Tagged {
+        Known,
+        #[serde(other)]
+        Other,
+    }
+
+    #[derive(Debug, Deserialize)]
+    #[expect(dead_code, reason = "read through Debug")]
+    enum Open {
+        Pair(u8, u8),
+        Named {
+            x: u8,
+        },
+        #[serde(other)]
+        Other,
+    }
+
+    #[track_caller]
+    fn agrees<P: DeserializeOwned + Debug + Send + Sync + 'static>(value: &str) {
+        let expected: BTreeMap<String, P> = toml::from_str(&format!("act = {value}")).unwrap();
+        assert_eq!(read::<P>(&format!("{{ act = {value} }}")), format!("{:?}", expected["act"]));
+    }
+    agrees::<Flat<Option<Point>>>("{ id = 1, x = 2, y = 3 }");
+    agrees::<Flat<Option<Point>>>("{ id = 1 }");
+    agrees::<Flat<Either>>("{ id = 1, x = 2, y = 3 }");
+    agrees::<Flat<Tagged>>("{ id = 1, kind = 'new' }");
+    agrees::<Flat<BTreeMap<String, toml::Value>>>("{ id = 1, a = [{ b = 2 }], c = 1979-05-27 }");
+    agrees::<Tagged>("{ kind = 'new' }");
+    agrees::<Vec<Open>>("['new', { Pair = [1, 2] }, { Named.x = 1 }]");
+    agrees::<BTreeMap<i8, BTreeMap<bool, u8>>>("{ -1 = { true = 2 } }");
+    agrees::<BTreeMap<Item, BTreeMap<char, u8>>>("{ sword = { a = 2 } }");
+    agrees::<(u128, i128)>("[340282366920938463463374607431768211455, -99999999999999999999]");
+    agrees::<(Duration, toml::value::Datetime)>("[{ secs = 1, nanos = 2 }, 07:32:00]");
+    agrees::<std::net::Ipv4Addr>("'127.0.0.1'");
+
+    assert_eq!(
+        read::<Flat<Option<Point>>>("{ act = { id = 1, x = 2, y = 3, z = 4 } }"),
+        "[there is no parameter `z`]"
+    );
+    assert_eq!(
+        read::<Open>("{ act.Named = { x = 1, z = 2 } }"),
+        "[there is no parameter `z`: did you mean `x`?]"
+    );
+    // The limits that the docs state.
+    assert_eq!(
+        read::<Flat<Point>>("{ act = { id = 1, x = 2.0, y = 3 } }"),
+        "[expected a whole number, found 2.0]"
+    );
+    assert_eq!(
+        read::<Flat<BTreeMap<String, f32>>>("{ act = { id = 1, x = 1e39 } }"),
+        r#"Flat { id: 1, rest: {"x": inf} }"#
+    );
+}
+
+#[test]
+fn a_value_is_read_once_however_many_mistakes_it_has() {
+    thread_local!(static READINGS: std::cell::Cell<u32> = const { std::cell::Cell::new(0) });
+
+    #[derive(Debug)]
+    struct Counted;
+
+    impl<'de> Deserialize<'de> for Counted {
+        fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            READINGS.set(READINGS.get() + 1);
+            BTreeMap::<String, u8>::deserialize(deserializer).map(|_| Self)
+        }
+    }
+
+    let mut registry = Registry::<World>::new();
+    registry.action_with("act", |_: &Counted, _, _| {});
+    READINGS.set(0);
+    let entries: Vec<_> = (0..900).map(|it| format!("k{it} = 'x'")).collect();
+    let text = file(&[&format!("name = 'a', enter.act = {{ {} }}", entries.join(", "))]);
+    let error = Brain::parse(&registry, "test.toml", &text).unwrap_err();
+    assert_eq!((error.problems().len(), READINGS.get()), (51, 1));
 }

@@ -43,7 +43,8 @@ impl<E: FsmKey> Fit<'_, E> {
         if saved.source != Source::Version1 {
             self.start_new_timers(&mut timers);
         }
-        timers.sort_by_key(|timer| timer.nanos_left);
+        // Those that wait keep their order, since a record does not say how long they have.
+        timers.sort_by_key(|timer| (!timer.has_waited).then_some(timer.nanos_left));
         for FittedTimer { nanos_left, owner, to, rule, has_waited } in timers {
             self.run.resume_timer(owner, to, u64::try_from(nanos_left).unwrap_or(0), rule);
             if has_waited {
