@@ -142,12 +142,12 @@ fn a_choice_is_drawn_by_weight_among_those_that_are_ready() {
     for cause in ["on = 'odd'", "after = '1s'"] {
         let brain = brain(&[&a(&format!("{{ {cause}, {choices} }}")), B, C, "name = 'd'"]);
         let drawn = |die, flags, state| {
-            _ = start_with_dice(&brain, &[die])
+            start_with_dice(&brain, &[die])
                 .flags(flags)
                 .send(1)
                 .tick(1000)
                 .is_in(state)
-                .has_drawn(1)
+                .has_drawn(1);
         };
         for (die, state) in [
             (0.0, "b"),
@@ -340,7 +340,7 @@ fn observers_and_diagrams_know_each_outcome() {
     agent.update(world, Duration::ZERO).unwrap();
 
     let (recorder, coverage) = agent.observer();
-    let causes = recorder.records().map(|it| it.text()).filter(|it| it.starts_with("a "));
+    let causes = recorder.records().map(fsm_tools::Record::text).filter(|it| it.starts_with("a "));
     assert_eq!(
         causes.collect::<Vec<_>>(),
         [

@@ -10,7 +10,7 @@ mod section;
 mod states;
 mod vars;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -24,7 +24,7 @@ pub(crate) use self::section::Section;
 pub(crate) use self::states::{Part, State};
 pub(crate) use self::vars::Budget;
 use crate::problem::Printable;
-use crate::syntax::{Document, Shelf, Unread};
+use crate::syntax::{Document, Kind, Shelf, Unread};
 
 pub(crate) struct Expanded<'a> {
     /// The top of the brain's own file, and its `[anywhere]`.
@@ -41,6 +41,8 @@ struct Expander<'a, 'r> {
     used: &'r mut BTreeSet<PathBuf>,
     budget: Budget,
     state_count: usize,
+    /// Where each path that has been met leads.
+    opened: BTreeMap<*const Kind, &'a Document>,
 }
 
 /// Adds to `used` each other file that it has tried to read.
@@ -50,7 +52,14 @@ pub(crate) fn expand<'a>(
     used: &mut BTreeSet<PathBuf>,
     report: &mut Report,
 ) -> Option<Expanded<'a>> {
-    let mut expander = Expander { shelf, report, used, budget: Budget::default(), state_count: 0 };
+    let mut expander = Expander {
+        shelf,
+        report,
+        used,
+        budget: Budget::default(),
+        state_count: 0,
+        opened: BTreeMap::new(),
+    };
     let (root, states) =
         expander.file(Span { document, range: 0..0, via: None }, String::new(), None)?;
     (!expander.report.has_errors()).then_some(Expanded { root, states, budget: expander.budget })
@@ -214,18 +223,24 @@ impl<'a> Expander<'a, '_> {
 
     /// The top of the file that `written` names.
     fn open(&mut self, written: &Node<'a>, step: Step<'a>) -> Option<Span<'a>> {
+        let known = self.opened.get(&std::ptr::from_ref(written.kind)).copied();
+        let document = known.or_else(|| self.look_up(written, &step))?;
+        self.opened.insert(written.kind, document);
+        self.check_way(document, &written.span, &step)?;
+        Some(Span { document, range: 0..0, via: Some(Rc::new(step)) })
+    }
+
+    fn look_up(&mut self, written: &Node<'a>, step: &Step<'a>) -> Option<&'a Document> {
         let (span, text) = (&written.span, written.text().unwrap_or_default());
         let path = match path::resolve(&span.document.path, text) {
             Ok(path) => path,
             Err(message) => return self.report.refuse(span, message),
         };
-        if !self.used.contains(&path) {
-            self.used.insert(path.clone());
-        }
+        self.used.insert(path.clone());
         let document = self
             .shelf
             .document(&path)
-            .map_err(|it| self.report_unread(it, &path, span, &step))
+            .map_err(|it| self.report_unread(it, &path, span, step))
             .ok()?;
         if document.version == 1 {
             let path = Printable::path(&document.shown);
@@ -234,8 +249,7 @@ impl<'a> Expander<'a, '_> {
                 format_args!("{path} cannot be extended or included: write `version = 2` in it"),
             );
         }
-        self.check_way(document, span, &step)?;
-        Some(Span { document, range: 0..0, via: Some(Rc::new(step)) })
+        Some(document)
     }
 
     fn report_unread(&mut self, unread: Unread<'_>, path: &Path, span: &Span<'_>, step: &Step<'_>) {

@@ -21,6 +21,8 @@ struct FittedTimer {
     to: Target<StateId>,
     rule: Option<RuleId>,
     has_waited: bool,
+    /// It was due in the record, and still is.
+    was_due: bool,
 }
 
 impl<E: FsmKey> Fit<'_, E> {
@@ -30,7 +32,8 @@ impl<E: FsmKey> Fit<'_, E> {
             if let Some(fitted) = self.fit_timer(timer) {
                 let has_waited =
                     timer.has_waited && fitted.nanos_left <= self.run.chart.slack().into();
-                timers.push(FittedTimer { has_waited, ..fitted });
+                let was_due = has_waited || (timer.nanos_left == 0 && fitted.nanos_left <= 0);
+                timers.push(FittedTimer { has_waited, was_due, ..fitted });
             } else {
                 let (owner, to) = (
                     saved.name_of(timer.owner).map(String::from),
@@ -43,9 +46,9 @@ impl<E: FsmKey> Fit<'_, E> {
         if saved.source != Source::Version1 {
             self.start_new_timers(&mut timers);
         }
-        // Those that wait keep their order, since a record does not say how long they have.
-        timers.sort_by_key(|timer| (!timer.has_waited).then_some(timer.nanos_left));
-        for FittedTimer { nanos_left, owner, to, rule, has_waited } in timers {
+        // Those that were due keep their order, since a record does not say for how long.
+        timers.sort_by_key(|timer| (!timer.was_due).then_some(timer.nanos_left));
+        for FittedTimer { nanos_left, owner, to, rule, has_waited, .. } in timers {
             self.run.resume_timer(owner, to, u64::try_from(nanos_left).unwrap_or(0), rule);
             if has_waited {
                 self.run.note_waiting_timer(owner, to);
@@ -62,6 +65,7 @@ impl<E: FsmKey> Fit<'_, E> {
             to,
             rule: None,
             has_waited: false,
+            was_due: false,
         };
         let declared = self.declared_timer(owner, to);
         let computed = computed_after(&self.run.chart, owner, to);
@@ -122,7 +126,14 @@ impl<E: FsmKey> Fit<'_, E> {
     fn declared_timer(&self, owner: Owner, to: Target<StateId>) -> Option<FittedTimer> {
         let (delay, rule) = soonest_after(&self.run.chart, owner, to)?;
         let nanos_left = i128::from(delay) - i128::from(self.run.visit(owner.state()?).nanos);
-        Some(FittedTimer { nanos_left, owner, to, rule: Some(rule), has_waited: false })
+        Some(FittedTimer {
+            nanos_left,
+            owner,
+            to,
+            rule: Some(rule),
+            has_waited: false,
+            was_due: false,
+        })
     }
 
     pub(super) fn place_plans(&mut self) {
