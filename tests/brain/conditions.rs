@@ -114,6 +114,7 @@ fn a_mistake_points_into_the_text() {
         ("time > 2s", 7, "this is not a number: write one with no unit, and a time in seconds"),
         ("x < 1e39", 4, "this number is too large"),
         ("(seen or near", 0, "this `(` has no `)`"),
+        ("seen and in b", 12, "`in` goes outside a condition: write `{ in = \"state\" }`"),
         ("seen near", 5, "expected `and`, `or` or a sign, found `near`"),
         ("x <", 3, "expected a name or a number, but the condition ends"),
         ("x < $limit", 4, "there is no var `limit`"),
@@ -138,6 +139,7 @@ fn a_condition_has_at_most_256_terms_and_nests_64_deep() {
             .ends_with("at most 256 numbers, names and vars: split it")
     );
     assert!(holds_with("", &format!("{}seen{}", "(".repeat(64), ")".repeat(64)), [0.0; 3]));
+    assert!(holds_with(&format!("vars.sum = '{}0'", "1 + ".repeat(200)), "$sum == 200", [0.0; 3]));
     for opening in ["(", "not ", "-"] {
         assert!(refusal(opening.repeat(100_000)).ends_with("a condition nests at most 64 deep"));
     }

@@ -73,7 +73,7 @@ fn remove_takes_out_what_is_inside_unless_the_file_moves_it() {
 
 #[test]
 fn slips_in_extending_are_mistakes() {
-    let with = |top: &str, own| {
+    let with = |top: &str, own: &[&str]| {
         mistakes(&[("test", &file(&format!("extends = 'base'\n{top}"), own)), ("base", BASE)])
     };
     assert_eq!(
@@ -384,4 +384,40 @@ fn a_state_that_a_parameter_names_is_looked_up_where_it_is_written() {
     let brain = load(&[("test", &host), ("part", &part)]);
     assert_eq!(brain.warnings(), []);
     Play::start(&brain).tick(1).is_in("a a/next").tick(1).is_in("next");
+}
+
+#[test]
+fn an_included_state_can_be_changed_beside_its_hosts_vars_or_be_written_anew() {
+    let base = file("fps = 10", &["name = 'a', include = 'part', done = 'a'"]);
+    let with = |top: &str, own: &[&str]| {
+        load(&[
+            ("test", &file(&format!("extends = 'base'\n{top}"), own)),
+            ("base", &base),
+            ("part", PART),
+        ])
+    };
+    let host = "name = 'a', include = { file = 'part', vars.word = 'own' }";
+    Play::start(&with("", &[host, "name = 'a/two', enter = ['...', { log = 'more' }]"]))
+        .logged("own more");
+    Play::start(&with("remove = 'a/one'", &["name = 'a/one', enter.log = 'new'"]))
+        .send(1)
+        .tick(500)
+        .is_in("a a/one")
+        .logged("part new");
+}
+
+#[test]
+fn slips_with_vars_are_named() {
+    assert_eq!(
+        messages("", &["name = 'a', enter.log = $word"]),
+        ["a var goes in quotes, as in `\"$speed\"`"]
+    );
+    assert_eq!(
+        messages("vars.far = 1", &["name = 'a', transitions = { when = 'x < far', to = 'a' }"]),
+        ["there is no value `far`: for the var, write `$far`"]
+    );
+    assert_eq!(
+        mistakes(&[("test", "version = 2\n[vars]\nextends = 'base'")]),
+        ["test:3:1 under `[vars]` this is a var: move `extends` above the first `[section]`"]
+    );
 }

@@ -440,3 +440,49 @@ fn version_1_is_told_what_needs_version_2() {
     Play::start(&game::brain(&["name = 'a', enter = [{ log = '$a' }, { log = '$$b' }]"]))
         .logged("$a $$b");
 }
+
+#[test]
+fn an_edit_of_one_line_leaves_the_timers_of_the_others_alone() {
+    let saying = |times: &[&str]| {
+        let rules: Vec<_> =
+            times.iter().map(|it| format!("{{ after = {it}, do.log = \"{it}\" }}")).collect();
+        brain(&[&a(&rules.join(", "))])
+    };
+    let mut play = start_with_dice(&saying(&["['1s', '2s']", "'2s'", "['5s', '7s']"]), &[0.0, 0.5]);
+    play.tick(3000).logged("['1s', '2s'] '2s'");
+    for edited in [saying(&["['5s', '7s']"]), saying(&["'9s'", "['5s', '7s']", "'2s'"])] {
+        for mut play in [
+            play.saved_and_loaded(&edited),
+            play.clone().adopt(&edited, Adoption::Continued).clone(),
+        ] {
+            play.tick(2999).logged("").tick(1).logged("['5s', '7s']");
+        }
+    }
+}
+
+#[test]
+fn a_drawn_time_outlasts_an_edit_of_its_choices_and_replaces_a_fixed_one() {
+    let with = |rule: &str| brain(&[&a(&format!("{{ {rule} }}")), B, C]);
+    let mut play = start_with_dice(&with("after = ['1s', '9s'], choose = { to = 'b' }"), &[0.5]);
+    play.tick(1000).adopt(
+        &with("after = ['1s', '9s'], choose = [{ to = 'c' }, { to = 'b' }], do = 'rest'"),
+        Adoption::Continued,
+    );
+    play.tick(3999).is_in("a").tick(1).is_in("c");
+
+    let mut play = start_with_dice(&with("after = '60s', to = 'b'"), &[0.5]);
+    play.tick(1000)
+        .adopt(&with("after = ['1s', '2s'], to = 'b'"), Adoption::Continued)
+        .tick(499)
+        .is_in("a")
+        .tick(1)
+        .is_in("b");
+}
+
+#[test]
+fn many_choices_do_not_each_copy_a_long_do() {
+    let (choices, actions) =
+        ("{ to = 'a' },".repeat(1000), format!("{{ log = '{}' }},", "x".repeat(1000)).repeat(100));
+    let state = a(&format!("{{ on = 'odd', choose = [{choices}], do = [{actions}] }}"));
+    assert!(measure(|| _ = brain(&[&state])).bytes_max < 10 << 20);
+}

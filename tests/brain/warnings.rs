@@ -91,6 +91,12 @@ fn an_after_is_warned_of_only_if_another_surely_leaves_first() {
     ] {
         assert_eq!(beside(&format!("after = '2s', {other}")), [""; 0]);
     }
+    assert_eq!(
+        warnings("", "{ after = '5s', to = 'inner' }, { after = '2s', to = 'inner' }"),
+        [
+            "this can never fire, since only the soonest `after` to one target does: give it a `do`, or a state of its own"
+        ]
+    );
     assert_eq!(beside("after = ['1s', '6s'], to = 'out'"), [""; 0]);
     assert_eq!(
         warnings("{ after = '2s', to = 'out' }", "{ after = '5s', to = 'b' }"),

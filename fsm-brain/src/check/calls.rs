@@ -54,6 +54,12 @@ impl<'a, G: BrainTypes> Checker<'_, 'a, G> {
         } else if !node.is_modern() && (name.starts_with('$') || *name == "...") {
             return self.report.refuse(span, needs_newer(&format!("`{name}`")));
         }
+        if node.can_see_var(name) {
+            return self.report.refuse(
+                span,
+                format_args!("there is no {} `{name}`: for the var, write `${name}`", catalog.kind),
+            );
+        }
         let known = catalog.entries.keys().map(String::as_str).chain(built_in.iter().copied());
         self.report.unknown(span, catalog.kind, name, known);
         None

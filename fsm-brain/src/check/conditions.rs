@@ -18,6 +18,9 @@ const IN: &str = "in";
 #[derive(Default)]
 struct Reading<'a> {
     terms: usize,
+    signs: usize,
+    /// It has been found too long.
+    is_refused: bool,
     depth: usize,
     /// The values of the vars on the way here.
     vars: Vec<&'a Kind>,
@@ -266,12 +269,16 @@ impl<'a, G: BrainTypes> Checker<'_, 'a, G> {
         read: impl FnOnce(&mut Self, &mut Reading<'a>) -> Option<T>,
     ) -> Option<T> {
         let is_term = matches!(piece.expr.form, Form::Number(_) | Form::Name(_) | Form::Var(_));
-        reading.terms += usize::from(is_term);
-        if reading.terms > MAX_TERMS {
-            let is_first = is_term && reading.terms == MAX_TERMS + 1;
-            return is_first
-                .then(|| self.report.refuse(&piece.span(), condition::too_many_terms()))?;
-        } else if reading.vars.is_empty() {
+        // A long sum is deep, and is met from the top, before any of its terms.
+        let is_sign = matches!(piece.expr.form, Form::Calculate(..));
+        (reading.terms, reading.signs) =
+            (reading.terms + usize::from(is_term), reading.signs + usize::from(is_sign));
+        if reading.terms.max(reading.signs) > MAX_TERMS {
+            if !std::mem::replace(&mut reading.is_refused, true) {
+                self.report.error(&piece.span(), condition::too_many_terms());
+            }
+            return None;
+        } else if is_sign || reading.vars.is_empty() {
             return read(self, reading);
         }
         self.deeper(&piece.span(), reading, read)

@@ -148,6 +148,8 @@ impl<'a, G: BrainTypes> Checker<'_, 'a, G> {
             .conduct(if state == ROOT { &root.anywhere } else { entry.section }, &mut places.own);
         let part = entry.part.map(|part| {
             check_top(part, self.report);
+            // They are the brain's to set, but a slip in one is still a slip.
+            read_time(&part.top, self.report);
             self.conduct(&part.anywhere, &mut places.part)
         });
         places.named = self.named.take();

@@ -80,7 +80,29 @@ pub(crate) struct Choice<G: BrainTypes> {
     pub when: Option<Formula<G>>,
 }
 
+impl<G: BrainTypes> State<G> {
+    /// Its own, and then its part's.
+    pub fn transitions(&self) -> impl Iterator<Item = &Transition<G>> {
+        [&self.own].into_iter().chain(&self.part).flat_map(|it| &it.transitions)
+    }
+}
+
 impl<G: BrainTypes> Transition<G> {
+    /// The least and the most, if it is an `after`.
+    pub fn times(&self) -> Option<[Duration; 2]> {
+        match self.cause {
+            Cause::Time(time) => Some([time; 2]),
+            Cause::DrawnTime(times) => Some(times),
+            Cause::Tick | Cause::Message(_) => None,
+        }
+    }
+
+    /// Its target, if it has just one, and neither a `when` nor a `do`.
+    pub fn plain_target(&self) -> Option<Target<StateId>> {
+        let Outcome::One(target) = self.outcome else { return None };
+        (self.when.is_none() && self.actions.is_empty()).then_some(target)
+    }
+
     /// Every target, that of `else` last.
     pub fn targets(&self) -> impl Iterator<Item = Target<StateId>> {
         let (one, choices) = match &self.outcome {

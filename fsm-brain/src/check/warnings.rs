@@ -1,6 +1,6 @@
 //! What is allowed but probably not meant: a state that nothing leads to, a transition that never fires.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::iter::successors;
 use std::time::Duration;
 
@@ -66,8 +66,7 @@ fn warn_of_unreachable<G: BrainTypes>(
 ) {
     let targets = |from: fsm_check::StateId| {
         let at = outline.owner(from.index()).index();
-        let transitions =
-            states[at].part.iter().chain([&states[at].own]).flat_map(|it| &it.transitions);
+        let transitions = states[at].transitions();
         let declared = transitions
             .flat_map(Transition::targets)
             .filter_map(Target::state)
@@ -148,18 +147,22 @@ impl<G: BrainTypes> Judge<'_, G> {
         above: Option<Duration>,
         report: &mut Report,
     ) -> Option<Duration> {
-        let timed =
-            transitions.iter().enumerate().filter_map(|(at, &(transition, span))| match transition
-                .cause
-            {
-                Cause::Time(time) => Some((at, transition, span, [time, time])),
-                Cause::DrawnTime(times) => Some((at, transition, span, times)),
-                _ => None,
-            });
+        let timed = transitions
+            .iter()
+            .enumerate()
+            .filter_map(|(at, &(it, span))| Some((at, it, span, it.times()?)));
         let ending = timed.clone().filter(|it| self.surely_ends_visit(it.1));
         // Of two with one time, the first that is written fires.
         let first = ending.map(|(at, _, _, [_, most])| (most, at)).min();
+        let mut soonest = HashMap::new();
+        for (at, transition, _, [_, most]) in timed.clone() {
+            soonest
+                .entry(transition.plain_target())
+                .and_modify(|it| *it = (most, at).min(*it))
+                .or_insert((most, at));
+        }
         for (at, transition, span, [least, _]) in timed {
+            let target = transition.plain_target();
             let own = first
                 .filter(|&first| first < (least, at))
                 .map(|it| ("another `after` leaves this state", it.0));
@@ -171,6 +174,8 @@ impl<G: BrainTypes> Judge<'_, G> {
                     span,
                     format_args!("this can never fire, since {reason} within {time:?}"),
                 );
+            } else if target.is_some() && soonest[&target] < (least, at) {
+                report.warn(span, "this can never fire, since only the soonest `after` to one target does: give it a `do`, or a state of its own");
             } else if let Outcome::One(Target::State(target)) = transition.outcome
                 && !self.is_always_ready(Target::State(target))
                 && self.lineage(self.owner).any(|it| it == target.owner())

@@ -97,7 +97,7 @@ impl Compiler<'_> {
         let layer_above = self.layers.get(parent.index()).copied().unwrap_or(Owner::Root);
         self.layers.push(if self.nestings[parent.index()].parallel { owner } else { layer_above });
         self.planner.begin_state(owner, (self.layers[owner.index()], depth));
-        let first_rule = self.rules.begin_state();
+        let first_rule = self.rules.begin_state(&state);
 
         let (part_lists, mut part_transitions) =
             state.part.map(|it| (it.lists, it.transitions)).unwrap_or_default();

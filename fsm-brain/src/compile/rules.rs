@@ -1,22 +1,27 @@
 //! Each outcome of a transition becomes a rule of the chart.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::ops::Range;
 use std::time::Duration;
 
 use fsm_core::__private::{RuleData, RuleId, RuleKind, StateId, Target, Terms, Turn};
 
 use crate::behaviour::{self, Action, Branch};
-use crate::check::model::{Cause, Choice, Outcome, Transition};
+use crate::check::model::{Cause, Choice, Outcome, State, Transition};
 use crate::formula::Formula;
 use crate::key::BrainTypes;
+
+/// In characters.
+const LONGEST_REPEATED: usize = 200;
 
 /// The last three lists are by rule.
 pub(super) struct Rules<'m> {
     names: &'m [String],
     cooldowns: &'m [Option<Duration>],
-    /// Those of the undecided timers of the state that is being compiled.
-    timer_numbers: HashSet<u16>,
+    /// How many undecided timers of the state that is being compiled have each time.
+    undecided_times: HashMap<[Duration; 2], usize>,
+    /// Their numbers so far, each with where to look for a free one.
+    next_numbers: HashMap<u16, u16>,
     pub data: Vec<RuleData>,
     pub terms: Vec<Option<Terms>>,
     pub delays: Vec<Option<Duration>>,
@@ -24,13 +29,20 @@ pub(super) struct Rules<'m> {
 
 impl<'m> Rules<'m> {
     pub fn new(names: &'m [String], cooldowns: &'m [Option<Duration>]) -> Self {
-        let (timer_numbers, data, terms, delays) = Default::default();
-        Self { names, cooldowns, timer_numbers, data, terms, delays }
+        let (undecided_times, next_numbers, data, terms, delays) = Default::default();
+        Self { names, cooldowns, undecided_times, next_numbers, data, terms, delays }
     }
 
     /// Returns its first rule.
-    pub fn begin_state(&mut self) -> RuleId {
-        self.timer_numbers.clear();
+    pub fn begin_state<G: BrainTypes>(&mut self, state: &State<G>) -> RuleId {
+        (self.undecided_times, self.next_numbers) = Default::default();
+        for times in state
+            .transitions()
+            .filter(|it| it.plain_target().is_none())
+            .filter_map(Transition::times)
+        {
+            *self.undecided_times.entry(times).or_default() += 1;
+        }
         self.next()
     }
 
@@ -54,33 +66,37 @@ impl<'m> Rules<'m> {
         let (first, timer) = (self.next(), self.timer(transition));
         let choices =
             if let Outcome::Choice(choices) = &transition.outcome { &choices[..] } else { &[] };
+        // Every choice repeats these, so there they are kept short.
+        let most = if choices.is_empty() { usize::MAX } else { LONGEST_REPEATED };
+        let (kind, cause, delay) = match &transition.cause {
+            Cause::Tick => (RuleKind::When, None, None),
+            Cause::Message(message) => {
+                (RuleKind::On, Some(shortened(message.to_string(), most)), None)
+            }
+            Cause::Time(time) => (RuleKind::After, Some(String::new()), Some(*time)),
+            Cause::DrawnTime([least, most]) => {
+                (RuleKind::After, Some(format!("{least:?} to {most:?}")), None)
+            }
+        };
+        let actions: Vec<_> = transition.actions.iter().map(|it| &*it.label).collect();
+        let actions = shortened(actions.join(" and "), most);
+        let when = transition.when.as_ref().map(|it| shortened(it.to_string(), most));
         let count = transition.targets().count();
         for (position, to) in transition.targets().enumerate() {
-            let is_else = transition.otherwise.is_some() && position + 1 == count;
-            let choice = choices.get(position);
-            let when = transition
-                .when
-                .as_ref()
-                .map(|it| if is_else { it.negated_label() } else { it.to_string() });
-            let (kind, label, delay, guard) = match &transition.cause {
-                Cause::Tick => (RuleKind::When, when.unwrap_or_default(), None, None),
-                Cause::Message(message) => (RuleKind::On, message.to_string(), None, when),
-                Cause::Time(time) => (RuleKind::After, String::new(), Some(*time), when),
-                Cause::DrawnTime([least, most]) => {
-                    (RuleKind::After, format!("{least:?} to {most:?}"), None, when)
+            let (when, actions) = match &transition.when {
+                Some(when) if transition.otherwise.is_some() && position + 1 == count => {
+                    (Some(when.negated_label()), "")
                 }
+                _ => (when.clone(), &*actions),
             };
-            let actions: Vec<_> =
-                transition.actions.iter().filter(|_| !is_else).map(|it| &*it.label).collect();
-            let detail = detail(guard, choice, &actions);
+            let (label, guard) = match &cause {
+                Some(cause) => (cause.clone(), when),
+                None => (when.unwrap_or_default(), None),
+            };
+            let (is_choice, detail) =
+                (position < choices.len(), detail(guard, choices.get(position), actions));
             let is_plain = detail.is_empty() && timer.is_none() && turn == Turn::First;
-            let terms = (!is_plain).then(|| Terms {
-                first,
-                is_choice: choice.is_some(),
-                turn,
-                timer,
-                detail,
-            });
+            let terms = (!is_plain).then_some(Terms { first, is_choice, turn, timer, detail });
             self.push(RuleData { kind, to, label: label.into() }, terms, delay);
         }
         first.0..self.next().0
@@ -94,45 +110,62 @@ impl<'m> Rules<'m> {
 
     /// Where the timer of an `after` is said to lead, if it may have to wait or has actions.
     fn timer<G: BrainTypes>(&mut self, transition: &Transition<G>) -> Option<Target<StateId>> {
-        match transition {
-            Transition { cause: Cause::Tick | Cause::Message(_), .. } => None,
-            Transition { outcome: Outcome::One(target), when: None, actions, .. }
-                if actions.is_empty() =>
-            {
-                self.cooldowns[target.state()?.index()].map(|_| *target)
-            }
-            _ => Some(Target::Undecided(self.timer_number(transition))),
+        match transition.plain_target() {
+            _ if transition.times().is_none() => None,
+            Some(target) => self.cooldowns[target.state()?.index()].map(|_| target),
+            None => Some(Target::Undecided(self.timer_number(transition))),
         }
     }
 
-    /// A save or a reload finds the timer again by this, so it comes from what the transition leads to,
-    /// and not from its position, its time or its numbers.
+    /// A save or a reload finds the timer again by this. It comes from its time, so that neither an edit of
+    /// another line nor one of what it does changes it. Only where two have one time does the rest count.
     fn timer_number<G: BrainTypes>(&mut self, transition: &Transition<G>) -> u16 {
-        let states =
-            transition.targets().filter_map(Target::state).map(|it| &*self.names[it.index()]);
-        let mut names: Vec<_> = states.collect();
-        if names.is_empty() {
-            names.extend(transition.actions.iter().filter_map(|it| it.label.split('(').next()));
+        let times = transition.times().unwrap_or_default();
+        let mut words = times.map(|it| it.as_nanos().to_string()).to_vec();
+        if self.undecided_times.get(&times) > Some(&1) {
+            words.extend(
+                transition
+                    .targets()
+                    .filter_map(Target::state)
+                    .map(|it| self.names[it.index()].clone()),
+            );
+            words.extend(transition.actions.iter().map(|it| it.label.clone()));
+            words.extend(transition.when.as_ref().map(ToString::to_string));
         }
-        let hash = |name: &str| {
-            name.bytes().fold(0_u16, |hash, it| hash.wrapping_mul(31).wrapping_add(it.into()))
-        };
-        let start = names.into_iter().map(hash).fold(0, u16::wrapping_add);
-        let mut numbers = (0..=u16::MAX).map(|step| start.wrapping_add(step));
-        numbers.find(|&it| self.timer_numbers.insert(it)).unwrap_or(start)
+        // FNV-1a, since it must be the same in every build.
+        let hash = words
+            .join(" ")
+            .bytes()
+            .fold(0x811c_9dc5_u32, |hash, it| (hash ^ u32::from(it)).wrapping_mul(0x0100_0193));
+        let [a, b, c, d] = hash.to_le_bytes();
+        let start = u16::from_le_bytes([a ^ c, b ^ d]);
+        let mut number = self.next_numbers.get(&start).copied().unwrap_or(start);
+        while self.next_numbers.contains_key(&number) && self.next_numbers.len() <= u16::MAX.into()
+        {
+            number = number.wrapping_add(1);
+        }
+        self.next_numbers.extend([start, number].map(|it| (it, number.wrapping_add(1))));
+        number
     }
+}
+
+fn shortened(mut label: String, most: usize) -> String {
+    if let Some((end, _)) = label.char_indices().nth(most) {
+        label.replace_range(end.., "…");
+    }
+    label
 }
 
 fn detail<G: BrainTypes>(
     guard: Option<String>,
     choice: Option<&Choice<G>>,
-    actions: &[&str],
+    actions: &str,
 ) -> String {
     let odds = choice.map(|Choice { weight, when, .. }| match when {
         Some(when) => format!("weight {weight} when {when}"),
         None => format!("weight {weight}"),
     });
-    let actions = (!actions.is_empty()).then(|| format!("do {}", actions.join(" and ")));
+    let actions = (!actions.is_empty()).then(|| format!("do {actions}"));
     let parts: Vec<_> =
         [guard.map(|it| format!("when {it}")), odds, actions].into_iter().flatten().collect();
     parts.join(", ")

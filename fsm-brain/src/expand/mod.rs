@@ -21,6 +21,7 @@ use self::node::{How, Scope, Step};
 pub(crate) use self::node::{Node, Span};
 pub(crate) use self::report::Report;
 pub(crate) use self::section::Section;
+use self::states::Removals;
 pub(crate) use self::states::{Part, State};
 pub(crate) use self::vars::Budget;
 use crate::problem::Printable;
@@ -74,20 +75,18 @@ impl<'a> Expander<'a, '_> {
         given: Option<&Node<'a>>,
     ) -> Option<(Part<'a>, Vec<State<'a>>)> {
         let files = self.with_bases(file, prefix, given)?;
-        let (mut own, mut unmatched) = (Vec::new(), Vec::new());
-        for (level, file) in files.iter().enumerate() {
-            let names = states::extend(&mut own, file, level);
-            if let (0, Some(name)) = (level, names.first()) {
-                self.report.error(
-                    &name.span,
-                    "`remove` takes states out of a base, and this file has no `extends`",
-                );
-            } else {
-                unmatched.extend(names);
-            }
+        if let Some(span) = files[0].key_span("remove").filter(|_| files[0].is_modern()) {
+            return self.report.refuse(
+                &span,
+                "`remove` takes states out of a base, and this file has no `extends`",
+            );
         }
-        let mut states = self.with_parts(own, &files)?;
-        for name in states::remove(&mut states, unmatched) {
+        let (mut own, mut removals) = (Vec::new(), Removals::default());
+        for (level, file) in files.iter().enumerate() {
+            states::extend(&mut own, file, level, &mut removals);
+        }
+        let states = self.with_parts(own, files.len(), &mut removals)?;
+        for name in removals.unmatched() {
             let known =
                 states.iter().filter_map(|it| it.name.as_ref()?.strip_prefix(name.prefix()));
             match name.text() {
@@ -135,35 +134,37 @@ impl<'a> Expander<'a, '_> {
     }
 
     /// Puts the states of each part after its host. `None` once the brain is too large.
-    fn with_parts(&mut self, own: Vec<State<'a>>, files: &[Node<'a>]) -> Option<Vec<State<'a>>> {
-        let (mut states, mut inherited) =
-            (Vec::<State<'a>>::with_capacity(own.len()), HashMap::new());
+    fn with_parts(
+        &mut self,
+        own: Vec<State<'a>>,
+        levels: usize,
+        removals: &mut Removals<'a>,
+    ) -> Option<Vec<State<'a>>> {
+        let mut states = Vec::<State<'a>>::with_capacity(own.len());
+        // The included states that a later file may change, and the hosts of those that one has removed.
+        let (mut inherited, mut vacant) = (HashMap::<_, (usize, usize)>::new(), HashMap::new());
         for mut state in own {
             let included = state.name.as_ref().and_then(|name| inherited.remove(name));
-            if let Some((at, _)) =
-                included.filter(|&(_, level): &(usize, usize)| level < state.level)
-            {
+            if let Some((at, _)) = included.filter(|&(_, level)| level < state.level) {
                 self.amend(&mut states[at], state.section);
                 continue;
             }
             self.count(&state)?;
-            let Some((part, inside)) = self.include(&state) else {
-                states.push(state);
-                continue;
-            };
-            let writer = state.section.layer_with("include")?.span.document;
-            let level =
-                files.iter().position(|it| std::ptr::eq(it.span.document, writer)).unwrap_or(0);
-            let host = state.name.clone();
-            state.part = Some(part);
-            states.push(state);
-            for mut state in inside {
-                if level + 1 < files.len() {
-                    inherited.extend(state.name.clone().map(|name| (name, (states.len(), level))));
-                }
-                state.host = state.host.or_else(|| host.clone());
-                states.push(state);
+            state.host = state.name.as_ref().and_then(|name| vacant.remove(name)).flatten();
+            let (part, mut inside) =
+                self.include(&state).map_or((None, Vec::new()), |it| (Some(it.0), it.1));
+            for included in inside.iter_mut().filter(|it| it.host.is_none()) {
+                included.host.clone_from(&state.name);
             }
+            vacant.extend(removals.apply(&mut inside));
+            if state.level + 1 < levels {
+                let named = inside.iter().zip(states.len() + 1..);
+                inherited.extend(
+                    named.filter_map(|(it, at)| Some((it.name.clone()?, (at, state.level)))),
+                );
+            }
+            states.push(State { part, ..state });
+            states.append(&mut inside);
         }
         (!self.is_too_large()).then_some(states)
     }

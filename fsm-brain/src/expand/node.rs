@@ -166,6 +166,10 @@ impl<'a> Node<'a> {
         }
     }
 
+    pub fn can_see_var(&self, name: &str) -> bool {
+        self.scope.vars.contains_key(name)
+    }
+
     /// The value of a var that this node can see, for its use at `span`.
     pub(super) fn var(&self, name: &str, span: Span<'a>) -> Option<Self> {
         let (name, var) = self.scope.vars.get_key_value(name)?;

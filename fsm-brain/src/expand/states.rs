@@ -36,16 +36,19 @@ impl<'a> State<'a> {
     }
 }
 
-/// Lays the states of `file` over those of its bases, and takes out those that it removes. Returns the names
-/// in its `remove` that none of those has.
+/// Lays the states of `file` over those of its bases, and takes out those that it removes.
 pub(super) fn extend<'a>(
     states: &mut Vec<State<'a>>,
     file: &Node<'a>,
     level: usize,
-) -> Vec<Node<'a>> {
+    removals: &mut Removals<'a>,
+) {
     let removed =
         file.get("remove").filter(Node::is_modern).map(|it| it.items()).unwrap_or_default();
-    let (gone, unmatched) = take_out(states, removed);
+    let wanted = removed.iter().filter_map(Node::state_name).collect();
+    let gone = take_out(states, &wanted, &mut removals.found);
+    removals.names.extend(wanted);
+    removals.written.extend(removed);
 
     let named = states.iter().enumerate().filter_map(|(at, it)| Some((it.name.clone()?, at)));
     let mut inherited: HashMap<_, _> = named.collect();
@@ -65,30 +68,46 @@ pub(super) fn extend<'a>(
             || layer.is_some_and(|it| std::ptr::eq(it.span.document, file.span.document))
     };
     take_out_inside(states, gone, is_own);
-    unmatched
 }
 
-/// Takes out states with those inside them, and returns the names that none has.
-pub(super) fn remove<'a>(states: &mut Vec<State<'a>>, names: Vec<Node<'a>>) -> Vec<Node<'a>> {
-    let (gone, unmatched) = take_out(states, names);
-    take_out_inside(states, gone, |_| false);
-    unmatched
+/// What the files of one scope remove. Some of it is found only once the parts are included.
+#[derive(Default)]
+pub(super) struct Removals<'a> {
+    written: Vec<Node<'a>>,
+    names: HashSet<String>,
+    found: HashSet<String>,
+}
+
+impl<'a> Removals<'a> {
+    /// Takes those of a part's states out. Returns each one's name and host.
+    pub fn apply(&mut self, states: &mut Vec<State<'a>>) -> Vec<(String, Option<String>)> {
+        let gone = take_out(states, &self.names, &mut self.found);
+        let hosts =
+            gone.iter().filter_map(|it| Some((it.name.clone()?, it.host.clone()))).collect();
+        take_out_inside(states, gone, |_| false);
+        hosts
+    }
+
+    /// The names that no state has had.
+    pub fn unmatched(&self) -> impl Iterator<Item = &Node<'a>> {
+        self.written
+            .iter()
+            .filter(|it| it.state_name().is_none_or(|name| !self.found.contains(&name)))
+    }
 }
 
 fn take_out<'a>(
     states: &mut Vec<State<'a>>,
-    mut names: Vec<Node<'a>>,
-) -> (Vec<State<'a>>, Vec<Node<'a>>) {
+    names: &HashSet<String>,
+    found: &mut HashSet<String>,
+) -> Vec<State<'a>> {
     if names.is_empty() {
-        return (Vec::new(), names);
+        return Vec::new();
     }
-    let wanted: HashSet<_> = names.iter().filter_map(Node::state_name).collect();
-    let gone: Vec<_> = states
-        .extract_if(.., |it| it.name.as_ref().is_some_and(|it| wanted.contains(it)))
-        .collect();
-    let found: HashSet<_> = gone.iter().map(|it| &it.name).collect();
-    names.retain(|name| !found.contains(&name.state_name()));
-    (gone, names)
+    let gone: Vec<_> =
+        states.extract_if(.., |it| it.name.as_ref().is_some_and(|it| names.contains(it))).collect();
+    found.extend(gone.iter().filter_map(|it| it.name.clone()));
+    gone
 }
 
 /// Goes down one level at a time. What is left after the last is too deep, and is refused.

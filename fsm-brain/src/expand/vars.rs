@@ -7,6 +7,7 @@ use std::rc::Rc;
 use super::node::{Extent, Node, Scope, Span, Var, is_var_name, var_name};
 use super::report::Report;
 use crate::files::{MAX_BYTES, MAX_MEBIBYTES};
+use crate::format;
 use crate::syntax::{Entry, Kind, MAX_NESTING};
 
 /// What a value counts as beside its own text: its quotes, its comma and so on. It also bounds how many
@@ -104,7 +105,14 @@ pub(super) fn scope<'a>(
             } else if !vars.contains_key(&**key)
                 && !files.iter().any(|it| it.document.mentions(key))
             {
-                if level == 0 {
+                if format::FILE.iter().copied().flatten().any(|it| *it.name == **key) {
+                    report.error(
+                        &span,
+                        format_args!(
+                            "under `[vars]` this is a var: move `{key}` above the first `[section]`"
+                        ),
+                    );
+                } else if level == 0 {
                     report.warn(&span, format_args!("nothing uses `${key}`: use it, or remove it"));
                 } else {
                     report.unknown(&span, "var", key, sorted(&vars));

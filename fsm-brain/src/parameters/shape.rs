@@ -75,7 +75,13 @@ impl Shape {
             }
             (&Self::Tuple(length), Kind::List(items)) => (items.len() != length)
                 .then(|| Mistake::invalid_length(items.len(), &Expecting(self))),
-            (Self::Struct(_), Kind::List(_)) | (Self::Enum { .. } | Self::Unknown(_), _) => None,
+            // serde reads a struct from a list of its fields too.
+            (Self::Struct(fields), Kind::List(items))
+                if (1..=fields.len()).contains(&items.len()) =>
+            {
+                None
+            }
+            (Self::Enum { .. } | Self::Unknown(_), _) => None,
             (Self::Time, _) => Duration::deserialize(value).err(),
             (Self::State, _) => StateRef::deserialize(value).err(),
             (Self::Plain(Plain::Boolean), _) => bool::deserialize(value).err(),

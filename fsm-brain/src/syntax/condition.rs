@@ -249,6 +249,9 @@ impl<'t> Parser<'t> {
     fn unexpected(&self, expected: &str) -> Slip {
         let found = self.peek();
         let meant = match found.to_lowercase().as_str() {
+            _ if self.text[..self.end].rsplit(|it| !is_in_var_name(it)).next() == Some("in") => {
+                return self.slip("`in` goes outside a condition: write `{ in = \"state\" }`");
+            }
             "" => return self.slip(format!("expected {expected}, but the condition ends")),
             "," => return self.slip(
                 "a number has a point for its decimals, and conditions are joined by `and` or `or`",

@@ -122,6 +122,8 @@ fn explain(text: &str, span: Range<usize>) -> Option<&'static str> {
         Some("this is a special space, as from a word processor: type a plain one in its place")
     } else if found.contains(['“', '”', '„', '‘', '’', '«', '»']) {
         Some("these are curly quotes, as from a word processor: use straight ones, `\"`")
+    } else if found.starts_with('$') {
+        Some("a var goes in quotes, as in `\"$speed\"`")
     } else if is_decimal_comma {
         Some("a number has a point for its decimals, as in `1.5`")
     } else {

@@ -69,7 +69,12 @@ impl<E: FsmKey> Fit<'_, E> {
         };
         let declared = self.declared_timer(owner, to);
         let computed = computed_after(&self.run.chart, owner, to);
+        let was_fixed = |rule| {
+            self.old_chart.is_some_and(|old| old.fixed_delay(DelayId::After(rule)).is_some())
+        };
         match timer.setter {
+            // It is drawn now, as a new one would be.
+            Setter::After(Some(rule)) if was_fixed(rule) && declared.is_none() => None,
             Setter::After(_) if computed.is_some() => {
                 Some(FittedTimer { rule: computed, ..running })
             }
