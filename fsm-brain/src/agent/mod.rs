@@ -177,6 +177,13 @@ impl<G: BrainTypes> FsmStateSet for BrainStates<G> {
     }
 }
 
+/// Those of the default brain, until the agent [adopts](Brain::adopt) another.
+impl<G: BrainTypes> Default for BrainStates<G> {
+    fn default() -> Self {
+        Self::new(&Brain::default())
+    }
+}
+
 impl<G: BrainTypes> Clone for BrainStates<G> {
     fn clone(&self) -> Self {
         Self { brain: self.brain.clone(), memories: self.memories.clone() }

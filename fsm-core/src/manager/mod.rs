@@ -220,7 +220,20 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
         ctx: &mut E::Context<'_>,
         message: E::Message,
     ) -> Result<Handled, FsmError<E>> {
-        self.machine.call(ctx, |call| call.send(&message).into())
+        self.send_ref(ctx, &message)
+    }
+
+    /// As [`send`](Self::send), for a message that other machines are to get too.
+    ///
+    /// # Errors
+    ///
+    /// As for [`send`](Self::send).
+    pub fn send_ref(
+        &mut self,
+        ctx: &mut E::Context<'_>,
+        message: &E::Message,
+    ) -> Result<Handled, FsmError<E>> {
+        self.machine.call(ctx, |call| call.send(message).into())
     }
 
     fn perform(&mut self, ctx: &mut E::Context<'_>, request: Request) -> Result<(), FsmError<E>> {

@@ -1,0 +1,155 @@
+//! Brain files as assets, and the machines that follow them.
+
+mod asset;
+
+use std::fmt;
+use std::sync::Arc;
+
+use bevy_app::PreUpdate;
+use bevy_asset::{AssetApp, AssetEvent, AssetServer, AssetTrackingSystems, Assets, Handle};
+use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::lifecycle::HookContext;
+use bevy_ecs::prelude::*;
+use bevy_ecs::query::Allow;
+use bevy_ecs::world::DeferredWorld;
+use fsm_brain::{Brain, BrainKey, BrainStates, BrainTypes, Registry};
+
+pub use self::asset::BrainAsset;
+use self::asset::{BrainLoader, look_for_missing_files};
+use crate::context::EcsKey;
+use crate::machine::{Job, Machine, Phase};
+use crate::plugin::{FsmPlugin, WhichState};
+use crate::show::Selector;
+
+/// The plugin for all the brains of `G`. It comes after Bevy's `AssetPlugin`, and needs the `brain` feature.
+///
+/// Its markers and children name states as text, and apply in each brain that has such a state.
+pub type BrainPlugin<G> = FsmPlugin<BrainKey<G>, BrainStates<G>>;
+
+/// The machine of an entity with a [`BrainOf`].
+pub type BrainMachine<G> = Machine<BrainKey<G>, BrainStates<G>>;
+
+/// Gives an entity a [`BrainMachine`] that runs this brain, once it has loaded, and follows each change to it.
+///
+/// Inserting another moves the machine onto that brain, as a reload would. Removing it stops the machine.
+#[derive(Component)]
+#[component(immutable, on_insert = Self::on_insert, on_remove = Self::on_remove)]
+#[require(BrainMachine<G>)]
+pub struct BrainOf<G: BrainTypes>(pub Handle<BrainAsset<G>>)
+where
+    BrainKey<G>: EcsKey;
+
+impl<G: BrainTypes> BrainPlugin<G>
+where
+    BrainKey<G>: EcsKey,
+{
+    /// A plugin whose brain files can use what `registry` offers.
+    #[must_use]
+    pub fn new(registry: Registry<G>) -> Self {
+        let (registry, mut plugin) = (Arc::new(registry), Self::default());
+        plugin.more = Some(Box::new(move |app| {
+            assert!(
+                app.world().contains_resource::<AssetServer>(),
+                "add Bevy's `AssetPlugin` before a `BrainPlugin`"
+            );
+            app.init_asset::<BrainAsset<G>>()
+                .register_asset_loader(BrainLoader::new(Arc::clone(&registry)))
+                .add_observer(hold::<G>)
+                .add_systems(
+                    PreUpdate,
+                    (follow_changes::<G>, look_for_missing_files::<G>).after(AssetTrackingSystems),
+                );
+        }));
+        plugin
+    }
+}
+
+impl<G: BrainTypes> WhichState<BrainKey<G>, String> for &str {
+    fn __selector(self) -> Selector<BrainKey<G>> {
+        Selector::Name(self.into())
+    }
+}
+
+impl<G: BrainTypes> BrainOf<G>
+where
+    BrainKey<G>: EcsKey,
+{
+    fn on_insert(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+        world.commands().queue(move |world: &mut World| Self::follow(world, entity));
+    }
+
+    fn on_remove(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+        world.commands().entity(entity).try_remove::<BrainMachine<G>>();
+    }
+
+    /// Puts the entity's machine on the newest good version of its brain, if there is one.
+    fn follow(world: &mut World, entity: Entity) {
+        let assets = world.get_resource::<Assets<BrainAsset<G>>>();
+        let brain = world.get::<Self>(entity).and_then(|it| assets?.get(&it.0)?.brain().cloned());
+        let Some((brain, mut machine)) = brain.zip(world.get_mut::<BrainMachine<G>>(entity)) else {
+            return;
+        };
+        if machine.phase == Phase::Empty {
+            let watch = std::mem::take(machine.manager.observer_mut());
+            (machine.manager, machine.phase) = (brain.agent().with_observer(watch), Phase::New);
+        } else {
+            machine.add_job(adopting(brain));
+        }
+        BrainMachine::<G>::attend_now(world, entity);
+    }
+}
+
+fn adopting<G: BrainTypes>(brain: Brain<G>) -> Job<BrainKey<G>, BrainStates<G>> {
+    Box::new(move |agent, ctx| brain.adopt(agent, ctx).map(drop))
+}
+
+/// Keeps a new machine from starting on the default brain. It may come with its `BrainOf`, or later, from a save.
+fn hold<G: BrainTypes>(
+    inserted: On<Insert<BrainMachine<G>>>,
+    mut machines: Query<&mut BrainMachine<G>, (With<BrainOf<G>>, Allow<Disabled>)>,
+    mut commands: Commands,
+) where
+    BrainKey<G>: EcsKey,
+{
+    let entity = inserted.entity;
+    if let Ok(mut machine) = machines.get_mut(entity)
+        && !machine.is_running()
+    {
+        machine.phase = Phase::Empty;
+    }
+    commands.queue(move |world: &mut World| BrainOf::<G>::follow(world, entity));
+}
+
+fn follow_changes<G: BrainTypes>(
+    mut events: MessageReader<AssetEvent<BrainAsset<G>>>,
+    brains: Query<(Entity, &BrainOf<G>), Allow<Disabled>>,
+    mut commands: Commands,
+) where
+    BrainKey<G>: EcsKey,
+{
+    for event in events.read() {
+        if let AssetEvent::Added { id } | AssetEvent::Modified { id } = event {
+            for (entity, _) in brains.iter().filter(|(_, brain)| brain.0.id() == *id) {
+                commands.queue(move |world: &mut World| BrainOf::<G>::follow(world, entity));
+            }
+        }
+    }
+}
+
+impl<G: BrainTypes> Clone for BrainOf<G>
+where
+    BrainKey<G>: EcsKey,
+{
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<G: BrainTypes> fmt::Debug for BrainOf<G>
+where
+    BrainKey<G>: EcsKey,
+{
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("BrainOf").field(&self.0).finish()
+    }
+}

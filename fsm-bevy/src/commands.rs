@@ -1,0 +1,67 @@
+//! What a system or a hook can ask of any entity's machine.
+
+use std::time::Duration;
+
+use bevy_ecs::prelude::*;
+use fsm_core::FsmError;
+
+use crate::context::{EcsKey, EcsStates};
+use crate::machine::{Machine, Manager};
+use crate::post;
+
+/// Methods of `Commands`, for systems and for a hook's `ctx.commands`.
+///
+/// Each happens when the commands are applied, or else once the machine can run. It does nothing for an entity
+/// that is gone, or has no such machine.
+pub trait FsmCommands {
+    /// Sends `message` to each of the entity's machines that takes its type.
+    fn tell(&mut self, entity: Entity, message: impl Send + Sync + 'static) {
+        self.tell_after(entity, message, Duration::ZERO);
+    }
+
+    /// The same after `delay` on that machine's clock. The message waits in the machine, so it is paused, saved
+    /// and despawned with it.
+    fn tell_after(&mut self, entity: Entity, message: impl Send + Sync + 'static, delay: Duration);
+
+    /// Lends the entity's manager and its context to `call`, for any of the manager's methods.
+    ///
+    /// ```
+    /// # use {bevy_ecs::prelude::*, fsm_bevy::prelude::*};
+    /// # #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+    /// # #[fsm(context = Ctx<'_, &'static Name>, state = ())]
+    /// # enum Hero { Walk, Stunned }
+    /// # fn stun(mut commands: Commands, hero: Entity) {
+    /// commands.call(hero, |fsm: &mut Manager<Hero>, ctx| fsm.push_state(ctx, Hero::Stunned));
+    /// # }
+    /// ```
+    fn call<E: EcsKey, S: EcsStates<E>>(
+        &mut self,
+        entity: Entity,
+        call: impl FnOnce(&mut Manager<E, S>, &mut E::Context<'_>) -> Result<(), FsmError<E>>
+        + Send
+        + Sync
+        + 'static,
+    );
+}
+
+impl FsmCommands for Commands<'_, '_> {
+    fn tell_after(&mut self, entity: Entity, message: impl Send + Sync + 'static, delay: Duration) {
+        self.queue(move |world: &mut World| post::send(world, entity, message, delay));
+    }
+
+    fn call<E: EcsKey, S: EcsStates<E>>(
+        &mut self,
+        entity: Entity,
+        call: impl FnOnce(&mut Manager<E, S>, &mut E::Context<'_>) -> Result<(), FsmError<E>>
+        + Send
+        + Sync
+        + 'static,
+    ) {
+        self.queue(move |world: &mut World| {
+            if let Some(mut machine) = world.get_mut::<Machine<E, S>>(entity) {
+                machine.bypass_change_detection().add_job(Box::new(call));
+                Machine::<E, S>::attend_now(world, entity);
+            }
+        });
+    }
+}

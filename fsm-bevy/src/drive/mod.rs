@@ -1,0 +1,133 @@
+//! The systems that give machines their turns.
+
+pub(crate) mod incomplete;
+pub(crate) mod lifecycle;
+pub(crate) mod parallel;
+
+use std::time::Duration;
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::query::{QueryData, ReleaseStateQueryData};
+use bevy_ecs::system::{ScheduleSystem, SystemParam};
+use bevy_time::{Real, Time, Virtual};
+use fsm_core::{FsmError, Hook};
+
+use crate::context::{Ctx, CtxOf, EcsKey, EcsStates};
+use crate::machine::{Driver, Machine, Manager, check};
+use crate::show::{self, News};
+
+type Machines<'w, 's, E, S, F = ()> =
+    Query<'w, 's, (Entity, &'static mut Machine<E, S>, <E as EcsKey>::Data), F>;
+
+/// A set is the one way to shorten the lifetimes of any parameter to those of a context.
+type Param<'w, 's, E> = ParamSet<'w, 's, (<E as EcsKey>::Param,)>;
+
+/// A kind of update.
+pub(crate) struct Pass<const KIND: u8>;
+
+pub(crate) const UPDATE: u8 = 0;
+pub(crate) const FIXED: u8 = 1;
+pub(crate) const LATE: u8 = 2;
+
+#[derive(SystemParam)]
+pub(crate) struct Clocks<'w, E: EcsKey, S: EcsStates<E>> {
+    driver: Res<'w, Driver<E, S>>,
+    /// In `FixedUpdate` the fixed one, and otherwise the virtual one.
+    schedule: Res<'w, Time>,
+    game: Res<'w, Time<Virtual>>,
+    real: Res<'w, Time<Real>>,
+}
+
+impl<const KIND: u8> Pass<KIND> {
+    const HOOK: Hook = [Hook::Update, Hook::FixedUpdate, Hook::LateUpdate][KIND as usize];
+
+    /// `None` while time stands still, when not even a `when` rule may fire.
+    fn dt<E: EcsKey, S: EcsStates<E>>(clocks: &Clocks<E, S>) -> Option<Duration> {
+        match KIND {
+            FIXED => Some(clocks.schedule.delta()),
+            _ if clocks.driver.is_real_time => Some(clocks.real.delta()),
+            _ => (!clocks.game.was_paused()).then(|| clocks.schedule.delta()),
+        }
+    }
+
+    #[inline(always)]
+    fn update<E: EcsKey, S: EcsStates<E>>(
+        fsm: &mut Manager<E, S>,
+        ctx: &mut E::Context<'_>,
+        dt: Duration,
+    ) -> Result<(), FsmError<E>> {
+        match KIND {
+            UPDATE => fsm.update(ctx, dt),
+            FIXED => fsm.fixed_update(ctx, dt),
+            _ => fsm.late_update(ctx, dt),
+        }
+    }
+
+    #[inline(always)]
+    fn turn<E: EcsKey, S: EcsStates<E>>(
+        machine: &mut Machine<E, S>,
+        ctx: &mut CtxOf<'_, E>,
+        dt: Option<Duration>,
+    ) {
+        if machine.needs_attention && !machine.attend(ctx) {
+            return;
+        }
+        let Some(dt) = dt else { return };
+        let updated = Self::update(&mut machine.manager, E::__lend(ctx), dt);
+        check(ctx, updated);
+        if machine.needs_attention && machine.manager.chart().clock() == Self::HOOK {
+            machine.deliver(dt, ctx);
+        }
+    }
+
+    pub fn in_turn<E: EcsKey, S: EcsStates<E>>(_: &mut World) -> ScheduleSystem {
+        Box::new(IntoSystem::into_system(Self::drive::<E, S>))
+    }
+
+    fn drive<E: EcsKey, S: EcsStates<E>>(
+        mut machines: Machines<E, S>,
+        mut param: Param<E>,
+        mut commands: Commands,
+        clocks: Clocks<E, S>,
+        mut last_news: Local<usize>,
+    ) {
+        let (dt, mut news, mut rest) = (Self::dt(&clocks), News::new(), machines.iter_mut());
+        let Some((entity, mut machine, me)) = rest.next() else { return };
+        // All but the entity's own part is the same for each, and so is made once.
+        let mut ctx =
+            Ctx { entity, me: own::<E>(me), world: param.p0(), commands: commands.reborrow() };
+        loop {
+            Self::turn(machine.bypass_change_detection(), &mut ctx, dt);
+            collect(ctx.entity, &mut machine, &mut news, *last_news);
+            let Some(next) = rest.next() else { break };
+            (ctx.entity, machine, ctx.me) = (next.0, next.1, own::<E>(next.2));
+        }
+        *last_news = news.len();
+        show::queue::<E, S>(&mut ctx.commands, news);
+    }
+}
+
+#[inline(always)]
+fn own<'a, 'w: 'a, E: EcsKey>(
+    item: <E::Data as QueryData>::Item<'w, '_>,
+) -> <E::Data as QueryData>::Item<'a, 'static> {
+    E::Data::shrink(E::Data::release_state(item))
+}
+
+/// Moves a machine's notes into `news`, which gets the room for `expected` at once.
+#[inline(always)]
+fn collect<E: EcsKey, S: EcsStates<E>>(
+    entity: Entity,
+    machine: &mut Mut<Machine<E, S>>,
+    news: &mut News<E>,
+    expected: usize,
+) {
+    if !machine.manager.observer().notes.is_empty() {
+        if news.is_empty() {
+            news.reserve(expected + expected / 4);
+        }
+        for note in machine.manager.observer_mut().notes.drain(..) {
+            news.push((entity, note));
+        }
+    }
+}

@@ -1,0 +1,45 @@
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+#![cfg_attr(docsrs, feature(doc_cfg))]
+#![allow(clippy::needless_pass_by_value, reason = "Bevy passes system parameters by value")]
+
+#[cfg(feature = "reflect")]
+#[macro_use]
+mod type_path;
+
+mod active;
+#[cfg(feature = "brain")]
+mod brain;
+mod commands;
+mod context;
+mod drive;
+mod events;
+mod machine;
+mod plugin;
+mod post;
+mod save;
+mod show;
+mod watch;
+
+pub use active::ActiveStates;
+#[cfg(feature = "brain")]
+pub use brain::{BrainAsset, BrainMachine, BrainOf, BrainPlugin};
+pub use commands::FsmCommands;
+pub use context::{Ctx, EcsKey, EcsStates};
+pub use events::{Entered, Exited, MachineError, Paused, Restored, Resumed};
+pub use machine::{Machine, Manager};
+pub use plugin::{FsmPlugin, FsmSystems, LateUpdate, MachineSystems, WhichState};
+pub use save::Save;
+pub use show::VisitChild;
+pub use watch::Watch;
+
+/// What a game needs of this crate and of `fsm-core`. No name in it clashes with Bevy's prelude.
+pub mod prelude {
+    pub use fsm_core::prelude::*;
+
+    #[cfg(feature = "brain")]
+    pub use crate::{BrainMachine, BrainOf, BrainPlugin};
+    pub use crate::{
+        Ctx, Entered, Exited, FsmCommands, FsmPlugin, FsmSystems, Machine, Manager, Restored,
+    };
+}

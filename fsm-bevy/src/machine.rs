@@ -1,0 +1,300 @@
+//! The component, and all that waits in it for a context.
+
+use std::any::Any;
+use std::collections::VecDeque;
+use std::fmt;
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+use std::time::Duration;
+
+use bevy_ecs::lifecycle::HookContext;
+use bevy_ecs::prelude::*;
+use bevy_ecs::world::DeferredWorld;
+use bevy_utils::prelude::ShortName;
+use fsm_core::observe::FsmObserver;
+use fsm_core::{BoxedStates, FsmError, FsmKey, FsmManager, Snapshot};
+
+use crate::context::{CtxOf, EcsKey, EcsStates};
+use crate::events::report;
+use crate::save::Save;
+use crate::watch::{Note, Watch};
+
+/// The manager in a [`Machine`].
+pub type Manager<E, S = BoxedStates<E>> = FsmManager<E, S, Watch<E>>;
+
+/// A state machine that an [`FsmPlugin`](crate::FsmPlugin) drives. It dereferences to its manager.
+///
+/// It starts when it is inserted, and stops when it is removed, replaced or despawned. While its entity is
+/// disabled, or lacks a component of its context, it waits, and so do its messages. It counts as changed when its
+/// states do.
+#[derive(Component)]
+#[component(on_insert = Self::on_insert)]
+pub struct Machine<E: EcsKey, S: EcsStates<E> = BoxedStates<E>> {
+    pub(crate) manager: Manager<E, S>,
+    pub(crate) phase: Phase,
+    /// False only if it is live and nothing waits, so that an ordinary turn tests nothing else.
+    pub(crate) needs_attention: bool,
+    waiting: Option<Box<Waiting<E, S>>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Phase {
+    /// Its states are still being loaded.
+    #[cfg(feature = "brain")]
+    Empty,
+    New,
+    Live,
+    Forgotten,
+}
+
+/// Something to do with a manager, once it has a context.
+pub(crate) type Job<E, S> = Box<
+    dyn FnOnce(&mut Manager<E, S>, &mut <E as FsmKey>::Context<'_>) -> Result<(), FsmError<E>>
+        + Send
+        + Sync,
+>;
+
+struct Waiting<E: EcsKey, S> {
+    snapshot: Option<Snapshot<E>>,
+    jobs: VecDeque<Job<E, S>>,
+    /// Soonest first, each with the time that it has left.
+    mail: VecDeque<(Duration, Arc<E::Message>)>,
+}
+
+/// What the plugin of these machines leaves in the world.
+#[derive(Resource)]
+pub(crate) struct Driver<E: EcsKey, S: EcsStates<E>> {
+    /// Attends to one at once.
+    pub attend: fn(&mut World, Entity),
+    pub is_real_time: bool,
+    pub machine: PhantomData<fn() -> (E, S)>,
+}
+
+impl<E: EcsKey, S: EcsStates<E>> Machine<E, S> {
+    /// A machine of this manager. One that is running already goes on where it is.
+    #[must_use]
+    pub fn new(manager: FsmManager<E, S>) -> Self {
+        let manager = manager.with_observer(Watch::default());
+        Self { manager, phase: Phase::New, needs_attention: true, waiting: None }
+    }
+
+    /// A machine that goes on from `save` in place of starting, and so runs no hook.
+    ///
+    /// The save is [fitted](FsmManager::restore_fitted) to today's chart, and each change is logged. If it cannot
+    /// be, that is reported, and the machine starts afresh.
+    #[must_use]
+    pub fn from_save(save: Save<E>) -> Self
+    where
+        S: Default,
+    {
+        Self::default().with_save(save)
+    }
+
+    /// The same, for a machine that was made by [`new`](Self::new).
+    #[must_use]
+    pub fn with_save(mut self, Save { snapshot, mail }: Save<E>) -> Self {
+        let waiting = self.waiting();
+        waiting.snapshot = Some(snapshot);
+        waiting.mail = mail.into_iter().map(|(left, message)| (left, Arc::new(message))).collect();
+        self
+    }
+
+    /// The same machine, also watched by `observer`, such as a `Recorder`, in place of any earlier one.
+    #[must_use]
+    pub fn with_observer(mut self, observer: impl FsmObserver<E> + Send + Sync + 'static) -> Self {
+        self.set_observer(observer);
+        self
+    }
+
+    /// As [`with_observer`](Self::with_observer), for one that has been spawned.
+    pub fn set_observer(&mut self, observer: impl FsmObserver<E> + Send + Sync + 'static) {
+        self.manager.observer_mut().own = Some(Box::new(observer));
+    }
+
+    /// That observer, if it is an `O`.
+    #[must_use]
+    pub fn observer<O: 'static>(&self) -> Option<&O> {
+        (self.manager.observer().own.as_deref()? as &dyn Any).downcast_ref()
+    }
+
+    /// Its snapshot, and the messages that wait for it.
+    #[must_use]
+    pub fn save(&self) -> Save<E>
+    where
+        E::Message: Clone,
+    {
+        let mut save = Save::from(self.manager.snapshot());
+        self.add_what_waits(&mut save);
+        save
+    }
+
+    /// The same into the space of an earlier save, for rollback.
+    pub fn save_into(&self, save: &mut Save<E>)
+    where
+        E::Message: Clone,
+    {
+        self.manager.snapshot_into(&mut save.snapshot);
+        save.mail.clear();
+        self.add_what_waits(save);
+    }
+
+    /// Goes back to `save`, and runs no hook. Markers and children follow when [`FsmSystems`](crate::FsmSystems)
+    /// next runs, even if time is paused.
+    ///
+    /// # Errors
+    ///
+    /// As for [`FsmManager::restore`], and then nothing has changed.
+    pub fn load(&mut self, save: &Save<E>) -> Result<(), FsmError<E>>
+    where
+        E::Message: Clone,
+    {
+        self.restore(&save.snapshot)?;
+        self.phase = Phase::Live;
+        if self.waiting.is_some() || !save.mail.is_empty() {
+            let Waiting { snapshot, mail, .. } = self.waiting();
+            *snapshot = None;
+            mail.clear();
+            mail.extend(save.mail.iter().map(|(left, message)| (*left, Arc::new(message.clone()))));
+        }
+        Ok(())
+    }
+
+    /// Drops the messages that wait for it.
+    pub fn cancel_messages(&mut self) {
+        self.waiting.iter_mut().for_each(|waiting| waiting.mail.clear());
+    }
+
+    /// Makes it run no more hooks, not even on a despawn: for the world that a load replaces.
+    pub fn forget(&mut self) {
+        (self.phase, self.needs_attention) = (Phase::Forgotten, true);
+    }
+
+    fn add_what_waits(&self, save: &mut Save<E>)
+    where
+        E::Message: Clone,
+    {
+        let Some(waiting) = &self.waiting else { return };
+        save.mail
+            .extend(waiting.mail.iter().map(|(left, message)| (*left, E::Message::clone(message))));
+        if let Some(snapshot) = &waiting.snapshot {
+            save.snapshot.clone_from(snapshot);
+        }
+    }
+
+    fn waiting(&mut self) -> &mut Waiting<E, S> {
+        self.needs_attention = true;
+        self.waiting.get_or_insert_with(|| {
+            Box::new(Waiting { snapshot: None, jobs: VecDeque::new(), mail: VecDeque::new() })
+        })
+    }
+
+    pub(crate) fn add_job(&mut self, job: Job<E, S>) {
+        self.waiting().jobs.push_back(job);
+    }
+
+    pub(crate) fn post(&mut self, message: Arc<E::Message>, delay: Duration) {
+        let mail = &mut self.waiting().mail;
+        mail.insert(mail.partition_point(|it| it.0 <= delay), (delay, message));
+    }
+
+    /// Does all that has waited for a context. Says whether it can then take a turn.
+    #[cold]
+    pub(crate) fn attend(&mut self, ctx: &mut CtxOf<'_, E>) -> bool {
+        let begun = match self.phase {
+            Phase::New => self.begin(ctx),
+            // A call that does nothing, but lets the observer hear of a restore.
+            Phase::Live => self.manager.resume(E::__lend(ctx)),
+            _ => return false,
+        };
+        check(ctx, begun);
+        while let Some(job) = self.waiting.as_mut().and_then(|it| it.jobs.pop_front()) {
+            let done = job(&mut self.manager, E::__lend(ctx));
+            check(ctx, done);
+        }
+        self.deliver(Duration::ZERO, ctx);
+        true
+    }
+
+    /// Lets `elapsed` pass for its messages, and delivers those that are due.
+    #[cold]
+    pub(crate) fn deliver(&mut self, elapsed: Duration, ctx: &mut CtxOf<'_, E>) {
+        if let Some(waiting) = &mut self.waiting {
+            waiting.mail.iter_mut().for_each(|it| it.0 = it.0.saturating_sub(elapsed));
+            let slack = self.manager.chart().time_slack();
+            while let Some((_, message)) = waiting.mail.pop_front_if(|it| it.0 <= slack) {
+                let sent = self.manager.send_ref(E::__lend(ctx), &message);
+                check(ctx, sent.map(drop));
+            }
+        }
+        self.needs_attention = self.waiting.as_ref().is_some_and(|it| !it.mail.is_empty());
+    }
+
+    fn begin(&mut self, ctx: &mut CtxOf<'_, E>) -> Result<(), FsmError<E>> {
+        self.phase = Phase::Live;
+        let snapshot = self.waiting.as_mut().and_then(|it| it.snapshot.take());
+        match snapshot.map(|it| self.manager.restore_fitted(&it)) {
+            Some(Ok(changes)) => {
+                for change in changes {
+                    log::warn!("the save of the machine of {} was fitted: {change}", ctx.entity);
+                }
+                return self.manager.resume(E::__lend(ctx));
+            }
+            Some(Err(error)) => report(&mut ctx.commands, ctx.entity, error),
+            None if self.manager.is_running() => {
+                self.manager.observer_mut().notes.push(Note::Unsure)
+            }
+            None => {}
+        }
+        self.manager.start(E::__lend(ctx))
+    }
+
+    /// It waits for the other commands, which may bring the rest of its context.
+    fn on_insert(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+        world.commands().queue(move |world: &mut World| Self::attend_now(world, entity));
+    }
+
+    pub(crate) fn attend_now(world: &mut World, entity: Entity) {
+        match world.get_resource::<Driver<E, S>>() {
+            Some(&Driver { attend, .. }) => attend(world, entity),
+            None => log::warn!(
+                "no plugin drives the {} of {entity}: add an `FsmPlugin` for it",
+                ShortName::of::<Self>()
+            ),
+        }
+    }
+}
+
+#[inline(always)]
+pub(crate) fn check<E: EcsKey>(ctx: &mut CtxOf<'_, E>, result: Result<(), FsmError<E>>) {
+    if let Err(error) = result {
+        report(&mut ctx.commands, ctx.entity, error);
+    }
+}
+
+impl<E: EcsKey, S: EcsStates<E> + Default> Default for Machine<E, S> {
+    fn default() -> Self {
+        Self::new(FsmManager::default())
+    }
+}
+
+impl<E: EcsKey, S: EcsStates<E>> Deref for Machine<E, S> {
+    type Target = Manager<E, S>;
+
+    fn deref(&self) -> &Manager<E, S> {
+        &self.manager
+    }
+}
+
+impl<E: EcsKey, S: EcsStates<E>> DerefMut for Machine<E, S> {
+    fn deref_mut(&mut self) -> &mut Manager<E, S> {
+        self.needs_attention = true;
+        &mut self.manager
+    }
+}
+
+impl<E: EcsKey, S: EcsStates<E>> fmt::Debug for Machine<E, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Machine").field(&self.manager).finish()
+    }
+}

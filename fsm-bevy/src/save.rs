@@ -1,0 +1,43 @@
+//! A machine as a save holds it.
+
+use std::fmt;
+use std::time::Duration;
+
+use fsm_core::{FsmKey, Snapshot};
+
+/// A machine's snapshot, and the messages that wait for it. With the `serde` feature it can be written and read.
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(bound(
+        serialize = "E::Message: serde::Serialize",
+        deserialize = "E::Message: serde::Deserialize<'de>"
+    ))
+)]
+pub struct Save<E: FsmKey> {
+    pub(crate) snapshot: Snapshot<E>,
+    /// Soonest first, each with the time that it has left.
+    pub(crate) mail: Vec<(Duration, E::Message)>,
+}
+
+/// One with no messages.
+impl<E: FsmKey> From<Snapshot<E>> for Save<E> {
+    fn from(snapshot: Snapshot<E>) -> Self {
+        Self { snapshot, mail: Vec::new() }
+    }
+}
+
+impl<E: FsmKey<Message: Clone>> Clone for Save<E> {
+    fn clone(&self) -> Self {
+        Self { snapshot: self.snapshot.clone(), mail: self.mail.clone() }
+    }
+}
+
+impl<E: FsmKey> fmt::Debug for Save<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Save")
+            .field("snapshot", &self.snapshot)
+            .field("messages", &self.mail.len())
+            .finish()
+    }
+}

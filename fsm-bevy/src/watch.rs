@@ -1,0 +1,87 @@
+//! The observer in every machine, which notes what the world is to be told.
+
+use std::any::Any;
+use std::fmt;
+
+use fsm_core::chart::Chart;
+use fsm_core::observe::{FsmEvent, FsmObserver, FsmView, RegistryEdit};
+use fsm_core::{FsmKey, Hook};
+use smallvec::SmallVec;
+
+/// The observer of a [`Manager`](crate::Manager). [`Machine::with_observer`](crate::Machine::with_observer)
+/// adds one of your own.
+pub struct Watch<E: FsmKey> {
+    /// Empty between the plugin's calls.
+    pub(crate) notes: SmallVec<[Note<E>; 2]>,
+    pub(crate) own: Option<Box<dyn OwnObserver<E>>>,
+}
+
+pub(crate) enum Note<E: FsmKey> {
+    /// An entry, an exit, a pause or a resume. `depth` counts the state's earlier visits that are paused.
+    Visit {
+        hook: Hook,
+        state: E,
+        depth: u16,
+        chart: Chart<E>,
+    },
+    Restored,
+    /// Its states may have changed without a hook: it has been reloaded, or taken away.
+    Unsure,
+}
+
+pub(crate) trait OwnObserver<E: FsmKey>: FsmObserver<E> + Any + Send + Sync {}
+
+impl<E: FsmKey, O: FsmObserver<E> + Any + Send + Sync> OwnObserver<E> for O {}
+
+impl<E: FsmKey> FsmObserver<E> for Watch<E> {
+    #[inline(always)]
+    fn observe(&mut self, event: &FsmEvent<'_, E>, machine: FsmView<'_, E>) {
+        match *event {
+            FsmEvent::Hook {
+                state: Some(state),
+                hook: hook @ (Hook::Enter | Hook::Exit | Hook::Pause | Hook::Resume),
+                ..
+            } => {
+                let depth = if machine.is_paused(state) { depth(state, machine) } else { 0 };
+                self.notes.push(Note::Visit { hook, state, depth, chart: machine.chart().clone() });
+            }
+            FsmEvent::Restored { .. } => self.notes.push(Note::Restored),
+            FsmEvent::Reloaded { .. } => self.notes.push(Note::Unsure),
+            _ => {}
+        }
+        if let Some(own) = &mut self.own {
+            tell(&mut **own, *event, machine);
+        }
+    }
+
+    fn observe_registry(&mut self, state: Option<E>, edit: RegistryEdit) {
+        if let Some(own) = &mut self.own {
+            own.observe_registry(state, edit);
+        }
+    }
+}
+
+/// It takes a copy, so that the event need be put together only on the way here.
+#[cold]
+fn tell<E: FsmKey>(own: &mut dyn OwnObserver<E>, event: FsmEvent<'_, E>, machine: FsmView<'_, E>) {
+    if own.is_listening() {
+        own.observe(&event, machine);
+    }
+}
+
+#[cold]
+pub(crate) fn depth<E: FsmKey>(state: E, machine: FsmView<'_, E>) -> u16 {
+    machine.paused().filter(|it| it.state == state).count().try_into().unwrap_or(u16::MAX)
+}
+
+impl<E: FsmKey> Default for Watch<E> {
+    fn default() -> Self {
+        Self { notes: SmallVec::new(), own: None }
+    }
+}
+
+impl<E: FsmKey> fmt::Debug for Watch<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Watch").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,198 @@
+//! Brains as assets, in a real folder under Bevy's own watcher.
+
+use std::fs;
+use std::time::Duration;
+
+use bevy_asset::prelude::*;
+use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::prelude::*;
+use fsm_bevy::BrainAsset;
+use fsm_bevy::prelude::*;
+use fsm_brain::{BrainTypes, Registry};
+use tempfile::TempDir;
+
+use crate::game::{Clip, Game, Hitbox, Journal, logged};
+
+struct Bat;
+
+impl BrainTypes for Bat {
+    type Context<'a> = Ctx<'a, (), ResMut<'static, Journal>>;
+    type Message = char;
+}
+
+const HOST: &str = "version = 2
+state = [{ name = 'roost', transitions = { on = 'noise', to = 'hunt' } }, { name = 'hunt', include = '../parts/hunt' }]";
+
+fn part(state: &str, word: &str) -> String {
+    format!(
+        "version = 2\npart = true\nstate = {{ name = '{state}', enter.say = '+{word}', exit.say = '-{word}' }}"
+    )
+}
+
+struct Cave {
+    game: Game,
+    folder: TempDir,
+}
+
+impl Cave {
+    /// Game time stands still, so that waiting for files changes nothing else.
+    fn new(files: &[(&str, &str)]) -> Self {
+        let (folder, mut registry) = (TempDir::new().unwrap(), Registry::<Bat>::new());
+        registry
+            .action_with("say", |word: &String, ctx, _| ctx.world.0.push(word.clone()))
+            .message("noise", |_| true);
+        for name in ["cave", "forest", "parts"] {
+            fs::create_dir(folder.path().join(name)).unwrap();
+        }
+        for (name, text) in files {
+            fs::write(folder.path().join(name), text).unwrap();
+        }
+        let file_path = folder.path().to_str().unwrap().into();
+        let assets = AssetPlugin {
+            file_path,
+            watch_for_changes_override: Some(true),
+            ..AssetPlugin::default()
+        };
+        let brains =
+            BrainPlugin::new(registry).marker("hunt/dive", Clip("dive")).child("hunt/dive", Hitbox);
+        let mut game = Game::new((assets, brains));
+        game.pause();
+        Self { game, folder }
+    }
+
+    fn brain(&mut self, path: &'static str) -> BrainOf<Bat> {
+        BrainOf(self.game.world().resource::<AssetServer>().load(path))
+    }
+
+    fn bat(&mut self, path: &'static str) -> Entity {
+        let brain = self.brain(path);
+        self.game.spawn(brain)
+    }
+
+    fn write(&mut self, name: &str, text: &str) -> &mut Self {
+        fs::write(self.folder.path().join(name), text).unwrap();
+        self
+    }
+
+    fn machine(&self, bat: Entity) -> &BrainMachine<Bat> {
+        self.game.0.world().get(bat).unwrap()
+    }
+
+    /// Waits for as long as the operating system takes.
+    #[track_caller]
+    fn until(&mut self, is_done: impl Fn(&Self) -> bool) -> &mut Game {
+        for _ in 0..6000 {
+            self.game.frames(1);
+            if is_done(self) {
+                return &mut self.game;
+            }
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        panic!("it never happened");
+    }
+
+    #[track_caller]
+    fn until_in(&mut self, bat: Entity, state: &str) -> &mut Game {
+        self.until(|cave| {
+            cave.machine(bat)
+                .current_state()
+                .is_some_and(|it| cave.machine(bat).chart().name(it) == state)
+        })
+    }
+}
+
+#[test]
+fn a_brain_starts_once_it_has_loaded_and_gets_what_it_was_told_meanwhile() {
+    let mut cave =
+        Cave::new(&[("cave/bat.toml", HOST), ("parts/hunt.toml", &part("dive", "dive"))]);
+    let bat = cave.bat("cave/bat.toml");
+    cave.game.tell(bat, '!');
+    assert!(!cave.machine(bat).is_running());
+    cave.until_in(bat, "hunt/dive").noted("+dive").shows(bat, Some("dive"), 1);
+    let second = cave.bat("cave/bat.toml");
+    assert!(cave.machine(second).is_running());
+    cave.game.world().entity_mut(bat).remove::<BrainOf<Bat>>();
+    cave.game.noted("-dive").shows(bat, None, 0);
+}
+
+#[test]
+fn files_of_one_name_in_two_folders_are_two_brains() {
+    let mut cave = Cave::new(&[
+        ("cave/bat.toml", HOST),
+        ("forest/bat.toml", HOST),
+        ("parts/hunt.toml", &part("dive", "dive")),
+    ]);
+    let bats = ["cave/bat.toml", "forest/bat.toml"].map(|path| cave.bat(path));
+    cave.until(|cave| bats.iter().all(|&bat| cave.machine(bat).is_running()));
+    assert_ne!(cave.machine(bats[0]).current_state(), cave.machine(bats[1]).current_state());
+
+    let other = cave.brain("forest/bat.toml");
+    cave.game.world().entity_mut(bats[0]).insert(other);
+    assert_eq!(cave.machine(bats[0]).current_state(), cave.machine(bats[1]).current_state());
+}
+
+#[test]
+fn saving_a_part_reloads_running_enemies_and_a_mistake_leaves_the_last_good_brain() {
+    let mut cave =
+        Cave::new(&[("cave/bat.toml", HOST), ("parts/hunt.toml", &part("dive", "dive"))]);
+    let [bat, sleeper] = [(); 2].map(|()| cave.bat("cave/bat.toml"));
+    cave.game.tell(bat, '!').tell(sleeper, '!');
+    cave.until_in(bat, "hunt/dive")
+        .noted("+dive +dive")
+        .world()
+        .entity_mut(sleeper)
+        .insert(Disabled);
+
+    cave.write("parts/hunt.toml", &part("dive", "dive").replace("enter.say", "enter.sya"))
+        .until(|_| !logged("`sya`").is_empty());
+    assert!(logged("`sya`")[0].contains("--> parts/hunt.toml:3:32"), "{:?}", logged("`sya`"));
+    let late = cave.bat("cave/bat.toml");
+    cave.until_in(late, "roost").noted("").world().despawn(late);
+
+    cave.write(
+        "parts/hunt.toml",
+        &part("glide", "glide").replace("state =", "initial = 'glide'\nstate ="),
+    );
+    cave.until_in(bat, "roost")
+        .noted("-dive")
+        .shows(bat, None, 1)
+        .world()
+        .entity_mut(sleeper)
+        .remove::<Disabled>();
+    cave.until_in(sleeper, "roost").noted("-dive").shows(sleeper, None, 0);
+}
+
+#[test]
+fn a_part_that_was_missing_at_first_is_found_when_it_is_written() {
+    let mut cave = Cave::new(&[("forest/owl.toml", HOST)]);
+    let (owl, brain) = (cave.bat("forest/owl.toml"), cave.brain("forest/owl.toml"));
+    cave.until(|cave| {
+        cave.game
+            .0
+            .world()
+            .resource::<Assets<BrainAsset<Bat>>>()
+            .get(&brain.0)
+            .is_some_and(|it| it.error().is_some())
+    })
+    .frames(30);
+    cave.write("parts/hunt.toml", &part("dive", "dive")).until_in(owl, "roost");
+    assert_eq!(logged("forest/owl.toml has a mistake, so its machines wait").len(), 1);
+}
+
+#[test]
+fn a_save_waits_for_its_brain_and_runs_no_action() {
+    let files = [("cave/bat.toml", HOST), ("parts/hunt.toml", &part("dive", "dive"))];
+    let mut before = Cave::new(&files);
+    let bat = before.bat("cave/bat.toml");
+    before.game.tell(bat, '!');
+    before.until_in(bat, "hunt/dive");
+    let save = serde_json::to_string(&before.machine(bat).save()).unwrap();
+
+    let mut cave = Cave::new(&files);
+    let brain = cave.brain("cave/bat.toml");
+    let bat = cave
+        .game
+        .spawn((BrainMachine::<Bat>::from_save(serde_json::from_str(&save).unwrap()), brain));
+    assert_eq!(serde_json::to_string(&cave.machine(bat).save()).unwrap(), save);
+    cave.until_in(bat, "hunt/dive").noted("").shows(bat, Some("dive"), 1);
+}

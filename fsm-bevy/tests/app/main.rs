@@ -1,0 +1,8 @@
+//! The plugin on a real, headless `App`.
+
+mod brains;
+mod driving;
+mod game;
+mod messages;
+mod saves;
+mod showing;
