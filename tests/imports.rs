@@ -1,4 +1,4 @@
-//! The modules of `fsm-core` and `fsm-brain` import each other in the order that `docs/architecture.md` lists them.
+//! The modules of each larger crate import each other in the order that `docs/architecture.md` lists them.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -45,4 +45,5 @@ fn imports_against_order(name: &str) -> Vec<String> {
 fn only_the_key_imports_a_later_module() {
     assert_eq!(imports_against_order("fsm-core"), ["key imports state", "key imports state_set"]);
     assert_eq!(imports_against_order("fsm-brain"), [""; 0]);
+    assert_eq!(imports_against_order("fsm-bevy"), [""; 0]);
 }

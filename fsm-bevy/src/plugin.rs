@@ -192,7 +192,7 @@ impl<E: EcsKey, S: EcsStates<E>> Plugin for FsmPlugin<E, S> {
         post::register::<E, S>(app.world_mut());
         #[cfg(feature = "reflect")]
         if self.recipes.has_active_states {
-            app.register_type::<crate::ActiveStates<E>>();
+            app.register_type::<crate::active::ActiveStates<E>>();
         }
         self.more.iter().for_each(|more| more(app));
     }

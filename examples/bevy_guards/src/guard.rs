@@ -1,149 +1,62 @@
-//! A guard patrols a corridor. At a noise he lights a torch, runs there, and looks around.
+//! The pieces from which the guards' brain files are made.
 
 use bevy_ecs::prelude::*;
-use fsm_core::prelude::*;
-use std::time::Duration;
+use bevy_ecs::system::SystemParam;
+use fsm_bevy::prelude::*;
+use fsm_brain::{BrainTypes, Registry};
 
-const CORRIDOR_LENGTH: f32 = 10.0;
-const EARSHOT: f32 = 5.0;
-const WALKING_SPEED: f32 = 1.0;
-const RUNNING_SPEED: f32 = 4.0;
+use crate::hero::Stick;
+use crate::world::{Body, Journal, Position, REACH, Signal};
 
-/// Metres along the corridor.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
-pub struct Position(pub f32);
+/// Names the types of the guards' brains.
+#[derive(Debug)]
+pub struct Guard;
 
-/// An entity that exists while its guard is alert.
-#[derive(Component, Debug)]
+/// A child of a guard for as long as he is alert.
+#[derive(Component, Clone, Copy, Debug)]
 pub struct Torch;
 
-/// Both a Bevy message and the machine's.
-#[derive(Message, Clone, Copy, Debug)]
-pub struct Noise {
-    /// Where it was made.
-    pub at: f32,
+/// On a guard who has been beaten.
+#[derive(Component, Clone, Copy, Debug)]
+pub struct Down;
+
+/// What a guard's actions see of the rest of the world.
+#[derive(SystemParam)]
+#[allow(missing_debug_implementations, reason = "a system parameter needs none")]
+pub struct Around<'w, 's> {
+    hero: Query<'w, 's, (Entity, &'static Position), (With<Stick>, Without<BrainMachine<Guard>>)>,
+    journal: ResMut<'w, Journal>,
 }
 
-/// What the guards have done, a line for each deed.
-#[derive(Resource, Debug, Default)]
-pub struct Journal(pub Vec<String>);
+type Turn<'a> = Ctx<'a, Body, Around<'static, 'static>>;
 
-/// The context: borrows that are put together afresh for each call.
-#[allow(missing_debug_implementations, reason = "`Commands` has none")]
-pub struct Frame<'a> {
-    pub(crate) name: &'a Name,
-    /// Through `Mut`, it counts as changed only when a hook writes to it.
-    pub(crate) position: Mut<'a, Position>,
-    pub(crate) journal: Mut<'a, Journal>,
-    pub(crate) commands: Commands<'a, 'a>,
-    pub(crate) now: Duration,
+impl BrainTypes for Guard {
+    type Context<'a> = Turn<'a>;
+    type Message = Signal;
 }
 
-impl Frame<'_> {
-    fn note(&mut self, deed: &str) {
-        let (now, name, at) = (self.now.as_secs_f32(), self.name, self.position.0);
-        self.journal.0.push(format!("{now:.2}s {name} {deed} at {at} m"));
-    }
-
-    /// Returns whether he has arrived.
-    fn step_toward(&mut self, goal: f32, step: f32) -> bool {
-        let gap = goal - self.position.0;
-        self.position.0 += gap.clamp(-step, step);
-        gap.abs() <= step
-    }
+/// In metres, and negative if the hero is behind.
+fn to_hero(ctx: &Turn) -> f32 {
+    ctx.world.hero.single().map_or(f32::INFINITY, |(_, at)| at.0 - ctx.me.at.0)
 }
 
-/// What a guard is doing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
-#[fsm(context = Frame<'_>, message = Noise, global = Ears)]
-pub enum Duty {
-    /// Walks from one end of the corridor to the other.
-    #[fsm(state = Patrol { goal: CORRIDOR_LENGTH })]
-    Patrol,
-    /// Carries a torch.
-    #[fsm(state = Alert::default())]
-    Alert,
-    /// Runs to the last noise.
-    #[fsm(parent = Alert, state = Run::default())]
-    Run,
-    /// Stands there for a second.
-    #[fsm(parent = Alert, state = LookAround, after(Duration::from_secs(1) => Patrol))]
-    LookAround,
-}
-
-struct Ears;
-
-impl FsmState<Duty> for Ears {
-    fn on_message(
-        &mut self,
-        guard: &mut Frame,
-        noise: &Noise,
-        fsm: &mut FsmControl<Duty>,
-    ) -> Handled {
-        let is_heard = (noise.at - guard.position.0).abs() <= EARSHOT;
-        if is_heard {
-            fsm.set_current_state(Duty::Run);
-        }
-        is_heard.into()
-    }
-}
-
-struct Patrol {
-    goal: f32,
-}
-
-impl FsmState<Duty> for Patrol {
-    fn on_enter(&mut self, guard: &mut Frame, _: &mut FsmControl<Duty>) {
-        guard.note("begins to patrol");
-    }
-
-    fn on_fixed_update(&mut self, guard: &mut Frame, fsm: &mut FsmControl<Duty>) {
-        if guard.step_toward(self.goal, WALKING_SPEED * fsm.dt_secs()) {
-            self.goal = CORRIDOR_LENGTH - self.goal;
-        }
-    }
-}
-
-#[derive(Default)]
-struct Alert {
-    torch: Option<Entity>,
-}
-
-impl FsmState<Duty> for Alert {
-    fn on_enter(&mut self, guard: &mut Frame, _: &mut FsmControl<Duty>) {
-        self.torch = Some(guard.commands.spawn(Torch).id());
-        guard.note("lights a torch");
-    }
-
-    fn on_exit(&mut self, guard: &mut Frame, _: &mut FsmControl<Duty>) {
-        if let Some(torch) = self.torch.take() {
-            guard.commands.entity(torch).despawn();
-            guard.note("drops the torch");
-        }
-    }
-}
-
-#[derive(Default)]
-struct Run {
-    goal: f32,
-}
-
-impl FsmState<Duty> for Run {
-    fn on_enter(&mut self, guard: &mut Frame, fsm: &mut FsmControl<Duty>) {
-        self.goal = fsm.message().map_or(guard.position.0, |noise| noise.at);
-    }
-
-    fn on_fixed_update(&mut self, guard: &mut Frame, fsm: &mut FsmControl<Duty>) {
-        if guard.step_toward(self.goal, RUNNING_SPEED * fsm.dt_secs()) {
-            fsm.set_current_state(Duty::LookAround);
-        }
-    }
-}
-
-struct LookAround;
-
-impl FsmState<Duty> for LookAround {
-    fn on_enter(&mut self, guard: &mut Frame, _: &mut FsmControl<Duty>) {
-        guard.note("looks around");
-    }
+pub(crate) fn registry() -> Registry<Guard> {
+    let mut registry = Registry::<Guard>::new();
+    registry
+        .action_with("say", |words: &String, ctx, _| {
+            ctx.world.journal.note(&ctx.me, &format!("says \"{words}\""))
+        })
+        .action_with("approach", |&speed: &f32, ctx, fsm| {
+            ctx.me.at.0 += (speed * fsm.dt_secs()).copysign(to_hero(ctx))
+        })
+        .action("strike", |ctx, _| {
+            if let (Ok((hero, _)), true) = (ctx.world.hero.single(), to_hero(ctx).abs() <= REACH) {
+                ctx.commands.tell(hero, Signal::Hit);
+            }
+        })
+        .action("lose_health", |ctx, _| ctx.me.health.0 = ctx.me.health.0.saturating_sub(1))
+        .value("distance", |ctx| to_hero(ctx).abs())
+        .value("health", |ctx| ctx.me.health.0.into())
+        .message("hit", |&signal| signal == Signal::Hit);
+    registry
 }

@@ -1,27 +1,140 @@
-//! Guards whose state machines live in Bevy components. `guard.rs` is the behaviour, and
-//! `plugin.rs` is all that ties it to Bevy; `docs/bevy.md` explains the recipe.
+//! A corridor with a hero, guards from brain files, a pause and a save. `docs/bevy.md` explains the plugin.
 
 mod guard;
-mod plugin;
+mod hero;
+mod save;
+mod screen;
+mod world;
 
-pub use guard::{Duty, Frame, Journal, Noise, Position, Torch};
-pub use plugin::{Guard, GuardsPlugin};
-
-use bevy_app::prelude::*;
-use bevy_time::{TimePlugin, TimeUpdateStrategy, prelude::*};
 use std::time::Duration;
 
-/// An app with no window, in which each `update` is a frame of 250 ms with two fixed steps.
-pub fn headless_app() -> App {
-    let mut app = App::new();
-    app.add_plugins((TimePlugin, GuardsPlugin))
+use bevy_app::prelude::*;
+use bevy_asset::prelude::*;
+use bevy_ecs::prelude::*;
+use bevy_time::{TimePlugin, TimeUpdateStrategy, prelude::*};
+use fsm_bevy::MachineSystems;
+use fsm_bevy::prelude::*;
+use fsm_brain::BrainKey;
+
+pub use crate::guard::{Down, Guard, Torch};
+pub use crate::hero::{Blade, Hero, Stick};
+pub use crate::save::{load, save};
+pub use crate::screen::{Escape, Screen};
+pub use crate::world::{Health, Journal, Position, Signal};
+
+/// All that ties the machines to Bevy.
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Journal>().add_plugins((
+        FsmPlugin::<Hero>::new().child(Hero::Attack, Blade),
+        BrainPlugin::new(guard::registry()).child("alert", Torch).marker("down", Down),
+        FsmPlugin::<Screen>::new().real_time(),
+    ));
+    // The hero goes first, so that a guard answers within the frame.
+    app.configure_sets(
+        Update,
+        MachineSystems::of::<Hero>().before(MachineSystems::of::<BrainKey<Guard>>()),
+    );
+}
+
+/// The game with no window, in which each frame takes 250 ms.
+#[derive(Debug)]
+pub struct Corridor {
+    /// Its app.
+    pub app: App,
+    /// The entity that takes a [`Signal`].
+    pub hero: Entity,
+    /// The entity that takes an [`Escape`].
+    pub screen: Entity,
+}
+
+impl Corridor {
+    /// Waits behind the pause menu until the guards' brains have loaded.
+    ///
+    /// # Panics
+    ///
+    /// If they do not.
+    #[must_use]
+    pub fn load() -> Self {
+        let (mut app, file_path) =
+            (App::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/assets").into());
+        app.add_plugins((
+            TaskPoolPlugin::default(),
+            TimePlugin,
+            AssetPlugin { file_path, ..AssetPlugin::default() },
+            plugin,
+        ))
         .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(250)))
         .insert_resource(Time::<Fixed>::from_hz(8.0));
-    // Bevy's first frame takes no time.
-    app.update();
-    app
+        let world = app.world_mut();
+        for (name, at) in [("guard", 6.0), ("captain", 14.0)] {
+            let brain =
+                BrainOf::<Guard>(world.resource::<AssetServer>().load(format!("{name}.toml")));
+            world.spawn((Name::new(name), brain, Position(at), Health(2)));
+        }
+        let hero = world
+            .spawn((
+                Name::new("hero"),
+                Machine::<Hero>::default(),
+                Stick(0.0),
+                Position(0.0),
+                Health(3),
+            ))
+            .id();
+        let screen = world.spawn(Machine::<Screen>::default()).id();
+
+        let mut game = Self { app, hero, screen };
+        game.press_escape();
+        let has_loaded = (0..6000).any(|_| {
+            std::thread::sleep(Duration::from_millis(10));
+            let world = game.play(1).app.world_mut();
+            world.query::<&BrainMachine<Guard>>().iter(world).all(|guard| guard.is_running())
+        });
+        assert!(has_loaded, "the guards' brains have not loaded");
+        game.press_escape();
+        game
+    }
+
+    /// Runs so many frames.
+    pub fn play(&mut self, frames: u32) -> &mut Self {
+        (0..frames).for_each(|_| self.app.update());
+        self
+    }
+
+    /// Runs them with the stick held forward.
+    pub fn walk(&mut self, frames: u32) -> &mut Self {
+        self.app.world_mut().entity_mut(self.hero).insert(Stick(2.0));
+        self.play(frames);
+        self.app.world_mut().entity_mut(self.hero).insert(Stick(0.0));
+        self
+    }
+
+    /// Presses the attack button.
+    pub fn swing(&mut self) -> &mut Self {
+        self.tell(self.hero, Signal::Swing)
+    }
+
+    /// Opens or closes the pause menu.
+    pub fn press_escape(&mut self) -> &mut Self {
+        self.tell(self.screen, Escape)
+    }
+
+    /// What has happened since this was last asked.
+    pub fn news(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.app.world_mut().resource_mut::<Journal>().0)
+    }
+
+    /// How many entities have a `C`.
+    pub fn count<C: Component>(&mut self) -> usize {
+        self.app.world_mut().query::<&C>().iter(self.app.world()).count()
+    }
+
+    fn tell(&mut self, entity: Entity, message: impl Send + Sync + 'static) -> &mut Self {
+        self.app.world_mut().commands().tell(entity, message);
+        self.app.world_mut().flush();
+        self
+    }
 }
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/bevy.md")]
-mod recipe {}
+mod manual {}

@@ -1,25 +1,24 @@
-//! Two guards hear a noise each. One is despawned on his way, and his torch goes with him.
+//! The hero saves in the middle of a fight, loses it, loads, and does better.
 
-use bevy_ecs::prelude::*;
-use bevy_guards::{Guard, Journal, Noise, Position, Torch, headless_app};
+use bevy_ecs::error::Result;
+use bevy_guards::{Corridor, Down, Torch, load, save};
 
-fn main() {
-    let mut app = headless_app();
-    app.world_mut().spawn((Name::new("west guard"), Guard::default(), Position(0.0)));
-    let east =
-        app.world_mut().spawn((Name::new("east guard"), Guard::default(), Position(9.0))).id();
+fn main() -> Result {
+    let mut game = Corridor::load();
+    show(
+        "The hero walks up to the guard, swings, and pauses",
+        game.walk(8).play(1).swing().press_escape().play(20),
+    );
+    let saved = game.app.world_mut().run_system_cached::<Result<String>, _, _>(save)??;
 
-    for frame in 1..=16 {
-        match frame {
-            2 => _ = app.world_mut().write_message(Noise { at: 3.0 }),
-            10 => _ = app.world_mut().write_message(Noise { at: 10.0 }),
-            12 => app.world_mut().entity_mut(east).despawn(),
-            _ => {}
-        }
-        app.update();
-    }
+    show("He saves, and then just stands there", game.press_escape().play(20));
+    game.app.world_mut().run_system_cached_with::<_, Result, _, _>(load, saved)??;
+    show("He loads, and swings again", game.play(2).swing().play(3));
+    Ok(())
+}
 
-    let world = app.world_mut();
-    println!("{}", world.resource::<Journal>().0.join("\n"));
-    println!("torches left burning: {}", world.query::<&Torch>().iter(world).count());
+fn show(title: &str, game: &mut Corridor) {
+    println!("{title}:");
+    game.news().iter().for_each(|line| println!("  {line}"));
+    println!("  torches: {}, guards down: {}", game.count::<Torch>(), game.count::<Down>());
 }

@@ -1,114 +1,77 @@
-//! The guards in a real `App`. A frame is 250 ms; a guard walks 1 m/s and runs 4 m/s.
+//! The game in a real `App`. A frame is 250 ms.
 
-use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
-use bevy_guards::{Duty, Guard, Journal, Noise, Position, Torch, headless_app};
-use bevy_time::prelude::*;
-use fsm_core::prelude::*;
-use std::time::Duration;
+use bevy_guards::{Blade, Corridor, Down, Guard, Hero, Torch, load, save};
+use fsm_bevy::prelude::*;
 
-fn app_with_a_guard() -> (App, Entity) {
-    let mut app = headless_app();
-    let guard = app.world_mut().spawn((Name::new("he"), Guard::default())).id();
-    assert_eq!(take_journal(&mut app), ["0.00s he begins to patrol at 0 m"]);
-    (app, guard)
+/// The hero has met the guard, and his first swing has yet to land.
+fn fight() -> Corridor {
+    let mut game = Corridor::load();
+    game.walk(8).play(1).swing();
+    assert_eq!(game.news(), [r#"guard at 6 m says "Halt!""#, "hero at 4 m swings"]);
+    game
 }
 
-fn run(app: &mut App, frames: u32) {
-    (0..frames).for_each(|_| app.update());
+fn saved(game: &mut Corridor) -> String {
+    game.app.world_mut().run_system_cached::<Result<String>, _, _>(save).unwrap().unwrap()
 }
 
-fn take_journal(app: &mut App) -> Vec<String> {
-    std::mem::take(&mut app.world_mut().resource_mut::<Journal>().0)
-}
-
-fn torches(app: &mut App) -> usize {
-    app.world_mut().query::<&Torch>().iter(app.world()).count()
-}
-
-fn fsm(app: &App, guard: Entity) -> &FsmManager<Duty> {
-    &app.world().get::<Guard>(guard).unwrap().0
+fn loaded(game: &mut Corridor, text: &str) -> Result {
+    game.app.world_mut().run_system_cached_with::<_, Result, _, _>(load, text.into()).unwrap()
 }
 
 #[test]
-fn bevys_clocks_drive_the_machine_and_pause_it() {
-    let (mut app, guard) = app_with_a_guard();
-    let progress = |app: &App| (*app.world().get(guard).unwrap(), fsm(app, guard).time_in_state());
-    // Ten metres out, and two back.
-    run(&mut app, 48);
-    assert_eq!(progress(&app), (Position(8.0), Duration::from_secs(12)));
-
-    app.world_mut().resource_mut::<Time<Virtual>>().pause();
-    run(&mut app, 8);
-    assert_eq!(progress(&app), (Position(8.0), Duration::from_secs(12)));
-}
-
-#[test]
-fn a_bevy_message_reaches_the_guards_in_earshot() {
-    let (mut app, _) = app_with_a_guard();
-    let far = app.world_mut().spawn((Name::new("far"), Guard::default(), Position(9.0))).id();
-    app.world_mut().write_message(Noise { at: 2.25 });
-    run(&mut app, 1);
-    assert_eq!((torches(&mut app), fsm(&app, far).current_state()), (1, Some(Duty::Patrol)));
-
-    run(&mut app, 7);
-    let expected = [
-        "0.00s far begins to patrol at 9 m",
-        "0.25s he lights a torch at 0.25 m",
-        "0.75s he looks around at 2.25 m",
-        // `Update` is the clock, and counts all of the frame in which he arrived.
-        "1.50s he drops the torch at 2.25 m",
-        "1.50s he begins to patrol at 2.25 m",
-    ];
-    assert_eq!(take_journal(&mut app), expected);
-    assert_eq!(torches(&mut app), 0);
-}
-
-#[test]
-fn despawning_removing_or_replacing_a_guard_runs_his_exit_hooks() {
-    const DROPS: &str = "0.25s he drops the torch at 0.25 m";
-    let check = |end: fn(EntityCommands), expected: &[&str]| {
-        let (mut app, guard) = app_with_a_guard();
-        app.world_mut().write_message(Noise { at: 4.0 });
-        run(&mut app, 1);
-        assert_eq!((take_journal(&mut app).len(), torches(&mut app)), (1, 1));
-
-        end(app.world_mut().commands().entity(guard));
-        app.world_mut().flush();
-        assert_eq!(take_journal(&mut app), expected);
-        assert_eq!(torches(&mut app), 0);
-    };
-    check(|mut guard| guard.despawn(), &[DROPS]);
-    check(|mut guard| _ = guard.remove::<Guard>(), &[DROPS]);
-    check(
-        |mut guard| _ = guard.insert(Guard::default()),
-        &[DROPS, "0.25s he begins to patrol at 0.25 m"],
+fn two_blows_fell_a_guard_and_his_torch_goes_out() {
+    let mut game = fight();
+    assert_eq!((game.count::<Blade>(), game.count::<Torch>()), (1, 1));
+    assert_eq!(
+        game.play(2).swing().play(3).news(),
+        ["hero at 4 m swings", r#"guard at 4.5 m says "Argh.""#]
     );
+    assert_eq!((game.count::<Blade>(), game.count::<Torch>(), game.count::<Down>()), (0, 0, 1));
 }
 
 #[test]
-fn a_position_counts_as_changed_only_when_a_hook_writes_it() {
-    let (mut app, guard) = app_with_a_guard();
-    let last_changed =
-        |app: &App| app.world().entity(guard).get_ref::<Position>().unwrap().last_changed();
-    let at_first = last_changed(&app);
-    app.world_mut().write_message(Noise { at: 0.25 });
-    run(&mut app, 2);
-    let on_arrival = last_changed(&app);
-    run(&mut app, 2);
-    assert_eq!(fsm(&app, guard).current_state(), Some(Duty::LookAround));
-    assert_ne!(on_arrival, at_first);
-    assert_eq!(last_changed(&app), on_arrival);
+fn a_hero_who_stands_there_dies() {
+    let mut game = fight();
+    assert_eq!(game.play(20).news(), ["hero at 4 m is wounded"; 3]);
+    assert!(game.app.world().get::<Machine<Hero>>(game.hero).unwrap().is_in(Hero::Dead));
 }
 
-/// A name that two globs export is an error once it is used, so this uses all of ours.
-#[allow(unused_imports, reason = "that they resolve is the test")]
-mod the_preludes_do_not_clash {
-    use self::{
-        BoxedState as _, BoxedStates as _, Dispatcher as _, FnState as _, Fresh as _,
-        FsmControl as _, FsmError as _, FsmKey as _, FsmManager as _, FsmSendKey as _,
-        FsmState as _, FsmStateSet as _, Handled as _, Script as _, Sequence as _, Snapshot as _,
-        SubMachine as _, Telegram as _,
-    };
-    use {bevy_app::prelude::*, bevy_ecs::prelude::*, bevy_time::prelude::*, fsm_core::prelude::*};
+#[test]
+fn the_captain_sees_further_than_his_base() {
+    let mut game = fight();
+    game.play(2).swing().play(3).news();
+    assert_eq!(game.walk(8).news(), [""; 0]);
+    assert_eq!(game.walk(1).news(), [r#"captain at 14 m says "Halt!""#]);
+}
+
+#[test]
+fn nothing_happens_behind_the_pause_menu() {
+    let mut game = fight();
+    let before = saved(&mut game);
+    assert_eq!(saved(game.press_escape().play(40)), before);
+    assert_ne!(saved(game.press_escape().play(1)), before);
+}
+
+#[test]
+fn a_save_goes_on_in_a_new_game_as_it_would_have_in_the_old() {
+    let (mut old, mut new) = (fight(), Corridor::load());
+    loaded(&mut new, &saved(&mut old)).unwrap();
+    assert_eq!((new.play(1).count::<Blade>(), new.count::<Torch>(), new.news().len()), (1, 1, 0));
+    assert_eq!(new.play(19).news(), old.play(20).news());
+    assert_eq!(saved(&mut new), saved(&mut old));
+    assert!(loaded(&mut new, "{}").is_err());
+}
+
+#[test]
+fn a_despawned_guard_takes_his_torch_along() {
+    let mut game = fight();
+    let world = game.app.world_mut();
+    let guard = world
+        .query_filtered::<Entity, (With<BrainMachine<Guard>>, With<Children>)>()
+        .single(world)
+        .unwrap();
+    world.despawn(guard);
+    assert_eq!(game.play(2).count::<Torch>(), 0);
 }

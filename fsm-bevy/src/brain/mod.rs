@@ -21,10 +21,12 @@ use crate::machine::{Job, Machine, Phase};
 use crate::plugin::{FsmPlugin, WhichState};
 use crate::show::Selector;
 
-/// The plugin for all the brains of `G`. It comes after Bevy's `AssetPlugin`, and needs the `brain` feature.
+/// Makes the [`FsmPlugin`] for all the brains of one registry. That comes after Bevy's `AssetPlugin`, and needs the `brain` feature.
 ///
 /// Its markers and children name states as text, and apply in each brain that has such a state.
-pub type BrainPlugin<G> = FsmPlugin<BrainKey<G>, BrainStates<G>>;
+// As an alias with a `new` of its own, it would make `FsmPlugin::new` ambiguous.
+#[derive(Debug)]
+pub enum BrainPlugin {}
 
 /// The machine of an entity with a [`BrainOf`].
 pub type BrainMachine<G> = Machine<BrainKey<G>, BrainStates<G>>;
@@ -39,14 +41,15 @@ pub struct BrainOf<G: BrainTypes>(pub Handle<BrainAsset<G>>)
 where
     BrainKey<G>: EcsKey;
 
-impl<G: BrainTypes> BrainPlugin<G>
-where
-    BrainKey<G>: EcsKey,
-{
+impl BrainPlugin {
     /// A plugin whose brain files can use what `registry` offers.
     #[must_use]
-    pub fn new(registry: Registry<G>) -> Self {
-        let (registry, mut plugin) = (Arc::new(registry), Self::default());
+    #[allow(clippy::new_ret_no_self, reason = "it is only a name")]
+    pub fn new<G: BrainTypes>(registry: Registry<G>) -> FsmPlugin<BrainKey<G>, BrainStates<G>>
+    where
+        BrainKey<G>: EcsKey,
+    {
+        let (registry, mut plugin) = (Arc::new(registry), FsmPlugin::default());
         plugin.more = Some(Box::new(move |app| {
             assert!(
                 app.world().contains_resource::<AssetServer>(),

@@ -86,12 +86,12 @@ impl<const KIND: u8> Pass<KIND> {
 
     fn drive<E: EcsKey, S: EcsStates<E>>(
         mut machines: Machines<E, S>,
-        mut param: Param<E>,
+        // In one set, so that a context may have the clocks too, as a pause menu does.
+        mut param: ParamSet<(E::Param, Clocks<'static, E, S>)>,
         mut commands: Commands,
-        clocks: Clocks<E, S>,
         mut last_news: Local<usize>,
     ) {
-        let (dt, mut news, mut rest) = (Self::dt(&clocks), News::new(), machines.iter_mut());
+        let (dt, mut news, mut rest) = (Self::dt(&param.p1()), News::new(), machines.iter_mut());
         let Some((entity, mut machine, me)) = rest.next() else { return };
         // All but the entity's own part is the same for each, and so is made once.
         let mut ctx =

@@ -227,3 +227,16 @@ fn a_quiet_frame_changes_nothing_and_allocates_no_more_than_an_empty_one() {
     assert!(!is_changed(game.frames(1)));
     assert!(is_changed(game.tell(hero, Input::Swing)));
 }
+
+#[test]
+fn a_context_can_have_the_clocks_that_drive_it() {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+    #[fsm(context = Ctx<'_, (), ResMut<'static, Time<Virtual>>>)]
+    enum Menu {
+        #[fsm(state = FnState::<Menu>::new().update(|ctx, _| ctx.world.pause()))]
+        Open,
+    }
+    let mut game = Game::new(FsmPlugin::<Menu>::new().real_time());
+    game.spawn(Machine::<Menu>::default());
+    assert!(game.frames(1).world().resource::<Time<Virtual>>().is_paused());
+}
