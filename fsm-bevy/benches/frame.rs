@@ -11,8 +11,8 @@ use bevy_time::{TimePlugin, TimeUpdateStrategy, prelude::*};
 use fsm_bevy::prelude::*;
 
 const ENTITIES: u32 = 10_000;
-const ROUNDS: u32 = 60;
-const FRAMES: u32 = 20;
+const ROUNDS: u32 = 400;
+const FRAMES: u32 = 5;
 
 #[derive(Component)]
 struct Work {
@@ -172,7 +172,7 @@ fn measure(limit: u32) -> [(f64, u64); CASES.len()] {
 fn main() {
     let [busy, quiet] = [u32::MAX, 0].map(measure);
     println!(
-        "Microseconds a frame, 10,000 entities{:>12}{:>20}{:>20}",
+        "µs a frame, 10,000 entities    {:>20}{:>20}{:>20}",
         "a tenth switch", "none does", "quiet allocations"
     );
     for (row, (name, baseline, _)) in CASES.into_iter().enumerate() {

@@ -19,6 +19,8 @@ use crate::show::{self, News};
 type Machines<'w, 's, E, S, F = ()> =
     Query<'w, 's, (Entity, &'static mut Machine<E, S>, <E as EcsKey>::Data), F>;
 
+type Item<'w, 's, E> = <<E as EcsKey>::Data as QueryData>::Item<'w, 's>;
+
 /// A set is the one way to shorten the lifetimes of any parameter to those of a context.
 type Param<'w, 's, E> = ParamSet<'w, 's, (<E as EcsKey>::Param,)>;
 
@@ -91,26 +93,45 @@ impl<const KIND: u8> Pass<KIND> {
         mut commands: Commands,
         mut last_news: Local<usize>,
     ) {
-        let (dt, mut news, mut rest) = (Self::dt(&param.p1()), News::new(), machines.iter_mut());
-        let Some((entity, mut machine, me)) = rest.next() else { return };
-        // All but the entity's own part is the same for each, and so is made once.
-        let mut ctx =
-            Ctx { entity, me: own::<E>(me), world: param.p0(), commands: commands.reborrow() };
-        loop {
-            Self::turn(machine.bypass_change_detection(), &mut ctx, dt);
-            collect(ctx.entity, &mut machine, &mut news, *last_news);
-            let Some(next) = rest.next() else { break };
-            (ctx.entity, machine, ctx.me) = (next.0, next.1, own::<E>(next.2));
-        }
+        let (dt, mut news) = (Self::dt(&param.p1()), News::new());
+        let shared = (param.p0(), commands.reborrow());
+        Self::turns(machines.iter_mut(), shared, dt, &mut news, *last_news);
         *last_news = news.len();
-        show::queue::<E, S>(&mut ctx.commands, news);
+        show::queue::<E, S>(&mut commands, news);
+    }
+
+    /// One context serves all. It cannot be made before the first entity, and that cannot be taken
+    /// out beforehand: Bevy's `fold` is a tight loop only over tables that it has not begun.
+    #[inline(always)]
+    fn turns<'a, 'w: 'a, 's, E: EcsKey, S: EcsStates<E>>(
+        machines: impl Iterator<Item = (Entity, Mut<'w, Machine<E, S>>, Item<'w, 's, E>)>,
+        shared: (<E::Param as SystemParam>::Item<'a, 'a>, Commands<'a, 'a>),
+        dt: Option<Duration>,
+        news: &mut News<E>,
+        expected: usize,
+    ) {
+        let (shared, kept) = (&mut Some(shared), &mut None::<CtxOf<E>>);
+        machines.fold(
+            (),
+            #[inline(always)]
+            move |(), (entity, mut machine, me)| {
+                let me = own::<E>(me);
+                let ctx = if let Some(ctx) = kept {
+                    (ctx.entity, ctx.me) = (entity, me);
+                    ctx
+                } else {
+                    let Some((world, commands)) = shared.take() else { return };
+                    kept.insert(Ctx { entity, me, world, commands })
+                };
+                Self::turn(machine.bypass_change_detection(), ctx, dt);
+                collect(entity, &mut machine, news, expected);
+            },
+        );
     }
 }
 
 #[inline(always)]
-fn own<'a, 'w: 'a, E: EcsKey>(
-    item: <E::Data as QueryData>::Item<'w, '_>,
-) -> <E::Data as QueryData>::Item<'a, 'static> {
+fn own<'a, 'w: 'a, E: EcsKey>(item: Item<'w, '_, E>) -> Item<'a, 'static, E> {
     E::Data::shrink(E::Data::release_state(item))
 }
 
