@@ -242,7 +242,7 @@ impl<E: EcsKey, S: EcsStates<E>> Machine<E, S> {
             }
             Some(Err(error)) => report(&mut ctx.commands, ctx.entity, error),
             None if self.manager.is_running() => {
-                self.manager.observer_mut().notes.push(Note::Unsure)
+                self.manager.observer_mut().notes.push(Note::Unsure);
             }
             None => {}
         }

@@ -28,9 +28,11 @@ pub struct FsmPlugin<E: EcsKey, S: EcsStates<E> = BoxedStates<E>> {
     is_real_time: bool,
     /// What makes the system of each pass.
     systems: [fn(&mut World) -> ScheduleSystem; 3],
-    pub(crate) more: Option<Box<dyn Fn(&mut App) + Send + Sync>>,
+    pub(crate) more: Option<Setup>,
     states: PhantomData<fn() -> S>,
 }
+
+pub(crate) type Setup = Box<dyn Fn(&mut App) + Send + Sync>;
 
 /// The systems that drive all machines, in `Update`, `FixedUpdate` and [`LateUpdate`]. A system that comes after it
 /// sees the markers and children of that pass.

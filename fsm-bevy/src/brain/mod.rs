@@ -43,6 +43,10 @@ where
 
 impl BrainPlugin {
     /// A plugin whose brain files can use what `registry` offers.
+    ///
+    /// # Panics
+    ///
+    /// When it is added to an app that has no `AssetPlugin` yet.
     #[must_use]
     #[allow(clippy::new_ret_no_self, reason = "it is only a name")]
     pub fn new<G: BrainTypes>(registry: Registry<G>) -> FsmPlugin<BrainKey<G>, BrainStates<G>>
@@ -107,6 +111,7 @@ fn adopting<G: BrainTypes>(brain: Brain<G>) -> Job<BrainKey<G>, BrainStates<G>> 
 }
 
 /// Keeps a new machine from starting on the default brain. It may come with its `BrainOf`, or later, from a save.
+#[allow(clippy::type_complexity, reason = "it is a system")]
 fn hold<G: BrainTypes>(
     inserted: On<Insert<BrainMachine<G>>>,
     mut machines: Query<&mut BrainMachine<G>, (With<BrainOf<G>>, Allow<Disabled>)>,
