@@ -24,6 +24,7 @@ pub struct Down;
 #[derive(SystemParam)]
 #[allow(missing_debug_implementations, reason = "a system parameter needs none")]
 pub struct Around<'w, 's> {
+    #[allow(clippy::type_complexity, reason = "it is a query")]
     hero: Query<'w, 's, (Entity, &'static Position), (With<Stick>, Without<BrainMachine<Guard>>)>,
     journal: ResMut<'w, Journal>,
 }
@@ -44,10 +45,10 @@ pub(crate) fn registry() -> Registry<Guard> {
     let mut registry = Registry::<Guard>::new();
     registry
         .action_with("say", |words: &String, ctx, _| {
-            ctx.world.journal.note(&ctx.me, &format!("says \"{words}\""))
+            ctx.world.journal.note(&ctx.me, &format!("says \"{words}\""));
         })
         .action_with("approach", |&speed: &f32, ctx, fsm| {
-            ctx.me.at.0 += (speed * fsm.dt_secs()).copysign(to_hero(ctx))
+            ctx.me.at.0 += (speed * fsm.dt_secs()).copysign(to_hero(ctx));
         })
         .action("strike", |ctx, _| {
             if let (Ok((hero, _)), true) = (ctx.world.hero.single(), to_hero(ctx).abs() <= REACH) {
