@@ -6,7 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fsm_core::__private::{
-    ChartData, DelayId, InlineTimer, Node, Owner, StateId, ThreadSafe, TimeOptions, Visit,
+    ChartData, DelayId, Describe, ErasedChart, InlineTimer, Node, Owner, RuleId, StateId,
+    ThreadSafe, TimeOptions, Visit,
 };
 use fsm_core::chart::Chart;
 use fsm_core::{BoxedState, FsmKey};
@@ -15,6 +16,7 @@ use crate::behaviour::{Behaviour, Random};
 use crate::key::{BrainKey, BrainTypes};
 use crate::memory::Layout;
 use crate::problem::Problem;
+use crate::syntax::SourceLine;
 
 /// The behaviour in one file, with its bases and parts. It never changes, and its clones and agents share it on any thread.
 ///
@@ -59,6 +61,8 @@ pub(crate) struct Loaded<G: BrainTypes> {
     pub state_by_fingerprint: HashMap<u64, StateId>,
     /// For each rule: its time, if it is an `after` that has a fixed one.
     pub delays: Box<[Option<Duration>]>,
+    /// For each rule: where its transition is written.
+    pub sources: Box<[Option<SourceLine>]>,
     pub cooldowns: Box<[Option<Duration>]>,
     pub random: Option<Random<G>>,
     pub layout: Layout,
@@ -120,6 +124,7 @@ impl<G: BrainTypes> Loaded<G> {
                 .collect(),
             keys,
             delays: Box::default(),
+            sources: Box::default(),
             cooldowns: Box::default(),
             random: None,
             layout: Layout::default(),
@@ -160,10 +165,33 @@ impl<G: BrainTypes> FsmKey for BrainKey<G> {
 
     #[inline]
     fn __fixed_delay(brain: &Brain<G>, delay: DelayId) -> Option<Duration> {
+        brain.0.fixed_delay(delay)
+    }
+
+    fn __source(brain: &Brain<G>, rule: RuleId) -> Option<(&str, usize)> {
+        brain.0.source(rule)
+    }
+
+    fn __erase(brain: &Brain<G>) -> ErasedChart {
+        ErasedChart::Built(Arc::<Loaded<G>>::clone(&brain.0))
+    }
+}
+
+impl<G: BrainTypes> Describe for Loaded<G> {
+    fn data(&self) -> &ChartData {
+        &self.chart
+    }
+
+    #[inline]
+    fn fixed_delay(&self, delay: DelayId) -> Option<Duration> {
         match delay {
-            DelayId::After(rule) => *brain.0.delays.get(rule.index())?,
-            DelayId::Cooldown(state) => *brain.0.cooldowns.get(state.index())?,
+            DelayId::After(rule) => *self.delays.get(rule.index())?,
+            DelayId::Cooldown(state) => *self.cooldowns.get(state.index())?,
         }
+    }
+
+    fn source(&self, rule: RuleId) -> Option<(&str, usize)> {
+        self.sources.get(rule.index())?.as_ref().map(|(file, line)| (&**file, *line))
     }
 }
 

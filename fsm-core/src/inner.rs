@@ -1,15 +1,15 @@
-//! A state of a machine that runs inside another, known by its name alone.
+//! A state of a machine that runs inside another.
 
 use core::fmt;
 
-use crate::chart_data::Names;
+use crate::chart_data::ErasedChart;
 use crate::id::{Owner, StateId};
 
 /// A state of a [`SubMachine`](crate::SubMachine), as the machine around it sees it. It displays as
 /// its name.
 #[derive(Clone)]
 pub struct InnerState {
-    pub(crate) names: Names,
+    pub(crate) chart: ErasedChart,
     pub(crate) state: StateId,
     pub(crate) depth: usize,
 }
@@ -27,13 +27,13 @@ impl InnerState {
     /// Its name.
     #[must_use]
     pub fn name(&self) -> &str {
-        self.names.of(self.state.owner())
+        self.chart.data().names.of(self.state.owner())
     }
 
     /// The name of its enum or its brain.
     #[must_use]
     pub fn machine(&self) -> &str {
-        self.names.of(Owner::Root)
+        self.chart.data().names.of(Owner::Root)
     }
 
     /// How many inner states it is nested in, counting those that run machines of their own.

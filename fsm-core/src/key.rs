@@ -3,7 +3,7 @@
 use core::fmt::Debug;
 use core::time::Duration;
 
-use crate::chart_data::ChartData;
+use crate::chart_data::{ChartData, Describe, ErasedChart};
 use crate::id::{DelayId, Owner, RuleId, StateId};
 // Against the crate's order: a key names the control that its rules read, and its boxed states.
 use crate::state::FsmControl;
@@ -110,6 +110,35 @@ pub trait FsmKey: Copy + Debug + Eq + Send + Sync + 'static {
     #[inline(always)]
     fn __computed_delay(_: DelayId, _: &Self::Context<'_>, _: &FsmControl<'_, Self>) -> Duration {
         Duration::MAX
+    }
+
+    /// The file and the line of a rule.
+    #[doc(hidden)]
+    #[must_use]
+    fn __source(_: &Self::__Handle, _: RuleId) -> Option<(&str, usize)> {
+        None
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    fn __erase(handle: &Self::__Handle) -> ErasedChart {
+        ErasedChart::new(Described::<Self>(handle.clone()))
+    }
+}
+
+struct Described<E: FsmKey>(E::__Handle);
+
+impl<E: FsmKey> Describe for Described<E> {
+    fn data(&self) -> &ChartData {
+        E::__chart(&self.0)
+    }
+
+    fn fixed_delay(&self, delay: DelayId) -> Option<Duration> {
+        E::__fixed_delay(&self.0, delay)
+    }
+
+    fn source(&self, rule: RuleId) -> Option<(&str, usize)> {
+        E::__source(&self.0, rule)
     }
 }
 

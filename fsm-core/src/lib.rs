@@ -119,8 +119,8 @@ pub mod prelude {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::chart_data::{
-        ChartData, CooldownData, MAX_DEPTH, MAX_STATES, Node, RuleData, RuleKind, Target, Terms,
-        TimeOptions, Turn, link,
+        ChartData, CooldownData, Describe, ErasedChart, MAX_DEPTH, MAX_STATES, Node, RuleData,
+        RuleKind, Target, Terms, TimeOptions, Turn, link,
     };
     pub use crate::id::{DelayId, Owner, RuleId, StateId};
     pub use crate::key::{RuleSearch, ask, ask_with_control};

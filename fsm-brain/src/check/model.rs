@@ -8,6 +8,7 @@ use fsm_core::chart::History;
 use crate::formula::Formula;
 use crate::key::BrainTypes;
 use crate::registry::Unplaced;
+use crate::syntax::SourceLine;
 
 pub(crate) struct Model<G: BrainTypes> {
     pub name: String,
@@ -56,6 +57,7 @@ pub(crate) struct Transition<G: BrainTypes> {
     pub outcome: Outcome<G>,
     pub otherwise: Option<StateId>,
     pub actions: Vec<Use<G>>,
+    pub source: SourceLine,
 }
 
 pub(crate) enum Cause<G: BrainTypes> {

@@ -48,6 +48,7 @@ impl<'a, G: BrainTypes> Checker<'_, 'a, G> {
             when: if_sound(condition)?,
             outcome: outcome?,
             otherwise: if_sound(otherwise)?,
+            source: node.span.document.source(node.span.range.start),
         };
         Some((transition, on.or(after).or(when)?.span))
     }

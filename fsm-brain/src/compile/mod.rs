@@ -64,7 +64,7 @@ pub(crate) fn compile<G: BrainTypes>(
     let (nodes, behaviours): (Vec<_>, Vec<_>) =
         states.into_iter().zip(owners()).map(|(state, owner)| compiler.state(owner, state)).unzip();
 
-    let Compiler { planner, rules: Rules { data, terms, delays, .. }, .. } = compiler;
+    let Compiler { planner, rules: Rules { data, terms, delays, sources, .. }, .. } = compiler;
     let cooling = owners().zip(&cooldowns).filter_map(|(owner, time)| time.and(owner.state()));
     let cooling = cooling.map(|state| CooldownData { state, label: "".into() }).collect();
     let is_elaborate = |state: &Behaviour<G>| {
@@ -83,6 +83,7 @@ pub(crate) fn compile<G: BrainTypes>(
         has_root_turn: behaviours[0].has_actions() || !behaviours[0].first.when.items().is_empty(),
         behaviours: behaviours.into(),
         delays: delays.into(),
+        sources: sources.into(),
         cooldowns,
         random: registry.random.clone(),
         layout: planner.layout,

@@ -10,11 +10,12 @@ use crate::behaviour::{self, Action, Branch};
 use crate::check::model::{Cause, Choice, Outcome, State, Transition};
 use crate::formula::Formula;
 use crate::key::BrainTypes;
+use crate::syntax::SourceLine;
 
 /// In characters.
 const LONGEST_REPEATED: usize = 200;
 
-/// The last three lists are by rule.
+/// The last four lists are by rule.
 pub(super) struct Rules<'m> {
     names: &'m [String],
     cooldowns: &'m [Option<Duration>],
@@ -25,12 +26,13 @@ pub(super) struct Rules<'m> {
     pub data: Vec<RuleData>,
     pub terms: Vec<Option<Terms>>,
     pub delays: Vec<Option<Duration>>,
+    pub sources: Vec<Option<SourceLine>>,
 }
 
 impl<'m> Rules<'m> {
     pub fn new(names: &'m [String], cooldowns: &'m [Option<Duration>]) -> Self {
-        let (undecided_times, next_numbers, data, terms, delays) = Default::default();
-        Self { names, cooldowns, undecided_times, next_numbers, data, terms, delays }
+        let (undecided_times, next_numbers, data, terms, delays, sources) = Default::default();
+        Self { names, cooldowns, undecided_times, next_numbers, data, terms, delays, sources }
     }
 
     /// Returns its first rule.
@@ -58,6 +60,7 @@ impl<'m> Rules<'m> {
                 None,
                 None,
             );
+            self.sources.push(None);
         }
     }
 
@@ -98,6 +101,7 @@ impl<'m> Rules<'m> {
             let is_plain = detail.is_empty() && timer.is_none() && turn == Turn::First;
             let terms = (!is_plain).then_some(Terms { first, is_choice, turn, timer, detail });
             self.push(RuleData { kind, to, label: label.into() }, terms, delay);
+            self.sources.push(Some(transition.source.clone()));
         }
         first.0..self.next().0
     }

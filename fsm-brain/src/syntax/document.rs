@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use std::fmt::Display;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -29,9 +30,24 @@ pub(crate) struct Document {
     /// A file that does not say is read as the newest, to find its other mistakes.
     pub version: u32,
     mentions: OnceCell<HashSet<Box<str>>>,
+    /// Its name as text, and where each line ends.
+    lines: OnceCell<(Arc<str>, Vec<usize>)>,
 }
 
+/// The name of a file, and a line counted from 1.
+pub(crate) type SourceLine = (Arc<str>, usize);
+
 impl Document {
+    pub fn source(&self, offset: usize) -> SourceLine {
+        let (name, ends) = self.lines.get_or_init(|| {
+            (
+                self.shown.to_string_lossy().into(),
+                self.text.match_indices('\n').map(|it| it.0).collect(),
+            )
+        });
+        (Arc::clone(name), ends.partition_point(|&end| end < offset) + 1)
+    }
+
     /// Only the first syntax error is reported, since it may change the meaning of all that follows.
     pub fn parse(path: &Path, shown: &Path, bytes: &[u8]) -> Result<Self, Box<Problem>> {
         if bytes.len() > MAX_BYTES {
@@ -86,6 +102,7 @@ impl Document {
             root,
             version,
             mentions: OnceCell::new(),
+            lines: OnceCell::new(),
         })
     }
 

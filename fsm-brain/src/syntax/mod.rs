@@ -7,6 +7,6 @@ mod shelf;
 pub(crate) mod time;
 mod tree;
 
-pub(crate) use self::document::{Document, MAX_NESTING, NEWEST_VERSION};
+pub(crate) use self::document::{Document, MAX_NESTING, NEWEST_VERSION, SourceLine};
 pub(crate) use self::shelf::{Shelf, Unread};
 pub(crate) use self::tree::{Entry, Kind, Value, is_in_var_name};

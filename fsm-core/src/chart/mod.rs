@@ -130,6 +130,19 @@ impl<E: FsmKey> Chart<E> {
         self.owners().filter_map(|state| self.key_of(state))
     }
 
+    /// The position of `state` in [`states`](Self::states); `None` for a key of another brain.
+    #[must_use]
+    pub fn index(&self, state: E) -> Option<usize> {
+        Some(self.id(state)?.index() - 1)
+    }
+
+    /// Whether the two are of one enum, or of one load of a brain. It takes no time, where `==` compares their
+    /// states and rules.
+    #[must_use]
+    pub fn is_same(&self, other: &Self) -> bool {
+        size_of::<E::__Handle>() == 0 || core::ptr::eq(self.data(), other.data())
+    }
+
     /// The state that `state` is nested in.
     #[must_use]
     pub fn parent(&self, state: E) -> Option<E> {
@@ -207,6 +220,12 @@ impl<E: FsmKey> Chart<E> {
     /// Those that name a state, which a pop and a rule that stays do not.
     pub fn rules(&self) -> impl Iterator<Item = Rule<'_, E>> {
         self.all_rules().filter_map(AnyRule::named)
+    }
+
+    /// The file and the line on which the transition of a brain's rule begins. A `done` has none.
+    #[must_use]
+    pub fn source(&self, rule: &AnyRule<'_, E>) -> Option<(&str, usize)> {
+        E::__source(&self.handle, RuleId(rule.index.try_into().ok()?))
     }
 
     pub(crate) fn rule(&self, owner: Owner, id: RuleId) -> Option<AnyRule<'_, E>> {

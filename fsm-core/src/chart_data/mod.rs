@@ -1,5 +1,6 @@
 //! A chart as plain data: a constant from the derive, or built at run time.
 
+mod erased;
 mod names;
 mod node;
 mod target;
@@ -9,6 +10,7 @@ use alloc::borrow::Cow;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+pub use self::erased::{Describe, ErasedChart};
 pub(crate) use self::names::Names;
 pub use self::node::{History, Node, link};
 pub use self::target::Target;

@@ -26,7 +26,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
         debug_assert!(known.is_none() || known == self.run.first_active());
         self.prepare()?;
         let elapsed = self.advance_visits::<H>(dt);
-        let (Self { run, states, observer }, mut waiting) = (self, None);
+        let (Self { run, states, observer }, mut waiting) = (&mut *self, None);
         let fsm = &mut FsmControl::new(run, &mut waiting, dt, None);
         let call = Call { fsm, states, observer, ctx, steps: 0, is_eventful: false };
         let is_plain = !call.has_terms_in_passes();
@@ -42,6 +42,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
         // The compiler would check that there is nothing to drop.
         debug_assert!(waiting.is_none());
         core::mem::forget(waiting);
+        self.report_end();
         result
     }
 }

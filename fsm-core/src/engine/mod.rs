@@ -75,6 +75,16 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O> Machine<E, S, O> {
         }
         self.check_states()
     }
+
+    /// Comes last in every call.
+    fn report_end(&mut self)
+    where
+        O: FsmObserver<E>,
+    {
+        if self.observer.is_listening() {
+            self.observer.observe_end(FsmView::new(&self.run));
+        }
+    }
 }
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
@@ -100,11 +110,13 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
         body: impl FnOnce(&mut Call<'_, '_, 'c, E, S, O>) -> T,
     ) -> Result<T, FsmError<E>> {
         self.prepare()?;
-        let (Self { run, states, observer }, mut waiting) = (self, None);
+        let (Self { run, states, observer }, mut waiting) = (&mut *self, None);
         let fsm = &mut FsmControl::new(run, &mut waiting, 0, None);
         let mut call = Call { fsm, states, observer, ctx, steps: 0, is_eventful: true };
         let output = body(&mut call);
-        call.close().map_or(Ok(output), |error| Err(*error))
+        let error = call.close();
+        self.report_end();
+        error.map_or(Ok(output), |error| Err(*error))
     }
 }
 

@@ -27,7 +27,25 @@ impl<E: FsmKey> fmt::Display for Explanation<'_, E> {
     }
 }
 
+struct Words<F>(F);
+
+impl<F: Fn(&mut Formatter<'_>) -> fmt::Result> fmt::Display for Words<F> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.0(f)
+    }
+}
+
 impl<E: FsmKey> Explanation<'_, E> {
+    /// The verdict on one of its [rules](Self::rules) in words, such as `holds, but Bite is cooling for 2s`.
+    pub fn display_verdict(&self, judged: &JudgedRule<'_, E>) -> impl fmt::Display {
+        Words(move |f: &mut Formatter<'_>| self.write_verdict(judged, f))
+    }
+
+    /// One of its [waits](Self::waits) in words.
+    pub fn display_wait(&self, wait: &Wait<'_, E>) -> impl fmt::Display {
+        Words(move |f: &mut Formatter<'_>| self.write_wait(wait, f))
+    }
+
     fn name(&self, state: Option<E>, otherwise: &'static str) -> &str {
         state.map_or(otherwise, |state| self.chart.name(state))
     }
@@ -42,9 +60,18 @@ impl<E: FsmKey> Explanation<'_, E> {
     }
 
     fn write_judged(&self, judged: &JudgedRule<'_, E>, f: &mut Formatter<'_>) -> fmt::Result {
-        let JudgedRule { rule, verdict, parts } = judged;
-        let (from, to) = (self.name(rule.from, "anywhere"), self.name(rule.to.state(), ""));
+        let JudgedRule { rule, parts, .. } = judged;
         self.write_rule(rule, f)?;
+        self.write_verdict(judged, f)?;
+        for (position, part) in parts.iter().enumerate() {
+            write!(f, "{}{part}", if position == 0 { " (" } else { ", " })?;
+        }
+        f.write_str(if parts.is_empty() { "" } else { ")" })
+    }
+
+    fn write_verdict(&self, judged: &JudgedRule<'_, E>, f: &mut Formatter<'_>) -> fmt::Result {
+        let JudgedRule { rule, verdict, .. } = judged;
+        let (from, to) = (self.name(rule.from, "anywhere"), self.name(rule.to.state(), ""));
         match *verdict {
             Verdict::Fires => f.write_str("fires"),
             Verdict::OtherMessage => f.write_str("is for another message"),
@@ -65,11 +92,7 @@ impl<E: FsmKey> Explanation<'_, E> {
             Verdict::HandledBelow => {
                 f.write_str("not tried, since a state further in takes the message")
             }
-        }?;
-        for (position, part) in parts.iter().enumerate() {
-            write!(f, "{}{part}", if position == 0 { " (" } else { ", " })?;
         }
-        f.write_str(if parts.is_empty() { "" } else { ")" })
     }
 
     fn write_wait(&self, wait: &Wait<'_, E>, f: &mut Formatter<'_>) -> fmt::Result {

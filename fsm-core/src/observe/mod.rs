@@ -1,6 +1,7 @@
 //! Watching a machine: what it does, through an [`FsmObserver`], and how it stands, through an
 //! [`FsmView`].
 
+mod inner_key;
 mod relay;
 mod text;
 #[cfg(all(feature = "tracing", target_has_atomic = "ptr"))]
@@ -11,6 +12,7 @@ use alloc::boxed::Box;
 use core::fmt;
 use core::time::Duration;
 
+pub use self::inner_key::InnerKey;
 pub use self::relay::Relay;
 #[cfg(all(feature = "tracing", target_has_atomic = "ptr"))]
 pub use self::tracer::Tracer;
@@ -56,6 +58,12 @@ pub trait FsmObserver<E: FsmKey> {
     #[allow(unused_variables, reason = "editors copy these names into implementations")]
     #[inline]
     fn observe_registry(&mut self, state: Option<E>, edit: RegistryEdit) {}
+
+    /// Is told that a call of the manager has ended, with the machine as the call has left it. That shows what
+    /// has no event, such as a timer that a hook has set.
+    #[allow(unused_variables, reason = "editors copy these names into implementations")]
+    #[inline(always)]
+    fn observe_end(&mut self, machine: FsmView<'_, E>) {}
 
     /// While this is false, the engine need not put events together.
     #[inline(always)]
@@ -286,6 +294,12 @@ impl<E: FsmKey, O: FsmObserver<E>> FsmObserver<E> for Option<O> {
         }
     }
 
+    fn observe_end(&mut self, machine: FsmView<'_, E>) {
+        if let Some(observer) = self {
+            observer.observe_end(machine);
+        }
+    }
+
     #[inline]
     fn is_listening(&self) -> bool {
         self.as_ref().is_some_and(O::is_listening)
@@ -307,6 +321,15 @@ impl<E: FsmKey, A: FsmObserver<E>, B: FsmObserver<E>> FsmObserver<E> for (A, B) 
         self.1.observe_registry(state, edit);
     }
 
+    fn observe_end(&mut self, machine: FsmView<'_, E>) {
+        if self.0.is_listening() {
+            self.0.observe_end(machine);
+        }
+        if self.1.is_listening() {
+            self.1.observe_end(machine);
+        }
+    }
+
     #[inline]
     fn is_listening(&self) -> bool {
         self.0.is_listening() || self.1.is_listening()
@@ -322,6 +345,10 @@ macro_rules! impl_for_pointers {
 
             fn observe_registry(&mut self, state: Option<E>, edit: RegistryEdit) {
                 O::observe_registry(self, state, edit);
+            }
+
+            fn observe_end(&mut self, machine: FsmView<'_, E>) {
+                O::observe_end(self, machine);
             }
 
             #[inline]

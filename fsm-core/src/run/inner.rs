@@ -1,4 +1,4 @@
-//! What a run knows of the machines that its states run: their states' names.
+//! What a run knows of the machines that its states run: their active states.
 
 use alloc::vec::Vec;
 use core::mem::take;
@@ -37,7 +37,7 @@ impl<E: FsmKey> Run<E> {
     /// One of its states, as a machine around it sees it.
     pub(crate) fn as_inner(&self, state: StateId) -> InnerState {
         let depth = self.chart.lineage(state.owner()).count() - 1;
-        InnerState { names: self.chart.data().names.clone(), state, depth }
+        InnerState { chart: E::__erase(&self.chart.handle), state, depth }
     }
 
     /// The same for a state that is inside `holder`.

@@ -94,6 +94,12 @@ impl<E: FsmKey, O: FsmObserver<E>> FsmObserver<E> for HookLog<E, O> {
     fn observe_registry(&mut self, state: Option<E>, edit: RegistryEdit) {
         self.own.observe_registry(state, edit);
     }
+
+    fn observe_end(&mut self, machine: FsmView<'_, E>) {
+        if self.own.is_listening() {
+            self.own.observe_end(machine);
+        }
+    }
 }
 
 /// Two logs in columns, with each line that differs marked.

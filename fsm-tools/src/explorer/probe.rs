@@ -1,7 +1,8 @@
 //! What the explorer watches for while a step runs.
 
-use std::fmt::Debug;
+use std::fmt::{self, Debug};
 use std::hash::{Hash, Hasher};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use fsm_core::chart::Chart;
 use fsm_core::observe::{FsmEvent, FsmObserver, FsmView, RegistryEdit};
@@ -15,6 +16,7 @@ use crate::Recorder;
 pub struct Probe<E> {
     pub(super) entered: Vec<E>,
     pub(super) recorder: Option<Box<Recorder>>,
+    pub(super) guest: Option<Guest<E>>,
     step: Author,
     /// For each key that has been edited, who put its state there; `None` if it is removed.
     edits: Vec<(Option<E>, Option<Author>)>,
@@ -22,17 +24,43 @@ pub struct Probe<E> {
     reload: Option<Author>,
 }
 
+/// The user's own observer. It is shared so that a probe can be cloned.
+#[derive(Clone)]
+pub(super) struct Guest<E>(pub Arc<Mutex<dyn FsmObserver<E> + Send>>);
+
+impl<E> Debug for Guest<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Guest")
+    }
+}
+
 /// The number of a step, or `None` for the start. Code cannot be compared, so it is known by this.
 type Author = Option<usize>;
 
 impl<E: FsmKey> Probe<E> {
     pub(super) fn new() -> Self {
-        Self { entered: Vec::new(), recorder: None, step: None, edits: Vec::new(), reload: None }
+        Self {
+            entered: Vec::new(),
+            recorder: None,
+            guest: None,
+            step: None,
+            edits: Vec::new(),
+            reload: None,
+        }
     }
 
     pub(super) fn begin(&mut self, step: Author) {
         self.entered.clear();
         self.step = step;
+    }
+
+    fn tell_guest(&self, tell: impl FnOnce(&mut dyn FsmObserver<E>)) {
+        if let Some(Guest(guest)) = &self.guest {
+            let mut guest = guest.lock().unwrap_or_else(PoisonError::into_inner);
+            if guest.is_listening() {
+                tell(&mut *guest);
+            }
+        }
     }
 
     /// The order of the edits makes no difference.
@@ -54,6 +82,11 @@ impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Probe<E> {
             _ => {}
         }
         self.recorder.observe(event, machine);
+        self.tell_guest(|guest| guest.observe(event, machine));
+    }
+
+    fn observe_end(&mut self, machine: FsmView<'_, E>) {
+        self.tell_guest(|guest| guest.observe_end(machine));
     }
 
     fn observe_registry(&mut self, state: Option<E>, edit: RegistryEdit) {

@@ -2,10 +2,12 @@
 
 use std::fmt::Debug;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex};
 
+use fsm_core::observe::FsmObserver;
 use fsm_core::{BoxedStates, FsmError, FsmKey, FsmManager, FsmStateSet};
 
-use super::probe::Probe;
+use super::probe::{Guest, Probe};
 use super::{Action, Call, Counterexample, Explorer, Fault, Step};
 use crate::Recorder;
 
@@ -41,15 +43,47 @@ impl<E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Explorer<'_, E, S, W
         &self,
         steps: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<(Explored<E, S>, W), Counterexample<E>> {
+        self.narrate(&self.path(steps), None).map(|Situation { fsm, world }| (fsm, world))
+    }
+
+    /// Plays a counterexample of this explorer again, in front of `observer`.
+    ///
+    /// `between` is called before each step, with its name, and at the end, with `None`.
+    ///
+    /// # Panics
+    ///
+    /// If it has a step that this explorer lacks.
+    #[track_caller]
+    pub fn replay_observed(
+        &self,
+        counterexample: &Counterexample<E>,
+        observer: impl FsmObserver<E> + Send + 'static,
+        mut between: impl FnMut(Option<&str>, &Explored<E, S>, &E::Context<'_>),
+    ) {
+        let (mut now, mut step) = (self.set_up(), None);
+        now.fsm.observer_mut().guest = Some(Guest(Arc::new(Mutex::new(observer))));
+        let later = self.path(counterexample.steps()).into_iter().map(|it| Some(&self.steps[it]));
+        for next in later.chain([None]) {
+            // Only the last step can fail, and the counterexample says how.
+            _ = self.checked(&mut now, step);
+            (self.lend)(&mut now.world, &mut |ctx| {
+                between(next.map(|it| &*it.name), &now.fsm, ctx);
+            });
+            step = next;
+        }
+    }
+
+    #[track_caller]
+    fn path(&self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<usize> {
         let mut path = Vec::new();
-        for name in steps {
+        for name in names {
             let name = name.as_ref();
             let Some(step) = self.steps.iter().position(|step| step.name == name) else {
                 panic!("no step is named {name:?} in {self:?}");
             };
             path.push(step);
         }
-        self.narrate(&path, None).map(|Situation { fsm, world }| (fsm, world))
+        path
     }
 
     /// Follows `path` with a recorder. It fails with the first fault, or else with `verdict`.
