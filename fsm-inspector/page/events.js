@@ -1,0 +1,75 @@
+// The timeline as a list of events with their causes.
+
+/** @import {Happening} from "page/trace.js" */
+/** @import {Moment, Scene, Story} from "page/story.js" */
+/** @import {Item} from "page/list.js" */
+import { byId, write } from "page/dom.js";
+import { List } from "page/list.js";
+import { momentOf } from "page/story.js";
+import { SIGNS, clock, counted, shortSource } from "page/words.js";
+
+/**
+ * A step's events, with word of those that were missed.
+ * @param {Scene} scene
+ * @returns {Happening[]}
+ */
+export function happenings({ gap, step, chart }) {
+  const events = (step.events ?? []).map((event) => {
+    const rule = chart.rules[event.taken?.rule ?? -1];
+    return rule ? { ...event, cause: rule.source ? `${rule.label} · ${shortSource(rule.source)}` : rule.label } : event;
+  });
+  if (step.missed) events.splice(-1, 0, { kind: "missed", text: `Missed ${counted(step.missed, "event")} of this call` });
+  return gap ? [{ kind: "missed", text: `Missed ${counted(gap, "step")}: the game ran ahead of the page` }, ...events] : events;
+}
+
+export class Events {
+  #list = new List("events");
+  /** @type {WeakMap<Scene, Item[]>} */
+  #items = new WeakMap();
+  /** The story that the list has followed to its end. @type {Story | undefined} */
+  #followed;
+  /** The event last chosen here, of which the moment knows only the step. */
+  #chosen = "";
+
+  /** @param {(moment: Moment) => void} travel */
+  constructor(travel) {
+    this.travel = travel;
+  }
+
+  clear() {
+    this.#list.show([], undefined);
+    write(byId("missed"), "");
+  }
+
+  /**
+   * @param {Story} story
+   * @param {Moment} moment
+   * @param {boolean} isNow
+   */
+  show(story, moment, isNow) {
+    const items = story.scenes.flatMap((it) => this.#itemsOf(it));
+    const shown = story.scenes.findLast((it) => it.number <= moment.scene.number && this.#itemsOf(it).length);
+    const own = shown && !isNow ? this.#itemsOf(shown) : [];
+    const chosen = own.find((it) => it.key === this.#chosen) ?? own.at(-1);
+    this.#list.show(items, chosen?.key, isNow && (story !== this.#followed || this.#list.isAtEnd));
+    this.#followed = isNow ? story : undefined;
+
+    const [gaps, dropped] = [story.scenes.filter((it) => it.gap || it.step.missed).length, story.scenes[0].number];
+    const notes = [gaps && `events missed in ${counted(gaps, "place")}`, dropped && `${counted(dropped, "earlier step")} not kept`];
+    write(byId("missed"), notes.filter(Boolean).join("; "));
+  }
+
+  /** @param {Scene} scene */
+  #itemsOf(scene) {
+    const items = this.#items.get(scene) ?? happenings(scene).map(({ kind, text, cause }, index) => {
+      const key = `${scene.number}-${index}`;
+      const choose = () => {
+        this.#chosen = key;
+        this.travel(momentOf(scene));
+      };
+      return { key, kind, cells: [clock(scene.step.at), SIGNS[kind] ?? "", text, cause ?? ""], choose };
+    });
+    this.#items.set(scene, items);
+    return items;
+  }
+}

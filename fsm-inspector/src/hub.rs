@@ -1,0 +1,65 @@
+//! All the agents of one inspector.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
+
+use crate::charts::Charts;
+use crate::log::{Extent, Log, lock};
+use crate::trace::{Trace, VERSION};
+
+/// How many agents are kept after their taps are dropped.
+const GONE_KEPT: usize = 100;
+
+pub(crate) struct Hub {
+    title: String,
+    agents: Mutex<Agents>,
+    pub charts: Mutex<Charts>,
+}
+
+#[derive(Default)]
+struct Agents {
+    logs: BTreeMap<u64, Arc<Log>>,
+    gone: VecDeque<u64>,
+    count: u64,
+}
+
+impl Hub {
+    pub fn new() -> Self {
+        let program = std::env::current_exe().unwrap_or_default();
+        let title = program.file_stem().unwrap_or_default().to_string_lossy().into();
+        Self { title, agents: Mutex::default(), charts: Mutex::default() }
+    }
+
+    pub fn add(&self, name: &str, capacity: usize) -> Arc<Log> {
+        let mut agents = lock(&self.agents);
+        agents.count += 1;
+        let log = Arc::new(Log::new(agents.count, name, capacity));
+        agents.logs.insert(log.id, Arc::clone(&log));
+        log
+    }
+
+    pub fn retire(&self, log: &Log) {
+        log.is_gone.store(true, Relaxed);
+        let Agents { logs, gone, .. } = &mut *lock(&self.agents);
+        gone.push_back(log.id);
+        if gone.len() > GONE_KEPT {
+            gone.pop_front().and_then(|oldest| logs.remove(&oldest));
+        }
+    }
+
+    #[cfg(feature = "server")]
+    pub fn log(&self, id: u64) -> Option<Arc<Log>> {
+        lock(&self.agents).logs.get(&id).cloned()
+    }
+
+    pub fn logs(&self) -> Vec<Arc<Log>> {
+        lock(&self.agents).logs.values().cloned().collect()
+    }
+
+    pub fn trace(&self, logs: &[Arc<Log>], extent: Extent) -> Trace<'_> {
+        let mut charts = Vec::new();
+        let agents = logs.iter().map(|log| log.read(extent, &mut charts)).collect();
+        Trace { version: VERSION, title: &self.title, run: None, charts, agents }
+    }
+}

@@ -1,0 +1,120 @@
+//! The chart that one agent is drawn on: its own, with each sub-machine that it has been seen to run.
+
+use std::any::Any;
+use std::sync::{Arc, Mutex};
+
+use fsm_core::FsmKey;
+use fsm_core::chart::{Chart, Target};
+use fsm_core::observe::{FsmView, InnerKey, InnerState};
+
+use crate::charts::{Charts, target};
+use crate::log::lock;
+use crate::trace::{self, Nanos, Plan, Standing, nanos};
+
+pub(crate) struct Stage {
+    /// The agent's `Chart<E>`.
+    own: Box<dyn Any + Send + Sync>,
+    pub drawn: Arc<trace::Chart>,
+    grafts: Vec<Graft>,
+    /// The inner state at each depth, on the way to the one that is being placed.
+    lineage: Vec<usize>,
+}
+
+struct Graft {
+    holder: Option<usize>,
+    chart: Chart<InnerKey>,
+    first_state: usize,
+}
+
+impl Stage {
+    pub fn new<E: FsmKey>(chart: &Chart<E>, charts: &Mutex<Charts>) -> Self {
+        let (own, drawn) = (Box::new(chart.clone()), lock(charts).of(chart));
+        Self { own, drawn, grafts: Vec::new(), lineage: Vec::new() }
+    }
+
+    pub fn is_of<E: FsmKey>(&self, chart: &Chart<E>) -> bool {
+        self.own.downcast_ref().is_some_and(|own| chart.is_same(own))
+    }
+
+    /// Writes over `into`, whose space it reuses.
+    pub fn capture<E: FsmKey>(
+        &mut self,
+        view: FsmView<'_, E>,
+        now: Nanos,
+        charts: &Mutex<Charts>,
+        into: &mut Standing,
+    ) {
+        let (chart, later) = (view.chart(), |left| now.saturating_add(nanos(left)));
+        let Standing { active, inner, paused, timers, queued, cooling } = into;
+        refill(active, view.active_states(), |it| {
+            Some((chart.index(it)?, now.saturating_sub(nanos(view.time_in(it)?))))
+        });
+        refill(paused, view.paused(), |it| Some((chart.index(it.state)?, nanos(it.time))));
+        refill(cooling, view.cooldowns(), |it| Some((chart.index(it.state)?, later(it.left))));
+        refill(timers, view.all_timers(), |it| {
+            let state = it.state.and_then(|it| chart.index(it));
+            Some(Plan { state, target: target(chart, it.to), until: Some(later(it.left)) })
+        });
+        refill(queued, view.queued(), |it| {
+            let target = target(chart, Target::State(it.to));
+            Some(Plan { state: chart.index(it.state), target, until: it.left.map(later) })
+        });
+        if self.place_inner(view, charts, inner).is_none() {
+            *self = Self::new(chart, charts);
+            self.place_inner(view, charts, inner);
+        }
+    }
+
+    /// `None` if a sub-machine has been reloaded since it was drawn.
+    fn place_inner<E: FsmKey>(
+        &mut self,
+        view: FsmView<'_, E>,
+        charts: &Mutex<Charts>,
+        places: &mut Vec<usize>,
+    ) -> Option<()> {
+        places.clear();
+        for outer in [None].into_iter().chain(view.active_states().map(Some)) {
+            for inner in view.inner_states(outer) {
+                let outer = outer.and_then(|it| view.chart().index(it));
+                places.push(self.place(inner, outer, charts)?);
+            }
+        }
+        Some(())
+    }
+
+    fn place(
+        &mut self,
+        inner: &InnerState,
+        outer: Option<usize>,
+        charts: &Mutex<Charts>,
+    ) -> Option<usize> {
+        let chart = inner.chart();
+        let above = inner.depth().checked_sub(chart.depth(inner.key()) + 1);
+        let holder = above.and_then(|it| self.lineage.get(it).copied()).or(outer);
+        let known =
+            self.grafts.iter().find(|it| it.holder == holder && it.chart.title() == chart.title());
+        let first_state = match known {
+            Some(graft) if graft.chart.is_same(&chart) => graft.first_state,
+            Some(_) => return None,
+            None => {
+                let first_state = self.drawn.shape.states.len() + 1;
+                self.drawn = lock(charts).grafted(&self.drawn.shape, holder, &chart);
+                self.grafts.push(Graft { holder, chart: chart.clone(), first_state });
+                first_state
+            }
+        };
+        let place = first_state + chart.index(inner.key())?;
+        self.lineage.truncate(inner.depth());
+        self.lineage.push(place);
+        Some(place)
+    }
+}
+
+fn refill<T, U>(
+    list: &mut Vec<U>,
+    items: impl Iterator<Item = T>,
+    convert: impl Fn(T) -> Option<U>,
+) {
+    list.clear();
+    list.extend(items.filter_map(convert));
+}

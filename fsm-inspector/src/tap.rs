@@ -1,0 +1,215 @@
+//! The observer that feeds the inspector.
+
+use std::any::Any;
+use std::fmt::{self, Debug};
+use std::mem::{swap, take};
+use std::sync::Arc;
+use std::sync::atomic::AtomicI64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use fsm_core::chart::Chart;
+use fsm_core::observe::{Cause, FsmEvent, FsmObserver, FsmView};
+use fsm_core::{FsmKey, FsmManager, FsmStateSet};
+use fsm_tools::{RecordKind, Recorder};
+
+use crate::charts::target;
+use crate::hub::Hub;
+use crate::log::Log;
+use crate::stage::Stage;
+use crate::trace::{Event, Kind, Nanos, Standing, Taken, nanos, shortened};
+
+/// The most events that are kept of one call.
+const EVENTS_IN_A_STEP: usize = 100;
+/// How often an agent that no page shows is explained, for a page that is saved.
+const EXPLAIN_EVERY: Nanos = 1_000_000_000;
+
+/// The observer through which an [`Inspector`](crate::Inspector) sees one agent. Messages must be `Debug`.
+///
+/// When it is dropped, the agent is shown as gone.
+pub struct Tap {
+    hub: Arc<Hub>,
+    pub(crate) log: Arc<Log>,
+    /// It runs for as long as anything feeds it.
+    server: Option<Arc<dyn Any + Send + Sync>>,
+    next_explanation: AtomicI64,
+    stage: Option<Stage>,
+    /// It puts events into words.
+    recorder: Recorder,
+    events: Vec<Event>,
+    missed: u64,
+    /// As the log has it.
+    standing: Standing,
+    logged_chart: u64,
+    spare: Standing,
+}
+
+impl Tap {
+    pub(crate) fn new(
+        hub: Arc<Hub>,
+        log: Arc<Log>,
+        server: Option<Arc<dyn Any + Send + Sync>>,
+    ) -> Self {
+        // Agents that are attached together get their turns on different frames.
+        let first_turn = EXPLAIN_EVERY / 61 * Nanos::from((log.id % 61) as u8);
+        Self {
+            hub,
+            log,
+            server,
+            next_explanation: first_turn.into(),
+            stage: None,
+            recorder: Recorder::new(1),
+            events: Vec::new(),
+            missed: 0,
+            standing: Standing::default(),
+            logged_chart: 0,
+            spare: Standing::default(),
+        }
+    }
+
+    /// Lends the context, so that the page can say why a rule does not fire: `fsm.observer().explain(&fsm, &ctx)`.
+    ///
+    /// Call it after each update of the manager that this tap watches. It does nothing unless
+    /// [an explanation is due](Self::is_explanation_due).
+    pub fn explain<E: FsmKey, S: FsmStateSet<Key = E>, O>(
+        &self,
+        fsm: &FsmManager<E, S, O>,
+        ctx: &E::Context<'_>,
+    ) {
+        if self.is_explanation_due() {
+            self.log.is_asked.store(false, Relaxed);
+            let next = self.log.now.load(Relaxed).saturating_add(EXPLAIN_EVERY);
+            self.next_explanation.store(next, Relaxed);
+            self.log.explain(&fsm.explain(ctx));
+        }
+    }
+
+    /// Whether a page has asked about this agent, or a second of game time has passed since its last
+    /// explanation. Without a server it is always true.
+    #[must_use]
+    pub fn is_explanation_due(&self) -> bool {
+        self.server.is_none()
+            || self.log.is_asked.load(Relaxed)
+            || self.log.now.load(Relaxed) >= self.next_explanation.load(Relaxed)
+    }
+
+    /// Adds a line of your own to the timeline, which begins with the manager's first call.
+    pub fn note(&self, text: impl fmt::Display) {
+        self.log.remark(Kind::Note, &text.to_string());
+    }
+
+    /// The events so far name the states of the chart so far, and so end a step.
+    fn follow<E: FsmKey>(&mut self, chart: &Chart<E>) {
+        if self.stage.as_ref().is_none_or(|stage| !stage.is_of(chart)) {
+            self.log_events();
+            self.stage = Some(Stage::new(chart, &self.hub.charts));
+            self.standing = Standing::default();
+        }
+    }
+
+    fn log_events(&mut self) {
+        if !self.events.is_empty() {
+            self.log_step();
+        }
+    }
+
+    fn log_step(&mut self) {
+        if let Some(Stage { drawn, .. }) = &self.stage {
+            self.logged_chart = drawn.id;
+            self.log.add(
+                take(&mut self.events),
+                take(&mut self.missed),
+                self.standing.clone(),
+                drawn,
+            );
+        }
+    }
+
+    fn record<E: FsmKey<Message: Debug>>(
+        &mut self,
+        event: &FsmEvent<'_, E>,
+        machine: FsmView<'_, E>,
+    ) {
+        self.follow(machine.chart());
+        self.recorder.clear();
+        self.recorder.observe(event, machine);
+        let Some(record) = self.recorder.records().next() else { return };
+        let kind = match record.kind() {
+            RecordKind::Transition | RecordKind::Acted => Kind::Transition,
+            RecordKind::Message | RecordKind::Handled => Kind::Message,
+            RecordKind::Unhandled => Kind::Unhandled,
+            RecordKind::Refused | RecordKind::Failed => Kind::Fault,
+            _ => Kind::Other,
+        };
+        if kind == Kind::Fault {
+            self.log.count_fault(record.text());
+        }
+        let (text, cause) = match kind {
+            Kind::Transition => (record.summary(), record.cause().map(shortened)),
+            _ => (record.text(), None),
+        };
+        // The last place goes to the latest event, which says how the call ended.
+        if self.events.len() == EVENTS_IN_A_STEP {
+            self.events.pop();
+            self.missed += 1;
+        }
+        let taken = taken(event, machine.chart());
+        self.events.push(Event { kind, text: shortened(text), cause, taken });
+    }
+}
+
+fn taken<E: FsmKey>(event: &FsmEvent<'_, E>, chart: &Chart<E>) -> Option<Taken> {
+    let (from, to, rule) = match *event {
+        FsmEvent::Transition { any_rule: Some(rule), .. } | FsmEvent::Acted { rule, .. } => {
+            (rule.from, rule.to, Some(rule.index))
+        }
+        FsmEvent::Transition { from: Some(leaf), target, cause, .. } => match cause {
+            Cause::Hook { state, .. } | Cause::Timer { state, .. } | Cause::Queue { state, .. } => {
+                (state, target?, None)
+            }
+            _ => (Some(leaf), target?, None),
+        },
+        _ => return None,
+    };
+    Some(Taken { from: from.and_then(|it| chart.index(it)), target: target(chart, to), rule })
+}
+
+impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Tap {
+    #[inline]
+    fn observe(&mut self, event: &FsmEvent<'_, E>, machine: FsmView<'_, E>) {
+        match *event {
+            FsmEvent::Tick { dt, .. } => {
+                self.log.now.store(self.log.now.load(Relaxed).saturating_add(nanos(dt)), Relaxed);
+            }
+            // Entries and exits show in the standing.
+            FsmEvent::Hook { .. } => {}
+            _ => self.record(event, machine),
+        }
+    }
+
+    fn observe_end(&mut self, machine: FsmView<'_, E>) {
+        self.follow(machine.chart());
+        let Some(stage) = &mut self.stage else { return };
+        stage.capture(machine, self.log.now.load(Relaxed), &self.hub.charts, &mut self.spare);
+        if !self.events.is_empty()
+            || self.spare != self.standing
+            || stage.drawn.id != self.logged_chart
+        {
+            swap(&mut self.standing, &mut self.spare);
+            self.log_step();
+        }
+    }
+}
+
+impl Drop for Tap {
+    fn drop(&mut self) {
+        // A call that panics has no end.
+        self.log_events();
+        self.hub.retire(&self.log);
+    }
+}
+
+impl Debug for Tap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Tap").field(&self.log.name()).finish()
+    }
+}

@@ -1,0 +1,205 @@
+//! The trace: all that the page is told, live or saved. `docs/inspector.md` describes the format.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Serialize;
+
+pub(crate) const VERSION: u32 = 1;
+/// In characters.
+const LONGEST_TEXT: usize = 500;
+
+/// Game time on an agent's own clock, which is zero when it is attached.
+pub(crate) type Nanos = i64;
+
+#[derive(Serialize)]
+pub(crate) struct Trace<'a> {
+    pub version: u32,
+    pub title: &'a str,
+    /// Tells a game from the same game after a restart. A saved trace has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub run: Option<&'a str>,
+    pub charts: Vec<Arc<Chart>>,
+    pub agents: Vec<Agent>,
+}
+
+#[derive(Clone, Serialize)]
+pub(crate) struct Chart {
+    pub id: u64,
+    #[serde(flatten)]
+    pub shape: Shape,
+}
+
+/// States and rules are known by their positions. A parent comes before its children.
+#[derive(Clone, PartialEq, Serialize)]
+pub(crate) struct Shape {
+    pub title: String,
+    pub parallel: bool,
+    pub states: Vec<State>,
+    pub rules: Vec<Rule>,
+}
+
+#[derive(Clone, PartialEq, Serialize)]
+pub(crate) struct State {
+    pub name: String,
+    pub parent: Option<usize>,
+    pub initial: bool,
+    pub parallel: bool,
+    /// It is no state, but stands for a sub-machine, whose states it holds.
+    pub machine: bool,
+    pub history: Option<&'static str>,
+    pub cooldown: Option<String>,
+}
+
+#[derive(Clone, PartialEq, Serialize)]
+pub(crate) struct Rule {
+    pub from: Option<usize>,
+    #[serde(flatten)]
+    pub target: Target,
+    pub trigger: &'static str,
+    pub label: String,
+    pub source: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+pub(crate) struct Target {
+    pub how: &'static str,
+    pub to: Option<usize>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Agent {
+    pub id: u64,
+    pub name: Arc<str>,
+    pub now: Nanos,
+    pub gone: bool,
+    pub faults: u64,
+    pub last_fault: Option<Arc<Fault>>,
+    /// How many steps came before these.
+    pub first: u64,
+    pub steps: Vec<Arc<Step>>,
+    pub explanation: Option<Arc<Explanation>>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Fault {
+    pub at: Nanos,
+    pub text: String,
+}
+
+/// A call in which something happened, and how it left the machine.
+#[derive(Serialize)]
+pub(crate) struct Step {
+    pub at: Nanos,
+    pub chart: u64,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub events: Vec<Event>,
+    /// How many more events there were.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub missed: u64,
+    #[serde(flatten)]
+    pub standing: Standing,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Event {
+    pub kind: Kind,
+    pub text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub taken: Option<Taken>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Kind {
+    Transition,
+    Message,
+    Unhandled,
+    Fault,
+    Note,
+    Other,
+}
+
+/// The arrow that a transition follows.
+#[derive(Serialize)]
+pub(crate) struct Taken {
+    pub from: Option<usize>,
+    #[serde(flatten)]
+    pub target: Target,
+    pub rule: Option<usize>,
+}
+
+/// It holds moments, and no times left, so that it stays the same while time passes.
+#[derive(Clone, Default, PartialEq, Serialize)]
+pub(crate) struct Standing {
+    /// Each with the moment of its entry.
+    pub active: Vec<(usize, Nanos)>,
+    /// The active states of sub-machines.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub inner: Vec<usize>,
+    /// Each with its time in state.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub paused: Vec<(usize, Nanos)>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub timers: Vec<Plan>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub queued: Vec<Plan>,
+    /// Each with the moment at which it is ready.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub cooling: Vec<(usize, Nanos)>,
+}
+
+#[derive(Clone, PartialEq, Serialize)]
+pub(crate) struct Plan {
+    pub state: Option<usize>,
+    #[serde(flatten)]
+    pub target: Target,
+    pub until: Option<Nanos>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Explanation {
+    pub at: Nanos,
+    pub chart: u64,
+    pub rules: Vec<Judged>,
+    pub waits: Vec<Wait>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Judged {
+    pub rule: usize,
+    pub verdict: &'static str,
+    pub text: String,
+    pub parts: Vec<Part>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Part {
+    pub text: String,
+    pub holds: Option<bool>,
+    /// As text, since JSON has no NaN.
+    pub values: Vec<(String, String)>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Wait {
+    pub rule: Option<usize>,
+    pub text: String,
+}
+
+#[allow(clippy::trivially_copy_pass_by_ref, reason = "serde passes a reference")]
+fn is_zero(count: &u64) -> bool {
+    *count == 0
+}
+
+pub(crate) fn nanos(time: Duration) -> Nanos {
+    time.as_nanos().try_into().unwrap_or(Nanos::MAX)
+}
+
+pub(crate) fn shortened(text: &str) -> String {
+    // Most are short, and counting bytes is quicker.
+    let end = (text.len() > LONGEST_TEXT).then(|| text.char_indices().nth(LONGEST_TEXT));
+    end.flatten().map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
+}

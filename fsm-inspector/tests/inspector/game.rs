@@ -1,0 +1,102 @@
+//! Machines to inspect, and a reader for what is kept of them.
+
+use std::time::Duration;
+
+use fsm_brain::{Agent, Brain, BrainTypes, Registry};
+use fsm_core::prelude::*;
+use fsm_inspector::{Inspector, Tap};
+use serde_json::Value;
+
+pub const SECOND: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+#[fsm(context = u32, message = String, parallel, state = ())]
+#[rustfmt::skip]
+pub enum Hero {
+    #[fsm(on(word if word == "stun" => push(Stunned)))]
+    Legs,
+        #[fsm(parent = Legs, when(|stamina| *stamina > 0 => Dash))]
+        Stand,
+        #[fsm(parent = Legs, after(2 * SECOND => Stand), cooldown = 5 * SECOND)]
+        Dash,
+        #[fsm(parent = Legs, after(SECOND => pop()))]
+        Stunned,
+    Arms,
+        #[fsm(parent = Arms, on(word if word == "fight" => Fight, word if word == "drop" => Fumble))]
+        Ready,
+        #[fsm(parent = Arms, state = SubMachine::<Hero, Combo>::new(|it| it))]
+        Fight,
+        #[fsm(parent = Arms, state = FnState::<Hero>::new().enter(fumble))]
+        Fumble,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+#[fsm(context = u32, state = ())]
+pub enum Combo {
+    #[fsm(after(SECOND => Hook))]
+    Jab,
+    Hook,
+}
+
+fn fumble(_: &mut u32, fsm: &mut FsmControl<Hero>) {
+    fsm.fail("butter fingers");
+    fsm.set_current_state(Hero::Ready);
+}
+
+pub fn hero(inspector: &Inspector, name: &str) -> FsmManager<Hero, BoxedStates<Hero>, Tap> {
+    let mut fsm = FsmManager::new().with_observer(inspector.attach(name));
+    fsm.start(&mut 0).unwrap();
+    fsm
+}
+
+pub struct Guard;
+
+impl BrainTypes for Guard {
+    type Context<'a> = f32;
+    type Message = String;
+}
+
+pub const GUARD: &str = "version = 2
+
+[[state]]
+name = 'lock_gate'
+transitions = [
+    { on = 'noise', to = 'lock_gate' },
+    { when = 'time > 1 and keys > 0', to = 'sleep' },
+]
+
+[[state]]
+name = 'sleep'
+";
+
+pub fn brain(text: &str) -> Brain<Guard> {
+    let mut registry = Registry::<Guard>::new();
+    registry.value("keys", |keys| *keys).message("noise", |_| true);
+    Brain::from_files(&registry, &[("guard.toml", text)], "guard.toml").unwrap()
+}
+
+pub fn agent(inspector: &Inspector, name: &str, brain: &Brain<Guard>) -> Agent<Guard, Tap> {
+    let mut agent = brain.agent().with_observer(inspector.attach(name));
+    agent.start(&mut 0.0).unwrap();
+    agent
+}
+
+/// A little of everything that a trace can hold.
+pub fn sample(inspector: &Inspector) -> impl Sized + use<> {
+    let (mut hero, mut guard) = (hero(inspector, "hero"), agent(inspector, "guard", &brain(GUARD)));
+    for word in ["drop", "fight", "stun", "hum"] {
+        hero.update(&mut 1, SECOND / 2).unwrap();
+        _ = hero.send(&mut 1, word.into());
+        guard.update(&mut 0.0, SECOND).unwrap();
+    }
+    hero.observer().note("halfway");
+    (0..3).try_for_each(|_| hero.update(&mut 1, SECOND)).unwrap();
+    hero.observer().explain(&hero, &1);
+    guard.observer().explain(&guard, &0.0);
+    (hero, guard)
+}
+
+pub fn trace(html: &str) -> Value {
+    let (_, rest) = html.split_once(r#"<script type="application/json" id="trace">"#).unwrap();
+    serde_json::from_str(rest.split_once("</script").unwrap().0).unwrap()
+}

@@ -1,0 +1,5 @@
+//! The inspector through its public API and its socket. `tests/browser` drives the page.
+
+mod game;
+mod recording;
+mod serving;
