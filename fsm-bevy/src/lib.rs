@@ -14,6 +14,8 @@ mod commands;
 mod context;
 mod drive;
 mod events;
+#[cfg(feature = "inspector")]
+mod inspector;
 mod machine;
 mod plugin;
 mod post;
@@ -32,6 +34,8 @@ pub use plugin::{FsmPlugin, FsmSystems, LateUpdate, MachineSystems, WhichState};
 pub use save::Save;
 pub use show::VisitChild;
 pub use watch::Watch;
+#[cfg(feature = "inspector")]
+pub use {fsm_inspector::Inspector, inspector::InspectorPlugin};
 
 /// What a game needs of this crate and of `fsm-core`. No name in it clashes with Bevy's prelude.
 pub mod prelude {
@@ -42,4 +46,6 @@ pub mod prelude {
     pub use crate::{
         Ctx, Entered, Exited, FsmCommands, FsmPlugin, FsmSystems, Machine, Manager, Restored,
     };
+    #[cfg(feature = "inspector")]
+    pub use crate::{Inspector, InspectorPlugin};
 }

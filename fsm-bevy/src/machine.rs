@@ -1,6 +1,5 @@
 //! The component, and all that waits in it for a context.
 
-use std::any::Any;
 use std::collections::VecDeque;
 use std::fmt;
 use std::marker::PhantomData;
@@ -18,7 +17,7 @@ use fsm_core::{BoxedStates, FsmError, FsmKey, FsmManager, Snapshot};
 use crate::context::{CtxOf, EcsKey, EcsStates};
 use crate::events::report;
 use crate::save::Save;
-use crate::watch::{Note, Watch};
+use crate::watch::{Note, Seat, Watch};
 
 /// The manager in a [`Machine`].
 pub type Manager<E, S = BoxedStates<E>> = FsmManager<E, S, Watch<E>>;
@@ -109,13 +108,13 @@ impl<E: EcsKey, S: EcsStates<E>> Machine<E, S> {
 
     /// As [`with_observer`](Self::with_observer), for one that has been spawned.
     pub fn set_observer(&mut self, observer: impl FsmObserver<E> + Send + Sync + 'static) {
-        self.manager.observer_mut().own = Some(Box::new(observer));
+        self.manager.observer_mut().seat(Seat::Game, observer);
     }
 
     /// That observer, if it is an `O`.
     #[must_use]
     pub fn observer<O: 'static>(&self) -> Option<&O> {
-        (self.manager.observer().own.as_deref()? as &dyn Any).downcast_ref()
+        self.manager.observer().guest(Seat::Game)
     }
 
     /// Its snapshot, and the messages that wait for it.

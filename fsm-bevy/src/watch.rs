@@ -13,7 +13,18 @@ use smallvec::SmallVec;
 pub struct Watch<E: FsmKey> {
     /// Empty between the plugin's calls.
     pub(crate) notes: SmallVec<[Note<E>; 2]>,
-    pub(crate) own: Option<Box<dyn OwnObserver<E>>>,
+    /// In one box, so that a machine with none tests once.
+    guests: Option<Box<[Guest<E>; 2]>>,
+}
+
+type Guest<E> = Option<Box<dyn AnyObserver<E>>>;
+
+/// Whose observer it is.
+#[derive(Clone, Copy)]
+pub(crate) enum Seat {
+    Game,
+    #[cfg(feature = "inspector")]
+    Inspector,
 }
 
 pub(crate) enum Note<E: FsmKey> {
@@ -29,9 +40,19 @@ pub(crate) enum Note<E: FsmKey> {
     Unsure,
 }
 
-pub(crate) trait OwnObserver<E: FsmKey>: FsmObserver<E> + Any + Send + Sync {}
+pub(crate) trait AnyObserver<E: FsmKey>: FsmObserver<E> + Any + Send + Sync {}
 
-impl<E: FsmKey, O: FsmObserver<E> + Any + Send + Sync> OwnObserver<E> for O {}
+impl<E: FsmKey, O: FsmObserver<E> + Any + Send + Sync> AnyObserver<E> for O {}
+
+impl<E: FsmKey> Watch<E> {
+    pub(crate) fn seat(&mut self, seat: Seat, observer: impl AnyObserver<E>) {
+        self.guests.get_or_insert_default()[seat as usize] = Some(Box::new(observer));
+    }
+
+    pub(crate) fn guest<O: 'static>(&self, seat: Seat) -> Option<&O> {
+        (self.guests.as_ref()?[seat as usize].as_deref()? as &dyn Any).downcast_ref()
+    }
+}
 
 impl<E: FsmKey> FsmObserver<E> for Watch<E> {
     #[inline(always)]
@@ -49,23 +70,37 @@ impl<E: FsmKey> FsmObserver<E> for Watch<E> {
             FsmEvent::Reloaded { .. } => self.notes.push(Note::Unsure),
             _ => {}
         }
-        if let Some(own) = &mut self.own {
-            tell(&mut **own, *event, machine);
+        if let Some(guests) = &mut self.guests {
+            tell(guests, Some(*event), machine);
         }
     }
 
     fn observe_registry(&mut self, state: Option<E>, edit: RegistryEdit) {
-        if let Some(own) = &mut self.own {
-            own.observe_registry(state, edit);
+        for guest in self.guests.iter_mut().flat_map(|it| it.iter_mut().flatten()) {
+            guest.observe_registry(state, edit);
+        }
+    }
+
+    #[inline(always)]
+    fn observe_end(&mut self, machine: FsmView<'_, E>) {
+        if let Some(guests) = &mut self.guests {
+            tell(guests, None, machine);
         }
     }
 }
 
-/// It takes a copy, so that the event need be put together only on the way here.
+/// It takes a copy, so that the event need be put together only on the way here. `None` is the end of a call.
 #[cold]
-fn tell<E: FsmKey>(own: &mut dyn OwnObserver<E>, event: FsmEvent<'_, E>, machine: FsmView<'_, E>) {
-    if own.is_listening() {
-        own.observe(&event, machine);
+fn tell<E: FsmKey>(
+    guests: &mut [Guest<E>; 2],
+    event: Option<FsmEvent<'_, E>>,
+    machine: FsmView<'_, E>,
+) {
+    for guest in guests.iter_mut().flatten().filter(FsmObserver::is_listening) {
+        match &event {
+            Some(event) => guest.observe(event, machine),
+            None => guest.observe_end(machine),
+        }
     }
 }
 
@@ -76,7 +111,7 @@ pub(crate) fn depth<E: FsmKey>(state: E, machine: FsmView<'_, E>) -> u16 {
 
 impl<E: FsmKey> Default for Watch<E> {
     fn default() -> Self {
-        Self { notes: SmallVec::new(), own: None }
+        Self { notes: SmallVec::new(), guests: None }
     }
 }
 

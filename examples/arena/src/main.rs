@@ -3,6 +3,7 @@
 mod draw;
 mod logic;
 
+use fsm_inspector::Inspector;
 use logic::Fallible;
 use logic::game::Game;
 use logic::screen::Button;
@@ -33,6 +34,8 @@ const DIRECTIONS: [([KeyCode; 2], Vec2); 4] = [
 /// After a hitch the game slows down, so that no bolt jumps over the hero.
 const LONGEST_FRAME: Duration = Duration::from_millis(50);
 
+const INSPECTOR_PORT: u16 = 7878;
+
 fn main() {
     let window = Conf {
         window_title: "Arena".into(),
@@ -51,8 +54,10 @@ fn main() {
 
 async fn play() -> Fallible {
     let own_brains = concat!(env!("CARGO_MANIFEST_DIR"), "/brains");
-    let folder = std::env::args_os().nth(1).map_or(own_brains.into(), PathBuf::from);
-    let mut game = Game::new(&folder)?;
+    let (flags, folders): (Vec<_>, Vec<_>) =
+        std::env::args_os().skip(1).partition(|it| it == "--inspect");
+    let mut game = Game::new(&folders.first().map_or(own_brains.into(), PathBuf::from))?;
+    let inspector = flags.first().map(|_| Inspector::serve(INSPECTOR_PORT)).transpose()?;
     game.brains.watch()?;
 
     let mut shown = None;
@@ -65,6 +70,9 @@ async fn play() -> Fallible {
 
         read_input(&mut game)?;
         game.update(Duration::from_secs_f32(get_frame_time().max(0.0)).min(LONGEST_FRAME))?;
+        if let Some(inspector) = &inspector {
+            game.show_in(inspector);
+        }
         if shown != game.screen.current_state() {
             shown = game.screen.current_state();
             println!("screen: {}", describe_screens(&game));

@@ -16,13 +16,13 @@ use crate::context::{Ctx, CtxOf, EcsKey, EcsStates};
 use crate::machine::{Driver, Machine, Manager, check};
 use crate::show::{self, News};
 
-type Machines<'w, 's, E, S, F = ()> =
+pub(crate) type Machines<'w, 's, E, S, F = ()> =
     Query<'w, 's, (Entity, &'static mut Machine<E, S>, <E as EcsKey>::Data), F>;
 
 type Item<'w, 's, E> = <<E as EcsKey>::Data as QueryData>::Item<'w, 's>;
 
 /// A set is the one way to shorten the lifetimes of any parameter to those of a context.
-type Param<'w, 's, E> = ParamSet<'w, 's, (<E as EcsKey>::Param,)>;
+pub(crate) type Param<'w, 's, E> = ParamSet<'w, 's, (<E as EcsKey>::Param,)>;
 
 /// A kind of update.
 pub(crate) struct Pass<const KIND: u8>;
@@ -131,7 +131,7 @@ impl<const KIND: u8> Pass<KIND> {
 }
 
 #[inline(always)]
-fn own<'a, 'w: 'a, E: EcsKey>(item: Item<'w, '_, E>) -> Item<'a, 'static, E> {
+pub(crate) fn own<'a, 'w: 'a, E: EcsKey>(item: Item<'w, '_, E>) -> Item<'a, 'static, E> {
     E::Data::shrink(E::Data::release_state(item))
 }
 

@@ -12,6 +12,7 @@ use fsm_brain::{BrainTypes, Registry};
 use tempfile::TempDir;
 
 use crate::game::{Clip, Game, Hitbox, Journal, logged};
+use crate::inspecting::kept;
 
 struct Bat;
 
@@ -32,6 +33,7 @@ fn part(state: &str, word: &str) -> String {
 struct Cave {
     game: Game,
     folder: TempDir,
+    inspector: Inspector,
 }
 
 impl Cave {
@@ -55,9 +57,11 @@ impl Cave {
         };
         let brains =
             BrainPlugin::new(registry).marker("hunt/dive", Clip("dive")).child("hunt/dive", Hitbox);
-        let mut game = Game::new((assets, brains));
+        let inspector = Inspector::new();
+        let mut game =
+            Game::new((assets, brains, InspectorPlugin::new(inspector.clone()).brains::<Bat>()));
         game.pause();
-        Self { game, folder }
+        Self { game, folder, inspector }
     }
 
     fn brain(&mut self, path: &'static str) -> BrainOf<Bat> {
@@ -195,4 +199,16 @@ fn a_save_waits_for_its_brain_and_runs_no_action() {
         .spawn((BrainMachine::<Bat>::from_save(serde_json::from_str(&save).unwrap()), brain));
     assert_eq!(serde_json::to_string(&cave.machine(bat).save()).unwrap(), save);
     cave.until_in(bat, "hunt/dive").noted("").shows(bat, Some("dive"), 1);
+}
+
+#[test]
+fn the_inspector_sees_a_brain_once_it_has_loaded() {
+    let mut cave =
+        Cave::new(&[("cave/bat.toml", HOST), ("parts/hunt.toml", &part("dive", "dive"))]);
+    let bat = cave.bat("cave/bat.toml");
+    cave.until(|cave| cave.machine(bat).is_running());
+    assert_eq!(
+        kept(&cave.inspector, ["/name", "/steps/0/events/0/text"]),
+        [&bat.to_string(), "(start) -> roost"]
+    );
 }

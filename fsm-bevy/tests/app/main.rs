@@ -3,6 +3,7 @@
 mod brains;
 mod driving;
 mod game;
+mod inspecting;
 mod messages;
 mod saves;
 mod showing;

@@ -1,15 +1,14 @@
 //! Enemies, and the actions and decisions from which their brain files are made.
 
 use fsm_brain::{Agent, BrainTypes, Registry};
-use fsm_tools::Recorder;
 use macroquad::math::Vec2;
 use serde::Deserialize;
 
-use super::Body;
+use super::{Body, Observers};
 
 pub struct Enemy {
     pub id: u32,
-    pub agent: Agent<Enemy, Recorder>,
+    pub agent: Agent<Enemy, Observers>,
     pub puppet: Puppet,
 }
 

@@ -2,19 +2,21 @@
 
 use fsm_brain::{Library, Reload};
 use fsm_core::prelude::*;
+use fsm_inspector::Inspector;
 use macroquad::math::Vec2;
+use std::fmt::Display;
 use std::path::Path;
 use std::time::Duration;
 
-use super::enemy::{self, Enemy};
+use super::enemy::{self, Enemy, Turn};
 use super::hero::Order;
 use super::inspect::Inspection;
 use super::screen::{Button, Screen};
 use super::world::World;
-use super::{BODY_RADIUS, Fallible};
+use super::{BODY_RADIUS, Fallible, Observers, observers};
 
 pub struct Game {
-    pub screen: FsmManager<Screen>,
+    pub screen: FsmManager<Screen, BoxedStates<Screen>, Observers>,
     pub world: World,
     pub brains: Library<Enemy>,
     /// What became of the brain files that changed last.
@@ -27,7 +29,7 @@ impl Game {
         if brains.brains().next().is_none() {
             return Err(format!("there is no brain file in {}", brain_folder.display()).into());
         }
-        let (mut screen, mut world) = (FsmManager::new(), World::new()?);
+        let (mut screen, mut world) = (FsmManager::new().with_observer(observers()), World::new()?);
         screen.start(&mut world)?;
         Ok(Self { screen, world, brains, reloads: Vec::new() })
     }
@@ -80,11 +82,30 @@ impl Game {
         self.world.enemies.iter().find(|enemy| Some(enemy.id) == self.world.selected_id)
     }
 
+    /// Attaches the machines that are new, and lends each one's context.
+    pub fn show_in(&mut self, inspector: &Inspector) {
+        fn show<E: FsmKey, S: FsmStateSet<Key = E>>(
+            inspector: &Inspector,
+            name: impl Display,
+            fsm: &mut FsmManager<E, S, Observers>,
+            ctx: &E::Context<'_>,
+        ) {
+            fsm.observer_mut().1.get_or_insert_with(|| inspector.attach(name));
+            fsm.observer().1.iter().for_each(|tap| tap.explain(fsm, ctx));
+        }
+        show(inspector, "screen", &mut self.screen, &self.world);
+        let World { hero, enemies, field, .. } = &mut self.world;
+        show(inspector, "hero", &mut hero.fsm, &hero.avatar);
+        for Enemy { id, agent, puppet } in enemies {
+            show(inspector, format_args!("enemy {id}"), agent, &Turn { me: puppet, field });
+        }
+    }
+
     pub fn inspect(&self) -> Inspection {
         let hero = &self.world.hero.fsm;
         match self.selected() {
-            Some(Enemy { agent, .. }) => Inspection::of(agent.view(), agent.observer()),
-            None => Inspection::of(hero.view(), hero.observer()),
+            Some(Enemy { agent, .. }) => Inspection::of(agent.view(), &agent.observer().0),
+            None => Inspection::of(hero.view(), &hero.observer().0),
         }
     }
 }

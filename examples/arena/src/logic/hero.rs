@@ -1,11 +1,10 @@
 //! The hero: legs, sword and health are three layers, so a swing or a wound never stops a run.
 
 use fsm_core::prelude::*;
-use fsm_tools::Recorder;
 use macroquad::math::Vec2;
 use std::time::Duration;
 
-use super::{Body, recorder};
+use super::{Body, Observers, observers};
 
 pub const FULL_HEALTH: u32 = 5;
 pub const SWORD_REACH: f32 = 72.0;
@@ -118,7 +117,7 @@ fn exposed() -> FnState<Pose> {
 }
 
 pub struct Hero {
-    pub fsm: FsmManager<Pose, fsm_core::BoxedStates<Pose>, Recorder>,
+    pub fsm: FsmManager<Pose, fsm_core::BoxedStates<Pose>, Observers>,
     pub avatar: Avatar,
 }
 
@@ -126,7 +125,7 @@ impl Hero {
     pub fn new(position: Vec2) -> Result<Self, FsmError<Pose>> {
         let body = Body::new(position, FULL_HEALTH);
         let mut avatar = Avatar { body, stick: Vec2::ZERO, struck_ids: Vec::new() };
-        let mut fsm = FsmManager::new().with_observer(recorder());
+        let mut fsm = FsmManager::new().with_observer(observers());
         fsm.start(&mut avatar)?;
         Ok(Self { fsm, avatar })
     }

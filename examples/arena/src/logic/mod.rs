@@ -9,6 +9,7 @@ pub mod screen;
 mod tests;
 pub mod world;
 
+use fsm_inspector::Tap;
 use fsm_tools::{RecordKind, Recorder};
 use macroquad::math::Vec2;
 
@@ -47,7 +48,10 @@ impl Body {
     }
 }
 
-/// Keeps as many transitions as the inspector has room for.
-fn recorder() -> Recorder {
-    Recorder::new(12).only([RecordKind::Transition, RecordKind::Refused])
+/// One for the panel in the game, and one for the browser, which comes with `--inspect`.
+pub type Observers = (Recorder, Option<Tap>);
+
+/// Keeps as many transitions as the panel has room for.
+fn observers() -> Observers {
+    (Recorder::new(12).only([RecordKind::Transition, RecordKind::Refused]), None)
 }

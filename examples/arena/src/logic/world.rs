@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::enemy::{Enemy, Field, Look, Puppet, Struck, Turn};
 use super::hero::{Hero, Order, Pose, SWORD_REACH};
-use super::{ARENA_SIZE, BODY_RADIUS, Body, Fallible, recorder};
+use super::{ARENA_SIZE, BODY_RADIUS, Body, Fallible, observers};
 
 pub const ENEMY_HEALTH: u32 = 3;
 pub const SPARK_TIME: Duration = Duration::from_millis(350);
@@ -87,7 +87,7 @@ impl World {
         for brain in kinds.iter().rev().cycle().take(2 + 2 * self.wave) {
             let position = ARENA_SIZE * (0.5 + 0.4 * self.next_gate);
             let mut puppet = Puppet { body: Body::new(position, ENEMY_HEALTH), look: Look::Calm };
-            let mut agent = brain.agent().with_observer(recorder());
+            let mut agent = brain.agent().with_observer(observers());
             agent.start(&mut Turn { me: &mut puppet, field: &mut self.field })?;
             self.spawned += 1;
             self.enemies.push(Enemy { id: self.spawned, agent, puppet });

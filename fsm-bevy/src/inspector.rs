@@ -1,0 +1,111 @@
+//! Shows machines in the browser.
+
+use std::fmt::Debug;
+
+use bevy_app::{App, Last, Plugin};
+use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::prelude::*;
+use bevy_ecs::query::Allow;
+#[cfg(feature = "brain")]
+use fsm_brain::{BrainKey, BrainStates, BrainTypes};
+use fsm_core::BoxedStates;
+use fsm_inspector::{Inspector, Tap};
+
+use crate::context::{Ctx, EcsKey, EcsStates};
+use crate::drive::{Machines, Param, own};
+use crate::machine::Machine;
+use crate::watch::Seat;
+
+/// Attaches each machine of the kinds that you name to an [`Inspector`], and lends it their contexts.
+///
+/// An agent goes by the `Name` that its entity has when the machine is inserted. Messages must be `Debug`. To save
+/// a page from code, keep a clone of the inspector.
+///
+/// ```no_run
+/// use fsm_bevy::prelude::*;
+///
+/// #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+/// #[fsm(state = ())]
+/// enum Door { Shut, Open }
+///
+/// bevy_app::App::new().add_plugins((
+///     FsmPlugin::<Door>::new(),
+///     InspectorPlugin::new(Inspector::serve(7878)?).machines::<Door>(),
+/// ));
+/// # Ok::<(), std::io::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct InspectorPlugin {
+    inspector: Inspector,
+    kinds: Vec<fn(&mut App, Inspector)>,
+}
+
+impl InspectorPlugin {
+    /// A plugin that shows nothing yet.
+    #[must_use]
+    pub fn new(inspector: Inspector) -> Self {
+        Self { inspector, kinds: Vec::new() }
+    }
+
+    /// Shows each `Machine<E>`.
+    #[must_use]
+    pub fn machines<E: EcsKey<Message: Debug>>(self) -> Self {
+        self.machines_with::<E, BoxedStates<E>>()
+    }
+
+    /// Shows each `Machine<E, S>`, for a struct of states.
+    #[must_use]
+    pub fn machines_with<E: EcsKey<Message: Debug>, S: EcsStates<E>>(mut self) -> Self {
+        self.kinds.push(show::<E, S>);
+        self
+    }
+
+    /// Shows each [`BrainMachine<G>`](crate::BrainMachine).
+    #[cfg(feature = "brain")]
+    #[must_use]
+    pub fn brains<G: BrainTypes>(self) -> Self
+    where
+        BrainKey<G>: EcsKey<Message: Debug>,
+    {
+        self.machines_with::<BrainKey<G>, BrainStates<G>>()
+    }
+}
+
+impl Plugin for InspectorPlugin {
+    fn build(&self, app: &mut App) {
+        self.kinds.iter().for_each(|show| show(app, self.inspector.clone()));
+    }
+
+    /// Each part of a game may add its own, with a clone of one inspector.
+    fn is_unique(&self) -> bool {
+        false
+    }
+}
+
+fn show<E: EcsKey<Message: Debug>, S: EcsStates<E>>(app: &mut App, inspector: Inspector) {
+    // An observer comes before the command that starts the machine.
+    let attach =
+        move |inserted: On<Insert<Machine<E, S>>>,
+              mut machines: Query<(NameOrEntity, &mut Machine<E, S>), Allow<Disabled>>| {
+            if let Ok((name, mut machine)) = machines.get_mut(inserted.entity) {
+                machine.manager.observer_mut().seat(Seat::Inspector, inspector.attach(name));
+            }
+        };
+    app.add_observer(attach).add_systems(Last, explain::<E, S>);
+}
+
+fn explain<E: EcsKey, S: EcsStates<E>>(
+    mut machines: Machines<E, S>,
+    param: Option<Param<E>>,
+    mut commands: Commands,
+) {
+    let Some(mut param) = param else { return };
+    for (entity, machine, me) in &mut machines {
+        let tap = machine.manager.observer().guest::<Tap>(Seat::Inspector);
+        if let Some(tap) = tap.filter(|it| it.is_explanation_due()) {
+            let mut ctx =
+                Ctx { entity, me: own::<E>(me), world: param.p0(), commands: commands.reborrow() };
+            tap.explain(&machine.manager, E::__lend(&mut ctx));
+        }
+    }
+}
