@@ -88,7 +88,8 @@ fn main() {
             median.div_duration_f64(recorded[0]),
             median.saturating_sub(bare[0]).div_duration_f64(FRAME),
         );
-        println!("| {name} | {median:.0?} | {slow:.0?} | {ratio:.2} | {:.1}% |", 100.0 * share);
+        let (median, slow) = (median.as_micros(), slow.as_micros());
+        println!("| {name} | {median} µs | {slow} µs | {ratio:.2} | {:.1}% |", 100.0 * share);
     }
 
     let held = allocation_counter::measure(|| {

@@ -9,8 +9,8 @@ use fsm_core::FsmKey;
 use fsm_core::explain::{self, Verdict};
 
 use crate::trace::{
-    Agent, Chart, Event, Explanation, Fault, Judged, Kind, Nanos, Part, Standing, Step, Wait,
-    shortened,
+    Agent, Chart, Event, Events, Explanation, Fault, Judged, Kind, Nanos, Part, Standing, Step,
+    Wait, shortened,
 };
 
 /// Steps without events replace each other within this time, or a timer that is set on every
@@ -62,7 +62,7 @@ impl Log {
         &self.name
     }
 
-    pub fn add(&self, events: Vec<Event>, missed: u64, standing: Standing, chart: &Arc<Chart>) {
+    pub fn add(&self, events: Events, missed: u64, standing: Standing, chart: &Arc<Chart>) {
         let at = self.now.load(Relaxed);
         let step = Arc::new(Step { at, chart: chart.id, events, missed, standing });
         let mut kept = lock(&self.kept);
@@ -95,7 +95,7 @@ impl Log {
         let last = lock(&self.kept).steps.back().cloned();
         if let Some((last, chart)) = last {
             let event = Event { kind, text: shortened(text), cause: None, taken: None };
-            self.add(vec![event], 0, last.standing.clone(), &chart);
+            self.add([event].into(), 0, last.standing.clone(), &chart);
         }
     }
 

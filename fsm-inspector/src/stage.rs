@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use fsm_core::FsmKey;
 use fsm_core::chart::{Chart, Target};
 use fsm_core::observe::{FsmView, InnerKey, InnerState};
+use smallvec::SmallVec;
 
 use crate::charts::{Charts, target};
 use crate::log::lock;
@@ -18,6 +19,8 @@ pub(crate) struct Stage {
     grafts: Vec<Graft>,
     /// The inner state at each depth, on the way to the one that is being placed.
     lineage: Vec<usize>,
+    /// The inner states that have been placed.
+    places: Vec<usize>,
 }
 
 struct Graft {
@@ -29,40 +32,43 @@ struct Graft {
 impl Stage {
     pub fn new<E: FsmKey>(chart: &Chart<E>, charts: &Mutex<Charts>) -> Self {
         let (own, drawn) = (Box::new(chart.clone()), lock(charts).of(chart));
-        Self { own, drawn, grafts: Vec::new(), lineage: Vec::new() }
+        Self { own, drawn, grafts: Vec::new(), lineage: Vec::new(), places: Vec::new() }
     }
 
     pub fn is_of<E: FsmKey>(&self, chart: &Chart<E>) -> bool {
         self.own.downcast_ref().is_some_and(|own| chart.is_same(own))
     }
 
-    /// Writes over `into`, whose space it reuses.
+    /// Writes over `into`, and says whether that has changed it.
     pub fn capture<E: FsmKey>(
         &mut self,
         view: FsmView<'_, E>,
         now: Nanos,
         charts: &Mutex<Charts>,
         into: &mut Standing,
-    ) {
+    ) -> bool {
         let (chart, later) = (view.chart(), |left| now.saturating_add(nanos(left)));
         let Standing { active, inner, paused, timers, queued, cooling } = into;
-        refill(active, view.active_states(), |it| {
+        let mut has_changed = refill(active, view.active_states(), |it| {
             Some((chart.index(it)?, now.saturating_sub(nanos(view.time_in(it)?))))
         });
-        refill(paused, view.paused(), |it| Some((chart.index(it.state)?, nanos(it.time))));
-        refill(cooling, view.cooldowns(), |it| Some((chart.index(it.state)?, later(it.left))));
-        refill(timers, view.all_timers(), |it| {
+        has_changed |=
+            refill(paused, view.paused(), |it| Some((chart.index(it.state)?, nanos(it.time))));
+        has_changed |=
+            refill(cooling, view.cooldowns(), |it| Some((chart.index(it.state)?, later(it.left))));
+        has_changed |= refill(timers, view.all_timers(), |it| {
             let state = it.state.and_then(|it| chart.index(it));
             Some(Plan { state, target: target(chart, it.to), until: Some(later(it.left)) })
         });
-        refill(queued, view.queued(), |it| {
+        has_changed |= refill(queued, view.queued(), |it| {
             let target = target(chart, Target::State(it.to));
             Some(Plan { state: chart.index(it.state), target, until: it.left.map(later) })
         });
-        if self.place_inner(view, charts, inner).is_none() {
+        if self.place_inner(view, charts).is_none() {
             *self = Self::new(chart, charts);
-            self.place_inner(view, charts, inner);
+            self.place_inner(view, charts);
         }
+        has_changed | refill(inner, self.places.drain(..), Some)
     }
 
     /// `None` if a sub-machine has been reloaded since it was drawn.
@@ -70,13 +76,12 @@ impl Stage {
         &mut self,
         view: FsmView<'_, E>,
         charts: &Mutex<Charts>,
-        places: &mut Vec<usize>,
     ) -> Option<()> {
-        places.clear();
         for outer in [None].into_iter().chain(view.active_states().map(Some)) {
             for inner in view.inner_states(outer) {
                 let outer = outer.and_then(|it| view.chart().index(it));
-                places.push(self.place(inner, outer, charts)?);
+                let place = self.place(inner, outer, charts)?;
+                self.places.push(place);
             }
         }
         Some(())
@@ -110,11 +115,22 @@ impl Stage {
     }
 }
 
-fn refill<T, U>(
-    list: &mut Vec<U>,
+/// Says whether the list has changed. It runs on every call, and on most it only reads.
+fn refill<T, U: PartialEq, const N: usize>(
+    list: &mut SmallVec<[U; N]>,
     items: impl Iterator<Item = T>,
     convert: impl Fn(T) -> Option<U>,
-) {
-    list.clear();
-    list.extend(items.filter_map(convert));
+) -> bool {
+    let (mut length, mut has_changed) = (0, false);
+    for item in items.filter_map(convert) {
+        if list.get(length) != Some(&item) {
+            list.truncate(length);
+            list.push(item);
+            has_changed = true;
+        }
+        length += 1;
+    }
+    has_changed |= length < list.len();
+    list.truncate(length);
+    has_changed
 }

@@ -2,26 +2,29 @@
 
 use std::any::Any;
 use std::fmt::{self, Debug};
-use std::mem::{swap, take};
+use std::mem::take;
 use std::sync::Arc;
 use std::sync::atomic::AtomicI64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use fsm_core::chart::Chart;
 use fsm_core::observe::{Cause, FsmEvent, FsmObserver, FsmView};
-use fsm_core::{FsmKey, FsmManager, FsmStateSet};
+use fsm_core::{FsmKey, FsmManager, FsmStateSet, Hook};
 use fsm_tools::{RecordKind, Recorder};
 
 use crate::charts::target;
 use crate::hub::Hub;
 use crate::log::Log;
 use crate::stage::Stage;
-use crate::trace::{Event, Kind, Nanos, Standing, Taken, nanos, shortened};
+use crate::trace::{Event, Events, Kind, Nanos, Standing, Taken, nanos, shortened};
 
 /// The most events that are kept of one call.
 const EVENTS_IN_A_STEP: usize = 100;
 /// How often an agent that no page shows is explained, for a page that is saved.
 const EXPLAIN_EVERY: Nanos = 1_000_000_000;
+/// How often such an agent is looked at for what has no event, such as a timer that `on_update` sets. To look
+/// after each call is most of the cost of a crowd.
+const LOOK_EVERY: Nanos = 100_000_000;
 
 /// The observer through which an [`Inspector`](crate::Inspector) sees one agent. Messages must be `Debug`.
 ///
@@ -32,15 +35,15 @@ pub struct Tap {
     /// It runs for as long as anything feeds it.
     server: Option<Arc<dyn Any + Send + Sync>>,
     next_explanation: AtomicI64,
+    next_look: Nanos,
     stage: Option<Stage>,
     /// It puts events into words.
     recorder: Recorder,
-    events: Vec<Event>,
+    events: Events,
     missed: u64,
     /// As the log has it.
     standing: Standing,
     logged_chart: u64,
-    spare: Standing,
 }
 
 impl Tap {
@@ -56,13 +59,13 @@ impl Tap {
             log,
             server,
             next_explanation: first_turn.into(),
+            next_look: 0,
             stage: None,
             recorder: Recorder::new(1),
-            events: Vec::new(),
+            events: Events::new(),
             missed: 0,
             standing: Standing::default(),
             logged_chart: 0,
-            spare: Standing::default(),
         }
     }
 
@@ -87,14 +90,18 @@ impl Tap {
     /// explanation. Without a server it is always true.
     #[must_use]
     pub fn is_explanation_due(&self) -> bool {
-        self.server.is_none()
-            || self.log.is_asked.load(Relaxed)
-            || self.log.now.load(Relaxed) >= self.next_explanation.load(Relaxed)
+        self.is_due(self.next_explanation.load(Relaxed))
     }
 
     /// Adds a line of your own to the timeline, which begins with the manager's first call.
     pub fn note(&self, text: impl fmt::Display) {
         self.log.remark(Kind::Note, &text.to_string());
+    }
+
+    fn is_due(&self, turn: Nanos) -> bool {
+        self.server.is_none()
+            || self.log.is_asked.load(Relaxed)
+            || self.log.now.load(Relaxed) >= turn
     }
 
     /// The events so far name the states of the chart so far, and so end a step.
@@ -181,20 +188,24 @@ impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Tap {
                 self.log.now.store(self.log.now.load(Relaxed).saturating_add(nanos(dt)), Relaxed);
             }
             // Entries and exits show in the standing.
+            FsmEvent::Hook {
+                hook: Hook::Enter | Hook::Exit | Hook::Pause | Hook::Resume, ..
+            } => self.next_look = 0,
             FsmEvent::Hook { .. } => {}
             _ => self.record(event, machine),
         }
     }
 
     fn observe_end(&mut self, machine: FsmView<'_, E>) {
+        if self.events.is_empty() && !self.is_due(self.next_look) {
+            return;
+        }
         self.follow(machine.chart());
         let Some(stage) = &mut self.stage else { return };
-        stage.capture(machine, self.log.now.load(Relaxed), &self.hub.charts, &mut self.spare);
-        if !self.events.is_empty()
-            || self.spare != self.standing
-            || stage.drawn.id != self.logged_chart
-        {
-            swap(&mut self.standing, &mut self.spare);
+        let now = self.log.now.load(Relaxed);
+        self.next_look = now.saturating_add(LOOK_EVERY);
+        let has_changed = stage.capture(machine, now, &self.hub.charts, &mut self.standing);
+        if has_changed || !self.events.is_empty() || stage.drawn.id != self.logged_chart {
             self.log_step();
         }
     }

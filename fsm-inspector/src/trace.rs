@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Serialize;
+use smallvec::SmallVec;
 
 pub(crate) const VERSION: u32 = 1;
 /// In characters.
@@ -11,6 +12,8 @@ const LONGEST_TEXT: usize = 500;
 
 /// Game time on an agent's own clock, which is zero when it is attached.
 pub(crate) type Nanos = i64;
+/// What is usual is kept inline, here and in a standing: in a crowd, each allocation costs a cache miss.
+pub(crate) type Events = SmallVec<[Event; 1]>;
 
 #[derive(Serialize)]
 pub(crate) struct Trace<'a> {
@@ -92,8 +95,8 @@ pub(crate) struct Fault {
 pub(crate) struct Step {
     pub at: Nanos,
     pub chart: u64,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub events: Vec<Event>,
+    #[serde(skip_serializing_if = "Events::is_empty")]
+    pub events: Events,
     /// How many more events there were.
     #[serde(skip_serializing_if = "is_zero")]
     pub missed: u64,
@@ -132,23 +135,23 @@ pub(crate) struct Taken {
 }
 
 /// It holds moments, and no times left, so that it stays the same while time passes.
-#[derive(Clone, Default, PartialEq, Serialize)]
+#[derive(Clone, Default, Serialize)]
 pub(crate) struct Standing {
     /// Each with the moment of its entry.
-    pub active: Vec<(usize, Nanos)>,
+    pub active: SmallVec<[(usize, Nanos); 3]>,
     /// The active states of sub-machines.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub inner: Vec<usize>,
+    #[serde(skip_serializing_if = "SmallVec::is_empty")]
+    pub inner: SmallVec<[usize; 0]>,
     /// Each with its time in state.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub paused: Vec<(usize, Nanos)>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub timers: Vec<Plan>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub queued: Vec<Plan>,
+    #[serde(skip_serializing_if = "SmallVec::is_empty")]
+    pub paused: SmallVec<[(usize, Nanos); 0]>,
+    #[serde(skip_serializing_if = "SmallVec::is_empty")]
+    pub timers: SmallVec<[Plan; 1]>,
+    #[serde(skip_serializing_if = "SmallVec::is_empty")]
+    pub queued: SmallVec<[Plan; 0]>,
     /// Each with the moment at which it is ready.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub cooling: Vec<(usize, Nanos)>,
+    #[serde(skip_serializing_if = "SmallVec::is_empty")]
+    pub cooling: SmallVec<[(usize, Nanos); 0]>,
 }
 
 #[derive(Clone, PartialEq, Serialize)]

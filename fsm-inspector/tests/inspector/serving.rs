@@ -4,6 +4,7 @@ use std::io::{ErrorKind, Read, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::time::Duration;
 
+use fsm_core::prelude::*;
 use fsm_inspector::Inspector;
 use serde_json::Value;
 
@@ -145,4 +146,27 @@ fn a_connection_past_the_limit_is_closed() {
     assert_eq!(silent[32].read(&mut [0]).unwrap(), 0);
     silent[31].write_all(b"GET / HTTP/1.1\r\n\r\n").unwrap();
     assert_eq!(silent[31].read(&mut [0]).unwrap(), 1);
+}
+
+#[test]
+fn a_timer_with_no_event_shows_within_a_tenth_of_a_second_or_as_soon_as_a_page_asks() {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+    #[fsm(context = bool)]
+    enum Fuse {
+        #[fsm(state = FnState::<Fuse>::new().update(|is_lit, fsm| {
+            if *is_lit { fsm.set_current_state_after(Fuse::Dry, SECOND) } else { fsm.cancel_timers() }
+        }))]
+        Dry,
+    }
+
+    let inspector = Inspector::serve(0).unwrap();
+    let mut fuse = FsmManager::<Fuse>::new().with_observer(inspector.attach("fuse"));
+    fuse.start(&mut false).unwrap();
+    let mut shows_timer = |mut is_lit| {
+        fuse.update(&mut is_lit, SECOND / 20).unwrap();
+        get(&inspector, "/agents")["agents"][0]["steps"][0]["timers"].is_array()
+    };
+    assert_eq!([true; 2].map(&mut shows_timer), [false, true]);
+    get(&inspector, "/agents/1/0");
+    assert_eq!([false, true].map(shows_timer), [false, true]);
 }
