@@ -13,6 +13,7 @@ pages! {
     brains_in_code: "brains-in-code.md",
     debugging: "debugging.md",
     guide: "guide.md",
+    inspector: "inspector.md",
     readme: "../README.md",
     saving: "saving.md",
     testing: "testing.md",

@@ -9,7 +9,9 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 fn documented_order(name: &str) -> Vec<String> {
     let page = fs::read_to_string(format!("{ROOT}/docs/architecture.md")).unwrap();
     let section = page.split("\n## ").find(|it| it.starts_with(&format!("Inside {name}"))).unwrap();
-    let cells = section.lines().filter_map(|line| line.strip_prefix("| `")?.split("` |").next());
+    let table =
+        section.lines().skip_while(|it| !it.starts_with('|')).take_while(|it| it.starts_with('|'));
+    let cells = table.filter_map(|line| line.strip_prefix("| `")?.split("` |").next());
     cells.flat_map(|cell| cell.split("`, `")).map(String::from).collect()
 }
 
@@ -46,4 +48,5 @@ fn only_the_key_imports_a_later_module() {
     assert_eq!(imports_against_order("fsm-core"), ["key imports state", "key imports state_set"]);
     assert_eq!(imports_against_order("fsm-brain"), [""; 0]);
     assert_eq!(imports_against_order("fsm-bevy"), [""; 0]);
+    assert_eq!(imports_against_order("fsm-inspector"), [""; 0]);
 }

@@ -259,3 +259,26 @@ fn edits_of_the_registry_reach_an_observer_however_it_is_held() {
     let (first, second) = test.observer();
     assert_eq!([&first.0, &second.as_ref().unwrap().0], [&expected; 2]);
 }
+
+#[test]
+fn the_end_of_each_call_shows_a_timer_that_has_no_event() {
+    #[derive(Default)]
+    struct Ends(Vec<String>);
+
+    impl FsmObserver<Guard> for Ends {
+        fn observe(&mut self, _: &FsmEvent<'_, Guard>, _: FsmView<'_, Guard>) {}
+
+        fn observe_end(&mut self, machine: FsmView<'_, Guard>) {
+            self.0.push(machine.to_string());
+        }
+    }
+
+    let mut lent = Ends::default();
+    let idle = on(Hook::Update, |fsm| fsm.set_current_state_after(Rest, ms(50)));
+    let fsm = machine([(Idle, idle)]).with_observer((&mut lent, Some(Box::<Ends>::default())));
+    let mut test = FsmTest::new(fsm, Notes::new());
+    test.start().tick().send("die");
+    let expected = ["Idle for 0ns", "Idle for 10ms, timer to Rest in 50ms", "Dead for 0ns"];
+    let (first, second) = test.observer();
+    assert_eq!([&first.0, &second.as_ref().unwrap().0], [&expected; 2]);
+}
