@@ -18,7 +18,7 @@ export function showBanner({ title, status, agents, story }, showFault) {
   write(byId("title"), title);
   write(byId("status"), STATUS[status]);
   set(byId("status"), { "data-status": status });
-  byId("save").hidden = status !== "live";
+  byId("save").hidden = status === "recorded" || !agents.length;
 
   const place = faulty.findIndex((it) => it.id === story?.agent.id);
   const [agent, next] = [faulty[Math.max(0, place)], faulty[(place + 1) % faulty.length]];

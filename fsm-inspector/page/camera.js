@@ -40,11 +40,13 @@ export class Camera {
       ArrowUp: () => this.#pan(0, STRIDE),
       ArrowDown: () => this.#pan(0, -STRIDE),
     };
-    view.onkeydown = (event) => {
-      if (!keys[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
+    document.addEventListener("keydown", (event) => {
+      // Lists and fields need some of these keys for themselves.
+      const isOurs = event.key.startsWith("Arrow") ? view.contains(document.activeElement) : !document.activeElement?.matches("#search, select");
+      if (!isOurs || !keys[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();
       this.#steer(keys[event.key]);
-    };
+    });
     view.onwheel = (event) => {
       event.preventDefault();
       const { left, top } = view.getBoundingClientRect();

@@ -1,22 +1,38 @@
 // The timeline as a list of events with their causes.
 
-/** @import {Happening} from "page/trace.js" */
+/** @import {Happening, Rule} from "page/trace.js" */
 /** @import {Moment, Scene, Story} from "page/story.js" */
 /** @import {Item} from "page/list.js" */
 import { byId, write } from "page/dom.js";
 import { List } from "page/list.js";
 import { momentOf } from "page/story.js";
-import { SIGNS, clock, counted, shortSource } from "page/words.js";
+import { SIGNS, clock, counted, obstacle, shortSource } from "page/words.js";
+
+/**
+ * The `on` rules that a cooldown keeps from matching any message.
+ * @param {Scene} scene
+ */
+function heldBack(scene) {
+  const isOpen = (/** @type {Rule} */ { from }) => from === null || scene.step.active.some(([state]) => state === from);
+  const rules = scene.chart.rules.filter((it) => it.trigger === "on" && it.to !== null && isOpen(it));
+  return rules.flatMap((rule) => {
+    const why = obstacle(momentOf(scene), rule);
+    return why ? `${rule.label}: ${why}` : [];
+  }).join("; ");
+}
 
 /**
  * A step's events, with word of those that were missed.
  * @param {Scene} scene
  * @returns {Happening[]}
  */
-export function happenings({ gap, step, chart }) {
+export function happenings(scene) {
+  const { gap, step, chart } = scene;
   const events = (step.events ?? []).map((event) => {
     const rule = chart.rules[event.taken?.rule ?? -1];
-    return rule ? { ...event, cause: rule.source ? `${rule.label} · ${shortSource(rule.source)}` : rule.label } : event;
+    if (!rule) return event.kind === "unhandled" ? { ...event, cause: heldBack(scene) } : event;
+    const label = event.text.endsWith(`(${rule.label})`) ? "" : rule.label;
+    return { ...event, cause: [label, shortSource(rule.source ?? "")].filter(Boolean).join(" · ") };
   });
   if (step.missed) events.splice(-1, 0, { kind: "missed", text: `Missed ${counted(step.missed, "event")} of this call` });
   return gap ? [{ kind: "missed", text: `Missed ${counted(gap, "step")}: the game ran ahead of the page` }, ...events] : events;
@@ -50,7 +66,7 @@ export class Events {
     const items = story.scenes.flatMap((it) => this.#itemsOf(it));
     const shown = story.scenes.findLast((it) => it.number <= moment.scene.number && this.#itemsOf(it).length);
     const own = shown && !isNow ? this.#itemsOf(shown) : [];
-    const chosen = own.find((it) => it.key === this.#chosen) ?? own.at(-1);
+    const chosen = own.find((it) => it.key === this.#chosen) ?? own.findLast((it) => it.kind === "fault") ?? own.at(-1);
     this.#list.show(items, chosen?.key, isNow && (story !== this.#followed || this.#list.isAtEnd));
     this.#followed = isNow ? story : undefined;
 

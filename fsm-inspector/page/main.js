@@ -10,9 +10,12 @@ import { Events } from "page/events.js";
 import { Roster } from "page/roster.js";
 import { Game, Recording } from "page/source.js";
 import { momentOf } from "page/story.js";
-import { VERSION, readFile, readTrace } from "page/trace.js";
+import { VERSION, readFile, readTrace, writeFile } from "page/trace.js";
 import { showNothing, showNow, showPast } from "page/why.js";
 import { clock, standing } from "page/words.js";
+
+// eslint-disable-next-line no-restricted-properties -- It is only read, before any text of the game is in it.
+const BLANK = document.documentElement.outerHTML;
 
 let source = new Recording({ version: VERSION, title: "", charts: [], agents: [] });
 /** With none, the page follows the game. @type {{story: Story, moment: Moment} | undefined} */
@@ -86,7 +89,7 @@ function draw() {
   bars.show(story, moment, !past);
   events.show(story, moment, !past);
   if (past) showPast(moment);
-  else showNow(moment, current);
+  else showNow(moment, current, source.status === "live");
 }
 
 /** What is shown stays if the other cannot be opened. @param {() => Recording | Promise<Recording>} make */
@@ -106,6 +109,7 @@ async function open(make) {
 byId("now").onclick = () => travel();
 byId("earlier").onclick = () => step(-1);
 byId("later").onclick = () => step(1);
+byId("save").onclick = () => set(byId("save"), { href: source.status === "live" ? "save" : URL.createObjectURL(writeFile(BLANK, source.remains())) });
 byId("open").onclick = () => byId("file").click();
 byId("file").onchange = () => {
   const file = input("file").files?.[0];

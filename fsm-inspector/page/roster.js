@@ -50,7 +50,7 @@ export class Roster {
       choose: () => this.choose(agent),
     }));
     const all = counted(agents.length, "agent");
-    write(byId("agent-count"), items.length < agents.length ? `${items.length} of ${all}` : all);
+    write(byId("agent-count"), (items.length < agents.length ? `${items.length} of ${all}` : all) + (this.#only ? ` in ${this.#only.state}` : ""));
     this.#list.show(items, story && String(story.agent.id));
     const machines = [...this.#census].map(([key, counts]) => ({ key, counts }));
     sync(byId("census"), machines, (it) => html("div", "machine", html("h3", "", it.key), html("div", "chips")), (element, it) =>

@@ -29,6 +29,20 @@ export class Recording {
     this.story.add(agent, this.charts);
   }
 
+  /**
+   * What the page has of a game that is gone: the chosen agent's past since its last gap, and how the others stood.
+   * @returns {Trace}
+   */
+  remains() {
+    const [story, charts] = [this.story, new Map(this.charts)];
+    const scenes = story?.scenes.slice(Math.max(0, story.scenes.findLastIndex((it) => it.gap))) ?? [];
+    for (const { chart } of scenes) charts.set(chart.id, chart);
+    const others = this.agents.filter((it) => it.id !== story?.agent.id && it.steps.every((step) => charts.has(step.chart)));
+    const chosen = story && scenes.length ? [{ ...story.agent, first: scenes[0].number, steps: scenes.map((it) => it.step) }] : [];
+    for (const agent of chosen) if (agent.explanation && !charts.has(agent.explanation.chart)) agent.explanation = null;
+    return { version: VERSION, title: this.title, charts: [...charts.values()], agents: [...chosen, ...others] };
+  }
+
   /** Ends when the chosen agent's past is all there. */
   async whenRead() {}
 

@@ -140,6 +140,16 @@ export function readTrace(page) {
   return trace;
 }
 
+/**
+ * A saved page, as the game would write it.
+ * @param {string} blank the page before anything was drawn
+ * @param {Trace} trace
+ */
+export function writeFile(blank, trace) {
+  const json = JSON.stringify(trace).replaceAll("<", "\\u003c");
+  return new Blob([`<!doctype html>${blank}<script type="application/json" id="trace">${json}</script>\n`], { type: "text/html" });
+}
+
 /** @param {File} file a saved page, whose scripts are not run */
 export async function readFile(file) {
   if (file.size > LARGEST_FILE) throw new Error(`This file is over ${LARGEST_FILE / 1e6} MB, the most that the page opens.`);

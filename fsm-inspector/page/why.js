@@ -4,11 +4,14 @@
 /** @import {Moment} from "page/story.js" */
 import { byId, html, set, sync, write } from "page/dom.js";
 import { happenings } from "page/events.js";
-import { SECOND, SIGNS, activeIn, clock, duration, lineage, nameOf, shortSource, way } from "page/words.js";
+import { SECOND, SIGNS, activeIn, clock, duration, lineage, nameOf, obstacle, shortSource, way } from "page/words.js";
 
 /** @typedef {{kind: string, title: string, lines: string[], parts?: Part[], source?: string | null}} Card */
 
 const NOT_LENT = "For verdicts and values, lend the context after each update: fsm.observer().explain(&fsm, &ctx)";
+
+/** The engine gives times to the nanosecond. @param {string} text */
+const rounded = (text) => text.replace(/\b\d+\.\d{3,}(?=m?s\b)/g, (it) => Number(it).toFixed(2));
 
 /**
  * Each rule of the active states, and what else they wait for.
@@ -16,7 +19,8 @@ const NOT_LENT = "For verdicts and values, lend the context after each update: f
  * @param {Explanation | undefined} explanation
  * @returns {Card[]}
  */
-function verdicts({ scene: { chart, step } }, explanation) {
+function verdicts(moment, explanation) {
+  const { chart, step } = moment.scene;
   const [own, all] = [new Set(step.active.map(([state]) => state)), new Set(activeIn(step).flatMap((it) => lineage(chart, it)))];
   /** @type {(rule: Rule, index: number) => Card[]} */
   const card = (rule, index) => {
@@ -25,15 +29,16 @@ function verdicts({ scene: { chart, step } }, explanation) {
     if (!judged && !(rule.from === null ? own.size : all.has(rule.from))) return [];
     const isInner = rule.from !== null && !own.has(rule.from);
     const unjudged = { on: "waits for that message", done: "waits for the state to finish", when: isInner ? "not judged in a sub-machine" : "not judged" };
-    const said = judged?.text ?? wait?.text.split(": ").at(-1) ?? /** @type {Record<string, string>} */ (unjudged)[rule.trigger] ?? "waits";
-    const title = way(chart, rule.from, rule);
-    return [{ kind: judged?.verdict ?? "waits", title, lines: [rule.label, said], parts: judged?.parts, source: rule.source }];
+    const said = rounded(judged?.text ?? wait?.text.split(": ").at(-1) ?? /** @type {Record<string, string>} */ (unjudged)[rule.trigger] ?? "waits");
+    const held = !judged && !isInner && obstacle(moment, rule);
+    const lines = [rule.label, held ? `${said}; ${held}` : said];
+    return [{ kind: judged?.verdict ?? (held ? "held" : "waits"), title: way(chart, rule.from, rule), lines, parts: judged?.parts, source: rule.source }];
   };
   const waits = (explanation?.waits ?? []).filter((it) => it.rule === null);
   // Those of the innermost states first: they are what a stuck agent waits for.
   const depth = (/** @type {Rule} */ rule) => lineage(chart, rule.from).length;
   const rules = [...chart.rules.entries()].sort(([, a], [, b]) => depth(b) - depth(a));
-  return [...rules.flatMap(([index, rule]) => card(rule, index)), ...waits.map((it) => ({ kind: "waits", title: it.text, lines: [] }))];
+  return [...rules.flatMap(([index, rule]) => card(rule, index)), ...waits.map((it) => ({ kind: "waits", title: rounded(it.text), lines: [] }))];
 }
 
 /**
@@ -93,10 +98,11 @@ export const showNothing = () => show("Why", "", []);
 /**
  * @param {Moment} moment
  * @param {Explanation | undefined} explanation
+ * @param {boolean} isLive then an explanation is always a beat behind
  */
-export function showNow(moment, explanation) {
+export function showNow(moment, explanation, isLive) {
   const cards = [...verdicts(moment, explanation), ...(explanation ? [] : countdowns(moment))];
-  const age = explanation && moment.time - explanation.at > SECOND / 2 ? `As judged at ${clock(explanation.at)}.` : "";
+  const age = explanation && moment.time - explanation.at > (isLive ? SECOND / 2 : 0) ? `As judged at ${clock(explanation.at)}.` : "";
   const idle = moment.scene.step.active.length ? "No declared rule leads out of here: only the game's code can." : "The machine is not running.";
   show("Why it is here now", !cards.length ? idle : explanation ? age : NOT_LENT, cards);
 }

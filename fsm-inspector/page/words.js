@@ -1,6 +1,7 @@
 // How times, states and targets are written.
 
-/** @import {Chart, Step, Target} from "page/trace.js" */
+/** @import {Chart, Rule, Step, Target} from "page/trace.js" */
+/** @import {Moment} from "page/story.js" */
 
 export const SECOND = 1e9;
 
@@ -103,6 +104,17 @@ export function leaves(chart, step) {
  * @param {Step} step
  */
 export const standing = (chart, step) => leaves(chart, step).map((it) => nameOf(chart, it)).join(", ") || "not running";
+
+/**
+ * What the chart alone says would keep a rule from leading anywhere.
+ * @param {Moment} moment
+ * @param {Rule} rule
+ */
+export function obstacle({ scene: { chart, step }, time }, { trigger, how, to }) {
+  const left = (step.cooling?.find(([state]) => state === to)?.[1] ?? time) - time;
+  if (trigger === "on" && left > 0) return `${nameOf(chart, to)} is cooling for ${duration(left)}`;
+  return how === "pop" && !step.paused?.length ? "nothing is paused for a pop" : undefined;
+}
 
 /** A sign for each verdict and each kind of event, so that none is told by colour alone. @type {Record<string, string>} */
 export const SIGNS = {

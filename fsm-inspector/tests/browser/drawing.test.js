@@ -91,6 +91,8 @@ test("all of it works by keyboard", async (t) => {
   await tabTo("#scrub");
   await press("Home");
   await sees(page, "#moment", "The past · 0.000s");
+  await press("+");
+  assert.equal(Math.round((100 * (await page.locator(box("Dash")).boundingBox()).width) / before.width), 125);
 });
 
 test("both themes pass the checks of contrast and of roles", async (t) => {

@@ -124,6 +124,39 @@ test("it finds the game again after a restart, and the same agent", async (t) =>
   await sees(page, ACTIVE, "Legs | Stunned | Arms | Ready");
 });
 
+test("what the page has of a game that has crashed can be saved", async (t) => {
+  const { game, page } = await withHero(t);
+  await game.do("agent", "Cy", GUARD);
+  await game.do("send", "</script>");
+  await game.do("send", "stun");
+  await sees(page, "#agents .item", /Ada Stunned.*Cy/);
+  await sees(page, ACTIVE, /Stunned/);
+  await game.stop();
+  await sees(page, "#status", /does not answer/);
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save")]);
+  await download.saveAs(join(folder, "crash.html"));
+  const saved = await open(t, `file://${join(folder, "crash.html")}`, { offline: true });
+  await sees(saved, "#status, #agents .item", "Recorded | Ada Stunned, Ready · 0s | Cy lock_gate · 0s");
+  await sees(saved, "#events .item", /nobody handled "<\/script>".*Stunned/);
+});
+
+test("a message that a cooldown holds back, and a pop with nothing paused, say so", async (t) => {
+  const game = await puppet(t);
+  await game.do("agent", "Cy", `version = 2
+[[state]]
+name = "shout"
+cooldown = "5s"
+transitions = [{ after = "1s", to = "rest" }]
+[[state]]
+name = "rest"
+transitions = [{ on = "noise", to = "shout" }, { after = "2.345678s", pop = true }]`);
+  await game.do("update", 1);
+  await game.do("tell", "noise");
+  const page = await open(t, game.url);
+  await sees(page, ".verdict > p", "waits for that message; shout is cooling for 5.0s | due in 2.35s; nothing is paused for a pop");
+  await sees(page, '#events [data-kind="unhandled"]', '1.000s ? nobody handled "noise" on noise: shout is cooling for 5.0s');
+});
+
 test("names and messages stay text, live and saved", async (t) => {
   const evil = "</script><img src=x onerror=alert(1)><!--";
   const game = await puppet(t);

@@ -25,6 +25,7 @@ fn main() {
                     _ = heroes[0].send(&mut 0, first.into());
                 }
             }
+            "tell" => _ = agents[0].send(&mut 0.0, first.into()),
             // Seconds, and the context: a hero's stamina, and a guard's keys.
             "update" => {
                 let (dt, amount) = (
