@@ -16,10 +16,12 @@ const GUARDS: [&str; 4] = ["north guard", "east guard", "south guard", "west gua
 const VILLAGERS: [&str; 8] =
     ["baker", "brewer", "cooper", "miller", "potter", "smith", "tanner", "weaver"];
 
+type Watched = FsmManager<Villager, BoxedStates<Villager>, Tap>;
+
 pub struct Village {
     pub brains: Library<Guard>,
     pub guards: Vec<(Agent<Guard, Tap>, Guard)>,
-    villagers: Vec<(FsmManager<Villager, BoxedStates<Villager>, Tap>, Person)>,
+    villagers: Vec<(Watched, Person)>,
     frame: u32,
     rng: fastrand::Rng,
 }

@@ -101,7 +101,7 @@ fn a_call_has_the_manager_and_its_context() {
     let mut game = Game::new(showing());
     let hero = game.hero();
     game.command(|it| {
-        it.call(hero, |fsm: &mut Manager<Hero>, ctx| fsm.push_state(ctx, Hero::Attack))
+        it.call(hero, |fsm: &mut Manager<Hero>, ctx| fsm.push_state(ctx, Hero::Attack));
     });
     game.noted("+Ready +Attack").shows(hero, Some("attack"), 1);
 }

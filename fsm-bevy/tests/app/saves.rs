@@ -13,10 +13,10 @@ fn game() -> Game {
     let mut game = Game::new(showing());
     game.0
         .add_observer(|it: On<Entered<Hero>>, mut journal: ResMut<Journal>| {
-            journal.0.push(format!("entered:{}", it.name()))
+            journal.0.push(format!("entered:{}", it.name()));
         })
         .add_observer(|it: On<Restored<Hero>>, mut journal: ResMut<Journal>| {
-            journal.0.push(format!("restored:{:?}", it.states))
+            journal.0.push(format!("restored:{:?}", it.states));
         });
     game
 }

@@ -59,13 +59,13 @@ fn observers_hear_of_each_change_in_order_once_the_markers_are_right() {
             ));
         })
         .add_observer(|it: On<Exited<Hero>>, mut journal: ResMut<Journal>| {
-            journal.0.push(format!("exited:{:?}", it.state))
+            journal.0.push(format!("exited:{:?}", it.state));
         })
         .add_observer(|it: On<Paused<Hero>>, mut journal: ResMut<Journal>| {
-            journal.0.push(format!("paused:{}", it.name()))
+            journal.0.push(format!("paused:{}", it.name()));
         })
         .add_observer(|it: On<Resumed<Hero>>, mut journal: ResMut<Journal>| {
-            journal.0.push(format!("resumed:{}", it.name()))
+            journal.0.push(format!("resumed:{}", it.name()));
         });
     let hero = game.hero();
     game.noted("+Ready entered:Ready:ready")
@@ -83,7 +83,7 @@ fn an_observer_of_one_entity_may_despawn_it() {
     let mut game = Game::new(showing().child(Hero::Dead, Hitbox).active_states());
     let [doomed, other] = [game.hero(), game.hero()];
     game.world().entity_mut(doomed).observe(|it: On<Exited<Hero>>, mut commands: Commands| {
-        commands.entity(it.entity).try_despawn()
+        commands.entity(it.entity).try_despawn();
     });
     for hero in [doomed, other] {
         game.world().entity_mut(hero).insert(Health(0));

@@ -45,6 +45,7 @@ static LONE: ChartData = {
     ChartData::constant(&NODES, &["default", "idle"], &[STATE], &[], &[], &[], TIME)
 };
 
+#[diagnostic::do_not_recommend]
 impl FsmKey for InnerKey {
     type Context<'a> = ();
     type Message = ();
