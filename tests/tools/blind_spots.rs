@@ -1,7 +1,9 @@
 //! What no snapshot or transition shows, and the tools must see all the same.
 
+use std::sync::mpsc::{Sender, channel};
 use std::time::Duration;
 
+use fsm_core::observe::{FsmEvent, FsmObserver, FsmView, RegistryEdit};
 use fsm_core::{chart::Chart, prelude::*, testing::FsmTest};
 use fsm_tools::{Coverage, Diagram, Explorer, Record, Recorder};
 
@@ -32,6 +34,35 @@ fn the_explorer_sees_a_state_removed() {
         .only_if(|fsm, ()| is_shut(fsm, &()) && fsm.has_state(Door::Open))
         .run();
     assert_eq!(report.counterexamples()[0].steps(), ["unhinge", "send \"push\""]);
+}
+
+#[test]
+fn the_observer_of_a_replay_hears_of_a_state_removed() {
+    struct Edits(Sender<String>);
+
+    impl FsmObserver<Door> for Edits {
+        fn observe(&mut self, event: &FsmEvent<'_, Door>, _: FsmView<'_, Door>) {
+            self.0.send(format!("{event:?}")).unwrap();
+        }
+
+        fn observe_registry(&mut self, state: Option<Door>, edit: RegistryEdit) {
+            self.0.send(format!("{edit:?} {state:?}")).unwrap();
+        }
+
+        fn is_listening(&self) -> bool {
+            false
+        }
+    }
+
+    let explorer = door()
+        .call("unhinge", |fsm, ()| fsm.remove_state(Door::Open))
+        .only_if(|fsm, ()| is_shut(fsm, &()) && fsm.has_state(Door::Open));
+    let (report, (log, heard)) = (explorer.run(), channel());
+    explorer.replay_observed(&report.counterexamples()[0], Edits(log.clone()), |step, _, ()| {
+        log.send(step.unwrap_or("end").into()).unwrap();
+    });
+    let expected = ["unhinge", "Removed Some(Open)", "send \"push\"", "end"];
+    assert_eq!(heard.try_iter().collect::<Vec<_>>(), expected);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Debug};
 use std::hash::{Hash, Hasher};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use fsm_core::chart::Chart;
 use fsm_core::observe::{FsmEvent, FsmObserver, FsmView, RegistryEdit};
@@ -54,13 +54,8 @@ impl<E: FsmKey> Probe<E> {
         self.step = step;
     }
 
-    fn tell_guest(&self, tell: impl FnOnce(&mut dyn FsmObserver<E>)) {
-        if let Some(Guest(guest)) = &self.guest {
-            let mut guest = guest.lock().unwrap_or_else(PoisonError::into_inner);
-            if guest.is_listening() {
-                tell(&mut *guest);
-            }
-        }
+    fn guest(&self) -> Option<MutexGuard<'_, dyn FsmObserver<E> + Send + 'static>> {
+        Some(self.guest.as_ref()?.0.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// The order of the edits makes no difference.
@@ -82,15 +77,22 @@ impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Probe<E> {
             _ => {}
         }
         self.recorder.observe(event, machine);
-        self.tell_guest(|guest| guest.observe(event, machine));
+        if let Some(mut guest) = self.guest().filter(|it| it.is_listening()) {
+            guest.observe(event, machine);
+        }
     }
 
     fn observe_end(&mut self, machine: FsmView<'_, E>) {
-        self.tell_guest(|guest| guest.observe_end(machine));
+        if let Some(mut guest) = self.guest().filter(|it| it.is_listening()) {
+            guest.observe_end(machine);
+        }
     }
 
     fn observe_registry(&mut self, state: Option<E>, edit: RegistryEdit) {
         self.edits.retain(|&(key, _)| key != state);
         self.edits.push((state, (edit == RegistryEdit::Put).then_some(self.step)));
+        if let Some(mut guest) = self.guest() {
+            guest.observe_registry(state, edit);
+        }
     }
 }
