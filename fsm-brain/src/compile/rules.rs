@@ -59,8 +59,8 @@ impl<'m> Rules<'m> {
                 RuleData { kind: RuleKind::Done, to: Target::State(done), label: "".into() },
                 None,
                 None,
+                None,
             );
-            self.sources.push(None);
         }
     }
 
@@ -100,16 +100,23 @@ impl<'m> Rules<'m> {
                 (position < choices.len(), detail(guard, choices.get(position), actions));
             let is_plain = detail.is_empty() && timer.is_none() && turn == Turn::First;
             let terms = (!is_plain).then_some(Terms { first, is_choice, turn, timer, detail });
-            self.push(RuleData { kind, to, label: label.into() }, terms, delay);
-            self.sources.push(Some(transition.source.clone()));
+            let source = Some(transition.source.clone());
+            self.push(RuleData { kind, to, label: label.into() }, terms, delay, source);
         }
         first.0..self.next().0
     }
 
-    fn push(&mut self, data: RuleData, terms: Option<Terms>, delay: Option<Duration>) {
+    fn push(
+        &mut self,
+        data: RuleData,
+        terms: Option<Terms>,
+        delay: Option<Duration>,
+        source: Option<SourceLine>,
+    ) {
         self.data.push(data);
         self.terms.push(terms);
         self.delays.push(delay);
+        self.sources.push(source);
     }
 
     /// Where the timer of an `after` is said to lead, if it may have to wait or has actions.
