@@ -1,13 +1,15 @@
 //! What version 2 adds to a transition: `when` beside a cause, `do`, chance, cooldowns and the stack.
 
+mod mistakes;
+mod saves;
+mod tools;
+
 use std::time::Duration;
 
 use allocation_counter::measure;
-use fsm_brain::{Adoption, Brain};
 use fsm_core::FsmError;
-use fsm_tools::{Coverage, Diagram, Recorder};
 
-use crate::game::{self, Play, World};
+use crate::game::Play;
 use crate::roster::{brain, file, load, messages, start, start_with_dice};
 
 const B: &str = "name = 'b', enter.log = '+b'";
@@ -221,18 +223,6 @@ fn a_time_is_drawn_on_each_entry() {
 }
 
 #[test]
-fn chance_needs_the_games_random() {
-    let text = file("", &[&a("{ after = ['1s', '2s'], choose = { to = 'a' } }")]);
-    assert_eq!(
-        game::mistakes(&text),
-        [
-            "4:57 a random time needs randomness, and the game has registered no `random`",
-            "4:80 `choose` needs randomness, and the game has registered no `random`"
-        ]
-    );
-}
-
-#[test]
 fn a_cooldown_holds_back_every_kind_of_rule() {
     let b = "name = 'b', cooldown = '3s', transitions = { after = '1s', to = 'a' }";
     let cooling = |rule| {
@@ -295,90 +285,6 @@ fn version_2_has_exact_time_and_frames() {
     ));
 }
 
-/// In `a` for the second time, with 1.5 s left of a drawn time, one `after` spent, one waiting, and `b` cooling.
-fn busy(more: &str) -> Brain<World> {
-    let rules = "{ after = '0.1s', do.log = 'once' }, { after = '0.2s', when = 'seen', to = 'c' },
-        { after = ['1s', '3s'], when = 'visits == 2', choose = [{ to = 'b' }, { to = 'c' }] }";
-    brain(&[&a(&format!("{more}{rules}")), "name = 'b', cooldown = '9s'", C])
-}
-
-#[test]
-fn saves_and_reloads_keep_drawn_times_cooldowns_visits_and_what_waits() {
-    let (brain, edited) = (busy(""), busy("{ after = '1min', when = 'near', do = 'rest' }, "));
-    let mut play = start_with_dice(&brain, &[0.0, 0.5]);
-    play.go("b").go("a").tick(500).logged("-a once");
-    let mut reloaded = play.clone();
-    reloaded.adopt(&edited, Adoption::Continued);
-    for mut play in [play.saved_and_loaded(&brain), play.saved_and_loaded(&edited), reloaded, play]
-    {
-        play.clone().flags(&["seen"]).tick(10).is_in("c").has_been_in_it(0);
-        play.tick(1499).logged("").has_drawn(2).tick(1).logged("-a +c");
-    }
-}
-
-#[test]
-fn a_message_sent_by_a_parent_that_a_reload_takes_away_arrives() {
-    let a = "name = 'a', transitions = { on = 'odd', do = 'echo' }";
-    let mut play = start(&["name = 'top', exit.send = 3", &format!("{a}, parent = 'top'")]);
-    play.adopt(&brain(&[a]), Adoption::Continued).logged("Some(3)");
-}
-
-const SHOWN: &str = "{ on = 'odd', when = 'x > 1', do = 'rest' }, { when = 'near', do = 'finish' },
-    { after = '1s', when = 'seen', choose = [{ to = 'b', weight = 3 }, { to = 'c', when = 'x < y' }] }";
-
-#[test]
-fn observers_and_diagrams_know_each_outcome() {
-    let brain = brain(&[&format!("done = 'c', {}", a(SHOWN)), B, C]);
-    let mut agent =
-        brain.agent().with_observer((Recorder::default(), Coverage::new(&brain.chart())));
-    let world = &mut World { numbers: [2.0; 3], flags: &["seen"], ..World::default() };
-    agent.start(world).unwrap();
-    agent.send(world, 1).unwrap();
-    agent.update(world, Duration::from_secs(1)).unwrap();
-    agent.set_current_state(world, brain.state("a").unwrap()).unwrap();
-    world.flags = &["near"];
-    agent.update(world, Duration::ZERO).unwrap();
-
-    let (recorder, coverage) = agent.observer();
-    let causes = recorder.records().map(fsm_tools::Record::text).filter(|it| it.starts_with("a "));
-    assert_eq!(
-        causes.collect::<Vec<_>>(),
-        [
-            "a stays (on odd, when x > 1, do rest)",
-            "a -> b, by a timer of a (after 1s, when seen, weight 3)",
-            "a stays (when near, do finish)",
-            "a -> c, by a rule of a (done)",
-        ]
-    );
-    assert_eq!(
-        coverage.to_string(),
-        "test: entered 3 of 3 states, took 4 of 5 declared transitions\n  never taken: a -> c, after 1s, when seen, weight 1 when x < y"
-    );
-    let dot = Diagram::new(&brain.chart()).to_dot();
-    for label in ["stays", "on odd, when x > 1, do rest", "after 1s, when seen, weight 3"] {
-        assert!(dot.contains(label), "{dot}");
-    }
-}
-
-#[test]
-fn explain_gives_values_and_never_draws() {
-    let mut play = start(&[&format!("done = 'c', {}", a(SHOWN)), B, C]);
-    play.tick(1500).flags(&["seen", "near"]).x(-2.5);
-    let expected = [
-        "a -> (stays), when near, do finish: runs its actions",
-        "a -> b, after 1s, when seen, weight 3: may be drawn",
-        "a -> c, after 1s, when seen, weight 1 when x < y: may be drawn (seen is true, x < y is true (x is -2.5, y is 0))",
-        "a -> b, after 1s, when seen, weight 3: due in 0ns",
-        "a -> c, after 1s, when seen, weight 1 when x < y: due in 0ns",
-    ];
-    assert_eq!(play.agent.explain(&play.world).to_string(), expected.join("\n"));
-    assert_eq!(
-        play.agent.explain_message(&play.world, &1).to_string().lines().next().unwrap(),
-        "a -> (stays), on odd, when x > 1, do rest: does not hold (odd is true, x > 1 is FALSE (x is -2.5))"
-    );
-    play.has_drawn(0).logged("");
-}
-
 #[test]
 fn a_tick_allocates_nothing() {
     let mut play = start(&[
@@ -388,95 +294,6 @@ fn a_tick_allocates_nothing() {
     let mut run = || (0..50).for_each(|_| _ = play.tick(1));
     run();
     assert_eq!(measure(run).count_total, 0);
-}
-
-#[test]
-fn keys_that_cannot_go_together_are_mistakes() {
-    for (transition, expected) in [
-        (
-            "on = 'odd', after = '1s', to = 'a'",
-            "a transition has only one of `on` and `after`: make it two",
-        ),
-        (
-            "on = 'odd', when = 'seen', to = 'a', else = 'a'",
-            "`on` takes no `else`: add a transition below, with the same `on` and no `when`",
-        ),
-        ("on = 'odd', to = 'a', push = 'a'", "`push` goes in place of `to`: keep one of them"),
-        ("on = 'odd', pop = 'a'", "a pop names no state: write `pop = true`"),
-        ("on = 'odd', do = []", "this transition leads nowhere: add `to = \"state\"`"),
-        (
-            "on = 'odd', choose = []",
-            "`choose` needs a choice, such as `{ to = \"state\", weight = 2 }`",
-        ),
-        ("on = 'odd', choose = { weight = 1 }", "this choice leads nowhere: add `to = \"state\"`"),
-        ("on = 'odd', choose = { to = 'a', weight = -1 }", "a weight is a number from 0 up"),
-        (
-            "after = ['2s', '1s'], to = 'a'",
-            "expected the least time and then the most, as `[\"2s\", \"4s\"]`",
-        ),
-        ("on = 'odd', do.go = 'A'", "there is no state `A`: did you mean `a`?"),
-    ] {
-        assert_eq!(messages("", &[&a(&format!("{{ {transition} }}"))]), [expected]);
-    }
-}
-
-#[test]
-fn version_1_is_told_what_needs_version_2() {
-    for (keys, what) in [
-        ("cooldown = '1s'", "`cooldown`"),
-        ("include = 'part'", "`include`"),
-        ("enter = '$greet'", "`$greet`"),
-        ("transitions = { on = 'odd', do = 'rest' }", "`do`"),
-        ("transitions = { on = 'odd', when = 'always', to = 'a' }", "`on` with `when`"),
-        ("transitions = { when = 'x < 3', to = 'a' }", "a condition"),
-        ("transitions = { when.in = 'a', to = 'a' }", "`in`"),
-        ("transitions = { after = ['1s', '2s'], to = 'a' }", "a random time"),
-    ] {
-        let found = game::mistakes(&game::file(&[&format!("name = 'a', {keys}")]));
-        let expected =
-            format!(" {what} needs a newer format: write `version = 2` at the top of the file");
-        assert!(matches!(&found[..], [only] if only.ends_with(&expected)), "{found:?}");
-    }
-    Play::start(&game::brain(&["name = 'a', enter = [{ log = '$a' }, { log = '$$b' }]"]))
-        .logged("$a $$b");
-}
-
-#[test]
-fn an_edit_of_one_line_leaves_the_timers_of_the_others_alone() {
-    let saying = |times: &[&str]| {
-        let rules: Vec<_> =
-            times.iter().map(|it| format!("{{ after = {it}, do.log = \"{it}\" }}")).collect();
-        brain(&[&a(&rules.join(", "))])
-    };
-    let mut play = start_with_dice(&saying(&["['1s', '2s']", "'2s'", "['5s', '7s']"]), &[0.0, 0.5]);
-    play.tick(3000).logged("['1s', '2s'] '2s'");
-    for edited in [saying(&["['5s', '7s']"]), saying(&["'9s'", "['5s', '7s']", "'2s'"])] {
-        for mut play in [
-            play.saved_and_loaded(&edited),
-            play.clone().adopt(&edited, Adoption::Continued).clone(),
-        ] {
-            play.tick(2999).logged("").tick(1).logged("['5s', '7s']");
-        }
-    }
-}
-
-#[test]
-fn a_drawn_time_outlasts_an_edit_of_its_choices_and_replaces_a_fixed_one() {
-    let with = |rule: &str| brain(&[&a(&format!("{{ {rule} }}")), B, C]);
-    let mut play = start_with_dice(&with("after = ['1s', '9s'], choose = { to = 'b' }"), &[0.5]);
-    play.tick(1000).adopt(
-        &with("after = ['1s', '9s'], choose = [{ to = 'c' }, { to = 'b' }], do = 'rest'"),
-        Adoption::Continued,
-    );
-    play.tick(3999).is_in("a").tick(1).is_in("c");
-
-    let mut play = start_with_dice(&with("after = '60s', to = 'b'"), &[0.5]);
-    play.tick(1000)
-        .adopt(&with("after = ['1s', '2s'], to = 'b'"), Adoption::Continued)
-        .tick(499)
-        .is_in("a")
-        .tick(1)
-        .is_in("b");
 }
 
 #[test]
