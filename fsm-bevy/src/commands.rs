@@ -3,25 +3,27 @@
 use std::time::Duration;
 
 use bevy_ecs::prelude::*;
+use bevy_utils::prelude::ShortName;
 use fsm_core::FsmError;
 
 use crate::context::{EcsKey, EcsStates};
-use crate::machine::{Machine, Manager};
+use crate::machine::{Driver, Machine, Manager};
+use crate::named::Named;
 use crate::post;
 
 /// Methods of `Commands`, for systems and for a hook's `ctx.commands`.
 ///
 /// Each happens when the commands are applied, or else once the machine can run. It does nothing for an entity
-/// that is gone, or has no such machine.
+/// that is gone, or has no such machine. It is an error if no plugin drives any such machine.
 pub trait FsmCommands {
     /// Sends `message` to each of the entity's machines that takes its type.
-    fn tell(&mut self, entity: Entity, message: impl Send + Sync + 'static) {
-        self.tell_after(entity, message, Duration::ZERO);
+    fn send(&mut self, entity: Entity, message: impl Send + Sync + 'static) {
+        self.send_after(entity, message, Duration::ZERO);
     }
 
     /// The same after `delay` on that machine's clock. The message waits in the machine, so it is paused, saved
     /// and despawned with it.
-    fn tell_after(&mut self, entity: Entity, message: impl Send + Sync + 'static, delay: Duration);
+    fn send_after(&mut self, entity: Entity, message: impl Send + Sync + 'static, delay: Duration);
 
     /// Lends the entity's manager and its context to `call`, for any of the manager's methods.
     ///
@@ -45,7 +47,7 @@ pub trait FsmCommands {
 }
 
 impl FsmCommands for Commands<'_, '_> {
-    fn tell_after(&mut self, entity: Entity, message: impl Send + Sync + 'static, delay: Duration) {
+    fn send_after(&mut self, entity: Entity, message: impl Send + Sync + 'static, delay: Duration) {
         self.queue(move |world: &mut World| post::send(world, entity, message, delay));
     }
 
@@ -61,7 +63,13 @@ impl FsmCommands for Commands<'_, '_> {
             if let Some(mut machine) = world.get_mut::<Machine<E, S>>(entity) {
                 machine.bypass_change_detection().add_job(Box::new(call));
                 Machine::<E, S>::attend_now(world, entity);
+            } else if !world.contains_resource::<Driver<E, S>>() {
+                let (kind, entity) = (ShortName::of::<Machine<E, S>>(), Named::of(world, entity));
+                return Err(BevyError::error(format!(
+                    "{entity} was called as a `{kind}`, which no plugin drives: name its states, as in `Manager<Key, States>` or `BrainManager<Types>`"
+                )));
             }
+            Ok(())
         });
     }
 }

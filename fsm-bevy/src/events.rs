@@ -6,6 +6,8 @@ use bevy_ecs::prelude::*;
 use fsm_core::chart::Chart;
 use fsm_core::{FsmError, FsmKey};
 
+use crate::named::Named;
+
 macro_rules! visit_events {
     ($($(#[$doc:meta])* $name:ident,)*) => {$(
         $(#[$doc])*
@@ -59,17 +61,17 @@ impl<E: FsmKey> Restored<E> {
 
 /// What Bevy's error handler gets when a machine's call fails. By default it is logged, and the game goes on.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct MachineError<E: FsmKey> {
     /// Whose machine it is.
     pub entity: Entity,
     /// The first error of the call.
     pub error: FsmError<E>,
+    name: Option<Name>,
 }
 
 impl<E: FsmKey> fmt::Display for MachineError<E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the machine of {}: {}", self.entity, self.error)
+        write!(f, "the machine of {}: {}", Named(self.entity, self.name.as_ref()), self.error)
     }
 }
 
@@ -78,7 +80,7 @@ impl<E: FsmKey> std::error::Error for MachineError<E> {}
 /// Passes an error on to the handler, without ending the system.
 #[cold]
 pub(crate) fn report<E: FsmKey>(commands: &mut Commands, entity: Entity, error: FsmError<E>) {
-    commands.queue(move |_: &mut World| -> Result {
-        Err(BevyError::error(MachineError { entity, error }))
+    commands.queue(move |world: &mut World| -> Result {
+        Err(BevyError::error(MachineError { entity, error, name: world.get(entity).cloned() }))
     });
 }

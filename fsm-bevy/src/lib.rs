@@ -17,6 +17,7 @@ mod events;
 #[cfg(feature = "inspector")]
 mod inspector;
 mod machine;
+mod named;
 mod plugin;
 mod post;
 mod save;
@@ -25,7 +26,7 @@ mod watch;
 
 pub use active::ActiveStates;
 #[cfg(feature = "brain")]
-pub use brain::{BrainAsset, BrainMachine, BrainOf, BrainPlugin};
+pub use brain::{BrainAsset, BrainMachine, BrainManager, BrainOf, BrainPlugin};
 pub use commands::FsmCommands;
 pub use context::{Ctx, EcsKey, EcsStates};
 pub use events::{Entered, Exited, MachineError, Paused, Restored, Resumed};
@@ -41,11 +42,15 @@ pub use {fsm_inspector::Inspector, inspector::InspectorPlugin};
 pub mod prelude {
     pub use fsm_core::prelude::*;
 
-    #[cfg(feature = "brain")]
-    pub use crate::{BrainMachine, BrainOf, BrainPlugin};
     pub use crate::{
-        Ctx, Entered, Exited, FsmCommands, FsmPlugin, FsmSystems, Machine, Manager, Restored,
+        ActiveStates, Ctx, Entered, Exited, FsmCommands, FsmPlugin, FsmSystems, Machine,
+        MachineSystems, Manager, Paused, Restored, Resumed, Save,
     };
     #[cfg(feature = "inspector")]
     pub use crate::{Inspector, InspectorPlugin};
+    #[cfg(feature = "brain")]
+    pub use {
+        crate::{BrainAsset, BrainMachine, BrainManager, BrainOf, BrainPlugin},
+        fsm_brain::BrainKey,
+    };
 }

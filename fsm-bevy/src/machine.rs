@@ -12,10 +12,12 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use bevy_utils::prelude::ShortName;
 use fsm_core::observe::FsmObserver;
+use fsm_core::save::Change;
 use fsm_core::{BoxedStates, FsmError, FsmKey, FsmManager, Snapshot};
 
 use crate::context::{CtxOf, EcsKey, EcsStates};
 use crate::events::report;
+use crate::named::Named;
 use crate::save::Save;
 use crate::watch::{Note, Seat, Watch};
 
@@ -58,7 +60,7 @@ struct Waiting<E: EcsKey, S> {
     snapshot: Option<Snapshot<E>>,
     jobs: VecDeque<Job<E, S>>,
     /// Soonest first, each with the time that it has left.
-    mail: VecDeque<(Duration, Arc<E::Message>)>,
+    messages: VecDeque<(Duration, Arc<E::Message>)>,
 }
 
 /// What the plugin of these machines leaves in the world.
@@ -78,7 +80,8 @@ impl<E: EcsKey, S: EcsStates<E>> Machine<E, S> {
         Self { manager, phase: Phase::New, needs_attention: true, waiting: None }
     }
 
-    /// A machine that goes on from `save` in place of starting, and so runs no hook.
+    /// A machine that goes on from `save` in place of starting, and so runs no hook. One that was saved before it
+    /// could start still starts.
     ///
     /// The save is [fitted](FsmManager::restore_fitted) to today's chart, and each change is logged. If it cannot
     /// be, that is reported, and the machine starts afresh.
@@ -92,10 +95,8 @@ impl<E: EcsKey, S: EcsStates<E>> Machine<E, S> {
 
     /// The same, for a machine that was made by [`new`](Self::new).
     #[must_use]
-    pub fn with_save(mut self, Save { snapshot, mail }: Save<E>) -> Self {
-        let waiting = self.waiting();
-        waiting.snapshot = Some(snapshot);
-        waiting.mail = mail.into_iter().map(|(left, message)| (left, Arc::new(message))).collect();
+    pub fn with_save(mut self, save: Save<E>) -> Self {
+        self.keep_for_start(save);
         self
     }
 
@@ -134,34 +135,44 @@ impl<E: EcsKey, S: EcsStates<E>> Machine<E, S> {
         E::Message: Clone,
     {
         self.manager.snapshot_into(&mut save.snapshot);
-        save.mail.clear();
+        save.messages.clear();
         self.add_what_waits(save);
     }
 
     /// Goes back to `save`, and runs no hook. Markers and children follow when [`FsmSystems`](crate::FsmSystems)
     /// next runs, even if time is paused.
     ///
+    /// The save is fitted, as in [`from_save`](Self::from_save), and this gives the changes. If the machine waits for
+    /// its brain, so does the save, and they are logged.
+    ///
     /// # Errors
     ///
-    /// As for [`FsmManager::restore`], and then nothing has changed.
-    pub fn load(&mut self, save: &Save<E>) -> Result<(), FsmError<E>>
+    /// As for [`FsmManager::restore_fitted`], and then nothing has changed.
+    pub fn load(&mut self, save: &Save<E>) -> Result<Vec<Change>, FsmError<E>>
     where
         E::Message: Clone,
     {
-        self.restore(&save.snapshot)?;
-        self.phase = Phase::Live;
-        if self.waiting.is_some() || !save.mail.is_empty() {
-            let Waiting { snapshot, mail, .. } = self.waiting();
-            *snapshot = None;
-            mail.clear();
-            mail.extend(save.mail.iter().map(|(left, message)| (*left, Arc::new(message.clone()))));
+        #[cfg(feature = "brain")]
+        if self.phase == Phase::Empty {
+            self.keep_for_start(save.clone());
+            return Ok(Vec::new());
         }
-        Ok(())
+        let changes = self.restore_fitted(&save.snapshot)?;
+        self.phase = if save.is_new { Phase::New } else { Phase::Live };
+        if self.waiting.is_some() || !save.messages.is_empty() {
+            let Waiting { snapshot, messages, .. } = self.waiting();
+            *snapshot = None;
+            messages.clear();
+            messages.extend(
+                save.messages.iter().map(|(left, message)| (*left, Arc::new(message.clone()))),
+            );
+        }
+        Ok(changes)
     }
 
     /// Drops the messages that wait for it.
     pub fn cancel_messages(&mut self) {
-        self.waiting.iter_mut().for_each(|waiting| waiting.mail.clear());
+        self.waiting.iter_mut().for_each(|waiting| waiting.messages.clear());
     }
 
     /// Makes it run no more hooks, not even on a despawn: for the world that a load replaces.
@@ -169,22 +180,31 @@ impl<E: EcsKey, S: EcsStates<E>> Machine<E, S> {
         (self.phase, self.needs_attention) = (Phase::Forgotten, true);
     }
 
+    fn keep_for_start(&mut self, Save { snapshot, messages, is_new }: Save<E>) {
+        let waiting = self.waiting();
+        waiting.snapshot = (!is_new).then_some(snapshot);
+        waiting.messages = messages.into_iter().map(|(left, it)| (left, Arc::new(it))).collect();
+    }
+
     fn add_what_waits(&self, save: &mut Save<E>)
     where
         E::Message: Clone,
     {
+        save.is_new = !matches!(self.phase, Phase::Live | Phase::Forgotten) && !self.is_running();
         let Some(waiting) = &self.waiting else { return };
-        save.mail
-            .extend(waiting.mail.iter().map(|(left, message)| (*left, E::Message::clone(message))));
+        save.messages.extend(
+            waiting.messages.iter().map(|(left, message)| (*left, E::Message::clone(message))),
+        );
         if let Some(snapshot) = &waiting.snapshot {
             save.snapshot.clone_from(snapshot);
+            save.is_new = false;
         }
     }
 
     fn waiting(&mut self) -> &mut Waiting<E, S> {
         self.needs_attention = true;
         self.waiting.get_or_insert_with(|| {
-            Box::new(Waiting { snapshot: None, jobs: VecDeque::new(), mail: VecDeque::new() })
+            Box::new(Waiting { snapshot: None, jobs: VecDeque::new(), messages: VecDeque::new() })
         })
     }
 
@@ -193,8 +213,8 @@ impl<E: EcsKey, S: EcsStates<E>> Machine<E, S> {
     }
 
     pub(crate) fn post(&mut self, message: Arc<E::Message>, delay: Duration) {
-        let mail = &mut self.waiting().mail;
-        mail.insert(mail.partition_point(|it| it.0 <= delay), (delay, message));
+        let messages = &mut self.waiting().messages;
+        messages.insert(messages.partition_point(|it| it.0 <= delay), (delay, message));
     }
 
     /// Does all that has waited for a context. Says whether it can then take a turn.
@@ -219,14 +239,14 @@ impl<E: EcsKey, S: EcsStates<E>> Machine<E, S> {
     #[cold]
     pub(crate) fn deliver(&mut self, elapsed: Duration, ctx: &mut CtxOf<'_, E>) {
         if let Some(waiting) = &mut self.waiting {
-            waiting.mail.iter_mut().for_each(|it| it.0 = it.0.saturating_sub(elapsed));
+            waiting.messages.iter_mut().for_each(|it| it.0 = it.0.saturating_sub(elapsed));
             let slack = self.manager.chart().time_slack();
-            while let Some((_, message)) = waiting.mail.pop_front_if(|it| it.0 <= slack) {
+            while let Some((_, message)) = waiting.messages.pop_front_if(|it| it.0 <= slack) {
                 let sent = self.manager.send_ref(E::__lend(ctx), &message);
                 check(ctx, sent.map(drop));
             }
         }
-        self.needs_attention = self.waiting.as_ref().is_some_and(|it| !it.mail.is_empty());
+        self.needs_attention = self.waiting.as_ref().is_some_and(|it| !it.messages.is_empty());
     }
 
     fn begin(&mut self, ctx: &mut CtxOf<'_, E>) -> Result<(), FsmError<E>> {
@@ -235,7 +255,11 @@ impl<E: EcsKey, S: EcsStates<E>> Machine<E, S> {
         match snapshot.map(|it| self.manager.restore_fitted(&it)) {
             Some(Ok(changes)) => {
                 for change in changes {
-                    log::warn!("the save of the machine of {} was fitted: {change}", ctx.entity);
+                    let entity = ctx.entity;
+                    ctx.commands.queue(move |world: &mut World| {
+                        let whose = Named::of(world, entity);
+                        log::warn!("the save of the machine of {whose} was fitted: {change}");
+                    });
                 }
                 return self.manager.resume(E::__lend(ctx));
             }
@@ -257,8 +281,9 @@ impl<E: EcsKey, S: EcsStates<E>> Machine<E, S> {
         match world.get_resource::<Driver<E, S>>() {
             Some(&Driver { attend, .. }) => attend(world, entity),
             None => log::warn!(
-                "no plugin drives the {} of {entity}: add an `FsmPlugin` for it",
-                ShortName::of::<Self>()
+                "no plugin drives the {} of {}: add an `FsmPlugin` for it",
+                ShortName::of::<Self>(),
+                Named::of(world, entity)
             ),
         }
     }

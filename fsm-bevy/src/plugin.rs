@@ -141,6 +141,21 @@ impl<E: EcsKey, S: EcsStates<E>> FsmPlugin<E, S> {
         self
     }
 
+    /// Gives the machines their turns in the order of a component, such as an id of your own or `Name`. It replaces
+    /// [`parallel`](Self::parallel), and costs a sort in each pass. Entities without it come first.
+    ///
+    /// Bevy's own order changes as markers come and go, and a load does not bring it back. So a game that must replay
+    /// exactly needs this if its machines share something, such as dice. Their context may read `C`, but not write it.
+    #[must_use]
+    pub fn in_order_of<C: Component + Ord>(mut self) -> Self {
+        self.systems = [
+            Pass::<UPDATE>::in_order::<E, S, C>,
+            Pass::<FIXED>::in_order::<E, S, C>,
+            Pass::<LATE>::in_order::<E, S, C>,
+        ];
+        self
+    }
+
     /// Spares the machines `fixed_update`, where no state has that hook and none has `clock = fixed`.
     #[must_use]
     pub fn without_fixed_update(mut self) -> Self {

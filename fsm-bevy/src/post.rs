@@ -10,6 +10,7 @@ use fsm_core::Dispatcher;
 
 use crate::context::{EcsKey, EcsStates};
 use crate::machine::Machine;
+use crate::named::Named;
 
 type Letter<M> = (Arc<M>, Duration);
 type Receiver<M> = fn(&mut World, Entity, &Letter<M>);
@@ -45,8 +46,9 @@ pub(crate) fn send<M: Send + Sync + 'static>(
 ) -> Result {
     let kind = ShortName::of::<M>();
     let Some(mut post) = world.get_resource_mut::<Post<M>>() else {
+        let to = Named::of(world, to);
         return Err(BevyError::error(format!(
-            "{to} was told a `{kind}`, which no plugin's machine takes"
+            "{to} was sent a `{kind}`, which no plugin's machine takes"
         )));
     };
     post.waiting.send(to, to, (Arc::new(message), delay));
@@ -69,6 +71,7 @@ pub(crate) fn send<M: Send + Sync + 'static>(
     );
     world.resource_mut::<Post<M>>().is_delivering = false;
     let endless = |_| {
+        let to = Named::of(world, to);
         BevyError::error(format!(
             "machines kept answering each other's `{kind}`, which began at {to}"
         ))

@@ -17,19 +17,25 @@ use fsm_core::{FsmKey, Snapshot};
 pub struct Save<E: FsmKey> {
     pub(crate) snapshot: Snapshot<E>,
     /// Soonest first, each with the time that it has left.
-    pub(crate) mail: Vec<(Duration, E::Message)>,
+    pub(crate) messages: Vec<(Duration, E::Message)>,
+    /// It had yet to start, which a snapshot cannot tell from having stopped.
+    pub(crate) is_new: bool,
 }
 
 /// One with no messages.
 impl<E: FsmKey> From<Snapshot<E>> for Save<E> {
     fn from(snapshot: Snapshot<E>) -> Self {
-        Self { snapshot, mail: Vec::new() }
+        Self { snapshot, messages: Vec::new(), is_new: false }
     }
 }
 
 impl<E: FsmKey<Message: Clone>> Clone for Save<E> {
     fn clone(&self) -> Self {
-        Self { snapshot: self.snapshot.clone(), mail: self.mail.clone() }
+        Self {
+            snapshot: self.snapshot.clone(),
+            messages: self.messages.clone(),
+            is_new: self.is_new,
+        }
     }
 }
 
@@ -37,7 +43,8 @@ impl<E: FsmKey> fmt::Debug for Save<E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Save")
             .field("snapshot", &self.snapshot)
-            .field("messages", &self.mail.len())
+            .field("messages", &self.messages.len())
+            .field("is_new", &self.is_new)
             .finish()
     }
 }

@@ -144,6 +144,8 @@ impl<G: BrainTypes> FsmKey for BrainKey<G> {
     type __History = Box<[Option<StateId>]>;
     type __InlineTimer = [InlineTimer; 0];
 
+    const __OPEN: bool = true;
+
     #[inline(always)]
     fn __chart(brain: &Brain<G>) -> &ChartData {
         &brain.0.chart

@@ -43,7 +43,8 @@ pub trait Files {
     /// If they cannot be listed.
     fn list(&self) -> io::Result<Vec<PathBuf>>;
 
-    /// The folder on disk that holds them, if any. Messages name it, and a library can watch it.
+    /// The folder on disk that holds them, if any. Messages name it, and a library can watch it. A type that wraps a
+    /// [`Folder`], to decrypt its files say, gives that one.
     fn folder(&self) -> Option<&Folder> {
         None
     }
@@ -146,7 +147,10 @@ impl<T: AsRef<[u8]>, S: BuildHasher> Files for HashMap<PathBuf, T, S> {
 }
 
 fn bytes_of(text: Option<impl AsRef<[u8]>>) -> io::Result<Vec<u8>> {
-    Ok(text.ok_or(ErrorKind::NotFound)?.as_ref().into())
+    Ok(text
+        .ok_or_else(|| io::Error::new(ErrorKind::NotFound, "there is no such file"))?
+        .as_ref()
+        .into())
 }
 
 /// A path of `files` as a message names it.

@@ -1,5 +1,7 @@
 //! The names of the hooks, and the answer of `on_message`.
 
+use core::fmt;
+
 /// Whether a message was dealt with. It converts to and from `bool`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Handled {
@@ -24,35 +26,26 @@ impl From<Handled> for bool {
 }
 
 /// One of the methods of [`FsmState`](crate::FsmState). It displays as the method's name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Hook {
     /// [`FsmState::on_enter`](crate::FsmState::on_enter).
-    #[strum(to_string = "on_enter")]
     Enter,
     /// [`FsmState::on_update`](crate::FsmState::on_update).
-    #[strum(to_string = "on_update")]
     Update,
     /// [`FsmState::on_fixed_update`](crate::FsmState::on_fixed_update).
-    #[strum(to_string = "on_fixed_update")]
     FixedUpdate,
     /// [`FsmState::on_late_update`](crate::FsmState::on_late_update).
-    #[strum(to_string = "on_late_update")]
     LateUpdate,
     /// [`FsmState::on_exit`](crate::FsmState::on_exit).
-    #[strum(to_string = "on_exit")]
     Exit,
     /// [`FsmState::on_message`](crate::FsmState::on_message).
-    #[strum(to_string = "on_message")]
     Message,
     /// [`FsmState::can_exit`](crate::FsmState::can_exit).
-    #[strum(to_string = "can_exit")]
     CanExit,
     /// [`FsmState::on_pause`](crate::FsmState::on_pause).
-    #[strum(to_string = "on_pause")]
     Pause,
     /// [`FsmState::on_resume`](crate::FsmState::on_resume).
-    #[strum(to_string = "on_resume")]
     Resume,
 }
 
@@ -66,5 +59,21 @@ impl Hook {
     #[inline]
     pub(crate) fn is_part_of_a_transition(self) -> bool {
         matches!(self, Self::Enter | Self::Exit | Self::Pause | Self::Resume)
+    }
+}
+
+impl fmt::Display for Hook {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> Result<(), fmt::Error> {
+        f.pad(match self {
+            Self::Enter => "on_enter",
+            Self::Update => "on_update",
+            Self::FixedUpdate => "on_fixed_update",
+            Self::LateUpdate => "on_late_update",
+            Self::Exit => "on_exit",
+            Self::Message => "on_message",
+            Self::CanExit => "can_exit",
+            Self::Pause => "on_pause",
+            Self::Resume => "on_resume",
+        })
     }
 }

@@ -54,6 +54,12 @@ pub trait FsmKey: Copy + Debug + Eq + Send + Sync + 'static {
     /// Promises that no state is nested or parallel, which lets the tree walks fold away.
     #[doc(hidden)]
     const __FLAT: bool = false;
+    /// Promises that the chart has no `to` list.
+    #[doc(hidden)]
+    const __OPEN: bool = false;
+    /// False only if the chart has no `when` rule of its own.
+    #[doc(hidden)]
+    const __ROOT_WHEN: bool = true;
     /// The variants in snake case, sorted, for `#[derive(FsmStateSet)]`.
     #[doc(hidden)]
     const __FIELDS: &'static [(&'static str, StateId, bool)] = &[];
@@ -69,6 +75,34 @@ pub trait FsmKey: Copy + Debug + Eq + Send + Sync + 'static {
 
     #[doc(hidden)]
     fn __register(_states: &mut BoxedStates<Self>) {}
+
+    /// Takes `step` at the first layer, and at each later one that it returns. For a small chart the derive
+    /// writes this walk out, and the next two, so that each step has its state as a constant.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __each_layer(first: Owner, mut step: impl Step<Owner>) {
+        let mut layer = first;
+        while let Some(next) = step(layer) {
+            layer = next.owner();
+        }
+    }
+
+    /// Takes `step` at `first`, and at each child in the same layer that it returns.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __down(_layer: Owner, first: StateId, mut step: impl Step) {
+        let mut state = first;
+        while let Some(next) = step(state) {
+            state = next;
+        }
+    }
+
+    /// The same, for parents.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __up(layer: Owner, first: StateId, step: impl Step) {
+        Self::__down(layer, first, step);
+    }
 
     /// Tries the `on` rules of an owner in order, and returns the first that is taken.
     #[doc(hidden)]
@@ -140,6 +174,18 @@ impl<E: FsmKey> Describe for Described<E> {
     fn source(&self, rule: RuleId) -> Option<(&str, usize)> {
         E::__source(&self.0, rule)
     }
+}
+
+/// What a walk does at a state or a layer. It returns the next.
+pub trait Step<At = StateId>: FnMut(At) -> Option<StateId> {}
+
+impl<At, F: FnMut(At) -> Option<StateId>> Step<At> for F {}
+
+/// Takes a step, and returns the number of the next state, or 0.
+// A debug build would only grow by a copy for each state.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn step_at<At>(at: At, step: &mut impl Step<At>) -> u16 {
+    Owner::from(step(at)).number()
 }
 
 /// Decides which of an owner's rules is taken.

@@ -123,10 +123,10 @@ pub mod __private {
         RuleKind, Target, Terms, TimeOptions, Turn, link,
     };
     pub use crate::id::{DelayId, Owner, RuleId, StateId};
-    pub use crate::key::{RuleSearch, ask, ask_with_control};
+    pub use crate::key::{RuleSearch, Step, ask, ask_with_control, step_at};
     pub use crate::state::HookType;
     pub use crate::state_set::{
-        Asking, Field, Local, NotePart, TermsCode, ThreadSafe, field_number, require_leaves,
+        Asking, Field, Local, NoteClause, TermsCode, ThreadSafe, field_number, require_leaves,
     };
     pub use crate::table::Table;
     pub use crate::visit::{InlineTimer, Visit};

@@ -11,7 +11,9 @@ pub(crate) const SLACK: u64 = 100_000;
 #[inline(always)]
 #[allow(clippy::cast_possible_truncation, reason = "it is clamped; `try_from` would branch")]
 pub(crate) fn nanos(time: Duration) -> u64 {
-    time.as_nanos().min(u64::MAX.into()) as u64
+    const MOST: u128 = u64::MAX as u128;
+    let nanos = time.as_nanos();
+    (if nanos < MOST { nanos } else { MOST }) as u64
 }
 
 /// A reading of a [`Clock`]. It is wide enough never to saturate, which would lose timers' order.

@@ -97,6 +97,7 @@ impl Plans {
     }
 
     /// Adds a timer, unless one of its kind is no later.
+    #[inline]
     pub(crate) fn add_timer(&mut self, new: Timer) {
         match self.timers.iter_mut().find(|old| old.kind() == new.kind()) {
             Some(old) if old.due <= new.due => {}

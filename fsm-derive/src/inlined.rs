@@ -3,36 +3,60 @@
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::quote;
 
-/// Puts the attribute on each function of `block`. Any `option` limits it to release builds.
-pub fn expand(option: &TokenStream, block: TokenStream) -> TokenStream {
-    let attribute = if option.is_empty() {
-        quote!(#[inline(always)])
-    } else {
-        quote!(#[cfg_attr(not(debug_assertions), inline(always))])
-    };
-    let mark_items = |body: &Group| {
-        let tokens: Vec<_> = body.stream().into_iter().collect();
-        let items = tokens.split_inclusive(ends_item).map(|item| {
-            let is_function =
-                item.iter().any(|it| matches!(it, TokenTree::Ident(it) if it == "fn"));
-            let attribute = is_function.then_some(&attribute);
-            quote!(#attribute #(#item)*)
-        });
-        let mut marked = Group::new(Delimiter::Brace, items.collect());
-        marked.set_span(body.span());
-        marked.into()
-    };
-    let mark = |token| match &token {
-        TokenTree::Group(body) if body.delimiter() == Delimiter::Brace => mark_items(body),
+/// Puts the attribute on each function of `block`, and on each closure that one passes in a call.
+pub fn expand(block: TokenStream) -> TokenStream {
+    within_groups(block, |body| {
+        let tokens: Vec<_> = mark_closures(body.stream()).into_iter().collect();
+        let is_function = |item: &[TokenTree]| item.iter().any(|it| is_word(it, "fn"));
+        mark(tokens.split_inclusive(ends_item), is_function)
+    })
+}
+
+fn mark_closures(tokens: TokenStream) -> TokenStream {
+    within_groups(tokens, |group| {
+        let inner = mark_closures(group.stream());
+        if group.delimiter() != Delimiter::Parenthesis {
+            return inner;
+        }
+        let tokens: Vec<_> = inner.into_iter().collect();
+        let is_closure = |it: &[TokenTree]| is_punct(&it[0], '|') || is_word(&it[0], "move");
+        mark(tokens.split_inclusive(|it| is_punct(it, ',')), is_closure)
+    })
+}
+
+fn mark<'a>(
+    pieces: impl Iterator<Item = &'a [TokenTree]>,
+    is_marked: impl Fn(&[TokenTree]) -> bool,
+) -> TokenStream {
+    let marked = pieces.map(|piece| {
+        let attribute = is_marked(piece).then(|| quote!(#[inline(always)]));
+        quote!(#attribute #(#piece)*)
+    });
+    marked.collect()
+}
+
+/// Replaces the contents of each group.
+fn within_groups(tokens: TokenStream, contents: impl Fn(&Group) -> TokenStream) -> TokenStream {
+    let replace = |token| match token {
+        TokenTree::Group(old) => {
+            let mut new = Group::new(old.delimiter(), contents(&old));
+            new.set_span(old.span());
+            new.into()
+        }
         _ => token,
     };
-    block.into_iter().map(mark).collect()
+    tokens.into_iter().map(replace).collect()
 }
 
 fn ends_item(token: &TokenTree) -> bool {
-    match token {
-        TokenTree::Group(group) => group.delimiter() == Delimiter::Brace,
-        TokenTree::Punct(punct) => punct.as_char() == ';',
-        _ => false,
-    }
+    is_punct(token, ';')
+        || matches!(token, TokenTree::Group(it) if it.delimiter() == Delimiter::Brace)
+}
+
+fn is_word(token: &TokenTree, word: &str) -> bool {
+    matches!(token, TokenTree::Ident(it) if it == word)
+}
+
+fn is_punct(token: &TokenTree, punct: char) -> bool {
+    matches!(token, TokenTree::Punct(it) if it.as_char() == punct)
 }

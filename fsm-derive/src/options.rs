@@ -1,11 +1,10 @@
 //! Reads `#[fsm(..)]` lists. Each derive says which keywords it has, and what follows them.
 
-use std::str::FromStr;
+use std::fmt;
 
 use fsm_check::nearest;
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::quote;
-use strum::IntoEnumIterator;
 use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::{Attribute, Path, Token};
@@ -13,25 +12,65 @@ use syn::{Attribute, Path, Token};
 use crate::errors::Errors;
 
 /// Where an attribute stands.
-#[derive(Clone, Copy, PartialEq, Eq, strum::Display)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Place {
-    #[strum(to_string = "the enum")]
     Enum,
-    #[strum(to_string = "a variant")]
     Variant,
-    #[strum(to_string = "the struct")]
     Struct,
-    #[strum(to_string = "a field")]
     Field,
 }
 
-pub trait Keyword: Copy + PartialEq + FromStr + IntoEnumIterator + Into<&'static str> {
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Enum => "the enum",
+            Self::Variant => "a variant",
+            Self::Struct => "the struct",
+            Self::Field => "a field",
+        })
+    }
+}
+
+/// Declares a derive's `Word`, from a table of its options: where each may stand, and how it is written.
+macro_rules! words {
+    ($($word:ident on $($place:ident)|+: $usage:literal $(repeats = $repeats:literal)?,)*) => {
+        #[derive(Clone, Copy, PartialEq)]
+        enum Word { $($word),* }
+
+        impl $crate::options::Keyword for Word {
+            const ALL: &[Self] = &[$(Self::$word),*];
+
+            fn places(self) -> &'static [Place] {
+                match self { $(Self::$word => &[$(Place::$place),+],)* }
+            }
+
+            fn usage(self) -> &'static str {
+                match self { $(Self::$word => $usage,)* }
+            }
+
+            fn repeats(self) -> bool {
+                match self { $(Self::$word => false $(|| $repeats)?,)* }
+            }
+        }
+    };
+}
+pub(crate) use words;
+
+pub trait Keyword: Copy + PartialEq + 'static {
+    const ALL: &[Self];
+
     /// Where it may stand.
     fn places(self) -> &'static [Place];
     /// How it is written.
     fn usage(self) -> &'static str;
-    fn repeats(self) -> bool {
-        false
+    fn repeats(self) -> bool;
+
+    fn name(self) -> &'static str {
+        self.usage().split([' ', '(', '`']).next().unwrap_or_default()
+    }
+
+    fn named(word: &Ident) -> Option<Self> {
+        Self::ALL.iter().copied().find(|it| word == it.name())
     }
 }
 
@@ -75,13 +114,13 @@ pub fn read_options<K: Keyword>(
 }
 
 fn recognise<K: Keyword>(word: &Ident, place: Place) -> syn::Result<K> {
-    let message = match K::from_str(&word.to_string()) {
-        Ok(keyword) if keyword.places().contains(&place) => return Ok(keyword),
-        Ok(keyword) => {
+    let message = match K::named(word) {
+        Some(keyword) if keyword.places().contains(&place) => return Ok(keyword),
+        Some(keyword) => {
             let (home, usage) = (keyword.places()[0], keyword.usage());
             format!("`{word}` goes on {home}, not on {place}: write `{usage}` there")
         }
-        Err(_) => match nearest(&word.to_string(), keywords::<K>(place)) {
+        None => match nearest(&word.to_string(), keywords::<K>(place)) {
             Some(meant) => format!("unknown option `{word}`: did you mean `{meant}`?"),
             None => format!("unknown option `{word}`: {}", choices::<K>(place)),
         },
@@ -90,7 +129,7 @@ fn recognise<K: Keyword>(word: &Ident, place: Place) -> syn::Result<K> {
 }
 
 fn keywords<K: Keyword>(place: Place) -> impl Iterator<Item = &'static str> {
-    K::iter().filter(move |keyword| keyword.places().contains(&place)).map(K::into)
+    K::ALL.iter().filter(move |keyword| keyword.places().contains(&place)).map(|it| it.name())
 }
 
 fn choices<K: Keyword>(place: Place) -> String {
@@ -127,7 +166,7 @@ fn skip_to_option<K: Keyword>(input: ParseStream) -> syn::Result<()> {
     while !input.is_empty() {
         let ahead = input.fork();
         if ahead.parse::<Token![,]>().is_ok()
-            && Ident::parse_any(&ahead).is_ok_and(|word| K::from_str(&word.to_string()).is_ok())
+            && Ident::parse_any(&ahead).is_ok_and(|word| K::named(&word).is_some())
         {
             break;
         }

@@ -13,8 +13,8 @@
  * @typedef {[state: number, time: number]} Timed
  * @typedef {{at: number, chart: number, events?: Happening[], missed?: number, active: Timed[], inner?: number[],
  *   paused?: Timed[], timers?: Plan[], queued?: Plan[], cooling?: Timed[]}} Step
- * @typedef {{text: string, holds: boolean | null, values: [string, string][]}} Part
- * @typedef {{rule: number, verdict: string, text: string, parts: Part[]}} Judged
+ * @typedef {{text: string, holds: boolean | null, values: [string, string][]}} Clause
+ * @typedef {{rule: number, verdict: string, text: string, clauses: Clause[]}} Judged
  * @typedef {{at: number, chart: number, rules: Judged[], waits: {rule: number | null, text: string}[]}} Explanation
  * @typedef {{id: number, name: string, now: number, gone: boolean, faults: number,
  *   last_fault: {at: number, text: string} | null, first: number, steps: Step[], explanation: Explanation | null}} Agent
@@ -35,7 +35,7 @@ const timed = [["state", "number"]];
 const plans = [{ ...target, "state?": "state", "until?": "number" }];
 const state = { name: "string", "parent?": "state", "history?": "string", "cooldown?": "string" };
 const rule = { ...target, "from?": "state", trigger: "string", label: "string", "source?": "string" };
-const part = { text: "string", "holds?": "boolean", values: [["string", "string"]] };
+const clause = { text: "string", "holds?": "boolean", values: [["string", "string"]] };
 const taken = { ...target, "from?": "state", "rule?": "rule" };
 
 /** @type {Form} */
@@ -67,7 +67,7 @@ const TRACE = {
       "explanation?": {
         at: "number",
         chart: "chart",
-        rules: [{ rule: "rule", verdict: "string", text: "string", parts: [part] }],
+        rules: [{ rule: "rule", verdict: "string", text: "string", clauses: [clause] }],
         waits: [{ "rule?": "rule", text: "string" }],
       },
     },

@@ -1,12 +1,12 @@
 // Says why the agent stands where it does: for now each rule's verdict, and for the past what happened then.
 
-/** @import {Explanation, Part, Rule} from "page/trace.js" */
+/** @import {Explanation, Clause, Rule} from "page/trace.js" */
 /** @import {Moment} from "page/story.js" */
 import { byId, html, set, sync, write } from "page/dom.js";
 import { happenings } from "page/events.js";
 import { SECOND, SIGNS, activeIn, clock, duration, lineage, nameOf, obstacle, shortSource, way } from "page/words.js";
 
-/** @typedef {{kind: string, title: string, lines: string[], parts?: Part[], source?: string | null}} Card */
+/** @typedef {{kind: string, title: string, lines: string[], clauses?: Clause[], source?: string | null}} Card */
 
 const NOT_LENT = "For verdicts and values, lend the context after each update: fsm.observer().explain(&fsm, &ctx)";
 
@@ -32,7 +32,7 @@ function verdicts(moment, explanation) {
     const said = rounded(judged?.text ?? wait?.text.split(": ").at(-1) ?? /** @type {Record<string, string>} */ (unjudged)[rule.trigger] ?? "waits");
     const held = !judged && !isInner && obstacle(moment, rule);
     const lines = [rule.label, held ? `${said}; ${held}` : said];
-    return [{ kind: judged?.verdict ?? (held ? "held" : "waits"), title: way(chart, rule.from, rule), lines, parts: judged?.parts, source: rule.source }];
+    return [{ kind: judged?.verdict ?? (held ? "held" : "waits"), title: way(chart, rule.from, rule), lines, clauses: judged?.clauses, source: rule.source }];
   };
   const waits = (explanation?.waits ?? []).filter((it) => it.rule === null);
   // Those of the innermost states first: they are what a stuck agent waits for.
@@ -60,11 +60,11 @@ function countdowns({ scene: { chart, step }, time }) {
 
 /**
  * @param {Element} parent
- * @param {Part[]} parts
+ * @param {Clause[]} clauses
  */
-function showParts(parent, parts) {
+function showClauses(parent, clauses) {
   const make = () => html("li", "", html("span", "sign"), html("code"), html("span", "values"));
-  sync(parent, parts.map((it, index) => ({ ...it, key: String(index) })), make, (item, { text, holds, values }) => {
+  sync(parent, clauses.map((it, index) => ({ ...it, key: String(index) })), make, (item, { text, holds, values }) => {
     const [sign, code, numbers] = item.children;
     const verdict = holds === null ? "untried" : holds ? "fires" : "false";
     set(item, { "data-verdict": verdict });
@@ -83,11 +83,11 @@ function showParts(parent, parts) {
 function show(heading, note, cards) {
   write(byId("why-heading"), heading);
   write(byId("why-note"), note);
-  const make = () => html("li", "verdict", html("span", "sign"), html("b"), html("code"), html("p"), html("ul", "parts"), html("small"));
-  sync(byId("verdicts"), cards.map((it, index) => ({ ...it, key: String(index) })), make, (item, { kind, title, lines, parts, source }) => {
+  const make = () => html("li", "verdict", html("span", "sign"), html("b"), html("code"), html("p"), html("ul", "clauses"), html("small"));
+  sync(byId("verdicts"), cards.map((it, index) => ({ ...it, key: String(index) })), make, (item, { kind, title, lines, clauses, source }) => {
     set(item, { "data-verdict": kind });
     [SIGNS[kind], title, lines[0], lines[1]].forEach((text, index) => write(item.children[index], text ?? ""));
-    showParts(item.children[4], parts ?? []);
+    showClauses(item.children[4], clauses ?? []);
     write(item.children[5], shortSource(source ?? ""));
     set(item.children[5], { title: source });
   });

@@ -39,7 +39,7 @@ impl Inspector {
         }
     }
 
-    /// An inspector that serves its page on this port of `127.0.0.1`, and prints the address. Port 0 takes any that is free.
+    /// An inspector that serves its page on this port of `127.0.0.1`, and prints the address to standard error. Port 0 takes any that is free.
     ///
     /// # Errors
     ///
@@ -48,7 +48,7 @@ impl Inspector {
     pub fn serve(port: u16) -> io::Result<Self> {
         let inspector = Self::new();
         let server = Server::start(&inspector.hub, port)?;
-        println!("The inspector is at http://{}/", server.address);
+        eprintln!("The inspector is at http://{}/", server.address);
         Ok(Self { server: Some(Arc::new(server)), ..inspector })
     }
 

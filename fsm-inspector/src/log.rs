@@ -9,7 +9,7 @@ use fsm_core::FsmKey;
 use fsm_core::explain::{self, Verdict};
 
 use crate::trace::{
-    Agent, Chart, Event, Events, Explanation, Fault, Judged, Kind, Nanos, Part, Standing, Step,
+    Agent, Chart, Clause, Event, Events, Explanation, Fault, Judged, Kind, Nanos, Standing, Step,
     Wait, shortened,
 };
 
@@ -141,10 +141,14 @@ impl Log {
 }
 
 fn judged<E: FsmKey>(why: &explain::Explanation<'_, E>, it: &explain::JudgedRule<'_, E>) -> Judged {
-    let part = |part: &explain::Part| Part {
-        text: shortened(&part.text),
-        holds: part.holds,
-        values: part.values.iter().map(|(name, value)| (name.clone(), value.to_string())).collect(),
+    let clause = |clause: &explain::Clause| Clause {
+        text: shortened(&clause.text),
+        holds: clause.holds,
+        values: clause
+            .values
+            .iter()
+            .map(|(name, value)| (name.clone(), value.to_string()))
+            .collect(),
     };
     Judged {
         rule: it.rule.index,
@@ -155,7 +159,7 @@ fn judged<E: FsmKey>(why: &explain::Explanation<'_, E>, it: &explain::JudgedRule
             _ => "held",
         },
         text: shortened(&why.display_verdict(it).to_string()),
-        parts: it.parts.iter().map(part).collect(),
+        clauses: it.clauses.iter().map(clause).collect(),
     }
 }
 

@@ -175,11 +175,11 @@ pub(crate) struct Judged {
     pub rule: usize,
     pub verdict: &'static str,
     pub text: String,
-    pub parts: Vec<Part>,
+    pub clauses: Vec<Clause>,
 }
 
 #[derive(Serialize)]
-pub(crate) struct Part {
+pub(crate) struct Clause {
     pub text: String,
     pub holds: Option<bool>,
     /// As text, since JSON has no NaN.

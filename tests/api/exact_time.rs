@@ -140,3 +140,43 @@ fn a_frame_too_long_to_make_up_for_is_an_error_and_the_timer_beats_on() {
     test.arrange(Vec::clear).tick().assert_notes(["beat"]);
     test.ticks(8).assert_notes([]).tick().assert_notes(["beat"]);
 }
+
+key! {
+    #[fsm(exact_time)]
+    enum Caster {
+        #[fsm(after(ms(110) => push(Stun)), done = Spent)]
+        Cast,
+        #[fsm(after(ms(130) => pop()))]
+        Stun,
+        Spent,
+    }
+}
+
+#[test]
+fn a_stun_delays_a_wait_by_its_exact_length_even_across_a_restore() {
+    let sequence = || FnState::extending(Sequence::<Caster>::new().wait(ms(300)).finish());
+    let script = || FnState::extending(Script::<Caster>::new(async |cue| cue.wait(ms(300)).await));
+    for cast in [sequence as fn() -> _, script] {
+        for (dt, restores) in [7, 16, 100].into_iter().flat_map(|dt| [(dt, false), (dt, true)]) {
+            let mut test = running([(Caster::Cast, cast())]);
+            let frames = 600 / dt;
+            for _ in 0..frames {
+                let snapshot = test.set_dt(ms(dt)).tick().fsm().snapshot();
+                if restores {
+                    test.step(|fsm, _| fsm.restore(&snapshot));
+                }
+            }
+            let since = test.assert_state(Caster::Spent).fsm().time_in_state();
+            assert_eq!(ms(frames * dt), since + ms(430), "at {dt} ms, restoring: {restores}");
+        }
+    }
+}
+
+#[test]
+fn a_condition_carries_none_of_the_time_that_a_pop_gave() {
+    let cast = Sequence::<Caster>::new().wait_until(|notes, _| !notes.is_empty());
+    let mut test = running([(Caster::Cast, FnState::extending(cast.wait(ms(10)).finish()))]);
+    test.set_dt(ms(100)).ticks(3).assert_state(Caster::Cast);
+    test.arrange(|notes| notes.push("go".into())).tick().assert_state(Caster::Cast);
+    assert_eq!(test.tick().assert_state(Caster::Spent).fsm().time_in_state(), ms(90));
+}

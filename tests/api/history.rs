@@ -88,3 +88,10 @@ fn off_the_remembered_path_a_history_further_in_still_applies() {
     test.start_in(Menu::Tools).set_current_state(Menu::Map).set_current_state(Menu::Closed);
     test.set_current_state(Menu::Bag).assert_active([Menu::Open, Menu::Bag, Menu::Tools]);
 }
+
+#[test]
+fn an_update_that_asks_for_a_parent_resumes_it_too() {
+    let mut test = running([(Stagger, goes(Hook::Update, Calm))]);
+    test.set_current_state(Slam).set_current_state(Stagger).clear_log().tick();
+    test.assert_log([Update(Stagger), Exit(Stagger), Enter(Calm), Enter(Melee), Enter(Jab)]);
+}

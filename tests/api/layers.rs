@@ -156,3 +156,15 @@ fn entering_at_a_layer_leaves_the_choice_open_in_the_one_before_it() {
         [Exit(Dead)].into_iter().chain([Alive, Form, Basic, Motion, Ground, Idle].map(Enter)),
     );
 }
+
+#[test]
+fn what_an_entry_asks_for_is_done_before_the_next_layer_has_its_turn() {
+    let mut test = running([(Basic, goes(Hook::Update, Wing)), (Wing, goes(Hook::Enter, Air))]);
+    test.tick().assert_log(
+        [
+            &[Update(Alive), Update(Form), Update(Basic), Exit(Basic), Enter(Wing)][..],
+            &[Exit(Idle), Exit(Ground), Enter(Air), Update(Motion)],
+        ]
+        .concat(),
+    );
+}

@@ -282,3 +282,47 @@ fn the_end_of_each_call_shows_a_timer_that_has_no_event() {
     let (first, second) = test.observer();
     assert_eq!([&first.0, &second.as_ref().unwrap().0], [&expected; 2]);
 }
+
+#[test]
+fn a_finish_names_its_rule_in_an_open_chart_too() {
+    key!(
+        enum Chore {
+            #[fsm(done = Rest)]
+            Work,
+            Rest,
+        }
+    );
+    struct Triggers(Notes);
+    impl FsmObserver<Chore> for Triggers {
+        fn observe(&mut self, event: &FsmEvent<'_, Chore>, _: FsmView<'_, Chore>) {
+            if let FsmEvent::Transition { rule: Some(rule), .. } = event {
+                self.0.push(rule.trigger.to_string());
+            }
+        }
+    }
+    let fsm = machine([(Chore::Work, on(Hook::Update, |fsm| fsm.finish()))]);
+    let mut test = FsmTest::new(fsm.with_observer(Triggers(Notes::new())), Notes::new());
+    assert_eq!(test.start().tick().observer().0, ["done"]);
+}
+
+#[test]
+fn overwriting_a_machine_overwrites_its_observer() {
+    #[derive(Clone, Default, FsmStateSet)]
+    #[fsm(key = Flat)]
+    struct States {
+        a: (),
+        b: (),
+        c: (),
+    }
+    #[derive(Clone)]
+    struct Count(u32);
+    impl FsmObserver<Flat> for Count {
+        fn observe(&mut self, _: &FsmEvent<'_, Flat>, _: FsmView<'_, Flat>) {
+            self.0 += 1;
+        }
+    }
+    let [mut fsm, other] =
+        [1, 2].map(|it| FsmManager::from_set(States::default()).with_observer(Count(it)));
+    fsm.clone_from(&other);
+    assert_eq!(fsm.observer().0, 2);
+}

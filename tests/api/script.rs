@@ -245,14 +245,81 @@ fn after_a_restore_it_starts_again_at_its_mark_unless_it_had_ended() {
     let mut old = running([(Idle, marked())]);
     let snapshot = old.set_current_state(Idle).assert_notes(["None"]).ticks(5).fsm().snapshot();
     assert!(snapshot.unsaved_states().eq([Some("Idle")]));
-    for opened in reopen(&snapshot).map(Result::unwrap).into_iter().chain([snapshot]) {
+    for opened in reopen(&snapshot).map(Result::unwrap).into_iter().chain([snapshot.clone()]) {
         let mut test = running([(Idle, marked())]);
-        test.step(|fsm, _| fsm.restore(&opened)).assert_notes([]).queue_state(Bow);
-        test.ticks(2).assert_notes(["Some(2)"]).assert_state(Idle).tick().assert_state(Bow);
+        test.step(|fsm, _| fsm.restore(&opened)).assert_notes([]);
+        assert_eq!([&opened, &test.fsm().snapshot()], [&snapshot; 2]);
+        test.queue_state(Bow);
+        test.assert_state(Idle).tick().assert_notes(["Some(2)"]).assert_state(Bow);
     }
     let ended = old.ticks(9).fsm().snapshot();
     assert_eq!(ended.unsaved_states().count(), 0);
     old.step(|fsm, _| fsm.restore(&ended)).ticks(2).assert_notes([]);
+}
+
+/// Each kind of step that waits, with a mark before it.
+fn bookmarked() -> Script<Act> {
+    Script::<Act>::new(async |cue| {
+        for step in cue.restored().unwrap_or(0)..8 {
+            cue.mark(step);
+            match step {
+                2 => cue.next_tick().await,
+                4 => cue.wait_for_message(|_| true).await,
+                6 => cue.wait_until(|notes| notes.iter().any(|it| it == "open")).await,
+                _ => cue.wait(ms(25)).await,
+            }
+            say(&cue, step).await;
+        }
+    })
+}
+
+#[test]
+fn one_that_marks_before_each_wait_goes_on_exactly_wherever_it_is_saved() {
+    let play = |is_global: bool, saved_at: &dyn Fn(usize) -> bool| {
+        let mut test = running::<Act>([]);
+        if is_global {
+            test.install_global(FnState::extending(bookmarked()));
+        } else {
+            test = running([(Idle, FnState::extending(bookmarked()))]);
+            test.set_current_state(Idle);
+        }
+        let frames = (0..24).map(|frame| {
+            if saved_at(frame) {
+                let snapshot = test.fsm().snapshot();
+                test.step(|fsm, _| fsm.restore(&snapshot));
+            }
+            match frame {
+                11 => test.send("go"),
+                17 => test.arrange(|notes| notes.push("open".into())),
+                _ => &mut test,
+            };
+            let notes = test.tick().context().join(" ");
+            test.arrange(Vec::clear);
+            notes
+        });
+        frames.collect::<Vec<_>>().join(",")
+    };
+    for is_global in [false, true] {
+        let unbroken = play(is_global, &|_| false);
+        assert_eq!(unbroken, ",,0,,1,2,,,3,,,4,,5,,,,open 6,,,7,,,");
+        assert_eq!(play(is_global, &|_| true), unbroken, "saved in every frame");
+        for at in 0..24 {
+            assert_eq!(play(is_global, &|frame| frame == at), unbroken, "saved in frame {at}");
+        }
+    }
+}
+
+#[test]
+fn with_no_mark_the_time_before_a_restore_ends_one_wait_and_no_more() {
+    let mut test = dance(Script::<Act>::new(async |cue| {
+        loop {
+            cue.wait(ms(30)).await;
+            say(&cue, "beat").await;
+        }
+    }));
+    let snapshot = test.ticks(10).assert_notes(["beat"; 3]).fsm().snapshot();
+    test.step(|fsm, _| fsm.restore(&snapshot)).tick().assert_notes(["beat"]);
+    test.tick().assert_notes([]).tick().assert_notes(["beat"]);
 }
 
 #[test]

@@ -107,3 +107,12 @@ fn a_parents_previous_lies_outside_it_so_that_reverting_leaves_it() {
     test.set_current_state(Hunt).send("give up").assert_active([Awake, Sit]);
     test.assert_previous(Some(Stalk));
 }
+
+#[test]
+fn a_state_between_the_asker_and_its_transition_still_has_its_turn() {
+    use Hero::{Alive, Basic, Dash, Form, Ground, Idle, Motion};
+
+    let mut test = running([(Motion, goes(Hook::Update, Dash))]);
+    let before = [Update(Alive), Update(Form), Update(Basic), Update(Motion)];
+    test.tick().assert_log(before.into_iter().chain([Exit(Idle), Enter(Dash), Update(Ground)]));
+}

@@ -54,6 +54,17 @@ fn a_var_can_be_a_number_a_time_a_calculation_a_condition_or_a_decision() {
 }
 
 #[test]
+fn a_var_in_a_condition_cannot_hold_itself_or_an_endless_number() {
+    for (var, expected) in [
+        ("'1 + $n'", "a var cannot hold itself, as `$n` does"),
+        ("1e39", "expected an ordinary number"),
+    ] {
+        let found = mistakes(&[("test", &asking(&format!("vars.n = {var}"), "x < $n"))]);
+        assert!(matches!(&found[..], [only] if only.ends_with(expected)), "{found:?}");
+    }
+}
+
+#[test]
 fn a_games_own_piece_hides_a_built_in_and_a_whole_name_is_a_decision() {
     let mut registry = registry();
     registry
@@ -117,6 +128,8 @@ fn a_mistake_points_into_the_text() {
         ("seen and in b", 12, "`in` goes outside a condition: write `{ in = \"state\" }`"),
         ("seen near", 5, "expected `and`, `or` or a sign, found `near`"),
         ("x <", 3, "expected a name or a number, but the condition ends"),
+        ("x < $", 4, "expected a name or a number, found `$`"),
+        ("seen and or near", 9, "expected a name or a number, found `or`"),
         ("x < $limit", 4, "there is no var `limit`"),
     ] {
         assert_eq!(
@@ -140,6 +153,7 @@ fn a_condition_has_at_most_256_terms_and_nests_64_deep() {
     );
     assert!(holds_with("", &format!("{}seen{}", "(".repeat(64), ")".repeat(64)), [0.0; 3]));
     assert!(holds_with(&format!("vars.sum = '{}0'", "1 + ".repeat(200)), "$sum == 200", [0.0; 3]));
+    assert!(holds_with("", &["(seen)"; 100].join(" and "), [0.0; 3]));
     for opening in ["(", "not ", "-"] {
         assert!(refusal(opening.repeat(100_000)).ends_with("a condition nests at most 64 deep"));
     }

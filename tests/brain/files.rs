@@ -210,7 +210,7 @@ fn watching_sees_a_new_subfolder_and_a_timer_needs_no_events() {
 #[test]
 fn a_check_tells_each_problem_once_and_looks_into_unused_parts() {
     let unused = file(
-        "part = true",
+        "part = true\nanywhere.transitions = { when = 'time > 1', do = 'rest' }",
         &[
             "name = 'b', enter = ['finish', 'rset'], transitions = { after = '2f', to = 'elsewhere' }",
         ],

@@ -4,7 +4,7 @@ use allocation_counter::measure;
 use fsm_brain::{Adoption, Agent, Brain, BrainKey, Registry};
 use fsm_core::{FsmError, Snapshot};
 
-use crate::game::{Play, World, file, registry};
+use crate::game::{Play, World, brain, file, registry};
 
 const A: &str = r#"name = "a", update = [{ count = "life" }, { tally = "a" }, { tally = "a" }]"#;
 const B: &str = r#"name = "b", update = [{ tally = "b" }]"#;
@@ -89,4 +89,20 @@ fn rolling_back_allocates_nothing() {
     assert_eq!(measure(frames).count_total, 0);
     assert_eq!(play.agent.view().to_string(), "a for 2ms, timer to b in 1ms");
     assert_eq!(play.agent.snapshot(), snapshot);
+}
+
+#[test]
+fn an_agent_can_be_overwritten_by_one_of_another_brain() {
+    let mut play = Play::start(&brain(&["name = 'a'"]));
+    let other = Play::start(&brain(&[
+        "name = 'top', history = 'shallow'",
+        "name = 'x', parent = 'top'",
+        "name = 'y', parent = 'top', transitions = { after = '5ms', to = 'out' }",
+        "name = 'out', transitions = { when = 'always', to = 'top' }",
+    ]))
+    .go("y")
+    .tick(2)
+    .clone();
+    play.agent.clone_from(&other.agent);
+    play.is_in("top y").tick(3).is_in("out").tick(1).is_in("top y");
 }

@@ -48,13 +48,15 @@ fn an_on_with_a_when_needs_both_before_any_do() {
 
 #[test]
 fn an_on_that_stays_has_handled_the_message() {
-    let mut play = start(&[
-        "name = 'top', transitions = { on = 'odd', to = 'b' }",
-        &format!("parent = 'top', {}", a("{ on = 'odd', do = 'echo' }")),
-        B,
-    ]);
-    assert_eq!(play.agent.send(&mut play.world, 3), Ok(fsm_core::Handled::Yes));
-    play.logged("Some(3)").is_in("top a");
+    for (actions, log) in [("'echo'", "Some(3)"), ("[]", "")] {
+        let mut play = start(&[
+            "name = 'top', transitions = { on = 'odd', to = 'b' }",
+            &format!("parent = 'top', {}", a(&format!("{{ on = 'odd', do = {actions} }}"))),
+            B,
+        ]);
+        assert_eq!(play.agent.send(&mut play.world, 3), Ok(fsm_core::Handled::Yes));
+        play.logged(log).is_in("top a");
+    }
 }
 
 #[test]

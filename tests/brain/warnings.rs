@@ -88,6 +88,8 @@ fn an_after_is_warned_of_only_if_another_surely_leaves_first() {
         "push = 'b'",
         "do = 'rest'",
         "when = 'seen', to = 'b'",
+        "when = 'seen', else = 'out'",
+        "choose = [{ to = 'b', when = 'seen' }, { to = 'out', weight = 0 }]",
     ] {
         assert_eq!(beside(&format!("after = '2s', {other}")), [""; 0]);
     }
@@ -101,6 +103,25 @@ fn an_after_is_warned_of_only_if_another_surely_leaves_first() {
     assert_eq!(
         warnings("{ after = '2s', to = 'out' }", "{ after = '5s', to = 'b' }"),
         ["this can never fire, since an `after` of a parent leaves it within 2s"]
+    );
+    assert_eq!(warnings("{ after = '9s', to = 'out' }", "{ after = '5s', to = 'b' }"), [""; 0]);
+    let stays = "{ after = '5s', do = 'rest' }, { after = '2s', do = 'rest' }";
+    assert_eq!(warnings("", stays), [""; 0]);
+}
+
+#[test]
+fn an_after_to_its_own_cooldown_and_a_parts_dead_when_are_warned_of() {
+    let dead = "anywhere.transitions = [{ when = 'seen', to = 'x' }, { when = 'seen', to = 'y' }]";
+    let host =
+        "name = 'a', include = 'part', cooldown = '1s', transitions = { after = '1s', to = 'a' }";
+    let brain =
+        load(&[("test", &file("", &[host])), ("part", &file(dead, &["name = 'x'", "name = 'y'"]))]);
+    assert_eq!(
+        brain.warnings().iter().map(brief).collect::<Vec<_>>(),
+        [
+            "2:63 this can never fire, since an earlier transition has the same `when`",
+            "4:74 this can never go there, since a state with a `cooldown` is not entered again while it is active"
+        ]
     );
 }
 

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use fsm_core::prelude::*;
 use fsm_core::testing::FsmTest;
+use fsm_core::testing::Logged::{Enter, Exit, Update};
 
 use crate::names;
 
@@ -97,4 +98,44 @@ fn a_hundred_levels() {
     }
     let mut test = FsmTest::new(FsmManager::<Deep>::new(), ());
     assert_eq!(test.start().assert_state(Deep::S99).tick().send(()).log().len(), 300);
+}
+
+/// The derive writes out the walks of such charts, so these are the deepest and the longest that it writes.
+#[test]
+fn sixty_four_levels_and_as_many_layers() {
+    macro_rules! charts {
+        ($($parent:ident)*; $($child:ident)*) => {
+            #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+            #[fsm(state = ())]
+            enum Deep { #[fsm(when(|(), fsm| fsm.is_in(Deep::S62) => Side))] S0, $(#[fsm(parent = $parent)] $child,)* #[fsm(when(|()| true => S0))] Side }
+
+            #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+            #[fsm(parallel, state = ())]
+            enum Layers { S0, $($child,)* Side }
+        };
+    }
+    charts! {
+        S0 S1 S2 S3 S4 S5 S6 S7 S8 S9 S10 S11 S12 S13 S14 S15 S16 S17 S18 S19 S20
+        S21 S22 S23 S24 S25 S26 S27 S28 S29 S30 S31 S32 S33 S34 S35 S36 S37 S38 S39 S40 S41
+        S42 S43 S44 S45 S46 S47 S48 S49 S50 S51 S52 S53 S54 S55 S56 S57 S58 S59 S60 S61;
+        S1 S2 S3 S4 S5 S6 S7 S8 S9 S10 S11 S12 S13 S14 S15 S16 S17 S18 S19 S20 S21
+        S22 S23 S24 S25 S26 S27 S28 S29 S30 S31 S32 S33 S34 S35 S36 S37 S38 S39 S40 S41 S42
+        S43 S44 S45 S46 S47 S48 S49 S50 S51 S52 S53 S54 S55 S56 S57 S58 S59 S60 S61 S62
+    }
+    let mut deep = FsmTest::new(FsmManager::<Deep>::new(), ());
+    let path: Vec<_> = deep.start().fsm().active_states().collect();
+    let enters = || path.iter().map(|&state| Enter(state));
+    let leave =
+        std::iter::once(Update(Deep::S0)).chain(path.iter().rev().map(|&state| Exit(state)));
+    let visit = [Enter(Deep::Side), Update(Deep::Side), Exit(Deep::Side)];
+    assert_eq!(path.len(), 63);
+    assert_eq!(
+        deep.ticks(2).log(),
+        enters().chain(leave).chain(visit).chain(enters()).collect::<Vec<_>>()
+    );
+
+    let mut layers = FsmTest::new(FsmManager::<Layers>::new(), ());
+    let all: Vec<_> = layers.fsm().chart().states().collect();
+    let log = all.iter().map(|&state| Enter(state)).chain(all.iter().map(|&state| Update(state)));
+    assert_eq!(layers.start().tick().log(), log.collect::<Vec<_>>());
 }

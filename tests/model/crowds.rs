@@ -42,11 +42,11 @@ struct Agent<S: Probes, O> {
     position: usize,
 }
 
-/// An agent whose hooks ran, and the state that it was in.
+/// An agent whose hooks ran, and the leaves that it was in.
 #[derive(Debug)]
 struct Turn {
     position: usize,
-    state: State,
+    leaves: Vec<State>,
 }
 
 /// What the crowds of one test came to.
@@ -76,12 +76,13 @@ impl<S: Probes, O: Watcher<S::Key>> Agent<S, O> {
     }
 
     fn lend(&mut self, turn: CrowdTurn<S::Key, S, O>, turns: &mut Vec<Turn>) {
-        let (state, hooks) = (self.fsm.current_state(), self.world.log.borrow().len());
+        let leaves = self.fsm.active_leaves().map(Key::state).collect();
+        let hooks = self.world.log.borrow().len();
         if !self.role.left_out {
             turn.run(&mut self.fsm, &mut self.world);
         }
         if self.world.log.borrow().len() > hooks {
-            turns.push(Turn { position: self.position, state: state.unwrap().state() });
+            turns.push(Turn { position: self.position, leaves });
         }
     }
 }
@@ -89,7 +90,7 @@ impl<S: Probes, O: Watcher<S::Key>> Agent<S, O> {
 /// Checks that each chunk ran in slice order or grouped by state, and counts the latter.
 fn count_grouped_chunks(turns: &[Turn]) -> Result<usize, TestCaseError> {
     let chunk_of = |turn: &Turn| turn.position / CHUNK;
-    let group_of = |turn: &Turn| turn.state.min(STATES_WITH_A_GROUP + 1);
+    let group_of = |turn: &Turn| turn.leaves.clone().min(vec![STATES_WITH_A_GROUP + 1]);
     prop_assert!(turns.is_sorted_by_key(chunk_of), "chunks out of order: {turns:?}");
     let mut grouped = 0;
     for chunk in turns.chunk_by(|a, b| chunk_of(a) == chunk_of(b)) {
@@ -161,7 +162,7 @@ fn crowds_agree<S: Probes<Key: Written>, O: Watcher<S::Key>>() -> Tally {
     tally
 }
 
-/// For a flat struct of states. The two large, mixed crowds have at least 12 whole chunks.
+/// For a struct of states. The two large, mixed crowds have at least 12 whole chunks.
 fn crowds_agree_and_are_grouped<S: Probes<Key: Written>, O: Watcher<S::Key>>() {
     let chunks = crowds_agree::<S, O>().grouped_chunks;
     assert!(chunks.iter().all(|&count| count >= 12), "grouped chunks in each round: {chunks:?}");
@@ -192,5 +193,10 @@ fn closed() {
 #[test]
 fn boxed_and_nested() {
     crowds_agree::<BoxedStates<enums::Flat>, ()>();
-    crowds_agree::<enums::NestedGlobal, ()>();
+    crowds_agree_and_are_grouped::<enums::NestedGlobal, ()>();
+}
+
+#[test]
+fn layered() {
+    crowds_agree_and_are_grouped::<enums::UntimedLayeredSet, ()>();
 }

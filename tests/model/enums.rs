@@ -18,7 +18,7 @@ macro_rules! probe_structs {
         probe_structs!(@one $key, $with_global, [global], $($field: $variant),*);
     };
     (@one $key:ident, $name:ident, [$($global:ident)?], $($field:ident: $variant:ident),*) => {
-        #[derive(FsmStateSet)]
+        #[derive(Clone, FsmStateSet)]
         #[fsm(key = $key)]
         pub struct $name {
             $($field: Probe,)*

@@ -6,6 +6,7 @@
 //! `MODEL_SCALE=100 MODEL_SEED=7 cargo test --release --test model`.
 
 mod chart;
+mod clones;
 mod closures;
 mod compare;
 mod coverage;

@@ -52,7 +52,7 @@ pub(crate) fn registry() -> Registry<Guard> {
         })
         .action("strike", |ctx, _| {
             if let (Ok((hero, _)), true) = (ctx.world.hero.single(), to_hero(ctx).abs() <= REACH) {
-                ctx.commands.tell(hero, Signal::Hit);
+                ctx.commands.send(hero, Signal::Hit);
             }
         })
         .action("lose_health", |ctx, _| ctx.me.health.0 = ctx.me.health.0.saturating_sub(1))

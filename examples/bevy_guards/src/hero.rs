@@ -55,7 +55,7 @@ fn swing() -> FnState<Hero> {
             ctx.world.guards.iter().filter(|(_, at)| (at.0 - body.at.0).abs() <= REACH)
         {
             // The blade takes a moment to land.
-            ctx.commands.tell_after(guard, Signal::Hit, Duration::from_millis(250));
+            ctx.commands.send_after(guard, Signal::Hit, Duration::from_millis(250));
         }
     })
 }

@@ -110,12 +110,12 @@ impl Corridor {
 
     /// Presses the attack button.
     pub fn swing(&mut self) -> &mut Self {
-        self.tell(self.hero, Signal::Swing)
+        self.send(self.hero, Signal::Swing)
     }
 
     /// Opens or closes the pause menu.
     pub fn press_escape(&mut self) -> &mut Self {
-        self.tell(self.screen, Escape)
+        self.send(self.screen, Escape)
     }
 
     /// What has happened since this was last asked.
@@ -128,8 +128,8 @@ impl Corridor {
         self.app.world_mut().query::<&C>().iter(self.app.world()).count()
     }
 
-    fn tell(&mut self, entity: Entity, message: impl Send + Sync + 'static) -> &mut Self {
-        self.app.world_mut().commands().tell(entity, message);
+    fn send(&mut self, entity: Entity, message: impl Send + Sync + 'static) -> &mut Self {
+        self.app.world_mut().commands().send(entity, message);
         self.app.world_mut().flush();
         self
     }

@@ -12,12 +12,14 @@ use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
 use bevy_ecs::world::DeferredWorld;
+use bevy_utils::prelude::ShortName;
 use fsm_brain::{Brain, BrainKey, BrainStates, BrainTypes, Registry};
 
 pub use self::asset::BrainAsset;
 use self::asset::{BrainLoader, look_for_missing_files};
 use crate::context::EcsKey;
-use crate::machine::{Job, Machine, Phase};
+use crate::machine::{Job, Machine, Manager, Phase};
+use crate::named::Named;
 use crate::plugin::{FsmPlugin, WhichState};
 use crate::show::Selector;
 
@@ -30,6 +32,9 @@ pub enum BrainPlugin {}
 
 /// The machine of an entity with a [`BrainOf`].
 pub type BrainMachine<G> = Machine<BrainKey<G>, BrainStates<G>>;
+
+/// The manager in a [`BrainMachine`], as [`call`](crate::FsmCommands::call) lends it.
+pub type BrainManager<G> = Manager<BrainKey<G>, BrainStates<G>>;
 
 /// Gives an entity a [`BrainMachine`] that runs this brain, once it has loaded, and follows each change to it.
 ///
@@ -64,7 +69,8 @@ impl BrainPlugin {
                 .add_observer(hold::<G>)
                 .add_systems(
                     PreUpdate,
-                    (follow_changes::<G>, look_for_missing_files::<G>).after(AssetTrackingSystems),
+                    (follow_changes::<G>, look_for_missing_files::<G>, warn_of_no_brain::<G>)
+                        .after(AssetTrackingSystems),
                 );
         }));
         plugin
@@ -110,22 +116,41 @@ fn adopting<G: BrainTypes>(brain: Brain<G>) -> Job<BrainKey<G>, BrainStates<G>> 
     Box::new(move |agent, ctx| brain.adopt(agent, ctx).map(drop))
 }
 
-/// Keeps a new machine from starting on the default brain. It may come with its `BrainOf`, or later, from a save.
+/// Keeps a new machine from starting on the default brain. It may come with its `BrainOf`, or from a save, before
+/// or after that.
 #[allow(clippy::type_complexity, reason = "it is a system")]
 fn hold<G: BrainTypes>(
     inserted: On<Insert<BrainMachine<G>>>,
-    mut machines: Query<&mut BrainMachine<G>, (With<BrainOf<G>>, Allow<Disabled>)>,
+    mut machines: Query<(&mut BrainMachine<G>, Has<BrainOf<G>>), Allow<Disabled>>,
     mut commands: Commands,
 ) where
     BrainKey<G>: EcsKey,
 {
     let entity = inserted.entity;
-    if let Ok(mut machine) = machines.get_mut(entity)
+    if let Ok((mut machine, has_file)) = machines.get_mut(entity)
         && !machine.is_running()
+        && (has_file || *machine.chart() == Brain::default().chart())
     {
         machine.phase = Phase::Empty;
     }
     commands.queue(move |world: &mut World| BrainOf::<G>::follow(world, entity));
+}
+
+#[allow(clippy::type_complexity, reason = "it is a system")]
+fn warn_of_no_brain<G: BrainTypes>(
+    new: Query<
+        (Entity, &BrainMachine<G>, Option<&Name>),
+        (Added<BrainMachine<G>>, Without<BrainOf<G>>),
+    >,
+) where
+    BrainKey<G>: EcsKey,
+{
+    for (entity, machine, name) in &new {
+        if machine.phase == Phase::Empty {
+            let brain = ShortName::of::<BrainOf<G>>();
+            log::warn!("the machine of {} waits, since it needs a `{brain}`", Named(entity, name));
+        }
+    }
 }
 
 fn follow_changes<G: BrainTypes>(
@@ -136,7 +161,11 @@ fn follow_changes<G: BrainTypes>(
     BrainKey<G>: EcsKey,
 {
     for event in events.read() {
-        if let AssetEvent::Added { id } | AssetEvent::Modified { id } = event {
+        // The first of these comes in the frame in which a file has loaded, the others a frame later.
+        if let AssetEvent::LoadedWithDependencies { id }
+        | AssetEvent::Added { id }
+        | AssetEvent::Modified { id } = event
+        {
             for (entity, _) in brains.iter().filter(|(_, brain)| brain.0.id() == *id) {
                 commands.queue(move |world: &mut World| BrainOf::<G>::follow(world, entity));
             }

@@ -7,6 +7,7 @@ use bevy_utils::prelude::ShortName;
 
 use crate::context::{EcsKey, EcsStates};
 use crate::machine::Machine;
+use crate::named::Named;
 
 /// Warns once of each entity that lacks a component of its context, until it has had them all again.
 #[allow(clippy::type_complexity, reason = "it is a system")]
@@ -41,7 +42,8 @@ fn name_what_is_missing<E: EcsKey, S: EcsStates<E>>(world: &mut World, entity: E
         names.join(" and ")
     };
     log::warn!(
-        "the {} of {entity} waits, since its context needs {names}",
-        ShortName::of::<Machine<E, S>>()
+        "the {} of {} waits, since its context needs {names}",
+        ShortName::of::<Machine<E, S>>(),
+        Named::of(world, entity)
     );
 }

@@ -2,7 +2,8 @@
 
 pub(crate) mod incomplete;
 pub(crate) mod lifecycle;
-pub(crate) mod parallel;
+mod ordered;
+mod parallel;
 
 use std::time::Duration;
 

@@ -6,7 +6,6 @@ use std::time::Duration;
 use bevy_asset::prelude::*;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
-use fsm_bevy::BrainAsset;
 use fsm_bevy::prelude::*;
 use fsm_brain::{BrainTypes, Registry};
 use tempfile::TempDir;
@@ -106,13 +105,16 @@ impl Cave {
 }
 
 #[test]
-fn a_brain_starts_once_it_has_loaded_and_gets_what_it_was_told_meanwhile() {
+fn a_brain_starts_once_it_has_loaded_and_gets_what_it_was_sent_meanwhile() {
     let mut cave =
         Cave::new(&[("cave/bat.toml", HOST), ("parts/hunt.toml", &part("dive", "dive"))]);
     let bat = cave.bat("cave/bat.toml");
-    cave.game.tell(bat, '!');
+    cave.game.send(bat, '!');
     assert!(!cave.machine(bat).is_running());
-    cave.until_in(bat, "hunt/dive").noted("+dive").shows(bat, Some("dive"), 1);
+    let file = cave.brain("cave/bat.toml").0;
+    cave.until(|cave| cave.game.0.world().resource::<Assets<BrainAsset<Bat>>>().contains(&file))
+        .noted("+dive")
+        .shows(bat, Some("dive"), 1);
     let second = cave.bat("cave/bat.toml");
     assert!(cave.machine(second).is_running());
     cave.game.world().entity_mut(bat).remove::<BrainOf<Bat>>();
@@ -140,7 +142,7 @@ fn saving_a_part_reloads_running_enemies_and_a_mistake_leaves_the_last_good_brai
     let mut cave =
         Cave::new(&[("cave/bat.toml", HOST), ("parts/hunt.toml", &part("dive", "dive"))]);
     let [bat, sleeper] = [(); 2].map(|()| cave.bat("cave/bat.toml"));
-    cave.game.tell(bat, '!').tell(sleeper, '!');
+    cave.game.send(bat, '!').send(sleeper, '!');
     cave.until_in(bat, "hunt/dive")
         .noted("+dive +dive")
         .world()
@@ -188,7 +190,7 @@ fn a_save_waits_for_its_brain_and_runs_no_action() {
     let files = [("cave/bat.toml", HOST), ("parts/hunt.toml", &part("dive", "dive"))];
     let mut before = Cave::new(&files);
     let bat = before.bat("cave/bat.toml");
-    before.game.tell(bat, '!');
+    before.game.send(bat, '!');
     before.until_in(bat, "hunt/dive");
     let save = serde_json::to_string(&before.machine(bat).save()).unwrap();
 
@@ -198,7 +200,33 @@ fn a_save_waits_for_its_brain_and_runs_no_action() {
         .game
         .spawn((BrainMachine::<Bat>::from_save(serde_json::from_str(&save).unwrap()), brain));
     assert_eq!(serde_json::to_string(&cave.machine(bat).save()).unwrap(), save);
-    cave.until_in(bat, "hunt/dive").noted("").shows(bat, Some("dive"), 1);
+    let loaded = cave.bat("cave/bat.toml");
+    let mut machine = cave.game.world().get_mut::<BrainMachine<Bat>>(loaded).unwrap();
+    assert_eq!(machine.load(&serde_json::from_str(&save).unwrap()), Ok(Vec::new()));
+    cave.until_in(bat, "hunt/dive").noted("").shows(bat, Some("dive"), 2);
+    cave.game.shows(loaded, Some("dive"), 2);
+}
+
+#[test]
+fn a_save_with_no_brain_says_so_and_waits_for_one_but_an_agent_that_has_its_own_starts() {
+    let mut cave =
+        Cave::new(&[("cave/bat.toml", HOST), ("parts/hunt.toml", &part("dive", "dive"))]);
+    let old = cave.bat("cave/bat.toml");
+    cave.game.send(old, '!');
+    cave.until_in(old, "hunt/dive").noted("+dive");
+    let (save, brain) = (cave.machine(old).save(), cave.machine(old).states().brain().clone());
+    let bat = cave.game.spawn((BrainMachine::<Bat>::from_save(save), Name::new("Bruce")));
+    let own = cave.game.spawn((BrainMachine::<Bat>::new(brain.agent()), Name::new("Bruce")));
+    cave.game.frames(3);
+    assert!(cave.machine(own).is_running());
+    assert_eq!(
+        logged("Bruce"),
+        [format!("the machine of `Bruce` ({bat}) waits, since it needs a `BrainOf<Bat>`")]
+    );
+
+    let brain = cave.brain("cave/bat.toml");
+    cave.game.world().entity_mut(bat).insert(brain);
+    cave.until_in(bat, "hunt/dive").noted("").shows(bat, Some("dive"), 2);
 }
 
 #[test]
@@ -211,4 +239,28 @@ fn the_inspector_sees_a_brain_once_it_has_loaded() {
         kept(&cave.inspector, ["/name", "/steps/0/events/0/text"]),
         [&bat.to_string(), "(start) -> roost"]
     );
+}
+
+#[test]
+fn one_that_is_saved_while_its_brain_loads_starts_after_the_load() {
+    let mut cave =
+        Cave::new(&[("cave/bat.toml", HOST), ("parts/hunt.toml", &part("dive", "dive"))]);
+    let old = cave.bat("cave/bat.toml");
+    let save = cave.machine(old).save();
+    cave.game.world().despawn(old);
+    let brain = cave.brain("cave/bat.toml");
+    let new = cave.game.spawn((brain, BrainMachine::<Bat>::from_save(save)));
+    cave.until_in(new, "roost");
+}
+
+#[test]
+fn a_call_reaches_a_brain_and_one_that_names_other_states_is_an_error() {
+    let mut cave =
+        Cave::new(&[("cave/bat.toml", HOST), ("parts/hunt.toml", &part("dive", "dive"))]);
+    let bat = cave.bat("cave/bat.toml");
+    cave.until_in(bat, "roost")
+        .command(|it| it.call(bat, |fsm: &mut Manager<BrainKey<Bat>>, ctx| fsm.stop(ctx)))
+        .command(|it| it.call(bat, |fsm: &mut BrainManager<Bat>, ctx| fsm.send(ctx, 'x').map(drop)))
+        .noted("+dive");
+    assert_eq!(logged("which no plugin drives: name its states").len(), 1);
 }

@@ -10,7 +10,7 @@ use bevy_time::prelude::*;
 use fsm_bevy::prelude::*;
 use fsm_bevy::{LateUpdate, MachineSystems};
 
-use crate::game::{Game, Health, Hero, Hitbox, Input, Journal, logged, showing};
+use crate::game::{FRAME, Game, Health, Hero, Hitbox, Input, Journal, logged, showing};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
 #[fsm(context = Ctx<'_, (), ResMut<'static, Journal>>)]
@@ -73,7 +73,7 @@ fn no_when_rule_fires_while_time_is_paused() {
 fn a_machine_starts_when_it_is_inserted_and_stops_however_it_goes() {
     let mut game = Game::new(showing());
     let hero = game.hero();
-    game.tell(hero, Input::Swing)
+    game.send(hero, Input::Swing)
         .noted("+Ready -Ready +Attack")
         .world()
         .entity_mut(hero)
@@ -85,7 +85,7 @@ fn a_machine_starts_when_it_is_inserted_and_stops_however_it_goes() {
         .remove::<Machine<Hero>>();
     game.noted("-Ready").shows(hero, None, 0);
     let other = game.hero();
-    game.tell(other, Input::Swing).world().despawn(other);
+    game.send(other, Input::Swing).world().despawn(other);
     assert_eq!(game.noted("+Ready -Ready +Attack -Attack").count::<Hitbox>(), 0);
 }
 
@@ -103,7 +103,7 @@ fn one_that_stops_itself_stays_stopped() {
 fn a_disabled_machine_waits_and_still_exits_on_a_despawn() {
     let mut game = Game::new(showing());
     let hero = game.spawn((Machine::<Hero>::default(), Health(3), Disabled));
-    game.tell(hero, Input::Swing).frames(5).noted("").world().entity_mut(hero).remove::<Disabled>();
+    game.send(hero, Input::Swing).frames(5).noted("").world().entity_mut(hero).remove::<Disabled>();
     game.frames(1).noted("+Ready -Ready +Attack").world().entity_mut(hero).insert(Disabled);
     game.frames(5).noted("").world().despawn(hero);
     game.noted("-Attack");
@@ -194,7 +194,7 @@ fn one_error_among_many_machines_is_reported_with_its_entity_in_turn_or_in_paral
             .spawn_batch((0..1999).map(|_| (Machine::<Worker, Workers>::default(), Health(0))));
         let errors = (game.frames(1), logged(name)).1;
         assert!(
-            matches!(&errors[..], [only] if only.contains(&format!("the machine of {faulty}: "))),
+            matches!(&errors[..], [only] if only.contains(&format!("the machine of `{name}` ({faulty}): "))),
             "{errors:?}"
         );
         game.frames(2);
@@ -225,7 +225,7 @@ fn a_quiet_frame_changes_nothing_and_allocates_no_more_than_an_empty_one() {
         machine.last_changed().is_newer_than(before, now)
     };
     assert!(!is_changed(game.frames(1)));
-    assert!(is_changed(game.tell(hero, Input::Swing)));
+    assert!(is_changed(game.send(hero, Input::Swing)));
 }
 
 #[test]
@@ -239,4 +239,27 @@ fn a_context_can_have_the_clocks_that_drive_it() {
     let mut game = Game::new(FsmPlugin::<Menu>::new().real_time());
     game.spawn(Machine::<Menu>::default());
     assert!(game.frames(1).world().resource::<Time<Virtual>>().is_paused());
+}
+
+#[test]
+fn machines_can_keep_their_order_while_markers_move_them() {
+    type Context<'a> = Ctx<'a, &'static Name, ResMut<'static, Journal>>;
+    fn speak(ctx: &mut Context<'_>, _: &mut FsmControl<Foe>) {
+        ctx.world.0.push(ctx.me.to_string());
+    }
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+    #[fsm(context = Context<'_>, message = ())]
+    #[fsm(state = FnState::<Foe>::new().update(speak).fixed_update(speak).late_update(speak))]
+    enum Foe {
+        #[fsm(on(() => Dazed))]
+        Idle,
+        #[fsm(after(FRAME => Idle))]
+        Dazed,
+    }
+    let mut game =
+        Game::new(FsmPlugin::<Foe>::new().marker(Foe::Dazed, Hitbox).in_order_of::<Name>());
+    let [_, a, _] =
+        ["c", "a", "b"].map(|it| game.spawn((Machine::<Foe>::default(), Name::new(it))));
+    assert_eq!(game.send(a, ()).count::<Hitbox>(), 1);
+    assert_eq!(game.frames(2).noted(&["a b c"; 8].join(" ")).count::<Hitbox>(), 0);
 }

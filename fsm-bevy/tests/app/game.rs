@@ -97,8 +97,8 @@ impl Game {
         self
     }
 
-    pub fn tell(&mut self, entity: Entity, message: impl Send + Sync + 'static) -> &mut Self {
-        self.command(|commands| commands.tell(entity, message))
+    pub fn send(&mut self, entity: Entity, message: impl Send + Sync + 'static) -> &mut Self {
+        self.command(|commands| commands.send(entity, message))
     }
 
     pub fn pause(&mut self) -> &mut Self {

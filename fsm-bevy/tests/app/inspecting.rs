@@ -24,7 +24,7 @@ fn a_machine_is_seen_from_its_start_to_its_despawn_beside_an_observer_of_the_gam
     ));
     let hero = game.spawn((Name::new("Ada"), Machine::<Hero>::default(), Health(3)));
     game.world().get_mut::<Machine<Hero>>(hero).unwrap().set_observer(Recorder::new(1));
-    game.tell(hero, Input::Swing).frames(1).noted("+Ready -Ready +Attack");
+    game.send(hero, Input::Swing).frames(1).noted("+Ready -Ready +Attack");
 
     assert_eq!(
         kept(

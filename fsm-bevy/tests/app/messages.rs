@@ -1,4 +1,4 @@
-//! `tell`, `tell_after` and `call`.
+//! `send`, `send_after` and `call`.
 
 use bevy_ecs::prelude::*;
 use fsm_bevy::prelude::*;
@@ -17,7 +17,7 @@ enum Player {
     #[fsm(state = FnState::<Player>::new().message(|ctx, &Ball(left), _| {
         ctx.world.0.extend((left < 9).then(|| left.to_string()));
         if left > 0 {
-            ctx.commands.tell(ctx.me.0, Ball(left - 1));
+            ctx.commands.send(ctx.me.0, Ball(left - 1));
         }
         Handled::Yes
     }))]
@@ -47,13 +47,13 @@ fn is_awake(game: &mut Game, umpire: Entity) -> bool {
 #[test]
 fn a_message_reaches_every_machine_that_takes_it_and_replies_follow_at_once() {
     let (mut game, first) = rally();
-    assert!(is_awake(game.tell(first, Ball(3)).noted("3 2 1 0"), first));
+    assert!(is_awake(game.send(first, Ball(3)).noted("3 2 1 0"), first));
 }
 
 #[test]
 fn endless_replies_are_an_error_and_the_post_goes_on() {
     let (mut game, first) = rally();
-    game.tell(first, Ball(u32::MAX)).noted("").tell(first, Ball(1)).noted("1 0");
+    game.send(first, Ball(u32::MAX)).noted("").send(first, Ball(1)).noted("1 0");
     assert_eq!(logged("machines kept answering each other's `Ball`").len(), 1);
 }
 
@@ -62,10 +62,10 @@ fn delayed_messages_arrive_in_order_on_the_machines_clock() {
     let mut game = Game::new(showing());
     let hero = game.hero();
     game.command(|commands| {
-        commands.tell_after(hero, Input::Stun, 2 * FRAME);
-        commands.tell_after(hero, Input::Wake, 2 * FRAME);
-        commands.tell_after(hero, Input::Swing, FRAME / 2);
-        commands.tell_after(hero, Input::Stun, 3 * FRAME);
+        commands.send_after(hero, Input::Stun, 2 * FRAME);
+        commands.send_after(hero, Input::Wake, 2 * FRAME);
+        commands.send_after(hero, Input::Swing, FRAME / 2);
+        commands.send_after(hero, Input::Stun, 3 * FRAME);
     });
     game.noted("+Ready").frames(1).noted("-Ready +Attack").frames(1).noted("+Stunned -Stunned");
     game.pause()
@@ -79,7 +79,7 @@ fn delayed_messages_arrive_in_order_on_the_machines_clock() {
     game.frames(5).noted("-Attack +Ready");
 
     let (mut game, first) = rally();
-    game.command(|commands| commands.tell_after(first, Ball(0), FRAME * 3 / 2));
+    game.command(|commands| commands.send_after(first, Ball(0), FRAME * 3 / 2));
     assert!(!is_awake(game.frames(1), first) && is_awake(game.frames(1), first));
 }
 
@@ -89,11 +89,11 @@ fn an_entity_that_is_gone_is_no_error_and_a_type_that_nothing_takes_is() {
 
     let mut game = Game::new(showing());
     let hero = game.hero();
-    game.tell(hero, Shrug).world().despawn(hero);
-    game.tell(hero, Input::Swing)
+    game.send(hero, Shrug).world().despawn(hero);
+    game.send(hero, Input::Swing)
         .command(|it| it.call(hero, Manager::<Hero>::start))
         .noted("+Ready -Ready");
-    assert_eq!(logged("was told a `Shrug`, which no plugin's machine takes").len(), 1);
+    assert_eq!(logged("was sent a `Shrug`, which no plugin's machine takes").len(), 1);
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Loading and rolling back, with no hook run.
 
 use bevy_ecs::prelude::*;
-use fsm_bevy::Save;
 use fsm_bevy::prelude::*;
+use fsm_core::save::Change;
 
 use crate::game::{FRAME, Game, Health, Hero, Input, Journal, logged, showing};
 
@@ -39,8 +39,8 @@ fn goes_on_from_the_fixture(game: &mut Game) {
 fn a_save_is_written_as_the_fixture_is() {
     let mut game = game();
     let hero = game.hero();
-    game.tell(hero, Input::Swing)
-        .command(|it| it.tell_after(hero, Input::Stun, 5 * FRAME))
+    game.send(hero, Input::Swing)
+        .command(|it| it.send_after(hero, Input::Stun, 5 * FRAME))
         .frames(1);
     assert_eq!(
         serde_json::to_string_pretty(&machine(&mut game, hero).save()).unwrap(),
@@ -75,9 +75,9 @@ fn a_bare_snapshot_brings_the_child_of_a_paused_visit() {
     let mut game = game();
     let [first, second] = [game.hero(), game.hero()];
     let snapshot =
-        machine(game.tell(first, Input::Swing).tell(first, Input::Stun), first).snapshot();
+        machine(game.send(first, Input::Swing).send(first, Input::Stun), first).snapshot();
     machine(&mut game, second).restore(&snapshot).unwrap();
-    game.frames(1).shows(second, None, 2).tell(second, Input::Wake).shows(
+    game.frames(1).shows(second, None, 2).send(second, Input::Wake).shows(
         second,
         Some("attack"),
         2,
@@ -89,14 +89,14 @@ fn a_world_is_replaced_with_no_hook_run() {
     let mut game = game();
     let old = game.hero();
     machine(game.noted("+Ready entered:Ready"), old).forget();
-    game.tell(old, Input::Swing).frames(1).world().despawn(old);
+    game.send(old, Input::Swing).frames(1).world().despawn(old);
     let new =
         game.spawn((Machine::<Hero>::from_save(serde_json::from_str(FIXTURE).unwrap()), Health(3)));
     goes_on_from_the_fixture(game.noted("restored:[Attack]").shows(new, Some("attack"), 1));
 }
 
 #[test]
-fn a_save_of_an_older_game_is_fitted_for_a_new_machine_and_refused_by_a_rollback() {
+fn a_save_of_an_older_game_is_fitted_by_both_ways_of_loading() {
     let load = |text: String| {
         let mut game = game();
         game.spawn((Machine::<Hero>::from_save(serde_json::from_str(&text).unwrap()), Health(3)));
@@ -107,6 +107,23 @@ fn a_save_of_an_older_game_is_fitted_for_a_new_machine_and_refused_by_a_rollback
     let mut game = game();
     let hero = game.hero();
     let lunging = serde_json::from_str(&FIXTURE.replace("\"Attack\"", "\"Lunge\"")).unwrap();
-    assert!(machine(&mut game, hero).load(&lunging).is_err());
-    game.frames(9).noted("+Ready entered:Ready");
+    let changes = machine(game.noted("+Ready entered:Ready"), hero).load(&lunging).unwrap();
+    assert!(changes.contains(&Change::Restarted), "{changes:?}");
+    game.frames(1).noted("+Ready restored:[Ready] entered:Ready");
+}
+
+#[test]
+fn a_machine_that_had_yet_to_start_starts_after_a_load_and_one_that_had_stopped_does_not() {
+    let mut game = game();
+    let (waiting, hero) = (game.spawn(Machine::<Hero>::default()), game.hero());
+    let new = machine(game.send(waiting, Input::Swing), waiting).save();
+    let new: Save<Hero> = serde_json::from_value(serde_json::to_value(new).unwrap()).unwrap();
+    game.command(|it| it.call(hero, |fsm: &mut Manager<Hero>, ctx| fsm.stop(ctx)));
+    let stopped = machine(game.noted("+Ready entered:Ready -Ready"), hero).save();
+
+    let begins = "+Ready -Ready +Attack entered:Ready entered:Attack";
+    game.spawn((Machine::<Hero>::from_save(new.clone()), Health(3)));
+    game.noted(begins).spawn((Machine::<Hero>::from_save(stopped), Health(3)));
+    machine(game.noted("restored:[]"), hero).load(&new).unwrap();
+    game.pause().frames(1).noted(&begins.replace("+Attack", "+Attack restored:[Attack]"));
 }

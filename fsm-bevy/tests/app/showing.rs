@@ -14,14 +14,14 @@ fn a_marker_follows_the_active_state_and_a_child_its_visit() {
     let mut game = Game::new(showing());
     let hero = game.hero();
     let child = |game: &mut Game| game.world().get::<Children>(hero).unwrap()[0];
-    let first = child(game.shows(hero, Some("ready"), 0).tell(hero, Input::Swing).shows(
+    let first = child(game.shows(hero, Some("ready"), 0).send(hero, Input::Swing).shows(
         hero,
         Some("attack"),
         1,
     ));
-    let second = child(game.tell(hero, Input::Swing).shows(hero, Some("attack"), 1));
+    let second = child(game.send(hero, Input::Swing).shows(hero, Some("attack"), 1));
     assert_ne!(first, second);
-    game.tell(hero, Input::Stun).shows(hero, None, 1).tell(hero, Input::Swing).shows(
+    game.send(hero, Input::Stun).shows(hero, None, 1).send(hero, Input::Swing).shows(
         hero,
         Some("attack"),
         2,
@@ -44,7 +44,7 @@ fn a_marker_of_several_states_stays_while_any_is_active() {
         FsmPlugin::<Gait>::new().marker(Gait::Moving, Clip("move")).marker(Gait::Run, Clip("run")),
     );
     let walker = game.spawn(Machine::<Gait>::default());
-    game.shows(walker, Some("run"), 0).tell(walker, ()).shows(walker, Some("move"), 0);
+    game.shows(walker, Some("run"), 0).send(walker, ()).shows(walker, Some("move"), 0);
 }
 
 #[test]
@@ -69,9 +69,9 @@ fn observers_hear_of_each_change_in_order_once_the_markers_are_right() {
         });
     let hero = game.hero();
     game.noted("+Ready entered:Ready:ready")
-        .tell(hero, Input::Stun)
+        .send(hero, Input::Stun)
         .noted("+Stunned paused:Ready entered:Stunned:");
-    game.tell(hero, Input::Wake)
+    game.send(hero, Input::Wake)
         .noted("-Stunned exited:Stunned resumed:Ready")
         .world()
         .despawn(hero);
@@ -98,7 +98,7 @@ fn an_observer_of_one_entity_may_despawn_it() {
 fn an_inspector_finds_the_states_by_reflection() {
     let mut game = Game::new(showing().active_states());
     let hero = game.hero();
-    let world = game.tell(hero, Input::Swing).0.world();
+    let world = game.send(hero, Input::Swing).0.world();
     let registry = world.resource::<AppTypeRegistry>().read();
     let registration = registry.get_with_short_type_path("ActiveStates<Hero>").unwrap();
     let states =
@@ -115,7 +115,7 @@ fn an_inspector_finds_the_states_by_reflection() {
 fn a_machine_can_have_an_observer_of_its_own() {
     let mut game = Game::new(showing());
     let hero = game.spawn((Machine::<Hero>::default().with_observer(Recorder::new(1)), Health(3)));
-    let machine = game.tell(hero, Input::Swing).0.world().get::<Machine<Hero>>(hero).unwrap();
+    let machine = game.send(hero, Input::Swing).0.world().get::<Machine<Hero>>(hero).unwrap();
     assert_eq!(
         machine.observer::<Recorder>().unwrap().to_string().trim(),
         "0.000s    enter Attack"

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use fsm_core::__private::{Asking, NotePart, Owner, RuleId, TermsCode, Turn};
+use fsm_core::__private::{Asking, NoteClause, Owner, RuleId, TermsCode, Turn};
 use fsm_core::Hook;
 
 use super::BrainStates;
@@ -23,6 +23,7 @@ impl<G: BrainTypes> Brain<G> {
     }
 }
 
+#[doc(hidden)]
 impl<G: BrainTypes> TermsCode<BrainKey<G>> for BrainStates<G> {
     fn when(
         &self,
@@ -92,13 +93,13 @@ impl<G: BrainTypes> TermsCode<BrainKey<G>> for BrainStates<G> {
         }
     }
 
-    fn parts(
+    fn clauses(
         &self,
         owner: Owner,
         rule: RuleId,
         ctx: &G::Context<'_>,
         fsm: &BrainControl<'_, G>,
-        note: &mut NotePart<'_>,
+        note: &mut NoteClause<'_>,
     ) {
         if let Some((state, branch)) = self.brain.branch(owner, rule) {
             branch.explain(rule, self.scene(state, ctx, fsm), note);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use fsm_core::__private::{NotePart, RuleId, RuleSearch};
+use fsm_core::__private::{NoteClause, RuleId, RuleSearch};
 
 use super::{Action, List};
 use crate::formula::{Formula, Scene};
@@ -106,8 +106,8 @@ impl<G: BrainTypes> Branch<G> {
         chosen
     }
 
-    /// Tells `note` the parts of all that `rule` depends on, unless that is one simple test.
-    pub fn explain(&self, rule: RuleId, scene: Scene<'_, '_, '_, G>, note: &mut NotePart<'_>) {
+    /// Tells `note` the clauses of all that `rule` depends on, unless that is one simple test.
+    pub fn explain(&self, rule: RuleId, scene: Scene<'_, '_, '_, G>, note: &mut NoteClause<'_>) {
         let own = self.choices.iter().find(|it| it.rule == rule).map(|it| &it.condition);
         let tests = self.message.iter().chain([&self.condition]).chain(own);
         let tests: Vec<_> = tests.filter(|it| !matches!(it, Formula::Fixed(true))).collect();

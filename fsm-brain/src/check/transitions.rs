@@ -23,11 +23,12 @@ impl<'a, G: BrainTypes> Checker<'_, 'a, G> {
             return None;
         }
         let [when, on, after, otherwise] = ["when", "on", "after", "else"].map(|key| node.get(key));
-        let actions =
-            node.get("do").filter(|_| node.is_modern()).map(|it| it.items()).unwrap_or_default();
+        let actions = node.get("do").filter(|_| node.is_modern()).map(|it| it.items());
+        // With an empty list, an `on` still keeps the message from the states around it.
+        let acts = actions.as_ref().is_some_and(|it| !it.is_empty() || on.is_some());
         let target = self.target_key(node);
         self.check_causes(node, table);
-        if target.is_none() && otherwise.is_none() && actions.is_empty() && table == Table::Sound {
+        if target.is_none() && otherwise.is_none() && !acts && table == Table::Sound {
             self.report.error(&node.span, "this transition leads nowhere: add `to = \"state\"`");
         }
 
@@ -38,12 +39,12 @@ impl<'a, G: BrainTypes> Checker<'_, 'a, G> {
         let outcome = match target {
             Some(("choose", choices)) => self.choices(&choices).map(Outcome::Choice),
             Some((key, value)) => self.target(key, &value).map(Outcome::One),
-            None if actions.is_empty() => Some(Outcome::None),
-            None => Some(Outcome::One(Target::Stay)),
+            None if acts => Some(Outcome::One(Target::Stay)),
+            None => Some(Outcome::None),
         };
         let otherwise = otherwise.map(|it| self.outline.find_id(&it, self.report));
         let transition = Transition {
-            actions: self.actions("do", &actions),
+            actions: self.actions("do", &actions.unwrap_or_default()),
             cause: message.or(time).unwrap_or(Some(Cause::Tick))?,
             when: if_sound(condition)?,
             outcome: outcome?,

@@ -5,7 +5,7 @@ mod number;
 
 use std::fmt::{self, Display};
 
-use fsm_core::__private::NotePart;
+use fsm_core::__private::NoteClause;
 
 pub(crate) use self::gauge::Gauge;
 use self::gauge::compare;
@@ -98,8 +98,8 @@ impl<G: BrainTypes> Formula<G> {
                 compare(*comparison, sides[0].value(&scene), sides[1].value(&scene))
             }
             Self::Not(inner) => !inner.holds(scene),
-            Self::All(parts) => parts.iter().all(|part| part.holds(scene)),
-            Self::Any(parts) => parts.iter().any(|part| part.holds(scene)),
+            Self::All(clauses) => clauses.iter().all(|clause| clause.holds(scene)),
+            Self::Any(clauses) => clauses.iter().any(|clause| clause.holds(scene)),
         }
     }
 
@@ -111,18 +111,18 @@ impl<G: BrainTypes> Formula<G> {
         }
     }
 
-    /// As [`holds`](Self::holds), telling `note` of each part. Without a scene none is asked.
+    /// As [`holds`](Self::holds), telling `note` of each clause. Without a scene none is asked.
     pub fn explain(
         &self,
         mut scene: Option<Scene<'_, '_, '_, G>>,
-        note: &mut NotePart<'_>,
+        note: &mut NoteClause<'_>,
     ) -> Option<bool> {
         let sides = match self {
             Self::Not(inner) => return inner.explain(scene, note).map(|holds| !holds),
-            Self::All(parts) | Self::Any(parts) => {
+            Self::All(clauses) | Self::Any(clauses) => {
                 let (settles, mut holds) = (Some(matches!(self, Self::Any(_))), None);
-                for part in parts {
-                    holds = part.explain(scene, note).or(holds);
+                for clause in clauses {
+                    holds = clause.explain(scene, note).or(holds);
                     scene = scene.filter(|_| holds != settles);
                 }
                 return holds;
@@ -141,10 +141,10 @@ impl<G: BrainTypes> Formula<G> {
         holds
     }
 
-    /// Those of its parts of which any one makes it hold.
+    /// Those of its clauses of which any one makes it hold.
     pub fn alternatives(&self) -> Vec<&Self> {
         match self {
-            Self::Any(parts) => parts.iter().flat_map(Self::alternatives).collect(),
+            Self::Any(clauses) => clauses.iter().flat_map(Self::alternatives).collect(),
             _ => vec![self],
         }
     }
@@ -168,8 +168,9 @@ impl<G: BrainTypes> Copy for Scene<'_, '_, '_, G> {}
 
 impl<G: BrainTypes> Display for Formula<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let join =
-            |parts: &[Self], word| parts.iter().map(Self::nested).collect::<Vec<_>>().join(word);
+        let join = |clauses: &[Self], word| {
+            clauses.iter().map(Self::nested).collect::<Vec<_>>().join(word)
+        };
         match self {
             Self::Test { label, .. } | Self::Message { label, .. } | Self::In { label, .. } => {
                 f.write_str(label)
@@ -179,8 +180,8 @@ impl<G: BrainTypes> Display for Formula<G> {
                 write!(f, "{} {} {}", sides[0], comparison.sign(), sides[1])
             }
             Self::Not(inner) => write!(f, "not {}", inner.nested()),
-            Self::All(parts) => f.write_str(&join(parts, " and ")),
-            Self::Any(parts) => f.write_str(&join(parts, " or ")),
+            Self::All(clauses) => f.write_str(&join(clauses, " and ")),
+            Self::Any(clauses) => f.write_str(&join(clauses, " or ")),
         }
     }
 }

@@ -4,6 +4,7 @@ use core::iter::successors;
 
 use super::Chart;
 use crate::chart_data::{ChartData, Node, RuleData, RuleKind, Target, Terms, Uses};
+use crate::hook::Hook;
 use crate::id::{Cell, DelayId, Owner, RuleId, StateId};
 use crate::key::FsmKey;
 use crate::time::{SLACK, nanos};
@@ -44,6 +45,27 @@ impl<E: FsmKey> Chart<E> {
 
     pub(crate) fn is_layer(&self, state: StateId) -> bool {
         self.uses().layers && state.is(self.node(state).layer)
+    }
+
+    /// The innermost layer at or above `state`, or else the root.
+    pub(crate) fn layer_of(&self, state: StateId) -> Owner {
+        if self.uses().layers { self.node(state).layer.into() } else { Owner::Root }
+    }
+
+    /// The layer that comes after `owner` and its descendants.
+    pub(crate) fn later_layer(&self, owner: Owner) -> Option<StateId> {
+        if self.uses().layers { self.node_of(owner).later_layer } else { None }
+    }
+
+    /// Whether the active state after `state`, if there is one, begins a layer.
+    pub(crate) fn ends_layer(&self, state: StateId) -> bool {
+        self.uses().layers && self.node(state).initial.is_none()
+    }
+
+    /// Whether `state`, an ancestor or the root declares `target`.
+    pub(crate) fn inherits(&self, state: StateId, target: StateId) -> bool {
+        // Apart from the loop, the state's own rules are constants.
+        self.declares(state.owner(), target) || self.ancestor_declares(state, target)
     }
 
     /// Whether `inner` is `outer`, or below it.
@@ -106,6 +128,15 @@ impl<E: FsmKey> Chart<E> {
         }
     }
 
+    /// Whether calls of `hook` advance time.
+    pub(crate) fn is_clock(&self, hook: Hook) -> bool {
+        match hook {
+            Hook::Update => !self.data().time.fixed_clock,
+            Hook::FixedUpdate => self.data().time.fixed_clock,
+            _ => false,
+        }
+    }
+
     /// A wait with no more than this many nanoseconds left is over.
     pub(crate) fn slack(&self) -> u64 {
         if self.has_exact_time() { SLACK } else { 0 }
@@ -133,7 +164,7 @@ impl<E: FsmKey> Chart<E> {
 
     /// The root, and then every state in chart order.
     #[inline]
-    pub(crate) fn owners(&self) -> impl Iterator<Item = Owner> + use<E> {
+    pub(crate) fn owners(&self) -> impl DoubleEndedIterator<Item = Owner> + use<E> {
         (0..self.node_of(Owner::Root).end.number()).map(Owner::new)
     }
 
@@ -204,6 +235,10 @@ impl<E: FsmKey> Chart<E> {
     #[inline]
     pub(crate) fn declares(&self, owner: Owner, target: StateId) -> bool {
         self.rules_of(owner).any(|rule| target.is(self.rule_data(rule).to.state()))
+    }
+
+    fn ancestor_declares(&self, state: StateId, target: StateId) -> bool {
+        self.lineage(state.owner()).any(|it| self.declares(self.node(it).parent, target))
     }
 
     /// The `done` that applies to `owner`: the state that declares it, the rule and its target.

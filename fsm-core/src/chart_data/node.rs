@@ -30,6 +30,8 @@ pub struct Node {
     pub(crate) layer: Option<StateId>,
     /// For a layer, the layer declared before it.
     pub(crate) elder_layer: Option<StateId>,
+    /// The layer that comes next in chart order, after this state and its descendants.
+    pub(crate) later_layer: Option<StateId>,
     pub(crate) slot: Slot,
     /// The slot of the next active state in chart order, while this one is active.
     pub(crate) next_slot: Slot,
@@ -63,6 +65,7 @@ impl Node {
             last_child: None,
             layer: None,
             elder_layer: None,
+            later_layer: None,
             slot: Slot::FIRST,
             next_slot: Slot::END,
             history_cell: None,
@@ -94,8 +97,11 @@ pub const fn link(nodes: &mut [Node], cooldowns: &[CooldownData]) {
         let (before, parent) = (nodes[index - 1], nodes[node.parent.index()]);
         node.first_rule = before.first_rule + before.rule_count;
         node.slot = parent.next_slot;
-        node.layer = parent.layer;
+        (node.layer, node.later_layer) = (parent.layer, parent.later_layer);
         if parent.parallel {
+            if node.end.number() < parent.end.number() {
+                node.later_layer = Some(node.end);
+            }
             node.layer = Some(state);
             node.elder_layer = parent.last_child;
             if let Some(elder) = node.elder_layer {

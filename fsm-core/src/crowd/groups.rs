@@ -5,6 +5,7 @@ use crate::id::StateId;
 /// One bit of a `u64` for each agent.
 pub(super) const CHUNK: usize = 64;
 const GROUP_BITS: usize = 4;
+pub(super) const GROUPS: u16 = 1 << GROUP_BITS;
 
 /// The first 15 states have a group each. The rest share group 0 with stopped machines.
 #[inline(always)]

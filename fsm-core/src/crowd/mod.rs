@@ -1,6 +1,7 @@
 //! Updating many agents at once.
 
 mod groups;
+mod numbering;
 mod sweep;
 
 use alloc::vec::Vec;
@@ -40,7 +41,8 @@ pub struct CrowdErrors<E: FsmKey>(Vec<(usize, FsmError<E>)>);
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> {
     /// Calls [`update`](Self::update) on every agent, faster than a loop would if they are many,
-    /// in mixed states, and have a flat struct of states. The first 15 states get a loop each.
+    /// in mixed states, and have a struct of states. In a flat chart the first 15 states get a loop each.
+    /// A nested or layered one is grouped if at most 16 combinations of its states can be active.
     ///
     /// `lend` gets an agent and a turn, and runs the turn with that agent's machine and context; it
     /// may leave an agent out by not running it. `lend` should do nothing else: it may also be

@@ -2,18 +2,22 @@
 //!
 //! With agents in mixed states, most of an update's time goes to mispredicting which state is next.
 //! So each state gets a loop of its own over a chunk. It calls the ordinary update with the state as
-//! a constant, which cuts that down to the one state's code.
+//! a constant, which cuts that down to the one state's code. A tree has one loop, which takes the
+//! chunk a combination of states at a time.
 
 use alloc::vec::Vec;
 use core::time::Duration;
 
-use super::groups::{CHUNK, Groups, group_of};
+use super::groups::{CHUNK, GROUPS, Groups, group_of};
+use super::numbering::Numbering;
 use super::{CrowdErrors, CrowdTurn};
+use crate::chart::Chart;
 use crate::error::FsmError;
 use crate::id::StateId;
 use crate::key::FsmKey;
 use crate::manager::FsmManager;
 use crate::observe::FsmObserver;
+use crate::run::Run;
 use crate::state::HookType;
 use crate::state_set::FsmStateSet;
 use crate::time::nanos;
@@ -36,10 +40,21 @@ pub(super) fn sweep<H: HookType, A, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmOb
 ) -> Result<(), CrowdErrors<E>> {
     let (len, mut errors) = (agents.len(), Vec::new());
     let mut sweep = Sweep { dt: nanos(dt), lend, errors: &mut errors };
+    let numbering = if const { S::__STATIC && !E::__FLAT } && len >= CHUNK {
+        Numbering::new(&Chart::<E>::new())
+    } else {
+        None
+    };
     let mut first = 0;
     while first < len {
         if const { E::__FLAT && S::__STATIC } {
-            first = sweep.run_while_mixed::<H, A, S, O>(agents, first);
+            let group_of = |run: &Run<E>| group_of(run.first_active(), E::__FIELDS.len());
+            first = sweep.run_while_mixed::<H, A, S, O>(agents, first, group_of);
+        } else if const { S::__STATIC }
+            && let Some(numbering) = &numbering
+        {
+            first =
+                sweep.run_while_mixed::<H, A, S, O>(agents, first, |run| numbering.group_of(run));
         }
         sweep.run_in_order::<H, A, S, O>(&mut agents[first..len.min(first + PLAIN_STRETCH)], first);
         first += PLAIN_STRETCH;
@@ -72,44 +87,57 @@ impl<E: FsmKey, L> Sweep<'_, E, L> {
         &mut self,
         agents: &mut [A],
         mut first: usize,
+        group_of: impl Fn(&Run<E>) -> u8,
     ) -> usize
     where
         L: FnMut(&mut A, CrowdTurn<'_, E, S, O>),
     {
         let Some(chunk) = agents[first..].first_chunk_mut::<CHUNK>() else { return first };
-        let mut numbers = core::array::from_fn(|position| self.group(&mut chunk[position]));
+        let mut numbers =
+            core::array::from_fn(|position| self.group(&mut chunk[position], &group_of));
         while let Some((chunk, later)) = agents[first..].split_first_chunk_mut::<CHUNK>()
             && let groups = Groups::new(&numbers)
             && groups.are_mixed()
         {
             // Reading the next chunk meanwhile, in order, hides the wait for its memory.
             let mut ahead = numbers.iter_mut().zip(later);
-            macro_rules! run_groups {
+            macro_rules! run_group {
+                ($group:expr, $known:literal) => {
+                    for position in groups.members($group) {
+                        if let Some((number, agent)) = ahead.next() {
+                            *number = self.group(agent, &group_of);
+                        }
+                        self.update::<H, A, S, O, $known>(&mut chunk[position], first + position);
+                    }
+                };
+            }
+            macro_rules! run_states {
                 ($($group:literal)*) => {$(
                     if const { $group < E::__FIELDS.len() + 1 } {
-                        for position in groups.members($group) {
-                            if let Some((number, agent)) = ahead.next() {
-                                *number = self.group(agent);
-                            }
-                            self.update::<H, A, S, O, $group>(&mut chunk[position], first + position);
-                        }
+                        run_group!($group, $group);
                     }
                 )*};
             }
-            run_groups!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 0);
+            if const { E::__FLAT } {
+                run_states!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 0);
+            } else {
+                for group in 0..GROUPS {
+                    run_group!(group, 0);
+                }
+            }
             first += CHUNK;
         }
         first
     }
 
     #[inline(always)]
-    fn group<A, S, O>(&mut self, agent: &mut A) -> u8
+    fn group<A, S, O>(&mut self, agent: &mut A, group_of: impl Fn(&Run<E>) -> u8) -> u8
     where
         L: FnMut(&mut A, CrowdTurn<'_, E, S, O>),
     {
-        let mut state = None;
-        (self.lend)(agent, CrowdTurn(&mut |fsm, _| state = fsm.machine.run.first_active()));
-        group_of(state, E::__FIELDS.len())
+        let mut group = 0;
+        (self.lend)(agent, CrowdTurn(&mut |fsm, _| group = group_of(&fsm.machine.run)));
+        group
     }
 
     /// Updates an agent that is expected in the state of `GROUP`, if that has one.

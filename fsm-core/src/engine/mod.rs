@@ -52,6 +52,8 @@ pub(crate) struct Call<'a, 'm, 'c, E: FsmKey, S, O> {
     steps: u16,
     /// False only on the fast path, and only while nothing waits and nothing is due.
     is_eventful: bool,
+    /// False only on the fast path, in a machine that has no plans.
+    has_schedule: bool,
 }
 
 #[inlined]
@@ -61,11 +63,15 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O> Machine<E, S, O> {
         if self.states.__are_of(&self.run.chart) {
             return Ok(());
         }
-        Err(FsmError::ForeignStates { chart: self.run.chart.clone() })
+        Err(self.foreign_states())
     }
 
-    /// Comes first in every call.
-    fn prepare(&mut self) -> Result<(), FsmError<E>>
+    fn foreign_states(&self) -> FsmError<E> {
+        FsmError::ForeignStates { chart: self.run.chart.clone() }
+    }
+
+    /// Comes first in every call. False if the states are foreign.
+    fn prepare(&mut self) -> bool
     where
         O: FsmObserver<E>,
     {
@@ -73,7 +79,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O> Machine<E, S, O> {
             self.run.is_restore_untold = false;
             self.observer.observe(&FsmEvent::Restored, FsmView::new(&self.run));
         }
-        self.check_states()
+        self.states.__are_of(&self.run.chart)
     }
 
     /// Comes last in every call.
@@ -109,10 +115,14 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
         ctx: &mut E::Context<'c>,
         body: impl FnOnce(&mut Call<'_, '_, 'c, E, S, O>) -> T,
     ) -> Result<T, FsmError<E>> {
-        self.prepare()?;
-        let (Self { run, states, observer }, mut waiting) = (&mut *self, None);
+        if !self.prepare() {
+            return Err(self.foreign_states());
+        }
+        let Self { run, states, observer } = &mut *self;
+        let mut waiting = None;
         let fsm = &mut FsmControl::new(run, &mut waiting, 0, None);
-        let mut call = Call { fsm, states, observer, ctx, steps: 0, is_eventful: true };
+        let mut call =
+            Call { fsm, states, observer, ctx, steps: 0, is_eventful: true, has_schedule: true };
         let output = body(&mut call);
         let error = call.close();
         self.report_end();
@@ -139,7 +149,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
 
     /// Runs one hook, and returns its answer. What it requested is left in the control.
     fn hook<H: HookType>(&mut self, owner: Owner) -> bool {
-        if H::HOOK != Hook::CanExit {
+        if const { !matches!(H::HOOK, Hook::CanExit) } {
             self.report(|chart| Some(FsmEvent::Hook { state: chart.key_of(owner), hook: H::HOOK }));
         }
         self.fsm.begin(owner, H::HOOK);
@@ -147,7 +157,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     }
 }
 
-#[inlined(in_release)]
+#[inlined]
 impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, 'c, E, S, O> {
     /// Runs `work` on a copy of the call, whose hooks see `message`. Both are eventful afterwards.
     fn with_message<T>(
@@ -161,7 +171,15 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, 'c,
             ..FsmControl::new(fsm.run, fsm.waiting, fsm.dt, message)
         };
         let (states, observer) = (&mut **states, &mut **observer);
-        let mut copy = Call { fsm, states, observer, ctx, steps: *steps, is_eventful: true };
+        let mut copy = Call {
+            fsm,
+            states,
+            observer,
+            ctx,
+            steps: *steps,
+            is_eventful: true,
+            has_schedule: true,
+        };
         let output = work(&mut copy);
         (self.steps, self.is_eventful) = (copy.steps, true);
         output

@@ -43,12 +43,9 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
 
     /// A reload that keeps nothing: a running machine stops, and starts again on the new chart.
     pub(crate) fn restart(&mut self, stopped: Run<E>, replace: impl FnOnce(&mut S)) {
-        let was_running = self.run().is_running();
         self.perform(Request::Stop, Origin::OUTSIDE);
         self.reload(&|_, _| true, stopped, replace);
-        if was_running {
-            self.perform(Request::Start, Origin::OUTSIDE);
-        }
+        self.perform(Request::Start, Origin::OUTSIDE);
     }
 
     /// Unwinds the stack, so that each `on_exit` sees its own visit. A panic winds it up again.

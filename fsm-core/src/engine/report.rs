@@ -19,7 +19,7 @@ use crate::tuning::inlined;
 #[inlined]
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     pub(super) fn report<'m>(&mut self, event: impl FnOnce(&Chart<E>) -> Option<FsmEvent<'m, E>>) {
-        if self.observer.is_listening()
+        if O::is_listening(self.observer)
             && let Some(event) = event(&self.fsm.run.chart)
         {
             self.observer.observe(&event, FsmView::new(self.fsm.run));
@@ -34,12 +34,14 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         how: fn(E) -> Target<E>,
         origin: Origin,
     ) {
-        if self.observer.is_listening() {
+        if O::is_listening(self.observer) {
             let (run, chart) = (&*self.fsm.run, &self.fsm.run.chart);
             let to = chart.key_of(transition.map(|it| it.target));
             let target = to.map(how);
             // A `to` list names where code may go, and a pop needs none.
-            let has_rule = target != Some(Target::Pop) || matches!(origin.via, Via::Rule(_));
+            let is_listed = chart.uses().closed && target != Some(Target::Pop);
+            let is_finish = transition.is_some_and(|it| it.verb == Verb::Finish);
+            let has_rule = is_listed || is_finish || matches!(origin.via, Via::Rule(_));
             let rule = exited.and(transition).filter(|_| has_rule);
             let rule = rule.and_then(|it| rule_taken(run, it, origin));
             let any_rule = rule.and_then(|(owner, rule)| chart.rule(owner, rule));
@@ -67,7 +69,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     }
 
     pub(super) fn report_acted(&mut self, owner: Owner, rule: RuleId) {
-        if self.observer.is_listening()
+        if O::is_listening(self.observer)
             && let Some(rule) = self.fsm.run.chart.rule(owner, rule)
         {
             self.observer.observe(&FsmEvent::Acted { rule }, FsmView::new(self.fsm.run));

@@ -16,7 +16,6 @@ use crate::run::waiting::Waiting;
 use crate::state_set::FsmStateSet;
 use crate::tuning::inlined;
 
-#[inlined(in_release)]
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Serves a hook that ran outside any transition: its requests run, and then all those that
     /// they lead to.
@@ -26,15 +25,13 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             debug_assert!(!self.fsm.waiting.as_ref().is_some_and(Waiting::has_requests));
             self.transition(transition, origin, 0);
         } else {
-            self.rarely(move |call| call.leave_waiting(origin));
+            self.leave_waiting(origin);
         }
         if self.has_waiting() {
-            self.rarely(|call| call.run_waiting_requests());
+            self.run_waiting_requests();
         }
     }
-}
 
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Carries out a request that no hook made, and all that follows from it.
     #[inline]
     pub(crate) fn perform(&mut self, request: Request, origin: Origin) {
@@ -79,7 +76,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     }
 
     /// A message reaches only the transitions that were requested in answer to it.
-    fn run_waiting_requests(&mut self) {
+    pub(super) fn run_waiting_requests(&mut self) {
         while let Some(WaitingRequest { request, origin, timing, .. }) =
             self.fsm.waiting.as_mut().and_then(Waiting::next_request)
         {

@@ -104,21 +104,6 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             && self.admits(route, transition, origin)
     }
 
-    /// Counts and reports a transition. False if the call has made too many.
-    fn begin(
-        &mut self,
-        exited: StateId,
-        transition: Transition,
-        how: fn(E) -> Target<E>,
-        origin: Origin,
-    ) -> bool {
-        let has_room = self.count_step(exited.owner(), Some(transition.target), origin);
-        if has_room {
-            self.report_transition(Some(exited.owner()), Some(transition), how, origin);
-        }
-        has_room
-    }
-
     fn arrive(&mut self, route: Route, target: StateId, overdue: u64) {
         self.switch(route, target, overdue);
         self.enter_all(route.entered.owner());

@@ -63,7 +63,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         self.fsm.begin(owner, pass);
         code.second_turn(owner, pass, self.ctx, self.fsm);
         let mut origin = Origin::hook(owner, pass);
-        if pass == self.chart().clock() && !self.fsm.has_requested() {
+        if self.chart().is_clock(pass) && !self.fsm.has_requested() {
             origin = self.take_when_rules(owner, Turn::Second);
         }
         if self.fsm.requests.any() {

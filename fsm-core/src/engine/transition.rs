@@ -21,7 +21,7 @@ pub(super) struct Departure {
     pub(super) overdue: u64,
 }
 
-#[inlined(in_release)]
+#[inlined]
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Makes a transition on a running machine, as if `overdue` nanoseconds ago. What its hooks
     /// request is left waiting.
@@ -31,14 +31,28 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         let exited = route.exited.owner();
         if both(route.exited == target, verb == Verb::Change)
             || !self.admits(route, transition, origin)
-            || !self.count_step(exited, Some(target), origin)
+            || !self.begin(route.exited, transition, Target::State, origin)
         {
             return;
         }
-        self.report_transition(Some(exited), Some(transition), Target::State, origin);
         self.exit_states(exited, Departure { target: Some(target), overdue }, |_, _| true);
         self.switch(route, target, overdue);
         self.enter_states(route.entered.owner());
+    }
+
+    /// Counts and reports a transition. False if the call has made too many.
+    pub(super) fn begin(
+        &mut self,
+        exited: StateId,
+        transition: Transition,
+        how: fn(E) -> Target<E>,
+        origin: Origin,
+    ) -> bool {
+        let has_room = self.count_step(exited.owner(), Some(transition.target), origin);
+        if has_room {
+            self.report_transition(Some(exited.owner()), Some(transition), how, origin);
+        }
+        has_room
     }
 
     pub(super) fn switch(&mut self, route: Route, target: StateId, overdue: u64) {
@@ -51,10 +65,8 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     /// Whether the transition is declared and its leaves are registered. If not, it is refused.
     pub(super) fn admits(&mut self, route: Route, transition: Transition, origin: Origin) -> bool {
         let (run, Transition { verb, target }) = (self.run(), transition);
-        let needs_declaring =
-            run.chart.uses().closed && verb != Verb::Revert && !matches!(origin.via, Via::Rule(_));
         let declares = |owner| run.chart.declares(owner, target);
-        if needs_declaring
+        if self.needs_declaring(verb, origin)
             && !run.active().map(Owner::State).any(declares)
             && !declares(Owner::Root)
         {
@@ -70,6 +82,13 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         true
     }
 
+    pub(super) fn needs_declaring(&self, verb: Verb, origin: Origin) -> bool {
+        !E::__OPEN
+            && self.chart().uses().closed
+            && verb != Verb::Revert
+            && !matches!(origin.via, Via::Rule(_))
+    }
+
     /// Exits the active states at and below `top` that `is_entered`, in reverse chart order. What is
     /// paused under them ends.
     pub(super) fn exit_states(
@@ -78,12 +97,10 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         departure: Departure,
         is_entered: impl Fn(&Run<E>, StateId) -> bool,
     ) {
-        let (mut next, may_end_paused) = (self.run().last_within(top), self.may_end_paused());
+        let (mut next, may_end_paused) = (self.run().last_within(top), self.run().has_pushes());
         while let Some(state) = next {
             if is_entered(self.run(), state) {
-                let mut call = self.on_panic(move |run| run.strand_after(state, top, |_| true));
-                call.exit(state.owner(), departure);
-                call.disarm();
+                self.exit_within(top, state, departure);
             }
             if may_end_paused && state.owner() != top {
                 self.rarely(move |call| call.end_paused(state, top, departure));
@@ -96,11 +113,23 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     pub(super) fn enter_states(&mut self, top: Owner) {
         let mut next = self.run().first_within(top);
         while let Some(state) = next {
-            let mut call = self.on_panic(move |run| run.strand_after(state, top, |_| true));
-            call.enter(state.owner());
-            call.disarm();
+            self.enter_within(top, state);
             next = self.run().next_within(top, state);
         }
+    }
+
+    /// One of the exits at and below `top`.
+    pub(super) fn exit_within(&mut self, top: Owner, state: StateId, departure: Departure) {
+        let mut call = self.on_panic(move |run| run.strand_after(state, top, |_| true));
+        call.exit(state.owner(), departure);
+        call.disarm();
+    }
+
+    /// One of the entries at and below `top`.
+    pub(super) fn enter_within(&mut self, top: Owner, state: StateId) {
+        let mut call = self.on_panic(move |run| run.strand_after(state, top, |_| true));
+        call.enter(state.owner());
+        call.disarm();
     }
 
     pub(super) fn enter(&mut self, owner: Owner) {

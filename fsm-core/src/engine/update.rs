@@ -5,7 +5,7 @@ use core::time::Duration;
 use super::{Call, Machine};
 use crate::chart_data::{RuleKind, Turn};
 use crate::hook::Hook;
-use crate::id::{Owner, Slot};
+use crate::id::{Owner, Slot, StateId};
 use crate::key::FsmKey;
 use crate::observe::{FsmEvent, FsmObserver};
 use crate::run::request::{HookRequests, Origin, Via};
@@ -17,7 +17,7 @@ use crate::tuning::inlined;
 impl<E: FsmKey, S, O> Machine<E, S, O> {
     /// The clock adds `dt` to the active visits before any hook runs. Returns what was added.
     pub(super) fn advance_visits<H: HookType>(&mut self, dt: u64) -> u64 {
-        if H::HOOK != self.run.chart.clock() {
+        if !self.run.chart.is_clock(H::HOOK) {
             return 0;
         }
         // On a stopped machine this reaches only vacant slots.
@@ -27,8 +27,7 @@ impl<E: FsmKey, S, O> Machine<E, S, O> {
 }
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
-    /// An update of the kind `H`, once the visits have advanced by `elapsed`. Each function below
-    /// leads into the next.
+    /// An update of the kind `H`, once the visits have advanced by `elapsed`.
     pub(super) fn update<H: HookType>(&mut self, elapsed: u64) {
         self.fsm.run.advance_timers(elapsed);
         if !self.run().is_running() {
@@ -54,6 +53,22 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         }
         self.fsm.run.mark_all_old();
         self.pass_from::<H>(Slot::FIRST);
+        self.after_pass(H::HOOK);
+    }
+
+    /// Serves the first turn in this pass that has asked for something, and goes on.
+    pub(super) fn after_turn<H: HookType>(&mut self, origin: Origin) {
+        let slot = self.chart().node_of(origin.owner).next_slot;
+        self.fsm.run.mark_all_old();
+        self.serve(origin);
+        self.pass_from::<H>(slot);
+    }
+
+    /// Serves what the hooks of this pass's latest hop have asked for, and goes on with `layer`.
+    pub(super) fn after_hop<H: HookType>(&mut self, layer: StateId) {
+        self.fsm.run.mark_all_old();
+        self.run_waiting_requests();
+        self.pass_from::<H>(self.chart().node(layer).slot);
     }
 
     /// A state exited during the pass is skipped, and one entered during it waits.
@@ -70,7 +85,6 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             }
             slot = self.run().slot_after(slot);
         }
-        self.after_pass(H::HOOK);
     }
 
     /// Sent messages, then queued states, then due timers.
@@ -82,12 +96,12 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         if self.run().is_urgent() {
             self.retry_queued();
         }
-        self.fire_timers(pass == self.chart().clock());
+        self.fire_timers(self.chart().is_clock(pass));
         self.fsm.run.sleep();
     }
 }
 
-#[inlined(in_release)]
+#[inlined]
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Runs one owner's hook, and then its `when` rules. Returns who made any request.
     pub(super) fn take_turn<H: HookType>(&mut self, owner: Owner) -> Origin {
@@ -114,14 +128,14 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
 
     /// Runs the hook, and says whether the `when` rules are to be tried.
     fn begin_turn<H: HookType>(&mut self, owner: Owner) -> bool {
-        let has_hook = owner != Owner::Root || self.has_global();
-        debug_assert!(has_hook || !self.fsm.requests.any());
-        if has_hook {
-            self.hook::<H>(owner);
-        } else {
+        let is_clock = self.chart().is_clock(H::HOOK);
+        if matches!(owner, Owner::Root) && !self.has_global() {
+            debug_assert!(!self.fsm.requests.any());
             self.fsm.begin(owner, H::HOOK);
+        } else {
+            self.hook::<H>(owner);
         }
-        (!has_hook || self.fsm.requests.last().is_none()) && self.is_clock::<H>()
+        is_clock && !self.fsm.requests.has_last()
     }
 }
 
@@ -131,12 +145,10 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         S::__HAS_TERMS && self.chart().uses().terms_in_passes
     }
 
-    fn is_clock<H: HookType>(&self) -> bool {
-        H::HOOK == self.chart().clock()
-    }
-
     pub(super) fn report_tick<H: HookType>(&mut self) {
-        let (is_clock, dt) = (self.is_clock::<H>(), self.fsm.dt);
-        self.report(|_| is_clock.then(|| FsmEvent::Tick { dt: Duration::from_nanos(dt) }));
+        let dt = self.fsm.dt;
+        self.report(|chart| {
+            chart.is_clock(H::HOOK).then(|| FsmEvent::Tick { dt: Duration::from_nanos(dt) })
+        });
     }
 }

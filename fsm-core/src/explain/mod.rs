@@ -58,8 +58,8 @@ pub struct JudgedRule<'a, E> {
     pub rule: AnyRule<'a, E>,
     /// What comes of it.
     pub verdict: Verdict<E>,
-    /// The parts of a brain's condition, if it has several or reads a value, and is tried.
-    pub parts: Vec<Part>,
+    /// The clauses of a brain's condition, if it has several or reads a value, and is tried.
+    pub clauses: Vec<Clause>,
 }
 
 /// Whether a rule fires, and why not.
@@ -101,10 +101,10 @@ pub enum Verdict<E> {
 /// One decision or comparison within a condition.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Part {
+pub struct Clause {
     /// How it is written.
     pub text: String,
-    /// `None` if it is not asked, since the parts before it settle the matter.
+    /// `None` if it is not asked, since the clauses before it settle the matter.
     pub holds: Option<bool>,
     /// The values that it has read, by name.
     pub values: Vec<(String, f32)>,

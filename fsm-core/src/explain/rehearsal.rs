@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use core::mem::take;
 use core::time::Duration;
 
-use super::{JudgedRule, Part, Verdict};
+use super::{Clause, JudgedRule, Verdict};
 use crate::chart::Chart;
 use crate::chart_data::{RuleKind, Target, Turn};
 use crate::error::STACK_LIMIT;
@@ -145,7 +145,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
     fn list(&mut self, owner: Owner, rules: &[RuleId], verdict: Verdict<E>) {
         let chart = self.chart;
         let rules = rules.iter().filter_map(|&rule| chart.rule(owner, rule));
-        self.judged.extend(rules.map(|rule| JudgedRule { rule, verdict, parts: Vec::new() }));
+        self.judged.extend(rules.map(|rule| JudgedRule { rule, verdict, clauses: Vec::new() }));
     }
 
     fn take_turn(&mut self, owner: Owner, turn: Turn) -> bool {
@@ -190,9 +190,9 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
             if taken.is_some_and(|taken| taken.index() < rule.index()) && !is_rival(rule) {
                 it.verdict = Verdict::EarlierRuleHolds;
             } else if let Some(code) = self.states.__terms() {
-                code.parts(owner, rule, ctx, fsm, &mut |text, holds, values| {
+                code.clauses(owner, rule, ctx, fsm, &mut |text, holds, values| {
                     let values = values.iter().map(|&(name, value)| (name.into(), value)).collect();
-                    it.parts.push(Part { text: text.into(), holds, values });
+                    it.clauses.push(Clause { text: text.into(), holds, values });
                 });
             }
         }

@@ -2,7 +2,7 @@
 
 use core::fmt::{self, Formatter};
 
-use super::{Explanation, JudgedRule, Part, Verdict, Wait};
+use super::{Clause, Explanation, JudgedRule, Verdict, Wait};
 use crate::chart::{AnyRule, Target};
 use crate::key::FsmKey;
 use crate::observe::{AnyTimer, QueuedInfo};
@@ -60,13 +60,13 @@ impl<E: FsmKey> Explanation<'_, E> {
     }
 
     fn write_judged(&self, judged: &JudgedRule<'_, E>, f: &mut Formatter<'_>) -> fmt::Result {
-        let JudgedRule { rule, parts, .. } = judged;
+        let JudgedRule { rule, clauses, .. } = judged;
         self.write_rule(rule, f)?;
         self.write_verdict(judged, f)?;
-        for (position, part) in parts.iter().enumerate() {
-            write!(f, "{}{part}", if position == 0 { " (" } else { ", " })?;
+        for (position, clause) in clauses.iter().enumerate() {
+            write!(f, "{}{clause}", if position == 0 { " (" } else { ", " })?;
         }
-        f.write_str(if parts.is_empty() { "" } else { ")" })
+        f.write_str(if clauses.is_empty() { "" } else { ")" })
     }
 
     fn write_verdict(&self, judged: &JudgedRule<'_, E>, f: &mut Formatter<'_>) -> fmt::Result {
@@ -123,7 +123,7 @@ impl<E: FsmKey> Explanation<'_, E> {
     }
 }
 
-impl fmt::Display for Part {
+impl fmt::Display for Clause {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let value = self.holds.map_or("not asked", |holds| if holds { "true" } else { "FALSE" });
         write!(f, "{} is {value}", self.text)?;

@@ -165,6 +165,9 @@ impl<E: FsmKey> Sequence<E> {
             let (dt, lived) = (nanos(fsm.dt()), nanos(fsm.time_in_state()));
             let dt = fsm.own_state().map_or(dt, |_| dt.min(lived.saturating_sub(place.head_start)));
             place.nanos = place.nanos.saturating_add(dt);
+        } else if fsm.chart().has_exact_time() {
+            // Nor does the time that a pop gave it.
+            place.nanos = 0;
         }
         self.advance(place, Wake::Tick, ctx, fsm);
     }

@@ -32,7 +32,7 @@ pub(crate) struct Label<'a> {
 pub(crate) enum Value<'a> {
     Bytes(&'a [u8]),
     Machine(&'a Record),
-    /// Stands for something that cannot be saved. It is compared, and neither stored nor given back.
+    /// Stands for something that cannot be saved. It is neither compared, stored nor given back.
     Clue(&'a [u8]),
 }
 

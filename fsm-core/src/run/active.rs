@@ -33,12 +33,18 @@ impl<E: FsmKey> Run<E> {
     }
 
     pub(crate) fn first_active(&self) -> Option<StateId> {
-        self.state_in(Slot::FIRST)
+        if let [first, ..] = self.visits.as_ref() { first.state } else { None }
     }
 
     /// The next active state in chart order; after a parent, its first active child.
     pub(crate) fn active_after(&self, state: StateId) -> Option<StateId> {
-        self.state_in(self.chart.node(state).next_slot)
+        let node = self.chart.node(state);
+        match node.last_child {
+            _ if !self.chart.ends_layer(state) => self.state_in(node.next_slot),
+            // Layers are active together, so no slot need be read.
+            Some(_) => Some(state.owner().following()),
+            None => node.later_layer,
+        }
     }
 
     pub(crate) fn active_before(&self, state: StateId) -> Option<StateId> {

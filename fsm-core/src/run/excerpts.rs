@@ -7,7 +7,7 @@ use crate::record::{Excerpt, Plan, RecordedTimer, RecordedVisit, Setter};
 use crate::tuning::inlined;
 use crate::visit::{Place, Timer, Visit};
 
-#[inlined(in_release)]
+#[inlined]
 impl<E: FsmKey> Run<E> {
     /// Overwrites `excerpt` with the visits at and below `top`. The root's is the global state's.
     pub(crate) fn copy_out(&self, top: Owner, excerpt: &mut Excerpt) {

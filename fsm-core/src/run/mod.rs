@@ -3,6 +3,7 @@
 mod active;
 mod cooldowns;
 mod excerpts;
+mod hop;
 mod inner;
 mod invariants;
 mod queued;
@@ -16,6 +17,7 @@ pub(crate) mod waiting;
 use alloc::boxed::Box;
 
 pub(crate) use self::cooldowns::Hindrance;
+pub(crate) use self::hop::Hop;
 pub(crate) use self::route::{Course, Route, Toward};
 use self::schedule::Schedule;
 pub(crate) use self::timers::RunningTimer;

@@ -137,6 +137,7 @@ impl<E: FsmKey> Run<E> {
     }
 
     /// Whether a request would do nothing, since its target is active.
+    #[inline(always)]
     pub(crate) fn is_idle(&self, request: Request) -> bool {
         use Request::{Go, Push, Reset};
 
@@ -147,7 +148,7 @@ impl<E: FsmKey> Run<E> {
 #[inlined]
 impl Request {
     pub(crate) fn go_to_key<E: FsmKey>(verb: Verb, key: E, chart: &Chart<E>) -> Self {
-        chart.id(key).map_or(Self::ForeignKey, |target| Self::Go(verb, target))
+        if let Some(target) = chart.id(key) { Self::Go(verb, target) } else { Self::ForeignKey }
     }
 
     pub(crate) fn push_key<E: FsmKey>(key: E, chart: &Chart<E>) -> Self {
@@ -196,9 +197,13 @@ impl HookRequests {
         self.flags != 0
     }
 
+    pub(crate) fn has_last(&self) -> bool {
+        self.flags & Self::REQUESTED != 0
+    }
+
     /// The last request for a transition or a stop.
     pub(crate) fn last(&self) -> Option<Request> {
-        (self.flags & Self::REQUESTED != 0).then_some(self.last)
+        self.has_last().then_some(self.last)
     }
 
     /// The transition that the hook requested, if it did nothing else.

@@ -133,7 +133,7 @@ impl<E: FsmKey> Run<E> {
     }
 }
 
-#[inlined(in_release)]
+#[inlined]
 impl<E: FsmKey> Run<E> {
     /// Replaces the exited states with the entered ones, in one step.
     pub(crate) fn switch(&mut self, Route { exited, entered }: Route, course: impl Course) {
@@ -150,18 +150,25 @@ impl<E: FsmKey> Run<E> {
         self.activate(Entry { state: entered, deep: false }, from, course);
     }
 
-    /// Begins the visits of `entry` and its descendants. `from` is the leaf that was current.
+    /// `from` is the leaf that was current.
+    pub(super) fn begin_visit(&mut self, state: StateId, from: Option<StateId>) {
+        let is_re_entered = from.is_some_and(|from| self.chart.contains(state, from));
+        let visit = self.visit_mut(state);
+        if !is_re_entered {
+            visit.previous = from;
+        }
+        (visit.state, visit.nanos) = (Some(state), 0);
+        if !E::__FLAT {
+            visit.is_new = true;
+        }
+        self.remember(state);
+    }
+
+    /// Begins the visits of `entry` and its descendants.
     fn activate(&mut self, mut entry: Entry, from: Option<StateId>, course: impl Course) {
         loop {
             let Entry { state, deep } = entry;
-            let is_re_entered = from.is_some_and(|from| self.chart.contains(state, from));
-            let visit = self.visit_mut(state);
-            visit.previous = if is_re_entered { visit.previous } else { from };
-            (visit.state, visit.nanos) = (Some(state), 0);
-            if !E::__FLAT {
-                visit.is_new = true;
-            }
-            self.remember(state);
+            self.begin_visit(state, from);
 
             let node = self.chart.node(state);
             if node.is_leaf() {

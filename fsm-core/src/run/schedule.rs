@@ -139,7 +139,17 @@ impl<E: FsmKey> Run<E> {
 
     /// Whether a timer may be due, or something is urgent.
     pub(crate) fn is_awake(&self) -> bool {
-        self.schedule.as_ref().is_some_and(|schedule| schedule.clock.is_awake())
+        matches!(&self.schedule, Some(schedule) if schedule.clock.is_awake())
+    }
+
+    /// Advances the clock by `dt` if that leaves it asleep, and says whether it did.
+    pub(crate) fn sleep_through(&mut self, dt: u64) -> bool {
+        match &mut self.schedule {
+            Some(schedule) if schedule.clock.sleeps_through(dt) => schedule.clock.advance(dt),
+            Some(_) => return false,
+            None => {}
+        }
+        true
     }
 
     pub(super) fn now(&self) -> Moment {
@@ -161,7 +171,7 @@ impl<E: FsmKey> Run<E> {
         if let Some(plans) = self.plans_mut(owner) {
             plans.clear();
         }
-        self.end_unplanned_visit(owner);
+        self.cancel_inline_timer(owner);
     }
 
     /// The same, where it is known to have no plans.

@@ -10,7 +10,7 @@ use crate::id::{Owner, StateId};
 use crate::key::FsmKey;
 use crate::record::{Excerpt, Plan, Visits};
 use crate::time::Moment;
-use crate::visit::{Owed, Visit};
+use crate::visit::{Owed, Place, Visit};
 
 /// Visits that have ended, and that hold their slots until the switch.
 pub(crate) struct Ended(SmallVec<[Visit; 8]>);
@@ -95,6 +95,9 @@ impl<E: FsmKey> Run<E> {
             let ago = ago.min(run.visit(state).nanos);
             run.visit_mut(state).nanos -= ago;
             run.shift_plans(state, |moment| moment.plus(ago));
+            if let Some(place) = run.place_mut(state) {
+                place.nanos = place.nanos.saturating_sub(ago);
+            }
         });
         let mut push = self.extras_mut().pushes.take_spare().unwrap_or_default();
         self.copy_push(top, &mut push);
@@ -156,8 +159,8 @@ impl<E: FsmKey> Run<E> {
             let nanos = visit.nanos;
             run.remember(state);
             run.shift_plans(state, |moment| moment.minus(ago));
-            if let Some(place) = run.plans_mut(state.owner()).and_then(|it| it.place.as_mut()) {
-                place.head_start = nanos;
+            if let Some(place) = run.place_mut(state) {
+                (place.nanos, place.head_start) = (place.nanos.saturating_add(ago), nanos);
             }
         });
     }
@@ -192,6 +195,10 @@ impl<E: FsmKey> Run<E> {
         if let Some(queued) = plans.queued.as_mut().filter(|it| it.until != Moment::NEVER) {
             queued.until = shift(queued.until);
         }
+    }
+
+    fn place_mut(&mut self, state: StateId) -> Option<&mut Place> {
+        self.plans_mut(state.owner())?.place.as_mut()
     }
 
     fn watch_pushes(&mut self) {

@@ -54,8 +54,35 @@ impl<E: FsmKey> Run<E> {
         // Only a state's first can find the machine without timers.
         if !self.try_inline_timer(delay) {
             let head_start = if self.chart.has_exact_time() { self.visit(state).nanos } else { 0 };
-            self.set_timer(state.owner(), target, self.due_in(delay, head_start), Some(rule));
+            let due = self.due_in(delay, head_start);
+            if E::__FLAT {
+                self.set_timer(state.owner(), target, due, Some(rule));
+            } else {
+                self.plan_timer(state.owner(), target, due, Some(rule));
+            }
         }
+    }
+
+    /// Sets a timer, where there is none inline.
+    fn plan_timer(
+        &mut self,
+        owner: Owner,
+        target: Target<StateId>,
+        due: Moment,
+        rule: Option<RuleId>,
+    ) {
+        let (visit, slack, schedule) =
+            (self.visit_id(owner), self.chart.slack(), self.schedule_mut());
+        let number = schedule.timers_set;
+        schedule.timers_set += 1;
+        schedule.clock.wake_by(due.minus(slack));
+        schedule.plans[visit.index()].add_timer(Timer {
+            due,
+            number,
+            target,
+            rule,
+            has_waited: false,
+        });
     }
 
     /// The end of a delay, of which `spent` has passed.
@@ -64,15 +91,13 @@ impl<E: FsmKey> Run<E> {
     }
 
     pub(crate) fn is_inline_timer_due(&self) -> bool {
-        let is_due = |due: &InlineTimer| {
-            due.0.saturating_sub(self.chart.slack()) <= self.visits.as_ref()[0].nanos
-        };
-        self.inline_timer.as_ref().iter().any(is_due)
+        let [due] = self.inline_timer.as_ref() else { return false };
+        due.0.saturating_sub(self.chart.slack()) <= self.visits.as_ref()[0].nanos
     }
 
     pub(super) fn cancel_inline_timer(&mut self, owner: Owner) {
-        if owner != Owner::Root {
-            self.inline_timer.as_mut().fill(InlineTimer::NEVER);
+        if let (Owner::State(_), [due]) = (owner, self.inline_timer.as_mut()) {
+            *due = InlineTimer::NEVER;
         }
     }
 
@@ -150,18 +175,7 @@ impl<E: FsmKey> Run<E> {
         if let Some(RunningTimer { owner, timer, .. }) = self.take_inline_timer() {
             self.set_timer(owner, timer.target, timer.due, timer.rule);
         }
-        let (visit, slack, schedule) =
-            (self.visit_id(owner), self.chart.slack(), self.schedule_mut());
-        let number = schedule.timers_set;
-        schedule.timers_set += 1;
-        schedule.clock.wake_by(due.minus(slack));
-        schedule.plans[visit.index()].add_timer(Timer {
-            due,
-            number,
-            target,
-            rule,
-            has_waited: false,
-        });
+        self.plan_timer(owner, target, due, rule);
     }
 
     /// As [`set_timer`](Self::set_timer), for one that was running when a snapshot was taken.

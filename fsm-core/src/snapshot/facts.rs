@@ -29,7 +29,6 @@ pub(super) enum Fact<'a> {
 pub(super) enum Datum<'a> {
     Bytes(&'a [u8]),
     Machine(Vec<Fact<'a>>),
-    Clue(&'a [u8]),
 }
 
 impl Record {
@@ -45,7 +44,7 @@ impl Record {
         let mut machines: Vec<_> = self.data.values().filter(is_machine).collect();
         machines.sort_by_key(|(label, _)| self.name_of(label.owner));
         let data = self.data.values().filter(move |it| !is_machine(it)).chain(machines);
-        let data = data.map(|(label, value)| self.data_fact(label, value));
+        let data = data.filter_map(|(label, value)| self.data_fact(label, value));
         head.into_iter().chain(self.facts_of(&self.active)).chain(history).chain(paused).chain(data)
     }
 
@@ -90,12 +89,12 @@ impl Record {
         &'a self,
         Label { owner, visit, name }: Label<'a>,
         value: Value<'a>,
-    ) -> Fact<'a> {
+    ) -> Option<Fact<'a>> {
         let value = match value {
             Value::Bytes(bytes) => Datum::Bytes(bytes),
             Value::Machine(record) => Datum::Machine(record.facts().collect()),
-            Value::Clue(bytes) => Datum::Clue(bytes),
+            Value::Clue(_) => return None,
         };
-        Fact::Data { owner: self.name_of(owner), visit, name, value }
+        Some(Fact::Data { owner: self.name_of(owner), visit, name, value })
     }
 }

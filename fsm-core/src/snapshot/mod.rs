@@ -20,7 +20,7 @@ pub use self::stored::Fitted;
 use crate::error::FsmError;
 use crate::key::FsmKey;
 use crate::manager::FsmManager;
-use crate::record::Record;
+use crate::record::{Record, Value};
 use crate::state_data::{Change, Misfit};
 use crate::state_set::FsmStateSet;
 use crate::time::nanos;
@@ -71,9 +71,24 @@ impl<E> Snapshot<E> {
         let (owners, mut last) = (unsaved.map(|(label, _)| label.owner), None);
         owners.filter(move |&it| last.replace(it) != Some(it)).map(|it| self.record.name_of(it))
     }
+
+    /// Hashes the clues that those states gave. `Hash` and `==` leave them out, as a save does.
+    pub fn hash_clues<H: Hasher>(&self, hasher: &mut H) {
+        self.record.hash_clues(hasher);
+    }
 }
 
 impl Record {
+    fn hash_clues<H: Hasher>(&self, hasher: &mut H) {
+        for (label, value) in self.data.values() {
+            match value {
+                Value::Bytes(_) => {}
+                Value::Machine(record) => record.hash_clues(hasher),
+                Value::Clue(clue) => (self.name_of(label.owner), label.visit, clue).hash(hasher),
+            }
+        }
+    }
+
     fn limit_times(&mut self, limit: u64) {
         let excerpts = self.paused.iter_mut().chain([&mut self.active]);
         for visit in excerpts.flat_map(|excerpt| &mut excerpt.visits) {

@@ -42,8 +42,8 @@ impl<'a> Saver<'a> {
 
     /// Says that the state is in the middle of something that no snapshot can hold, such as a future.
     ///
-    /// [`Snapshot::unsaved_states`](crate::Snapshot::unsaved_states) then names it. Snapshots in memory
-    /// compare and hash by `clue` too, so it should tell apart as many of its situations as it can.
+    /// [`Snapshot::unsaved_states`](crate::Snapshot::unsaved_states) then names it. The explorer
+    /// [goes by `clue`](crate::Snapshot::hash_clues), so that should tell apart as many of its situations as it can.
     pub fn note_unsaved(&mut self, clue: &[u8]) {
         self.data.push(self.label(""), Value::Clue(clue));
     }

@@ -7,7 +7,7 @@ mod threading;
 
 pub use self::boxed::{BoxedState, BoxedStates, IntoBoxedState};
 pub use self::fields::{Field, field_number, require_leaves};
-pub use self::terms::{Asking, NotePart, TermsCode};
+pub use self::terms::{Asking, NoteClause, TermsCode};
 pub use self::threading::{Local, ThreadSafe, Threading};
 use crate::chart::Chart;
 use crate::id::{Owner, RuleId, StateId};
@@ -73,7 +73,7 @@ pub trait FsmStateSet {
     #[doc(hidden)]
     #[inline(always)]
     fn __has_root_turn(&self) -> bool {
-        true
+        Self::Key::__ROOT_WHEN || self.__has(Owner::Root)
     }
 
     /// Runs one hook of the state of `owner`, or of `()` if it has none.

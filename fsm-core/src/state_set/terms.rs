@@ -51,14 +51,14 @@ pub trait TermsCode<E: FsmKey> {
         fsm: &mut FsmControl<'_, E>,
     );
 
-    /// Tells `note` each part of the conditions of `rule`.
-    fn parts(
+    /// Tells `note` each clause of the conditions of `rule`.
+    fn clauses(
         &self,
         owner: Owner,
         rule: RuleId,
         ctx: &E::Context<'_>,
         fsm: &FsmControl<'_, E>,
-        note: &mut NotePart<'_>,
+        note: &mut NoteClause<'_>,
     );
 }
 
@@ -70,5 +70,5 @@ pub struct Asking<'a, 'm, E: FsmKey> {
     pub search: &'a mut dyn RuleSearch,
 }
 
-/// Is told a part of a condition: its text, its answer if it is asked, and the values that it reads.
-pub type NotePart<'a> = dyn FnMut(&str, Option<bool>, &[(&str, f32)]) + 'a;
+/// Is told a clause of a condition: its text, its answer if it is asked, and the values that it reads.
+pub type NoteClause<'a> = dyn FnMut(&str, Option<bool>, &[(&str, f32)]) + 'a;

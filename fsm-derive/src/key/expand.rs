@@ -13,6 +13,7 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 
 use super::rules::{cooldowns, delays, on, rules, when};
+use super::walks::walks;
 use super::{Chart, Key, ROOT, Settings, State, Target, Trigger};
 use crate::options::imports;
 use crate::tokens::{closure_parameters, generated, label, name_lifetimes};
@@ -22,14 +23,16 @@ pub fn expand(key: &Key, chart: &Chart) -> TokenStream {
     let states = &chart.0;
     let is_flat = states.iter().all(|state| state.parent == ROOT && state.node.parallel.is_none());
     let has_timers = rules(chart).any(|(_, _, rule)| matches!(rule.trigger, Trigger::After(_)));
+    let has_root_when =
+        states[ROOT].node.rules.iter().any(|rule| matches!(rule.trigger, Trigger::When(_)));
+    let is_open = !rules(chart).any(|(_, _, rule)| matches!(rule.trigger, Trigger::To));
     let (boxes, inline_timers) = (states.len(), usize::from(is_flat && has_timers));
     let threading = if key.settings.local { quote!(Local) } else { quote!(ThreadSafe) };
     let variants: Vec<_> = states[1..].iter().map(|state| generated(state.node.name)).collect();
     let numbers: Vec<_> = (1..states.len()).map(Literal::usize_unsuffixed).collect();
     let (user_types, data, fields) =
         (user_types(key, &quote!(())), chart_data(key, chart), fields(chart));
-    let (register, on, when, delays) =
-        (register(key, chart), on(chart), when(chart), delays(chart));
+    let methods = [register(key, chart), walks(chart), on(chart), when(chart), delays(chart)];
 
     quote! {
         const _: () = {
@@ -59,6 +62,8 @@ pub fn expand(key: &Key, chart: &Chart) -> TokenStream {
                 type __InlineTimer = [__fsm::InlineTimer; #inline_timers];
 
                 const __FLAT: __fsm::bool = #is_flat;
+                const __OPEN: __fsm::bool = #is_open;
+                const __ROOT_WHEN: __fsm::bool = #has_root_when;
                 const __FIELDS: &'static [(&'static __fsm::str, __fsm::StateId, __fsm::bool)] = #fields;
 
                 #[inline(always)]
@@ -79,7 +84,7 @@ pub fn expand(key: &Key, chart: &Chart) -> TokenStream {
                     })
                 }
 
-                #register #on #when #delays
+                #(#methods)*
             }
         };
     }

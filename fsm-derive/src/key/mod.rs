@@ -8,6 +8,7 @@ mod stub;
 #[cfg(test)]
 mod tests;
 mod validate;
+mod walks;
 
 use fsm_check::StateId;
 use proc_macro2::{Ident, TokenStream};

@@ -7,80 +7,29 @@ use syn::{Attribute, Data, DeriveInput, Error, Path, Token, Type, parenthesized}
 
 use super::{Key, Node, Rule, Settings, Target, Trigger};
 use crate::errors::Errors;
-use crate::options::{Keyword, Place, read_options, value};
+use crate::options::{Place, read_options, value, words};
 use crate::tokens::expression;
 
-#[derive(Clone, Copy, PartialEq, strum::EnumIter, strum::EnumString, strum::IntoStaticStr)]
-#[strum(serialize_all = "snake_case")]
-enum Word {
-    Context,
-    Message,
-    Local,
-    Clock,
-    ExactTime,
-    Global,
-    Crate,
-    State,
-    Initial,
-    Parent,
-    Parallel,
-    History,
-    To,
-    On,
-    When,
-    After,
-    Cooldown,
-    Done,
-    Alias,
-}
-
-impl Keyword for Word {
-    fn places(self) -> &'static [Place] {
-        match self {
-            Self::Context
-            | Self::Message
-            | Self::Local
-            | Self::Clock
-            | Self::ExactTime
-            | Self::Global
-            | Self::Crate => &[Place::Enum],
-            Self::Initial
-            | Self::Parent
-            | Self::History
-            | Self::After
-            | Self::Cooldown
-            | Self::Done
-            | Self::Alias => &[Place::Variant],
-            Self::State | Self::Parallel | Self::To | Self::On | Self::When => {
-                &[Place::Enum, Place::Variant]
-            }
-        }
-    }
-
-    fn usage(self) -> &'static str {
-        match self {
-            Self::Context => "context = Type",
-            Self::Message => "message = Type",
-            Self::Clock => "clock = fixed",
-            Self::Global => "global = YourState",
-            Self::Crate => "crate = path::to::fsm_core",
-            Self::State => "state = YourState",
-            Self::Parent => "parent = Variant",
-            Self::History => "history` or `history = deep",
-            Self::To => "to(Variant, Variant)",
-            Self::On => "on(pattern => Variant)",
-            Self::When => "when(function => Variant)",
-            Self::After => "after(duration => Variant)",
-            Self::Cooldown => "cooldown = duration",
-            Self::Done => "done = Variant",
-            Self::Alias => "alias = OldName",
-            Self::Local | Self::ExactTime | Self::Initial | Self::Parallel => self.into(),
-        }
-    }
-
-    fn repeats(self) -> bool {
-        matches!(self, Self::To | Self::On | Self::When | Self::After | Self::Alias)
-    }
+words! {
+    Context on Enum: "context = Type",
+    Message on Enum: "message = Type",
+    Local on Enum: "local",
+    Clock on Enum: "clock = fixed",
+    ExactTime on Enum: "exact_time",
+    Global on Enum: "global = YourState",
+    Crate on Enum: "crate = path::to::fsm_core",
+    State on Enum | Variant: "state = YourState",
+    Initial on Variant: "initial",
+    Parent on Variant: "parent = Variant",
+    Parallel on Enum | Variant: "parallel",
+    History on Variant: "history` or `history = deep",
+    To on Enum | Variant: "to(Variant, Variant)" repeats = true,
+    On on Enum | Variant: "on(pattern => Variant)" repeats = true,
+    When on Enum | Variant: "when(function => Variant)" repeats = true,
+    After on Variant: "after(duration => Variant)" repeats = true,
+    Cooldown on Variant: "cooldown = duration",
+    Done on Variant: "done = Variant",
+    Alias on Variant: "alias = OldName" repeats = true,
 }
 
 pub fn parse<'a>(input: &'a DeriveInput, errors: &mut Errors) -> Key<'a> {

@@ -119,14 +119,11 @@ fn is_small(set: &Set) -> bool {
 
 fn implementation(set: &Set, items: &TokenStream, calls: &TokenStream) -> TokenStream {
     let name = &set.input.ident;
-    let mut generics = set.input.generics.clone();
-    if !generics.params.is_empty() {
-        let bounds = set.fields.iter().map(|Field { ty, .. }| -> syn::WherePredicate {
-            syn::parse_quote!(#ty: __fsm_core::FsmState<__FsmKey>)
-        });
-        generics.make_where_clause().predicates.extend(bounds);
-    }
-    let (parameters, arguments, bounds) = generics.split_for_impl();
+    let generics = &set.input.generics;
+    let (parameters, arguments, declared) = generics.split_for_impl();
+    let declared = declared.iter().flat_map(|clause| &clause.predicates);
+    let types = set.fields.iter().map(|field| &field.ty).filter(|_| !generics.params.is_empty());
+    let bounds = quote!(where #(#declared,)* #(#types: __fsm_core::FsmState<__FsmKey>,)*);
     let inline = is_small(set).then(|| quote!(#[inline(always)]));
     quote! {
         #[automatically_derived]

@@ -12,7 +12,7 @@ use syn::{Attribute, Data, DataStruct, DeriveInput, Fields, Path, Type};
 
 pub use self::expand::{expand, stub};
 use crate::errors::Errors;
-use crate::options::{Keyword, Place, read_options, value};
+use crate::options::{Place, read_options, value, words};
 
 /// The struct as the user wrote it.
 pub struct Set<'a> {
@@ -36,32 +36,12 @@ enum Role {
     Global(Ident),
 }
 
-#[derive(Clone, Copy, PartialEq, strum::EnumIter, strum::EnumString, strum::IntoStaticStr)]
-#[strum(serialize_all = "snake_case")]
-enum Word {
-    Key,
-    Crate,
-    Global,
-    Variant,
-    Skip,
-}
-
-impl Keyword for Word {
-    fn places(self) -> &'static [Place] {
-        match self {
-            Self::Key | Self::Crate => &[Place::Struct],
-            Self::Global | Self::Variant | Self::Skip => &[Place::Field],
-        }
-    }
-
-    fn usage(self) -> &'static str {
-        match self {
-            Self::Key => "key = YourEnum",
-            Self::Crate => "crate = path::to::fsm_core",
-            Self::Variant => "variant = Name",
-            Self::Global | Self::Skip => self.into(),
-        }
-    }
+words! {
+    Key on Struct: "key = YourEnum",
+    Crate on Struct: "crate = path::to::fsm_core",
+    Global on Field: "global",
+    Variant on Field: "variant = Name",
+    Skip on Field: "skip",
 }
 
 pub fn parse<'a>(input: &'a DeriveInput, errors: &mut Errors) -> Set<'a> {

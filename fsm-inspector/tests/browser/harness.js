@@ -21,10 +21,12 @@ after(async () => {
 export const example = (name) => join(process.env.EXAMPLES, name);
 
 export async function start(test, name, ...args) {
-  const game = spawn(example(name), args, { stdio: ["pipe", "pipe", "inherit"] });
+  const game = spawn(example(name), args);
   const lines = createInterface(game.stdout)[Symbol.asyncIterator]();
   test.after(() => game.kill());
-  const [url] = (await lines.next()).value.match(/http\S+/);
+  game.stderr.pipe(process.stderr);
+  const [greeting] = await once(createInterface(game.stderr), "line");
+  const [url] = greeting.match(/http\S+/);
   return {
     url,
     stop: () => game.kill() && once(game, "exit"),

@@ -81,13 +81,13 @@ fn a_brain_s_rule_has_its_line_its_verdict_and_its_values() {
     let sources: Vec<_> =
         list(&trace["charts"][0]["rules"]).iter().map(|it| &it["source"]).collect();
     assert_eq!(sources, ["guard.toml:6", "guard.toml:7"]);
-    let parts = json!([
+    let clauses = json!([
         { "text": "time > 1", "holds": true, "values": [["time", "2"]] },
         { "text": "keys > 0", "holds": false, "values": [["keys", "0"]] },
     ]);
     assert_eq!(
         trace["agents"][0]["explanation"]["rules"],
-        json!([{ "rule": 1, "verdict": "false", "text": "does not hold", "parts": parts }])
+        json!([{ "rule": 1, "verdict": "false", "text": "does not hold", "clauses": clauses }])
     );
 }
 

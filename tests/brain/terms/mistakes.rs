@@ -29,7 +29,7 @@ fn keys_that_cannot_go_together_are_mistakes() {
         ),
         ("on = 'odd', to = 'a', push = 'a'", "`push` goes in place of `to`: keep one of them"),
         ("on = 'odd', pop = 'a'", "a pop names no state: write `pop = true`"),
-        ("on = 'odd', do = []", "this transition leads nowhere: add `to = \"state\"`"),
+        ("when = 'seen', do = []", "this transition leads nowhere: add `to = \"state\"`"),
         (
             "on = 'odd', choose = []",
             "`choose` needs a choice, such as `{ to = \"state\", weight = 2 }`",
@@ -39,6 +39,14 @@ fn keys_that_cannot_go_together_are_mistakes() {
         (
             "after = ['2s', '1s'], to = 'a'",
             "expected the least time and then the most, as `[\"2s\", \"4s\"]`",
+        ),
+        (
+            "after = '5.s', to = 'a'",
+            "this is not a time: write a number and its unit in quotes, such as \"1.5s\", \"250ms\" or \"2min\"",
+        ),
+        (
+            "on = 'odd', choose = ['a']",
+            "expected a choice, such as `{ to = \"state\", weight = 2 }`",
         ),
         ("on = 'odd', do.go = 'A'", "there is no state `A`: did you mean `a`?"),
     ] {

@@ -71,3 +71,20 @@ fn a_drawn_time_outlasts_an_edit_of_its_choices_and_replaces_a_fixed_one() {
         .tick(1)
         .is_in("b");
 }
+
+#[test]
+fn timers_of_one_time_are_told_apart_by_their_targets_actions_and_conditions() {
+    for (kept, gone) in [
+        ("do.log = 'kept'", "do.log = 'gone'"),
+        ("do.log = 'kept', to = 'b'", "do.log = 'kept', to = 'c'"),
+        ("do.log = 'kept', when = 'always'", "do.log = 'kept', when = 'seen'"),
+    ] {
+        let [kept, gone] = [kept, gone].map(|it| format!("{{ after = ['1s', '9s'], {it} }}"));
+        let with = |rules: String| {
+            brain(&[&format!("name = 'a', transitions = [{rules}]"), "name = 'b'", C])
+        };
+        let play = start_with_dice(&with(format!("{kept}, {gone}")), &[0.25, 0.75]);
+        let mut loaded = play.saved_and_loaded(&with(format!("{gone}, {kept}")));
+        loaded.tick(2999).logged("").tick(1).logged("kept");
+    }
+}

@@ -66,9 +66,12 @@ impl<E: FsmKey> Cue<E> {
         self.step(Work::Message(Box::new(test)))
     }
 
-    /// Notes how far the script has come. Snapshots hold the number.
+    /// Notes how far the script has come. Snapshots hold the number, and the time since.
+    ///
+    /// After a restore that time counts toward the first [`wait`](Self::wait). So a script goes on exactly if it
+    /// marks just before each step that waits, and skips to there when it is [`restored`](Self::restored).
     pub fn mark(&self, number: u32) {
-        self.0.lock().mark = number;
+        self.0.lock().set_mark(number);
     }
 
     /// If the script is starting again after a restore, the last [`mark`](Self::mark) before the snapshot,

@@ -11,15 +11,18 @@ use core::error::Error;
 use core::fmt;
 use core::mem::replace;
 use core::task::Poll;
+use core::time::Duration;
 use std::sync::{Mutex, PoisonError};
 
 pub use self::cue::{Cue, CueStep};
 use self::player::{Body, Player};
+use self::stage::Bookmark;
 use super::{forward_hooks, wind_up};
 use crate::hook::Handled;
 use crate::key::FsmKey;
 use crate::state::{FsmControl, FsmState, HookType};
 use crate::state_data::{Restorer, Saver};
+use crate::time::nanos;
 
 /// A state written as an `async` block: a coroutine, with loops, branches, locals and calls.
 ///
@@ -29,8 +32,8 @@ use crate::state_data::{Restorer, Saver};
 ///
 /// Beside the steps of its [`Cue`] it can await any future, which is polled at once and then on each tick. It needs no runtime.
 ///
-/// A future cannot be saved: after a restore the script [starts again](Cue::restored). Rollback games use a
-/// [`Sequence`](crate::Sequence).
+/// A future cannot be saved: after a restore the script starts again, and can skip to its last [`mark`](Cue::mark).
+/// Rollback games use a [`Sequence`](crate::Sequence).
 ///
 /// ```
 /// use fsm_core::prelude::*;
@@ -62,16 +65,18 @@ type Begin<E> = dyn FnMut(Cue<E>) -> Body + Send;
 
 /// The script as one visit plays it.
 enum Take<E: FsmKey> {
-    /// It starts again at the next tick, with this mark.
-    Restored(u32),
+    /// It starts again in its next hook.
+    Restored(Bookmark),
     Playing(Player<E>),
     /// It has reached its end, and has given way to a queued exit.
     Ending,
     Resting,
 }
 
-/// The names of its values in a snapshot. It has one of the two.
+/// The names of its values in a snapshot. It has an end, or else a mark and perhaps a wait.
 const MARK: &str = "script mark";
+const WAITED: &str = "script waited";
+const TIME: &str = "script time";
 const END: &str = "script end";
 
 impl<E: FsmKey> Script<E> {
@@ -106,31 +111,39 @@ impl<E: FsmKey> Script<E> {
 
     fn take_at(&mut self, depth: usize) -> &mut Take<E> {
         if self.takes.len() <= depth {
-            self.takes.resize_with(depth + 1, || Take::Restored(0));
+            self.takes.resize_with(depth + 1, || Take::Restored(Bookmark::default()));
         }
         &mut self.takes[depth]
     }
 
-    fn start(&mut self, restored: Option<u32>, fsm: &FsmControl<'_, E>) {
-        let begin = self.begin.get_mut().unwrap_or_else(PoisonError::into_inner);
-        *self.take_at(fsm.visit_depth()) = Take::Playing(Player::new(begin, restored, fsm));
+    fn begin(&mut self) -> &mut Begin<E> {
+        self.begin.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The take of this visit. If that is restored, from a snapshot that is `elapsed` old, it starts again.
+    fn running_take(&mut self, elapsed: Duration, fsm: &FsmControl<'_, E>) -> &mut Take<E> {
+        let depth = fsm.visit_depth();
+        if let &mut Take::Restored(bookmark) = self.take_at(depth) {
+            self.takes[depth] =
+                Take::Playing(Player::restored(self.begin(), bookmark, elapsed, fsm));
+        }
+        &mut self.takes[depth]
     }
 
     fn tick<H: HookType>(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
         if H::HOOK != fsm.chart().clock() {
             return;
         }
-        match self.take_at(fsm.visit_depth()) {
-            &mut Take::Restored(mark) => self.start(Some(mark), fsm),
-            Take::Playing(player) => player.begin_tick(fsm),
-            Take::Ending | Take::Resting => {}
+        if let Take::Playing(player) = self.running_take(fsm.dt(), fsm) {
+            player.begin_tick(fsm);
         }
         self.play(ctx, fsm);
     }
 
-    /// Takes up a script whose last step requested a transition, so that it is ready for what comes of that.
+    /// Takes up a script that has been restored, or whose last step requested a transition, so that it
+    /// is ready for what comes next.
     fn catch_up(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
-        if matches!(self.takes.get(fsm.visit_depth()), Some(Take::Playing(it)) if it.is_interrupted)
+        if matches!(self.running_take(Duration::ZERO, fsm), Take::Playing(it) if it.is_interrupted)
         {
             self.play(ctx, fsm);
         }
@@ -166,7 +179,7 @@ impl<E: FsmKey> FsmState<E> for Script<E> {
     forward_hooks!(tick: on_update Update, on_fixed_update FixedUpdate);
 
     fn on_enter(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
-        self.start(None, fsm);
+        *self.take_at(fsm.visit_depth()) = Take::Playing(Player::new(self.begin(), fsm));
         self.play(ctx, fsm);
     }
 
@@ -212,11 +225,10 @@ impl<E: FsmKey> FsmState<E> for Script<E> {
     fn on_save(&self, save: &mut Saver<'_>) {
         for depth in save.visits() {
             let save = &mut save.of_visit(depth);
-            match self.takes.get(depth).unwrap_or(&Take::Restored(0)) {
-                Take::Restored(mark) => save.put_bytes(MARK, &mark.to_le_bytes()),
+            match self.takes.get(depth).unwrap_or(&Take::Restored(Bookmark::default())) {
+                &Take::Restored(bookmark) => put_bookmark(bookmark, save),
                 Take::Playing(player) => {
-                    let mark = player.stage.lock().mark;
-                    save.put_bytes(MARK, &mark.to_le_bytes());
+                    put_bookmark(player.bookmark(), save);
                     save.note_unsaved(&player.clue());
                 }
                 Take::Ending => save.put_bytes(END, &[0]),
@@ -230,12 +242,29 @@ impl<E: FsmKey> FsmState<E> for Script<E> {
         for depth in save.visits() {
             let save = &mut save.of_visit(depth);
             let mark = save.get_bytes(MARK, |bytes| bytes.try_into().map(u32::from_le_bytes));
+            let mut time = |name| {
+                let nanos = save.get_bytes(name, |bytes| bytes.try_into().map(u64::from_le_bytes));
+                nanos.map(Duration::from_nanos)
+            };
+            let bookmark = Bookmark {
+                mark: mark.unwrap_or(0),
+                waited: time(WAITED).unwrap_or_default(),
+                now: time(TIME),
+            };
             *self.take_at(depth) = match save.get_bytes(END, <[u8; 1]>::try_from) {
-                None => Take::Restored(mark.unwrap_or(0)),
+                None => Take::Restored(bookmark),
                 Some([0]) => Take::Ending,
                 Some(_) => Take::Resting,
             };
         }
+    }
+}
+
+fn put_bookmark(Bookmark { mark, waited, now }: Bookmark, save: &mut Saver<'_>) {
+    save.put_bytes(MARK, &mark.to_le_bytes());
+    if let Some(now) = now {
+        save.put_bytes(WAITED, &nanos(waited).to_le_bytes());
+        save.put_bytes(TIME, &nanos(now).to_le_bytes());
     }
 }
 

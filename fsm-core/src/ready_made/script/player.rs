@@ -10,7 +10,7 @@ use core::time::Duration;
 use std::sync::{Mutex, PoisonError};
 
 use super::Cue;
-use super::stage::SharedStage;
+use super::stage::{Bookmark, SharedStage};
 use crate::key::FsmKey;
 use crate::state::FsmControl;
 
@@ -31,15 +31,30 @@ pub(super) struct Player<E: FsmKey> {
 }
 
 impl<E: FsmKey> Player<E> {
-    /// One that is not `restored` starts at its visit's entry, which under `exact_time` may lie behind.
-    pub(super) fn new(
+    /// It starts at its visit's entry, which under `exact_time` may lie behind.
+    pub(super) fn new(body: impl FnOnce(Cue<E>) -> Body, fsm: &FsmControl<'_, E>) -> Self {
+        let now = fsm.own_state().map_or(Duration::ZERO, |_| fsm.time_in_state());
+        Self::on(SharedStage::new(Duration::ZERO, None), now, body)
+    }
+
+    /// It starts at the moment of the snapshot, which was `elapsed` ago.
+    pub(super) fn restored(
         body: impl FnOnce(Cue<E>) -> Body,
-        restored: Option<u32>,
+        bookmark: Bookmark,
+        elapsed: Duration,
         fsm: &FsmControl<'_, E>,
     ) -> Self {
-        let now = fsm.own_state().map_or(Duration::ZERO, |_| fsm.time_in_state());
-        let stage = SharedStage::new(restored.map_or(Duration::ZERO, |_| now), restored);
+        let in_state = fsm.own_state().map(|_| fsm.time_in_state().saturating_sub(elapsed));
+        let now = bookmark.now.or(in_state).unwrap_or_default();
+        Self::on(SharedStage::new(now, Some(bookmark)), now, body)
+    }
+
+    fn on(stage: SharedStage<E>, now: Duration, body: impl FnOnce(Cue<E>) -> Body) -> Self {
         Self { body: Mutex::new(body(Cue(stage.clone()))), stage, now, is_interrupted: true }
+    }
+
+    pub(super) fn bookmark(&self) -> Bookmark {
+        self.stage.lock().bookmark(self.now)
     }
 
     pub(super) fn begin_tick(&mut self, fsm: &FsmControl<'_, E>) {
@@ -70,7 +85,8 @@ impl<E: FsmKey> Player<E> {
             } else if is_caught_up {
                 return Poll::Pending;
             } else {
-                (self.stage.lock().reached, is_caught_up) = (self.now, true);
+                self.stage.lock().catch_up(self.now);
+                is_caught_up = true;
             }
             if steps > 0 && fsm.has_requested() {
                 self.is_interrupted = true;

@@ -31,8 +31,22 @@ pub(super) struct Stage<E: FsmKey> {
     /// The moment that the script has reached. It is behind the visit's time while it makes up for a frame.
     pub(super) reached: Duration,
     pub(super) ticks: u64,
-    pub(super) mark: u32,
+    mark: u32,
+    /// The moment of that mark.
+    marked_at: Duration,
     pub(super) restored: Option<u32>,
+    /// After a restore, until the script has made its way back to the step at which it was saved.
+    is_returning: bool,
+}
+
+/// As much of a script's progress as a snapshot holds.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Bookmark {
+    pub(super) mark: u32,
+    /// The time since that mark, if it is in a wait.
+    pub(super) waited: Duration,
+    /// Its own time, if it is in a wait. That of its visit may be another, and may move before its next hook.
+    pub(super) now: Option<Duration>,
 }
 
 struct Step<E: FsmKey> {
@@ -57,15 +71,18 @@ pub(super) enum Work<E: FsmKey> {
 }
 
 impl<E: FsmKey> SharedStage<E> {
-    pub(super) fn new(reached: Duration, restored: Option<u32>) -> Self {
-        let mark = restored.unwrap_or(0);
+    /// One that starts again does so at `reached`, which is at least the time that it had waited.
+    pub(super) fn new(reached: Duration, restored: Option<Bookmark>) -> Self {
+        let Bookmark { mark, waited, .. } = restored.unwrap_or_default();
         Self(Arc::new(Mutex::new(Stage {
             steps: Vec::new(),
             begun: 0,
             reached,
             ticks: 0,
             mark,
-            restored,
+            marked_at: reached.saturating_sub(waited),
+            restored: restored.map(|it| it.mark),
+            is_returning: restored.is_some(),
         })))
     }
 
@@ -91,7 +108,7 @@ impl<E: FsmKey> SharedStage<E> {
         };
         stage.reached = stage.reached.max(due.min(now));
         drop(stage);
-        self.end(id, Box::new(()));
+        self.end_wait(id);
         true
     }
 
@@ -116,7 +133,7 @@ impl<E: FsmKey> SharedStage<E> {
             last = id;
             if test(message) {
                 is_taken = true;
-                self.end(id, Box::new(()));
+                self.end_wait(id);
             } else {
                 self.give_back(id, Work::Message(test));
             }
@@ -138,10 +155,10 @@ impl<E: FsmKey> SharedStage<E> {
                 self.give_back(id, work);
                 continue;
             }
-            self.end(
-                id,
-                if let Work::Run(action) = work { action(ctx, fsm) } else { Box::new(()) },
-            );
+            match work {
+                Work::Run(action) => self.end(id, action(ctx, fsm)),
+                _ => self.end_wait(id),
+            }
             return true;
         }
         false
@@ -159,6 +176,11 @@ impl<E: FsmKey> SharedStage<E> {
         let step = stage.steps.iter_mut().find(|step| step.id == id)?;
         step.work = work;
         Some(step.waker.clone())
+    }
+
+    fn end_wait(&self, id: u64) {
+        self.lock().is_returning = false;
+        self.end(id, Box::new(()));
     }
 
     fn end(&self, id: u64, answer: Answer) {
@@ -181,12 +203,37 @@ impl<E: FsmKey> Stage<E> {
     /// Adds a step, and returns its id.
     pub(super) fn begin(&mut self, mut work: Work<E>) -> u64 {
         if let Work::Wait(time) = &mut work {
-            *time = self.reached.saturating_add(*time);
+            *time = self.counts_from().saturating_add(*time);
         }
-        let tick = (!matches!(work, Work::Run(_) | Work::Until(_))).then_some(self.ticks);
+        let tick = match work {
+            Work::Run(_) => None,
+            // It is the step that was being awaited before the tick under way.
+            _ if self.is_returning => Some(0),
+            Work::Until(_) => None,
+            _ => Some(self.ticks),
+        };
         self.begun += 1;
         self.steps.push(Step { id: self.begun, work, tick, waker: Waker::noop().clone() });
         self.begun
+    }
+
+    pub(super) fn catch_up(&mut self, now: Duration) {
+        (self.reached, self.is_returning) = (now, false);
+    }
+
+    pub(super) fn set_mark(&mut self, mark: u32) {
+        (self.mark, self.marked_at) = (mark, self.counts_from());
+    }
+
+    pub(super) fn bookmark(&self, now: Duration) -> Bookmark {
+        let now = self.first_due().map(|_| now);
+        let waited = now.unwrap_or_default().saturating_sub(self.marked_at);
+        Bookmark { mark: self.mark, waited, now }
+    }
+
+    /// The moment from which a wait that begins now counts.
+    fn counts_from(&self) -> Duration {
+        if self.is_returning { self.marked_at } else { self.reached }
     }
 
     /// What the step gives, if it has ended. Otherwise `waker` is told when it does.

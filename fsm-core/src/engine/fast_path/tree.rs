@@ -1,0 +1,110 @@
+//! The pass over a tree: a layer at a time, each with at most one hop.
+
+use crate::chart_data::Target;
+use crate::engine::Call;
+use crate::engine::transition::Departure;
+use crate::error::STEP_LIMIT;
+use crate::id::{Owner, StateId};
+use crate::key::FsmKey;
+use crate::observe::FsmObserver;
+use crate::run::Hop;
+use crate::run::request::{Origin, Transition, Verb};
+use crate::state::HookType;
+use crate::state_set::FsmStateSet;
+use crate::tuning::{both, inlined};
+
+/// How the turns in a layer end.
+enum Outcome {
+    /// Nobody has asked for anything, and this is the next layer.
+    Quiet(Option<StateId>),
+    Hop(Hop, Verb, Origin),
+    /// Any other request.
+    Other(Origin),
+}
+
+#[inlined]
+impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+    /// The root stands for the layer of the states that are in no other.
+    pub(super) fn tree_pass<H: HookType>(&mut self, first: StateId) {
+        let is_layer = self.chart().node_of(Owner::Root).parallel;
+        E::__each_layer(if is_layer { first.owner() } else { Owner::Root }, |layer| {
+            match self.turns_in::<H>(layer, layer.state().unwrap_or(first)) {
+                Outcome::Quiet(next) => next,
+                Outcome::Hop(hop, verb, origin) => {
+                    self.make_hop(layer, hop, verb, origin);
+                    let next = self.chart().later_layer(layer)?;
+                    if self.is_eventful {
+                        self.rarely(move |call| call.after_hop::<H>(next));
+                        return None;
+                    }
+                    Some(next)
+                }
+                Outcome::Other(origin) => {
+                    self.rarely(move |call| call.after_turn::<H>(origin));
+                    None
+                }
+            }
+        });
+    }
+
+    /// Gives turns from `first` down, until somebody asks for something.
+    fn turns_in<H: HookType>(&mut self, layer: Owner, first: StateId) -> Outcome {
+        let mut outcome = Outcome::Quiet(None);
+        E::__down(layer, first, |state| {
+            let origin = self.take_turn::<H>(state.owner());
+            if self.fsm.requests.any() && !self.has_asked_in_vain() {
+                outcome = self.as_hop(state, origin).unwrap_or(Outcome::Other(origin));
+                return None;
+            }
+            if self.chart().ends_layer(state) {
+                outcome = Outcome::Quiet(self.run().active_after(state));
+                return None;
+            }
+            self.run().active_after(state)
+        });
+        outcome
+    }
+
+    /// Whether all that the turn asked for is a change to a state that is active.
+    fn has_asked_in_vain(&self) -> bool {
+        let lone = self.fsm.requests.lone_transition();
+        lone.is_some_and(|it| both(it.verb == Verb::Change, self.run().is_active(it.target)))
+    }
+
+    /// What the turn asked for, if it is one hop that will surely be admitted, and ends nothing paused.
+    fn as_hop(&self, asker: StateId, origin: Origin) -> Option<Outcome> {
+        let Transition { verb, target } = self.fsm.requests.lone_transition()?;
+        let hop = self.run().hop(asker, target).filter(|&hop| self.ends_turns(asker, hop))?;
+        let is_sure = (!self.needs_declaring(verb, origin) || self.chart().inherits(asker, target))
+            && (S::__COMPLETE || self.states.__has(hop.to.owner()))
+            && self.steps < STEP_LIMIT
+            && !self.run().has_pushes();
+        is_sure.then_some(Outcome::Hop(hop, verb, origin))
+    }
+
+    /// Whether `hop` exits all that is below `asker`, so that no more turns are due in its layer.
+    fn ends_turns(&self, asker: StateId, Hop { from, target, .. }: Hop) -> bool {
+        let is_kept = |child| child != target && self.chart().contains(child, target);
+        asker == from || !self.run().active_after(asker).is_some_and(is_kept)
+    }
+
+    fn make_hop(&mut self, layer: Owner, hop: Hop, verb: Verb, origin: Origin) {
+        let Hop { from, target, .. } = hop;
+        self.steps += 1;
+        self.report_transition(
+            Some(from.owner()),
+            Some(Transition { verb, target }),
+            Target::State,
+            origin,
+        );
+        E::__up(layer, from, |state| {
+            self.exit_within(state.owner(), state, Departure { target: Some(target), overdue: 0 });
+            self.run().parent_in(hop, state)
+        });
+        let entered = self.fsm.run.switch_leaves(layer, hop);
+        E::__down(layer, entered, |state| {
+            self.enter_within(state.owner(), state);
+            if self.chart().ends_layer(state) { None } else { self.run().active_after(state) }
+        });
+    }
+}
