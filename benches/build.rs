@@ -1,4 +1,5 @@
-//! Writes the two charts of `ours::chart_size`, one of which is too long to keep by hand.
+//! Writes the two charts of `ours::chart_size`, one of which is too long to keep by hand, and
+//! tells the benchmark its `opt-level`.
 
 use std::fmt::Write;
 use std::path::Path;
@@ -6,6 +7,7 @@ use std::{env, fs};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rustc-env=OPT_LEVEL={}", env::var("OPT_LEVEL")?);
     let source = chart("Small", 10)? + &chart("Large", 1000)?;
     fs::write(Path::new(&env::var("OUT_DIR")?).join("charts.rs"), source)?;
     Ok(())

@@ -40,12 +40,14 @@ const IMPLEMENTATIONS: &[fn() -> Vec<Case>] = &[
     ours::waiting::cases,
     ours::roster::cases,
     ours::trees::cases,
+    ours::changes::cases,
     ours::chart_size::cases,
     ours::rollback::cases,
 ];
 
 const USAGE: &str = "usage: cargo bench -p fsm-bench -- [SECTION...]
        cargo bench -p fsm-bench -- --check
+       cargo bench -p fsm-bench --profile dev | dev-opt -- --debug
        cargo bench -p fsm-bench -- --compare | --record
        cargo bench -p fsm-bench -- --profile SETTING IMPLEMENTATION
        cargo bench -p fsm-bench -- --run SETTING IMPLEMENTATION TICKS";
@@ -56,6 +58,7 @@ fn main() -> ExitCode {
     args.retain(|arg| *arg != "--bench");
     let result = match args[..] {
         ["--check"] => check(),
+        ["--debug"] => debug_build(),
         ["--compare"] => recorded::compare(),
         ["--record"] => recorded::record(),
         ["--profile", setting, name] => profile(setting, name),
@@ -84,6 +87,16 @@ fn run_sections(filters: &[&str]) -> Result {
             section(&mut targets)?;
         }
     }
+    targets.print();
+    Ok(())
+}
+
+fn debug_build() -> Result {
+    if !cfg!(debug_assertions) {
+        return Err(format!("`--debug` measures a debug build\n{USAGE}").into());
+    }
+    let mut targets = report::Targets::default();
+    sections::debug_build(&mut targets)?;
     targets.print();
     Ok(())
 }

@@ -17,13 +17,16 @@ pub struct Costs {
 }
 
 impl Costs {
-    /// The cost of `name` as a multiple of that of `baseline`.
-    pub fn ratio(&self, name: &str, baseline: &str) -> f64 {
-        let cost = |name| match self.rows.iter().find(|row| row.0 == name) {
+    pub fn of(&self, name: &str) -> f64 {
+        match self.rows.iter().find(|row| row.0 == name) {
             Some(row) => row.1,
             None => panic!("{} has no case {name}", self.setting.name()),
-        };
-        cost(name) / cost(baseline)
+        }
+    }
+
+    /// The cost of `name` as a multiple of that of `baseline`.
+    pub fn ratio(&self, name: &str, baseline: &str) -> f64 {
+        self.of(name) / self.of(baseline)
     }
 }
 

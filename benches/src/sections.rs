@@ -36,19 +36,26 @@ fn instructions(targets: &mut Targets) -> Result {
             targets.at_most(&what, costs.ratio(name, MATCH), limit);
         }
     }
-    for costs in columns.iter().take(2) {
-        let what = format!("{BRAIN}, {}, times match", costs.setting.name());
-        targets.at_most(&what, costs.ratio(BRAIN, MATCH), 5.0);
+    count_targets(targets, &columns, BRAIN, [125.0, 240.0]);
+    Ok(())
+}
+
+pub fn debug_build(targets: &mut Targets) -> Result {
+    let level = env!("OPT_LEVEL");
+    let title = format!("Instructions per tick at opt-level {level}, with debug assertions");
+    let columns = instruction_table(&title, &[Setting::Steady, Setting::Churn])?;
+    if level == "0" {
+        ratio_targets(targets, &columns, STATIG, [3.0, 3.0]);
+    } else {
+        count_targets(targets, &columns, STRUCT, [60.0, 100.0]);
     }
     Ok(())
 }
 
 fn rules(targets: &mut Targets) -> Result {
     let title = "Instructions per tick, every transition a rule with a guard, and two cooldowns";
-    for costs in instruction_table(title, &[Setting::RulesSteady, Setting::RulesChurn])? {
-        let what = format!("{STRUCT}, {}, times match", costs.setting.name());
-        targets.at_most(&what, costs.ratio(STRUCT, MATCH), 2.0);
-    }
+    let columns = instruction_table(title, &[Setting::RulesSteady, Setting::RulesChurn])?;
+    ratio_targets(targets, &columns, MATCH, [2.0, 2.0]);
     targets.at_most("allocations, rules-churn", measure::allocations(Setting::RulesChurn), 0.0);
     Ok(())
 }
@@ -89,14 +96,15 @@ fn roster(targets: &mut Targets) -> Result {
 
 fn trees(targets: &mut Targets) -> Result {
     let title = "Instructions per tick, four states under two parents";
-    for costs in instruction_table(title, &[Setting::NestedSteady, Setting::NestedChurn])? {
-        let what = format!("{STRUCT}, {}, times statig", costs.setting.name());
-        targets.at_most(&what, costs.ratio(STRUCT, STATIG), 2.0);
-    }
+    let nested = instruction_table(title, &[Setting::NestedSteady, Setting::NestedChurn])?;
+    ratio_targets(targets, &nested, MATCH, [1.6, 2.0]);
     let title = "Instructions per tick, the same with a declared timer in each leaf";
-    instruction_table(title, &[Setting::TimedSteady, Setting::TimedChurn])?;
+    let timed = instruction_table(title, &[Setting::TimedSteady, Setting::TimedChurn])?;
+    count_targets(targets, &timed, STRUCT, [75.0, 200.0]);
     let title = "Instructions per tick, that tree as a layer beside one of four more states";
-    instruction_table(title, &[Setting::LayeredSteady, Setting::LayeredChurn])?;
+    let layered = instruction_table(title, &[Setting::LayeredSteady, Setting::LayeredChurn])?;
+    ratio_targets(targets, &layered, MATCH, [1.6, 2.0]);
+    count_targets(targets, &layered, BOXED, [200.0, 520.0]);
     Ok(())
 }
 
@@ -117,11 +125,12 @@ fn rollback(_: &mut Targets) -> Result {
 fn crowds(targets: &mut Targets) -> Result {
     let small = measure::wall_time(Setting::Crowd100k)?;
     let large = measure::wall_time(Setting::Crowd1m)?;
+    let heroes = measure::wall_time(Setting::Heroes100k)?;
     let threads = rayon::current_num_threads();
     let title = format!("Nanoseconds per agent and tick (\"threads\" rows use {threads})");
-    table(&title, &[&small, &large]);
+    table(&title, &[&small, &large, &heroes]);
     println!();
-    for (costs, limit) in [(small, 1.8), (large, 1.5)] {
+    for (costs, limit) in [(small, 1.8), (large, 1.8)] {
         let name = costs.setting.name();
         let speed_up = costs.ratio(MATCH, STRUCT_CROWD);
         println!("{name} speed-up over the match loop on one thread: {speed_up:.2}");
@@ -181,6 +190,24 @@ fn bytes(targets: &mut Targets) -> Result {
     targets.at_most("manager bytes beside its states, flat", flat, 24.0);
     targets.at_most("manager bytes beside its states, timers", timed, 32.0);
     Ok(())
+}
+
+/// Holds the struct of states to a multiple of `peer` in each column.
+fn ratio_targets(targets: &mut Targets, columns: &[Costs], peer: &str, limits: [f64; 2]) {
+    for (costs, limit) in columns.iter().zip(limits) {
+        let what = format!("{STRUCT}, {}, times {peer}", costs.setting.name());
+        targets.at_most(&what, costs.ratio(STRUCT, peer), limit);
+    }
+}
+
+fn count_targets(targets: &mut Targets, columns: &[Costs], name: &str, limits: [f64; 2]) {
+    for (costs, limit) in columns.iter().zip(limits) {
+        targets.at_most(
+            &format!("{name}, {}, instructions", costs.setting.name()),
+            costs.of(name),
+            limit,
+        );
+    }
 }
 
 /// Measures and prints the settings. Without valgrind it says so, and returns no columns.

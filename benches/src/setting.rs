@@ -30,6 +30,9 @@ pub enum Setting {
     Crowd100k,
     #[strum(serialize = "crowd-1m")]
     Crowd1m,
+    /// A crowd of the layered chart.
+    #[strum(serialize = "heroes-100k")]
+    Heroes100k,
     /// A crowd with nearly all its agents in one state.
     Settled,
     ChartUpdate,
@@ -45,14 +48,17 @@ impl Setting {
 
     /// Whether it is measured in instructions, and not in wall time.
     pub fn is_counted(self) -> bool {
-        !matches!(self, Self::Crowd16 | Self::Crowd100k | Self::Crowd1m | Self::Settled)
+        !matches!(
+            self,
+            Self::Crowd16 | Self::Crowd100k | Self::Crowd1m | Self::Heroes100k | Self::Settled
+        )
     }
 
     pub fn agents(self) -> u32 {
         match self {
             Self::Crowd16 => 16,
             Self::Rollback => 1_000,
-            Self::Crowd100k | Self::Settled => 100_000,
+            Self::Crowd100k | Self::Heroes100k | Self::Settled => 100_000,
             Self::Crowd1m => 1_000_000,
             _ => 1,
         }

@@ -2,6 +2,7 @@
 
 pub mod boxed;
 pub mod brain;
+pub mod changes;
 pub mod chart_size;
 pub mod dispatcher;
 pub mod explorer;

@@ -1,11 +1,13 @@
 //! The nested and the layered chart, in our structs of states and in boxes.
 
-use super::{BOXED, STRUCT};
-use crate::case::{Agent, Case, handle};
+use super::{BOXED, STRUCT, STRUCT_CROWD};
+use crate::case::{Agent, Case, handle, plain_loop};
 use crate::setting::Setting;
 use crate::workload::{
-    ALERT, ATTACK, CALM, CHASE, CHURN, Guard, IDLE, NestedGuard, PATIENCE, PATROL, STEADY, next,
+    ALERT, ATTACK, CALM, CHASE, CHURN, CROWD, Guard, IDLE, NestedGuard, PATIENCE, PATROL, STEADY,
+    next,
 };
+use fsm_core::observe::FsmObserver;
 use fsm_core::prelude::*;
 use std::time::Duration;
 
@@ -19,12 +21,23 @@ pub fn cases() -> Vec<Case> {
         Case::single::<Machine<Layered<CHURN>>>(Setting::LayeredChurn, STRUCT),
         Case::single::<Boxed<STEADY>>(Setting::LayeredSteady, BOXED),
         Case::single::<Boxed<CHURN>>(Setting::LayeredChurn, BOXED),
+        Case::crowd::<Machine<Layered<CROWD>>>(Setting::Heroes100k, STRUCT, plain_loop),
+        Case::crowd::<Machine<Layered<CROWD>>>(Setting::Heroes100k, STRUCT_CROWD, |heroes, dt| {
+            handle(FsmManager::<Hero, _>::update_crowd(heroes, dt, |hero, turn| {
+                turn.run(&mut hero.fsm, &mut hero.nested);
+            }));
+        }),
     ]
 }
 
 /// A key that has the workload's four states under two parents.
-trait TreeKey: for<'a> FsmKey<Context<'a> = NestedGuard> {
+pub trait TreeKey: for<'a> FsmKey<Context<'a> = NestedGuard> {
     const LEAVES: [Self; 4];
+}
+
+/// A key that also has the four states of the second layer.
+pub trait HeroKey: TreeKey {
+    const ARMS: [Self; 4];
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
@@ -51,29 +64,9 @@ enum TimedDuty {
         #[fsm(parent = Alert, after(PATIENCE => Idle))] Attack,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
-#[fsm(context = NestedGuard, parallel)]
-#[rustfmt::skip]
-enum Hero {
-    Body,
-        #[fsm(parent = Body)] Calm,
-            #[fsm(parent = Calm)] Idle,
-            #[fsm(parent = Calm)] Patrol,
-        #[fsm(parent = Body)] Alert,
-            #[fsm(parent = Alert)] Chase,
-            #[fsm(parent = Alert)] Attack,
-    Arms,
-        #[fsm(parent = Arms)] Rest,
-        #[fsm(parent = Arms)] Draw,
-        #[fsm(parent = Arms)] Aim,
-        #[fsm(parent = Arms)] Fire,
-}
-
-const ARMS: [Hero; 4] = [Hero::Rest, Hero::Draw, Hero::Aim, Hero::Fire];
-
 /// Declares the struct of states of a [`TreeKey`], with any further fields.
 macro_rules! tree_states {
-    ($name:ident for $key:ident $(, $field:ident: $state:ty)*) => {
+    ($name:ident for $key:ident, $work:ident $(, $field:ident: $state:ty)*) => {
         impl TreeKey for $key {
             const LEAVES: [Self; 4] = [Self::Idle, Self::Patrol, Self::Chase, Self::Attack];
         }
@@ -81,24 +74,56 @@ macro_rules! tree_states {
         #[derive(Default, FsmStateSet)]
         #[fsm(key = $key)]
         struct $name<const MASK: u32> {
-            calm: Work<CALM, MASK>,
-            idle: Work<IDLE, MASK>,
-            patrol: Work<PATROL, MASK>,
-            alert: Work<ALERT, MASK>,
-            chase: Work<CHASE, MASK>,
-            attack: Work<ATTACK, MASK>,
+            calm: $work<CALM, MASK>,
+            idle: $work<IDLE, MASK>,
+            patrol: $work<PATROL, MASK>,
+            alert: $work<ALERT, MASK>,
+            chase: $work<CHASE, MASK>,
+            attack: $work<ATTACK, MASK>,
             $($field: $state,)*
         }
     };
 }
+pub(super) use tree_states;
 
-tree_states!(Nested for Duty);
-tree_states!(Timed for TimedDuty);
-tree_states!(Layered for Hero,
-    rest: Arm<IDLE, MASK>, draw: Arm<PATROL, MASK>, aim: Arm<CHASE, MASK>, fire: Arm<ATTACK, MASK>);
+/// Declares the layered chart and its struct of states. It may be closed, or have spare states.
+macro_rules! hero {
+    ($name:ident for $key:ident, $work:ident $(, closed by $to:ident)? $(, spare $($spare:ident)*)?) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+        #[fsm(context = NestedGuard, parallel)]
+        #[allow(non_camel_case_types, reason = "a spare variant has the name of its field")]
+        enum $key {
+            Body,
+                #[fsm(parent = Body)] Calm,
+                    #[fsm(parent = Calm $(, $to(Patrol))?)] Idle,
+                    #[fsm(parent = Calm $(, $to(Chase))?)] Patrol,
+                #[fsm(parent = Body)] Alert,
+                    #[fsm(parent = Alert $(, $to(Attack))?)] Chase,
+                    #[fsm(parent = Alert $(, $to(Idle))?)] Attack,
+                $($(#[fsm(parent = Body)] $spare,)*)?
+            Arms,
+                #[fsm(parent = Arms $(, $to(Draw))?)] Rest,
+                #[fsm(parent = Arms $(, $to(Aim))?)] Draw,
+                #[fsm(parent = Arms $(, $to(Fire))?)] Aim,
+                #[fsm(parent = Arms $(, $to(Rest))?)] Fire,
+        }
+
+        impl HeroKey for $key {
+            const ARMS: [Self; 4] = [Self::Rest, Self::Draw, Self::Aim, Self::Fire];
+        }
+
+        tree_states!($name for $key, $work, rest: Arm<IDLE, MASK>, draw: Arm<PATROL, MASK>,
+            aim: Arm<CHASE, MASK>, fire: Arm<ATTACK, MASK> $($(, $spare: $work<PATROL, MASK>)*)?);
+    };
+}
+pub(super) use hero;
+
+tree_states!(Nested for Duty, Work);
+tree_states!(Timed for TimedDuty, Work);
+hero!(Layered for Hero, Work);
 
 #[derive(Default)]
-struct Work<const STATE: u8, const MASK: u32>;
+pub struct Work<const STATE: u8, const MASK: u32>;
 
 impl<E: TreeKey, const STATE: u8, const MASK: u32> FsmState<E> for Work<STATE, MASK> {
     fn on_enter(&mut self, nested: &mut NestedGuard, _: &mut FsmControl<E>) {
@@ -120,39 +145,41 @@ impl<E: TreeKey, const STATE: u8, const MASK: u32> FsmState<E> for Work<STATE, M
 
 /// A state of the second layer.
 #[derive(Default)]
-struct Arm<const STATE: u8, const MASK: u32>;
+pub struct Arm<const STATE: u8, const MASK: u32>;
 
-impl<const STATE: u8, const MASK: u32> FsmState<Hero> for Arm<STATE, MASK> {
-    fn on_enter(&mut self, nested: &mut NestedGuard, _: &mut FsmControl<Hero>) {
+impl<E: HeroKey, const STATE: u8, const MASK: u32> FsmState<E> for Arm<STATE, MASK> {
+    fn on_enter(&mut self, nested: &mut NestedGuard, _: &mut FsmControl<E>) {
         nested.arms.enter(STATE);
     }
 
-    fn on_update(&mut self, nested: &mut NestedGuard, fsm: &mut FsmControl<Hero>) {
+    fn on_update(&mut self, nested: &mut NestedGuard, fsm: &mut FsmControl<E>) {
         if nested.arms.update::<MASK>(STATE) {
-            fsm.set_current_state(ARMS[usize::from(next(STATE))]);
+            fsm.set_current_state(E::ARMS[usize::from(next(STATE))]);
         }
     }
 
-    fn on_exit(&mut self, nested: &mut NestedGuard, _: &mut FsmControl<Hero>) {
+    fn on_exit(&mut self, nested: &mut NestedGuard, _: &mut FsmControl<E>) {
         nested.arms.exit(STATE);
     }
 }
 
-struct Machine<S: FsmStateSet> {
-    fsm: FsmManager<S::Key, S>,
-    nested: NestedGuard,
+pub struct Machine<S: FsmStateSet, O = ()> {
+    pub fsm: FsmManager<S::Key, S, O>,
+    pub nested: NestedGuard,
 }
 
-impl<S: FsmStateSet<Key: TreeKey>> Machine<S> {
-    fn start(mut fsm: FsmManager<S::Key, S>, guard: Guard, state: u8) -> Self {
+impl<S: FsmStateSet<Key: TreeKey>, O: FsmObserver<S::Key>> Machine<S, O> {
+    fn start(mut fsm: FsmManager<S::Key, S, O>, guard: Guard, state: u8) -> Self {
         let mut nested = NestedGuard::new(guard);
         handle(fsm.set_current_state(&mut nested, S::Key::LEAVES[usize::from(state)]));
         Self { fsm, nested }
     }
 }
 
-impl<S: FsmStateSet<Key: TreeKey> + Default + 'static> Agent for Machine<S>
+impl<S, O> Agent for Machine<S, O>
 where
+    S: FsmStateSet<Key: TreeKey> + Default + 'static,
+    O: FsmObserver<S::Key> + Default + 'static,
     Self: Send,
 {
     fn spawn(guard: Guard, state: u8) -> Self {

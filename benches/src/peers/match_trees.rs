@@ -1,10 +1,10 @@
 //! The baseline for trees: a `match` on the leaf, which knows its parent.
 
 use super::hand_match::{NAME, State};
-use crate::case::{Agent, Case};
+use crate::case::{Agent, Case, plain_loop};
 use crate::setting::Setting;
 use crate::workload::{
-    ALERT, ATTACK, CALM, CHASE, CHURN, Guard, IDLE, NestedGuard, PATIENCE, PATROL, STEADY,
+    ALERT, ATTACK, CALM, CHASE, CHURN, CROWD, Guard, IDLE, NestedGuard, PATIENCE, PATROL, STEADY,
 };
 use std::time::Duration;
 
@@ -16,6 +16,7 @@ pub fn cases() -> Vec<Case> {
         Case::single::<Timed<CHURN>>(Setting::TimedChurn, NAME),
         Case::single::<Layered<STEADY>>(Setting::LayeredSteady, NAME),
         Case::single::<Layered<CHURN>>(Setting::LayeredChurn, NAME),
+        Case::crowd::<Layered<CROWD>>(Setting::Heroes100k, NAME, plain_loop),
     ]
 }
 
