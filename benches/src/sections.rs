@@ -130,12 +130,12 @@ fn crowds(targets: &mut Targets) -> Result {
     let title = format!("Nanoseconds per agent and tick (\"threads\" rows use {threads})");
     table(&title, &[&small, &large, &heroes]);
     println!();
-    for (costs, limit) in [(small, 1.8), (large, 1.8)] {
+    for costs in [small, large] {
         let name = costs.setting.name();
         let speed_up = costs.ratio(MATCH, STRUCT_CROWD);
         println!("{name} speed-up over the match loop on one thread: {speed_up:.2}");
         let what = format!("{STRUCT_CROWD}, {name}, speed-up over match");
-        targets.at_least(&what, speed_up, limit);
+        targets.at_least(&what, speed_up, 1.8);
     }
     Ok(())
 }

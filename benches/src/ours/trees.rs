@@ -165,7 +165,7 @@ impl<E: HeroKey, const STATE: u8, const MASK: u32> FsmState<E> for Arm<STATE, MA
 
 pub struct Machine<S: FsmStateSet, O = ()> {
     pub fsm: FsmManager<S::Key, S, O>,
-    pub nested: NestedGuard,
+    nested: NestedGuard,
 }
 
 impl<S: FsmStateSet<Key: TreeKey>, O: FsmObserver<S::Key>> Machine<S, O> {

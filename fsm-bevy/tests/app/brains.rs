@@ -63,6 +63,10 @@ impl Cave {
         Self { game, folder, inspector }
     }
 
+    fn with_a_diving_bat() -> Self {
+        Self::new(&[("cave/bat.toml", HOST), ("parts/hunt.toml", &part("dive", "dive"))])
+    }
+
     fn brain(&mut self, path: &'static str) -> BrainOf<Bat> {
         BrainOf(self.game.world().resource::<AssetServer>().load(path))
     }
@@ -106,8 +110,7 @@ impl Cave {
 
 #[test]
 fn a_brain_starts_once_it_has_loaded_and_gets_what_it_was_sent_meanwhile() {
-    let mut cave =
-        Cave::new(&[("cave/bat.toml", HOST), ("parts/hunt.toml", &part("dive", "dive"))]);
+    let mut cave = Cave::with_a_diving_bat();
     let bat = cave.bat("cave/bat.toml");
     cave.game.send(bat, '!');
     assert!(!cave.machine(bat).is_running());
@@ -139,8 +142,7 @@ fn files_of_one_name_in_two_folders_are_two_brains() {
 
 #[test]
 fn saving_a_part_reloads_running_enemies_and_a_mistake_leaves_the_last_good_brain() {
-    let mut cave =
-        Cave::new(&[("cave/bat.toml", HOST), ("parts/hunt.toml", &part("dive", "dive"))]);
+    let mut cave = Cave::with_a_diving_bat();
     let [bat, sleeper] = [(); 2].map(|()| cave.bat("cave/bat.toml"));
     cave.game.send(bat, '!').send(sleeper, '!');
     cave.until_in(bat, "hunt/dive")
@@ -187,14 +189,13 @@ fn a_part_that_was_missing_at_first_is_found_when_it_is_written() {
 
 #[test]
 fn a_save_waits_for_its_brain_and_runs_no_action() {
-    let files = [("cave/bat.toml", HOST), ("parts/hunt.toml", &part("dive", "dive"))];
-    let mut before = Cave::new(&files);
+    let mut before = Cave::with_a_diving_bat();
     let bat = before.bat("cave/bat.toml");
     before.game.send(bat, '!');
     before.until_in(bat, "hunt/dive");
     let save = serde_json::to_string(&before.machine(bat).save()).unwrap();
 
-    let mut cave = Cave::new(&files);
+    let mut cave = Cave::with_a_diving_bat();
     let brain = cave.brain("cave/bat.toml");
     let bat = cave
         .game
@@ -209,8 +210,7 @@ fn a_save_waits_for_its_brain_and_runs_no_action() {
 
 #[test]
 fn a_save_with_no_brain_says_so_and_waits_for_one_but_an_agent_that_has_its_own_starts() {
-    let mut cave =
-        Cave::new(&[("cave/bat.toml", HOST), ("parts/hunt.toml", &part("dive", "dive"))]);
+    let mut cave = Cave::with_a_diving_bat();
     let old = cave.bat("cave/bat.toml");
     cave.game.send(old, '!');
     cave.until_in(old, "hunt/dive").noted("+dive");
@@ -231,8 +231,7 @@ fn a_save_with_no_brain_says_so_and_waits_for_one_but_an_agent_that_has_its_own_
 
 #[test]
 fn the_inspector_sees_a_brain_once_it_has_loaded() {
-    let mut cave =
-        Cave::new(&[("cave/bat.toml", HOST), ("parts/hunt.toml", &part("dive", "dive"))]);
+    let mut cave = Cave::with_a_diving_bat();
     let bat = cave.bat("cave/bat.toml");
     cave.until(|cave| cave.machine(bat).is_running());
     assert_eq!(
@@ -243,8 +242,7 @@ fn the_inspector_sees_a_brain_once_it_has_loaded() {
 
 #[test]
 fn one_that_is_saved_while_its_brain_loads_starts_after_the_load() {
-    let mut cave =
-        Cave::new(&[("cave/bat.toml", HOST), ("parts/hunt.toml", &part("dive", "dive"))]);
+    let mut cave = Cave::with_a_diving_bat();
     let old = cave.bat("cave/bat.toml");
     let save = cave.machine(old).save();
     cave.game.world().despawn(old);
@@ -255,8 +253,7 @@ fn one_that_is_saved_while_its_brain_loads_starts_after_the_load() {
 
 #[test]
 fn a_call_reaches_a_brain_and_one_that_names_other_states_is_an_error() {
-    let mut cave =
-        Cave::new(&[("cave/bat.toml", HOST), ("parts/hunt.toml", &part("dive", "dive"))]);
+    let mut cave = Cave::with_a_diving_bat();
     let bat = cave.bat("cave/bat.toml");
     cave.until_in(bat, "roost")
         .command(|it| it.call(bat, |fsm: &mut Manager<BrainKey<Bat>>, ctx| fsm.stop(ctx)))

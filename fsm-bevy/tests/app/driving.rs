@@ -7,8 +7,8 @@ use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{Schedules, SingleThreadedExecutor};
 use bevy_time::prelude::*;
+use fsm_bevy::LateUpdate;
 use fsm_bevy::prelude::*;
-use fsm_bevy::{LateUpdate, MachineSystems};
 
 use crate::game::{FRAME, Game, Health, Hero, Hitbox, Input, Journal, logged, showing};
 

@@ -153,7 +153,7 @@ impl<E: FsmKey> Sequence<E> {
     }
 
     fn tick<H: HookType>(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
-        if H::HOOK != fsm.chart().clock() {
+        if !fsm.chart().is_clock(H::HOOK) {
             return;
         }
         let mut place = fsm.place();

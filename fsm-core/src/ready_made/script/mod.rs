@@ -131,7 +131,7 @@ impl<E: FsmKey> Script<E> {
     }
 
     fn tick<H: HookType>(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
-        if H::HOOK != fsm.chart().clock() {
+        if !fsm.chart().is_clock(H::HOOK) {
             return;
         }
         if let Take::Playing(player) = self.running_take(fsm.dt(), fsm) {

@@ -201,7 +201,7 @@ impl<E: FsmKey, I: FsmKey, S: FsmStateSet<Key = I>, O: FsmObserver<I>> SubMachin
             self.start(ctx, fsm);
         }
         let lived = fsm.time_in_state().saturating_sub(self.runs.at(fsm.visit_depth()).since);
-        let is_clock = H::HOOK == fsm.chart().clock() && fsm.own_state().is_some();
+        let is_clock = fsm.chart().is_clock(H::HOOK) && fsm.own_state().is_some();
         let dt = if is_clock { fsm.dt().min(lived) } else { fsm.dt() };
         self.call(ctx, fsm, |manager, ctx| match H::HOOK {
             Hook::FixedUpdate => manager.fixed_update(ctx, dt),
