@@ -240,7 +240,7 @@ impl<E: EcsKey, S: EcsStates<E>> Machine<E, S> {
     pub(crate) fn deliver(&mut self, elapsed: Duration, ctx: &mut CtxOf<'_, E>) {
         if let Some(waiting) = &mut self.waiting {
             waiting.messages.iter_mut().for_each(|it| it.0 = it.0.saturating_sub(elapsed));
-            let slack = self.manager.chart().time_slack();
+            let slack = self.manager.chart().__time_slack();
             while let Some((_, message)) = waiting.messages.pop_front_if(|it| it.0 <= slack) {
                 let sent = self.manager.send_ref(E::__lend(ctx), &message);
                 check(ctx, sent.map(drop));

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::fmt;
 
 use fsm_core::chart::Chart;
-use fsm_core::observe::{FsmEvent, FsmObserver, FsmView, RegistryEdit};
+use fsm_core::observe::{FsmEvent, FsmObserver, FsmView};
 use fsm_core::{FsmKey, Hook};
 use smallvec::SmallVec;
 
@@ -71,36 +71,20 @@ impl<E: FsmKey> FsmObserver<E> for Watch<E> {
             _ => {}
         }
         if let Some(guests) = &mut self.guests {
-            tell(guests, Some(*event), machine);
-        }
-    }
-
-    fn observe_registry(&mut self, state: Option<E>, edit: RegistryEdit) {
-        for guest in self.guests.iter_mut().flat_map(|it| it.iter_mut().flatten()) {
-            guest.observe_registry(state, edit);
-        }
-    }
-
-    #[inline(always)]
-    fn observe_end(&mut self, machine: FsmView<'_, E>) {
-        if let Some(guests) = &mut self.guests {
-            tell(guests, None, machine);
+            tell(guests, *event, machine);
         }
     }
 }
 
-/// It takes a copy, so that the event need be put together only on the way here. `None` is the end of a call.
+/// It takes a copy, so that the event need be put together only on the way here.
 #[cold]
 fn tell<E: FsmKey>(
     guests: &mut [Guest<E>; 2],
-    event: Option<FsmEvent<'_, E>>,
+    event: FsmEvent<'_, E>,
     machine: FsmView<'_, E>,
 ) {
     for guest in guests.iter_mut().flatten().filter(FsmObserver::is_listening) {
-        match &event {
-            Some(event) => guest.observe(event, machine),
-            None => guest.observe_end(machine),
-        }
+        guest.observe(&event, machine);
     }
 }
 

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::{Arc, Weak};
 
 use fsm_core::FsmKey;
-use fsm_core::chart::{AnyRule, Chart, History, Target, Trigger};
+use fsm_core::chart::{self, Chart, History, Target, Trigger};
 
 use crate::trace::{self, Rule, Shape, State, shortened};
 
@@ -23,7 +23,7 @@ struct Shared {
 
 impl Charts {
     pub fn of<E: FsmKey>(&mut self, chart: &Chart<E>) -> Arc<trace::Chart> {
-        let is_origin = |it: &dyn Any| it.downcast_ref().is_some_and(|it| chart.is_same(it));
+        let is_origin = |it: &dyn Any| it.downcast_ref().is_some_and(|it| chart.__is_same(it));
         let mut same =
             self.shared.iter().filter(|it| it.origin.as_deref().is_some_and(|it| is_origin(it)));
         let known = same.find_map(|it| it.chart.upgrade());
@@ -83,7 +83,7 @@ impl Charts {
 fn shape<E: FsmKey>(chart: &Chart<E>) -> Shape {
     let state = |key| State {
         name: chart.name(key).into(),
-        parent: chart.parent(key).and_then(|it| chart.index(it)),
+        parent: chart.parent(key).and_then(|it| chart.__index(it)),
         initial: chart.initial(chart.parent(key)) == Some(key),
         parallel: chart.is_parallel(key),
         machine: false,
@@ -94,18 +94,18 @@ fn shape<E: FsmKey>(chart: &Chart<E>) -> Shape {
         title: chart.title().into(),
         parallel: chart.is_parallel(None),
         states: chart.states().map(state).collect(),
-        rules: chart.all_rules().map(|it| rule(chart, &it)).collect(),
+        rules: chart.rules().map(|it| rule(chart, &it)).collect(),
     }
 }
 
-fn rule<E: FsmKey>(chart: &Chart<E>, rule: &AnyRule<'_, E>) -> Rule {
+fn rule<E: FsmKey>(chart: &Chart<E>, rule: &chart::Rule<'_, E>) -> Rule {
     Rule {
-        from: rule.from.and_then(|it| chart.index(it)),
+        from: rule.from.and_then(|it| chart.__index(it)),
         target: target(chart, rule.to),
         trigger: match rule.trigger {
             Trigger::On(_) => "on",
             Trigger::When(_) => "when",
-            Trigger::After(_) | Trigger::AfterComputed(_) => "after",
+            Trigger::After(_) => "after",
             Trigger::Done => "done",
             _ => "code",
         },
@@ -123,5 +123,5 @@ pub(crate) fn target<E: FsmKey>(chart: &Chart<E>, target: Target<E>) -> trace::T
         Target::Stay => "stay",
         _ => "undecided",
     };
-    trace::Target { how, to: target.state().and_then(|it| chart.index(it)) }
+    trace::Target { how, to: target.state().and_then(|it| chart.__index(it)) }
 }

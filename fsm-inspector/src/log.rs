@@ -158,7 +158,7 @@ fn judged<E: FsmKey>(why: &explain::Explanation<'_, E>, it: &explain::JudgedRule
             Verdict::EarlierRuleHolds | Verdict::StateLeft | Verdict::HandledBelow => "untried",
             _ => "held",
         },
-        text: shortened(&why.display_verdict(it).to_string()),
+        text: shortened(&why.__display_verdict(it).to_string()),
         clauses: it.clauses.iter().map(clause).collect(),
     }
 }
@@ -169,5 +169,5 @@ fn wait<E: FsmKey>(why: &explain::Explanation<'_, E>, it: &explain::Wait<'_, E>)
         explain::Wait::Spent { rule, .. } => Some(rule),
         _ => None,
     };
-    Wait { rule: rule.map(|it| it.index), text: shortened(&why.display_wait(it).to_string()) }
+    Wait { rule: rule.map(|it| it.index), text: shortened(&why.__display_wait(it).to_string()) }
 }

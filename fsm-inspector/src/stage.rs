@@ -36,7 +36,7 @@ impl Stage {
     }
 
     pub fn is_of<E: FsmKey>(&self, chart: &Chart<E>) -> bool {
-        self.own.downcast_ref().is_some_and(|own| chart.is_same(own))
+        self.own.downcast_ref().is_some_and(|own| chart.__is_same(own))
     }
 
     /// Writes over `into`, and says whether that has changed it.
@@ -50,19 +50,19 @@ impl Stage {
         let (chart, later) = (view.chart(), |left| now.saturating_add(nanos(left)));
         let Standing { active, inner, paused, timers, queued, cooling } = into;
         let mut has_changed = refill(active, view.active_states(), |it| {
-            Some((chart.index(it)?, now.saturating_sub(nanos(view.time_in(it)?))))
+            Some((chart.__index(it)?, now.saturating_sub(nanos(view.time_in(it)?))))
         });
         has_changed |=
-            refill(paused, view.paused(), |it| Some((chart.index(it.state)?, nanos(it.time))));
+            refill(paused, view.paused(), |it| Some((chart.__index(it.state)?, nanos(it.time))));
         has_changed |=
-            refill(cooling, view.cooldowns(), |it| Some((chart.index(it.state)?, later(it.left))));
-        has_changed |= refill(timers, view.all_timers(), |it| {
-            let state = it.state.and_then(|it| chart.index(it));
+            refill(cooling, view.cooldowns(), |it| Some((chart.__index(it.state)?, later(it.left))));
+        has_changed |= refill(timers, view.timers(), |it| {
+            let state = it.state.and_then(|it| chart.__index(it));
             Some(Plan { state, target: target(chart, it.to), until: Some(later(it.left)) })
         });
         has_changed |= refill(queued, view.queued(), |it| {
             let target = target(chart, Target::State(it.to));
-            Some(Plan { state: chart.index(it.state), target, until: it.left.map(later) })
+            Some(Plan { state: chart.__index(it.state), target, until: it.left.map(later) })
         });
         if self.place_inner(view, charts).is_none() {
             *self = Self::new(chart, charts);
@@ -79,7 +79,7 @@ impl Stage {
     ) -> Option<()> {
         for outer in [None].into_iter().chain(view.active_states().map(Some)) {
             for inner in view.inner_states(outer) {
-                let outer = outer.and_then(|it| view.chart().index(it));
+                let outer = outer.and_then(|it| view.chart().__index(it));
                 let place = self.place(inner, outer, charts)?;
                 self.places.push(place);
             }
@@ -93,13 +93,13 @@ impl Stage {
         outer: Option<usize>,
         charts: &Mutex<Charts>,
     ) -> Option<usize> {
-        let chart = inner.chart();
-        let above = inner.depth().checked_sub(chart.depth(inner.key()) + 1);
+        let chart = inner.__chart();
+        let above = inner.depth().checked_sub(chart.depth(inner.__key()) + 1);
         let holder = above.and_then(|it| self.lineage.get(it).copied()).or(outer);
         let known =
             self.grafts.iter().find(|it| it.holder == holder && it.chart.title() == chart.title());
         let first_state = match known {
-            Some(graft) if graft.chart.is_same(&chart) => graft.first_state,
+            Some(graft) if graft.chart.__is_same(&chart) => graft.first_state,
             Some(_) => return None,
             None => {
                 let first_state = self.drawn.shape.states.len() + 1;
@@ -108,7 +108,7 @@ impl Stage {
                 first_state
             }
         };
-        let place = first_state + chart.index(inner.key())?;
+        let place = first_state + chart.__index(inner.__key())?;
         self.lineage.truncate(inner.depth());
         self.lineage.push(place);
         Some(place)

@@ -8,7 +8,7 @@ use std::sync::atomic::AtomicI64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use fsm_core::chart::Chart;
-use fsm_core::observe::{Cause, FsmEvent, FsmObserver, FsmView};
+use fsm_core::observe::{FsmEvent, FsmObserver, FsmView};
 use fsm_core::{FsmKey, FsmManager, FsmStateSet, Hook};
 use fsm_tools::{RecordKind, Recorder};
 
@@ -131,6 +131,20 @@ impl Tap {
         }
     }
 
+    fn end_step<E: FsmKey>(&mut self, machine: FsmView<'_, E>) {
+        if self.events.is_empty() && !self.is_due(self.next_look) {
+            return;
+        }
+        self.follow(machine.chart());
+        let Some(stage) = &mut self.stage else { return };
+        let now = self.log.now.load(Relaxed);
+        self.next_look = now.saturating_add(LOOK_EVERY);
+        let has_changed = stage.capture(machine, now, &self.hub.charts, &mut self.standing);
+        if has_changed || !self.events.is_empty() || stage.drawn.id != self.logged_chart {
+            self.log_step();
+        }
+    }
+
     fn record<E: FsmKey<Message: Debug>>(
         &mut self,
         event: &FsmEvent<'_, E>,
@@ -166,18 +180,13 @@ impl Tap {
 
 fn taken<E: FsmKey>(event: &FsmEvent<'_, E>, chart: &Chart<E>) -> Option<Taken> {
     let (from, to, rule) = match *event {
-        FsmEvent::Transition { any_rule: Some(rule), .. } | FsmEvent::Acted { rule, .. } => {
+        FsmEvent::Transition { rule: Some(rule), .. } | FsmEvent::Acted { rule, .. } => {
             (rule.from, rule.to, Some(rule.index))
         }
-        FsmEvent::Transition { from: Some(leaf), target, cause, .. } => match cause {
-            Cause::Hook { state, .. } | Cause::Timer { state, .. } | Cause::Queue { state, .. } => {
-                (state, target?, None)
-            }
-            _ => (Some(leaf), target?, None),
-        },
+        FsmEvent::Transition { from: Some(leaf), to, cause, .. } => (cause.__source(leaf), to?, None),
         _ => return None,
     };
-    Some(Taken { from: from.and_then(|it| chart.index(it)), target: target(chart, to), rule })
+    Some(Taken { from: from.and_then(|it| chart.__index(it)), target: target(chart, to), rule })
 }
 
 impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Tap {
@@ -191,22 +200,9 @@ impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Tap {
             FsmEvent::Hook {
                 hook: Hook::Enter | Hook::Exit | Hook::Pause | Hook::Resume, ..
             } => self.next_look = 0,
-            FsmEvent::Hook { .. } => {}
+            FsmEvent::Hook { .. } | FsmEvent::Registry { .. } => {}
+            FsmEvent::CallEnded { .. } => self.end_step(machine),
             _ => self.record(event, machine),
-        }
-    }
-
-    fn observe_end(&mut self, machine: FsmView<'_, E>) {
-        if self.events.is_empty() && !self.is_due(self.next_look) {
-            return;
-        }
-        self.follow(machine.chart());
-        let Some(stage) = &mut self.stage else { return };
-        let now = self.log.now.load(Relaxed);
-        self.next_look = now.saturating_add(LOOK_EVERY);
-        let has_changed = stage.capture(machine, now, &self.hub.charts, &mut self.standing);
-        if has_changed || !self.events.is_empty() || stage.drawn.id != self.logged_chart {
-            self.log_step();
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 
-use fsm_core::chart::{AnyRule, Chart, Rule, Target};
+use fsm_core::chart::{Chart, Rule, Target};
 use fsm_core::observe::{Cause, FsmEvent, FsmObserver, FsmView};
 use fsm_core::{FsmKey, Hook};
 
@@ -57,7 +57,7 @@ impl<E: FsmKey> Coverage<E> {
         Self {
             chart: chart.clone(),
             entries: chart.states().map(|state| (chart.name(state).to_owned(), 0)).collect(),
-            taken: vec![0; chart.all_rules().count()],
+            taken: vec![0; chart.rules().count()],
             undeclared: BTreeMap::new(),
         }
     }
@@ -87,13 +87,7 @@ impl<E: FsmKey> Coverage<E> {
     /// How often one of the chart's [`rules`](Chart::rules) was taken.
     #[must_use]
     pub fn times_taken(&self, rule: Rule<'_, E>) -> u64 {
-        self.times_taken_at(rule.index)
-    }
-
-    /// The same for the rule at this position in [`Chart::all_rules`], which need not name a state.
-    #[must_use]
-    pub fn times_taken_at(&self, index: usize) -> u64 {
-        self.taken.get(index).copied().unwrap_or(0)
+        self.taken.get(rule.index).copied().unwrap_or(0)
     }
 
     /// The states never entered, in chart order.
@@ -101,12 +95,7 @@ impl<E: FsmKey> Coverage<E> {
         self.chart.states().filter(|&state| self.times_entered(state) == 0)
     }
 
-    /// The declared transitions never taken, in the order of [`Chart::all_rules`].
-    pub fn all_missed_rules(&self) -> impl Iterator<Item = AnyRule<'_, E>> {
-        self.chart.all_rules().filter(|rule| self.times_taken_at(rule.index) == 0)
-    }
-
-    /// Those that name a state, which a pop and a rule that stays do not.
+    /// The declared transitions never taken, in the order of [`Chart::rules`].
     pub fn missed_rules(&self) -> impl Iterator<Item = Rule<'_, E>> {
         self.chart.rules().filter(|&rule| self.times_taken(rule) == 0)
     }
@@ -118,7 +107,7 @@ impl<E: FsmKey> Coverage<E> {
     /// If any was missed, listing them all.
     #[track_caller]
     pub fn assert_complete(&self) {
-        assert!(self.missed_states().count() + self.all_missed_rules().count() == 0, "{self}");
+        assert!(self.missed_states().count() + self.missed_rules().count() == 0, "{self}");
     }
 
     pub(crate) fn chart(&self) -> &Chart<E> {
@@ -140,21 +129,19 @@ impl<E: FsmKey> FsmObserver<E> for Coverage<E> {
             FsmEvent::Hook { state: Some(state), hook: Hook::Enter, .. } => {
                 self.entries.get_mut(chart.name(state))
             }
-            FsmEvent::Transition { any_rule: Some(rule), .. } | FsmEvent::Acted { rule, .. } => {
+            FsmEvent::Transition { rule: Some(rule), .. } | FsmEvent::Acted { rule, .. } => {
                 self.taken.get_mut(rule.index)
             }
-            FsmEvent::Transition { from: Some(leaf), target, cause, .. } => {
-                let (from, label) = match cause {
-                    Cause::Hook { state, hook, .. } => (state, format!("by {hook}")),
-                    Cause::Timer { state, .. } => (state, "by a timer".to_owned()),
-                    Cause::Queue { state, .. } => (state, "queued".to_owned()),
-                    Cause::MessageRule { state, .. } | Cause::WhenRule { state, .. } => {
-                        (state, "by an action".to_owned())
-                    }
-                    _ => (Some(leaf), "from outside".to_owned()),
+            FsmEvent::Transition { from: Some(leaf), to, cause, .. } => {
+                let label = match cause {
+                    Cause::Hook { hook, .. } => format!("by {hook}"),
+                    Cause::Timer { .. } => "by a timer".to_owned(),
+                    Cause::Queue { .. } => "queued".to_owned(),
+                    Cause::MessageRule { .. } | Cause::WhenRule { .. } => "by an action".to_owned(),
+                    _ => "from outside".to_owned(),
                 };
                 let name = |state| chart.name(state).to_owned();
-                let (from, to) = (from.map(name), target.map(|target| target.map(name)));
+                let (from, to) = (cause.__source(leaf).map(name), to.map(|to| to.map(name)));
                 Some(self.undeclared.entry(Undeclared { from, to, label }).or_default())
             }
             _ => None,
@@ -169,13 +156,13 @@ impl<E: FsmKey> fmt::Display for Coverage<E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (chart, states, rules) = (&self.chart, self.entries.len(), self.taken.len());
         let entered = states - self.missed_states().count();
-        let taken = rules - self.all_missed_rules().count();
+        let taken = rules - self.missed_rules().count();
         write!(f, "{}: entered {entered} of {states} states, ", chart.title())?;
         write!(f, "took {taken} of {rules} declared transitions")?;
         for state in self.missed_states() {
             write!(f, "\n  never entered: {}", chart.name(state))?;
         }
-        for rule in self.all_missed_rules() {
+        for rule in self.missed_rules() {
             let from = rule.from.map_or("(anywhere)", |state| chart.name(state));
             let to = rule.to.map(|state| chart.name(state));
             write!(f, "\n  never taken: {from} -> {to}, {}", rule.label())?;

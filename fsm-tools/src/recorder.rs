@@ -197,8 +197,9 @@ impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Recorder {
                 record!(Inner, "{verb} {inner:?} in {}", name(state, "the global state"));
             }
             FsmEvent::Failed { error, .. } => record!(Failed, "{error}"),
-            FsmEvent::Transition { from, to, cause, target, any_rule: rule, .. } => {
-                let (from, to) = (name(from, "(start)"), Destination(name(to, "(stop)"), target));
+            FsmEvent::Transition { from, to, resumed, cause, rule, .. } => {
+                let destination = name(to.and_then(Target::state).or(resumed), "(stop)");
+                let (from, to) = (name(from, "(start)"), Destination(destination, to));
                 let cause = cause.display(chart);
                 match rule.filter(|rule| rule.trigger != Trigger::To).map(|rule| rule.label()) {
                     None => {

@@ -95,7 +95,7 @@ fn a_snapshot_and_a_clone_hold_it() {
     let mut test = cooling([]);
     let cooling = test.tick().fsm().snapshot();
     let ready = test.ticks(2).fsm().snapshot();
-    let timeless = |it: &Snapshot<Ninja>| it.clone().with_time_limit(Duration::ZERO);
+    let timeless = |it: &Snapshot<Ninja>| it.clone().__with_time_limit(Duration::ZERO);
     assert_ne!(timeless(&cooling), timeless(&ready));
 
     let json = serde_json::to_string(&cooling).unwrap();

@@ -206,7 +206,7 @@ fn a_when_rule_pushes_once_and_a_timer_pops() {
     test.arrange(|notes| notes.push("news".into())).ticks(2).assert_paused([Hud::Plain]);
     let view = test.fsm().view();
     assert_eq!(
-        view.all_timers().map(|it| (it.to, it.left)).collect::<Vec<_>>(),
+        view.timers().map(|it| (it.to, it.left)).collect::<Vec<_>>(),
         [(Target::Pop, ms(20))]
     );
     assert_eq!(view.timers().count(), 0);
@@ -235,7 +235,7 @@ fn under_exact_time_a_push_and_a_pop_keep_step_at_any_frame_rate() {
 fn a_chart_lists_pops_only_among_all_its_rules() {
     let chart = Chart::<Game>::new();
     let all: Vec<_> =
-        chart.all_rules().map(|rule| rule.to.map(|it| chart.name(it)).to_string()).collect();
+        chart.rules().map(|rule| rule.to.map(|it| chart.name(it)).to_string()).collect();
     assert_eq!(all, ["Run", "push(Map)", "pop()", "push(Ask)", "reset(Title)"]);
     assert!(chart.rules().map(|rule| (rule.index, rule.to)).eq([
         (0, Run),

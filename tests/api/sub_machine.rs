@@ -144,13 +144,13 @@ fn an_inner_state_has_the_chart_of_its_machine() {
     let states: Vec<_> = test.send("hit").fsm().view().inner_states(Fight).cloned().collect();
     let (chart, swing) = (states[1].chart(), states[1].key());
     assert_eq!(
-        (chart.title(), chart.name(swing), chart.index(swing)),
+        (chart.title(), chart.name(swing), chart.__index(swing)),
         ("Combat", "Swing", Some(2))
     );
     assert_eq!(chart.parent(swing), Some(states[0].key()));
-    let labels: Vec<_> = chart.all_rules().map(|it| it.label().to_string()).collect();
+    let labels: Vec<_> = chart.rules().map(|it| it.label().to_string()).collect();
     assert_eq!(labels, [r#"on "hit""#, "after 30ms", r#"on "die""#]);
-    assert!(chart.is_same(&states[0].chart()));
+    assert!(chart.__is_same(&states[0].chart()));
 }
 
 #[test]

@@ -83,7 +83,7 @@ fn a_reload_keeps_paused_visits_and_exits_those_that_are_gone() {
     let mut play = deep(&brain(&[A, B]));
     unwinds(play.clone().adopt(&brain(&[B, A]), Adoption::Continued).logged(""));
     play.clone().adopt(&brain(&[B]), Adoption::Restarted).logged("-a -b -a -a");
-    play.agent.pause(&mut play.world).unwrap();
+    play.agent.suspend(&mut play.world).unwrap();
     play.adopt(&brain(&[A]), Adoption::Continued).logged("-b");
     play.tick(1).pop().tick(1).pop().tick(1).logged("a4 -a a3 -a a2");
 }

@@ -69,7 +69,7 @@ pub fn call<S: Probes, O: Watcher<S::Key>>(fsm: &mut Manager<S, O>, world: &mut 
         Call::Push(to) => fsm.push_state(world, key(fsm.chart(), to)),
         Call::Pop => fsm.pop_state(world),
         Call::Reset(to) => fsm.reset_to_state(world, key(fsm.chart(), to)),
-        Call::Pause => fsm.pause(world),
+        Call::Pause => fsm.suspend(world),
         Call::Resume => fsm.resume(world),
         Call::Queue(to, None) => fsm.queue_state(world, key(fsm.chart(), to)),
         Call::Queue(to, Some(limit)) => fsm.queue_state_for(world, key(fsm.chart(), to), limit),
@@ -106,7 +106,7 @@ pub fn report<E: Key, S, O>(fsm: &FsmManager<E, S, O>) -> Report {
     let visit = |it: E| (it.state(), view.time_in(it).unwrap(), view.previous_of(it).map(E::state));
     let standing = Standing {
         visits: fsm.active_states().map(visit).collect(),
-        timers: (view.all_timers())
+        timers: (view.timers())
             .map(|it| (it.state.map_or(ROOT, E::state), target(it.to), it.left))
             .collect(),
         queued: view.queued().map(|it| (it.state.state(), it.to.state(), it.left)).collect(),

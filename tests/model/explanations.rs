@@ -5,9 +5,9 @@ use std::fmt::Debug;
 use std::time::Duration;
 
 use fsm_core::BoxedStates;
-use fsm_core::chart::AnyRule;
+use fsm_core::chart::Rule;
 use fsm_core::explain::{Explanation, Wait};
-use fsm_core::observe::{AnyTimer, Cause, FsmEvent, FsmObserver, FsmView, QueuedInfo};
+use fsm_core::observe::{TimerInfo, Cause, FsmEvent, FsmObserver, FsmView, QueuedInfo};
 use proptest::prelude::*;
 
 use crate::chart::{Chart, Message, State, States};
@@ -116,7 +116,7 @@ fn assert_waits_are_as_viewed<E: Key>(
     view: FsmView<E>,
     holder: impl Fn(QueuedInfo<E>) -> Option<State>,
 ) {
-    let is_after = |rule: &AnyRule<E>| variant_name(&rule.trigger).starts_with("After");
+    let is_after = |rule: &Rule<E>| variant_name(&rule.trigger).starts_with("After");
     let (mut queues, mut timers, mut spent) = (vec![], vec![], BTreeSet::new());
     let (mut set_by_hooks, mut pushes) = (vec![], vec![]);
     for wait in waits {
@@ -137,14 +137,14 @@ fn assert_waits_are_as_viewed<E: Key>(
         }
     }
     assert_eq!(queues, view.queued().map(|it| (it, holder(it))).collect::<Vec<_>>());
-    assert_eq!(timers, view.all_timers().collect::<Vec<_>>());
+    assert_eq!(timers, view.timers().collect::<Vec<_>>());
     let mut outermost: Vec<_> = view.paused().collect();
     outermost.dedup_by_key(|it| it.push);
     assert_eq!(pushes, outermost.iter().map(|it| it.state).collect::<Vec<_>>());
-    for rule in view.chart().all_rules() {
+    for rule in view.chart().rules() {
         let is_set = is_after(&rule) && rule.from.is_some_and(|it| view.is_in(it));
         let is_spent = spent.contains(&rule.index);
-        let is_alike = |timer: &AnyTimer<E>| (timer.state, timer.to) == (rule.from, rule.to);
+        let is_alike = |timer: &TimerInfo<E>| (timer.state, timer.to) == (rule.from, rule.to);
         let is_gone = is_set && !timers.iter().any(is_alike);
         // The view does not tell whether a hook's timer has overtaken an `after` or followed it.
         let is_unclear = is_set && set_by_hooks.iter().any(is_alike);

@@ -80,7 +80,7 @@ fn paused_times(fsm: &Manager) -> BTreeMap<(usize, &str), Duration> {
 type Timers = BTreeMap<(State, Target), Duration>;
 
 fn timers(fsm: &Manager) -> Timers {
-    let timers = fsm.view().all_timers();
+    let timers = fsm.view().timers();
     timers.map(|it| ((it.state.map_or(ROOT, Key::state), target(it.to)), it.left)).collect()
 }
 

@@ -58,7 +58,7 @@ fn reported<E: Key>() -> Chart {
             }
             other => panic!("the model has no cooldown like {other}"),
         }),
-        rules: (chart.all_rules().filter(|rule| rule.from == key))
+        rules: (chart.rules().filter(|rule| rule.from == key))
             .map(|rule| (trigger(rule.trigger), target(rule.to)))
             .collect(),
     };

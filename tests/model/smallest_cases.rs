@@ -19,7 +19,7 @@ fn a_stop_that_panics_leaves_a_paused_machine_to_be_resumed() {
     let (mut fsm, mut log) = (FsmManager::<Key>::new(), vec![]);
     fsm.add_state(Key::Only, state).unwrap();
     fsm.start(&mut log).unwrap();
-    fsm.pause(&mut log).unwrap();
+    fsm.suspend(&mut log).unwrap();
 
     catch_unwind(AssertUnwindSafe(|| fsm.stop(&mut log))).unwrap_err();
     fsm.update(&mut log, Duration::ZERO).unwrap();

@@ -31,25 +31,11 @@ pub struct Chart<E: FsmKey> {
     pub(crate) handle: E::__Handle,
 }
 
-/// A transition that a chart declares, to a state that it names. [`AnyRule`] covers the others too.
+/// A transition that a chart declares. Each outcome of a brain's transition is one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Rule<'a, E> {
-    /// Its position in [`Chart::all_rules`].
-    pub index: usize,
-    /// The state that declares it; `None` for a rule from anywhere.
-    pub from: Option<E>,
-    /// Its target.
-    pub to: E,
-    /// What takes it.
-    pub trigger: Trigger<'a>,
-}
-
-/// A transition that a chart declares, wherever it leads. Each outcome of a brain's transition is one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct AnyRule<'a, E> {
-    /// Its position in [`Chart::all_rules`].
+    /// Its position in [`Chart::rules`].
     pub index: usize,
     /// The state that declares it; `None` for a rule from anywhere.
     pub from: Option<E>,
@@ -72,20 +58,18 @@ pub enum Trigger<'a> {
     /// This condition.
     When(&'a str),
     /// This much time in the state.
-    After(Duration),
+    After(Delay<'a>),
     /// A call of `finish`.
     Done,
-    /// As much time in the state as this closure, or a draw from this range, gives on entry.
-    AfterComputed(&'a str),
 }
 
-/// How long a cooldown lasts. It displays as the time, or as the closure.
+/// How long an `after` or a cooldown lasts. It displays as the time, or as the closure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Delay<'a> {
     /// Always this long.
     Fixed(Duration),
-    /// As long as this closure says, each time that it begins.
+    /// As long as this closure, or a draw from this range, says each time that it begins.
     Computed(&'a str),
 }
 
@@ -131,15 +115,17 @@ impl<E: FsmKey> Chart<E> {
     }
 
     /// The position of `state` in [`states`](Self::states); `None` for a key of another brain.
+    #[doc(hidden)]
     #[must_use]
-    pub fn index(&self, state: E) -> Option<usize> {
+    pub fn __index(&self, state: E) -> Option<usize> {
         Some(self.id(state)?.index() - 1)
     }
 
     /// Whether the two are of one enum, or of one load of a brain. It takes no time, where `==` compares their
     /// states and rules.
+    #[doc(hidden)]
     #[must_use]
-    pub fn is_same(&self, other: &Self) -> bool {
+    pub fn __is_same(&self, other: &Self) -> bool {
         size_of::<E::__Handle>() == 0 || core::ptr::eq(self.data(), other.data())
     }
 
@@ -184,23 +170,14 @@ impl<E: FsmKey> Chart<E> {
     pub fn cooldown(&self, state: E) -> Option<Delay<'_>> {
         let state = self.id(state)?;
         let cell = self.node_of(state.owner()).cooldown_cell?;
-        let fixed = E::__fixed_delay(&self.handle, DelayId::Cooldown(state));
-        Some(
-            fixed.map_or(Delay::Computed(&self.data().cooldowns[cell.index()].label), Delay::Fixed),
-        )
-    }
-
-    /// Whether it has `exact_time`.
-    #[must_use]
-    #[inline(always)]
-    pub fn has_exact_time(&self) -> bool {
-        self.data().time.exact_time
+        Some(self.delay(DelayId::Cooldown(state), &self.data().cooldowns[cell.index()].label))
     }
 
     /// A wait with no more than this left is over: 0.1 ms under `exact_time`, and otherwise zero.
+    #[doc(hidden)]
     #[must_use]
     #[inline]
-    pub fn time_slack(&self) -> Duration {
+    pub fn __time_slack(&self) -> Duration {
         Duration::from_nanos(self.slack())
     }
 
@@ -212,35 +189,33 @@ impl<E: FsmKey> Chart<E> {
     }
 
     /// Every declared transition: those from anywhere, and then each state's in chart order.
-    pub fn all_rules(&self) -> impl Iterator<Item = AnyRule<'_, E>> {
+    pub fn rules(&self) -> impl Iterator<Item = Rule<'_, E>> {
         let own = move |owner| self.rules_of(owner).filter_map(move |id| self.rule(owner, id));
         self.owners().flat_map(own)
     }
 
-    /// Those that name a state, which a pop and a rule that stays do not.
-    pub fn rules(&self) -> impl Iterator<Item = Rule<'_, E>> {
-        self.all_rules().filter_map(AnyRule::named)
-    }
-
     /// The file and the line on which the transition of a brain's rule begins. A `done` has none.
     #[must_use]
-    pub fn source(&self, rule: &AnyRule<'_, E>) -> Option<(&str, usize)> {
+    pub fn source(&self, rule: &Rule<'_, E>) -> Option<(&str, usize)> {
         E::__source(&self.handle, RuleId(rule.index.try_into().ok()?))
     }
 
-    pub(crate) fn rule(&self, owner: Owner, id: RuleId) -> Option<AnyRule<'_, E>> {
+    pub(crate) fn rule(&self, owner: Owner, id: RuleId) -> Option<Rule<'_, E>> {
         let rule = self.rule_data(id);
         let trigger = match rule.kind {
             RuleKind::To => Trigger::To,
             RuleKind::On => Trigger::On(&rule.label),
             RuleKind::When => Trigger::When(&rule.label),
-            RuleKind::After => E::__fixed_delay(&self.handle, DelayId::After(id))
-                .map_or(Trigger::AfterComputed(&rule.label), Trigger::After),
+            RuleKind::After => Trigger::After(self.delay(DelayId::After(id), &rule.label)),
             RuleKind::Done => Trigger::Done,
         };
         let (from, to) = (self.key_of(owner), rule.to.try_map(|state| self.key_of(state))?);
         let detail = self.terms(id).map_or("", |terms| &terms.detail);
-        Some(AnyRule { index: id.index(), from, to, trigger, detail })
+        Some(Rule { index: id.index(), from, to, trigger, detail })
+    }
+
+    fn delay<'a>(&self, id: DelayId, label: &'a str) -> Delay<'a> {
+        E::__fixed_delay(&self.handle, id).map_or(Delay::Computed(label), Delay::Fixed)
     }
 
     fn owner(&self, state: Option<E>) -> Option<Owner> {
@@ -252,15 +227,10 @@ impl<E: FsmKey> Chart<E> {
     }
 }
 
-impl<'a, E> AnyRule<'a, E> {
+impl<'a, E> Rule<'a, E> {
     /// Its trigger and its detail, such as `after 1s, weight 3`.
     pub fn label(&self) -> impl fmt::Display + use<'a, E> {
         Label(self.trigger, self.detail)
-    }
-
-    pub(crate) fn named(self) -> Option<Rule<'a, E>> {
-        let Self { index, from, to, trigger, .. } = self;
-        Some(Rule { index, from, to: to.state()?, trigger })
     }
 }
 
@@ -290,8 +260,7 @@ impl fmt::Display for Trigger<'_> {
             Self::To => f.write_str("in code"),
             Self::On(pattern) => write!(f, "on {pattern}"),
             Self::When(condition) => write!(f, "when {condition}"),
-            Self::After(delay) => write!(f, "after {delay:?}"),
-            Self::AfterComputed(closure) => write!(f, "after {closure}"),
+            Self::After(delay) => write!(f, "after {delay}"),
             Self::Done => f.write_str("done"),
         }
     }

@@ -137,6 +137,10 @@ impl<E: FsmKey> Chart<E> {
         }
     }
 
+    pub(crate) fn has_exact_time(&self) -> bool {
+        self.data().time.exact_time
+    }
+
     /// A wait with no more than this many nanoseconds left is over.
     pub(crate) fn slack(&self) -> u64 {
         if self.has_exact_time() { SLACK } else { 0 }

@@ -3,7 +3,6 @@
 #[cfg(target_has_atomic = "ptr")]
 use alloc::sync::Arc;
 use core::ops::Deref;
-use core::panic::{RefUnwindSafe, UnwindSafe};
 use core::time::Duration;
 
 use super::ChartData;
@@ -53,6 +52,3 @@ impl Deref for ErasedChart {
     }
 }
 
-// A chart never changes.
-impl UnwindSafe for ErasedChart {}
-impl RefUnwindSafe for ErasedChart {}

@@ -6,7 +6,7 @@ use crate::chart_data::Target;
 use crate::hook::Hook;
 use crate::id::Owner;
 use crate::key::FsmKey;
-use crate::observe::{FsmObserver, RegistryEdit};
+use crate::observe::{FsmEvent, FsmObserver, RegistryEdit};
 use crate::run::request::{Origin, Request, Transition, Verb};
 use crate::run::{Global, Run};
 use crate::state_set::{FsmStateSet, toward};
@@ -65,7 +65,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     pub(crate) fn replace_global(&mut self, replace: impl FnOnce(&mut S)) {
         self.exit_global();
         replace(self.states);
-        self.observer.observe_registry(None, RegistryEdit::Put);
+        self.report(|_| Some(FsmEvent::Registry { state: None, edit: RegistryEdit::Put }));
         if self.run().is_running() {
             self.enter_global();
             self.run_waiting();

@@ -77,18 +77,18 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O> Machine<E, S, O> {
     {
         if self.observer.is_listening() && self.run.is_restore_untold {
             self.run.is_restore_untold = false;
-            self.observer.observe(&FsmEvent::Restored, FsmView::new(&self.run));
+            self.report(&FsmEvent::Restored);
         }
         self.states.__are_of(&self.run.chart)
     }
 
-    /// Comes last in every call.
-    fn report_end(&mut self)
+    /// Tells the observer of something that happens between calls.
+    pub(crate) fn report(&mut self, event: &FsmEvent<'_, E>)
     where
         O: FsmObserver<E>,
     {
         if self.observer.is_listening() {
-            self.observer.observe_end(FsmView::new(&self.run));
+            self.observer.observe(event, FsmView::new(&self.run));
         }
     }
 }
@@ -125,7 +125,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
             Call { fsm, states, observer, ctx, steps: 0, is_eventful: true, has_schedule: true };
         let output = body(&mut call);
         let error = call.close();
-        self.report_end();
+        self.report(&FsmEvent::CallEnded);
         error.map_or(Ok(output), |error| Err(*error))
     }
 }

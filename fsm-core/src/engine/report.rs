@@ -3,7 +3,7 @@
 use core::mem::take;
 
 use super::Call;
-use crate::chart::{AnyRule, Chart};
+use crate::chart::Chart;
 use crate::chart_data::{RuleKind, Target};
 use crate::error::FsmError;
 use crate::hook::Hook;
@@ -44,14 +44,12 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             let has_rule = is_listed || is_finish || matches!(origin.via, Via::Rule(_));
             let rule = exited.and(transition).filter(|_| has_rule);
             let rule = rule.and_then(|it| rule_taken(run, it, origin));
-            let any_rule = rule.and_then(|(owner, rule)| chart.rule(owner, rule));
             let event = FsmEvent::Transition {
                 from: chart.key_of(exited.and_then(|exited| run.current(exited))),
-                to,
+                to: target,
+                resumed: to.filter(|_| target == Some(Target::Pop)),
                 cause: cause(chart, origin),
-                rule: any_rule.and_then(AnyRule::named),
-                target,
-                any_rule,
+                rule: rule.and_then(|(owner, rule)| chart.rule(owner, rule)),
             };
             self.observer.observe(&event, FsmView::new(run));
         }

@@ -68,7 +68,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     }
 
     /// Pauses the whole machine, until the next call.
-    pub(crate) fn pause_machine(&mut self) {
+    pub(crate) fn suspend(&mut self) {
         self.pause_states(Owner::Root, None);
         if self.has_global() {
             self.pause(Owner::Root);

@@ -200,10 +200,9 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     #[cold]
     fn refuse_leaving(&mut self, request: Request, origin: Origin) {
         let (state, chart) = (self.chart().key_of(origin.owner), self.chart().clone());
-        let error = match state {
-            _ if origin.via == Via::Hook(Hook::Pause) => FsmError::RequestInPause { state, chart },
-            Some(state) => FsmError::RequestInExit { state, chart },
-            None => FsmError::RequestInGlobalExit,
+        let error = match origin.via {
+            Via::Hook(Hook::Pause) => FsmError::RequestInPause { state, chart },
+            _ => FsmError::RequestInExit { state, chart },
         };
         self.refuse(error, request.target(), origin);
     }

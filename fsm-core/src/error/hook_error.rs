@@ -1,4 +1,4 @@
-//! A hook's own error, in a form that leaves `FsmError` all its traits.
+//! A hook's own error, in a form that can be cloned and compared.
 
 use alloc::boxed::Box;
 use alloc::string::ToString;
@@ -14,26 +14,19 @@ pub struct HookError(Kept);
 #[cfg(target_has_atomic = "ptr")]
 mod kept {
     use alloc::sync::Arc;
-    use core::panic::AssertUnwindSafe;
 
     use super::{Box, Error};
 
-    /// It is only ever read, so no panic leaves it half changed.
-    pub(super) struct Kept(AssertUnwindSafe<Arc<dyn Error + Send + Sync>>);
+    #[derive(Clone)]
+    pub(super) struct Kept(Arc<dyn Error + Send + Sync>);
 
     impl Kept {
         pub(super) fn new(error: Box<dyn Error + Send + Sync>) -> Self {
-            Self(AssertUnwindSafe(error.into()))
+            Self(error.into())
         }
 
         pub(super) fn get(&self) -> &(dyn Error + Send + Sync + 'static) {
-            &**self.0
-        }
-    }
-
-    impl Clone for Kept {
-        fn clone(&self) -> Self {
-            Self(AssertUnwindSafe(Arc::clone(&self.0)))
+            &*self.0
         }
     }
 }

@@ -64,17 +64,14 @@ pub enum FsmError<E: FsmKey> {
         /// Names the states.
         chart: Chart<E>,
     },
-    /// A state's `on_exit` requested or queued a transition.
+    /// An `on_exit` requested or queued a transition.
     #[non_exhaustive]
     RequestInExit {
-        /// The state being exited.
-        state: E,
+        /// The state being exited; `None` for the global state.
+        state: Option<E>,
         /// Names the states.
         chart: Chart<E>,
     },
-    /// The global state's `on_exit` requested or queued a transition.
-    #[non_exhaustive]
-    RequestInGlobalExit,
     /// `finish` was called where no `done` applies.
     #[non_exhaustive]
     NoDone {
@@ -200,10 +197,11 @@ impl<E: FsmKey> fmt::Display for FsmError<E> {
                 Named(chart, *to),
                 chart.name(*to)
             ),
-            Self::RequestInExit { state, chart } => {
-                write!(f, "{} {IN_EXIT}", Named(chart, *state))
-            }
-            Self::RequestInGlobalExit => write!(f, "the global state {IN_EXIT}"),
+            Self::RequestInExit { state, chart } => write!(
+                f,
+                "{} requested a transition in `on_exit`: send a message from there instead",
+                Named(chart, *state)
+            ),
             Self::NoDone { state: Some(state), chart } => write!(
                 f,
                 "{} called `finish` with nowhere to go: give it or a parent a `done` state",
@@ -283,7 +281,6 @@ impl<E: FsmKey> Error for FsmError<E> {
     }
 }
 
-const IN_EXIT: &str = "requested a transition in `on_exit`: send a message from there instead";
 
 /// A state, or an `Option` of one where `None` is the global state.
 struct Named<'a, E: FsmKey, T>(&'a Chart<E>, T);

@@ -33,10 +33,10 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::time::Duration;
 
-use crate::chart::{AnyRule, Chart};
+use crate::chart::{Rule, Chart};
 use crate::key::FsmKey;
 use crate::manager::FsmManager;
-use crate::observe::{AnyTimer, QueuedInfo};
+use crate::observe::{TimerInfo, QueuedInfo};
 use crate::state::FsmControl;
 use crate::state_set::FsmStateSet;
 
@@ -55,7 +55,7 @@ pub struct Explanation<'a, E: FsmKey> {
 #[non_exhaustive]
 pub struct JudgedRule<'a, E> {
     /// The rule.
-    pub rule: AnyRule<'a, E>,
+    pub rule: Rule<'a, E>,
     /// What comes of it.
     pub verdict: Verdict<E>,
     /// The clauses of a brain's condition, if it has several or reads a value, and is tried.
@@ -134,15 +134,15 @@ pub enum Wait<'a, E> {
     #[non_exhaustive]
     Timer {
         /// The timer.
-        timer: AnyTimer<E>,
+        timer: TimerInfo<E>,
         /// The `after` that set it, unless a hook did.
-        rule: Option<AnyRule<'a, E>>,
+        rule: Option<Rule<'a, E>>,
     },
     /// The timer of an `after` has fired or been cancelled, as have those of any other `after` to its target.
     #[non_exhaustive]
     Spent {
         /// The `after`.
-        rule: AnyRule<'a, E>,
+        rule: Rule<'a, E>,
     },
     /// A push has paused a state, and all below it, until a pop.
     #[non_exhaustive]
@@ -160,7 +160,7 @@ impl<'a, E: FsmKey> Explanation<'a, E> {
     }
 
     /// Those that would fire, in order.
-    pub fn firing(&self) -> impl Iterator<Item = AnyRule<'a, E>> {
+    pub fn firing(&self) -> impl Iterator<Item = Rule<'a, E>> {
         self.rules.iter().filter(|it| it.verdict == Verdict::Fires).map(|it| it.rule)
     }
 

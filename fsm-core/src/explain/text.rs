@@ -3,9 +3,9 @@
 use core::fmt::{self, Formatter};
 
 use super::{Clause, Explanation, JudgedRule, Verdict, Wait};
-use crate::chart::{AnyRule, Target};
+use crate::chart::{Rule, Target};
 use crate::key::FsmKey;
-use crate::observe::{AnyTimer, QueuedInfo};
+use crate::observe::{TimerInfo, QueuedInfo};
 
 impl<E: FsmKey> fmt::Display for Explanation<'_, E> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -37,12 +37,14 @@ impl<F: Fn(&mut Formatter<'_>) -> fmt::Result> fmt::Display for Words<F> {
 
 impl<E: FsmKey> Explanation<'_, E> {
     /// The verdict on one of its [rules](Self::rules) in words, such as `holds, but Bite is cooling for 2s`.
-    pub fn display_verdict(&self, judged: &JudgedRule<'_, E>) -> impl fmt::Display {
+    #[doc(hidden)]
+    pub fn __display_verdict(&self, judged: &JudgedRule<'_, E>) -> impl fmt::Display {
         Words(move |f: &mut Formatter<'_>| self.write_verdict(judged, f))
     }
 
     /// One of its [waits](Self::waits) in words.
-    pub fn display_wait(&self, wait: &Wait<'_, E>) -> impl fmt::Display {
+    #[doc(hidden)]
+    pub fn __display_wait(&self, wait: &Wait<'_, E>) -> impl fmt::Display {
         Words(move |f: &mut Formatter<'_>| self.write_wait(wait, f))
     }
 
@@ -54,7 +56,7 @@ impl<E: FsmKey> Explanation<'_, E> {
         target.map(|state| self.chart.name(state))
     }
 
-    fn write_rule(&self, rule: &AnyRule<'_, E>, f: &mut Formatter<'_>) -> fmt::Result {
+    fn write_rule(&self, rule: &Rule<'_, E>, f: &mut Formatter<'_>) -> fmt::Result {
         let (from, to) = (self.name(rule.from, "anywhere"), self.target(rule.to));
         write!(f, "{from} -> {to}, {}: ", rule.label())
     }
@@ -107,7 +109,7 @@ impl<E: FsmKey> Explanation<'_, E> {
                     None => f.write_str(": can go"),
                 }
             }
-            Wait::Timer { timer: AnyTimer { state, to, left }, rule } => {
+            Wait::Timer { timer: TimerInfo { state, to, left }, rule } => {
                 match rule {
                     Some(rule) => self.write_rule(&rule, f),
                     None => write!(f, "{} -> {}, by a timer: ", name(state), self.target(to)),

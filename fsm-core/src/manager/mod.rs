@@ -341,7 +341,7 @@ impl<E: FsmKey, S, O> FsmManager<E, S, O> {
     /// The same machine, watched by `observer` in place of the one it had.
     #[must_use]
     pub fn with_observer<P: FsmObserver<E>>(self, observer: P) -> FsmManager<E, S, P> {
-        self.map_observer(|_| observer)
+        self.__map_observer(|_| observer)
     }
 
     /// The observer.
@@ -357,8 +357,9 @@ impl<E: FsmKey, S, O> FsmManager<E, S, O> {
     }
 
     /// The same machine, watched by what `map` makes of its observer, such as a pair.
+    #[doc(hidden)]
     #[must_use]
-    pub fn map_observer<P>(self, map: impl FnOnce(O) -> P) -> FsmManager<E, S, P> {
+    pub fn __map_observer<P>(self, map: impl FnOnce(O) -> P) -> FsmManager<E, S, P> {
         let Machine { mut run, states, observer } = self.machine;
         run.is_restore_untold = false;
         FsmManager { machine: Machine { run, states, observer: map(observer) } }
@@ -366,7 +367,7 @@ impl<E: FsmKey, S, O> FsmManager<E, S, O> {
 }
 
 /// `clone_from` reuses the space of the manager that it overwrites.
-impl<E: Clone + FsmKey, S: Clone, O: Clone> Clone for FsmManager<E, S, O> {
+impl<E: FsmKey, S: Clone, O: Clone> Clone for FsmManager<E, S, O> {
     fn clone(&self) -> Self {
         Self { machine: self.machine.clone() }
     }
@@ -379,7 +380,7 @@ impl<E: Clone + FsmKey, S: Clone, O: Clone> Clone for FsmManager<E, S, O> {
 
 impl<E: FsmKey, S: FsmStateSet<Key = E> + Default, O: Default> Default for FsmManager<E, S, O> {
     fn default() -> Self {
-        FsmManager::from_set(S::default()).map_observer(|()| O::default())
+        FsmManager::from_set(S::default()).__map_observer(|()| O::default())
     }
 }
 
@@ -390,16 +391,11 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O> fmt::Debug for FsmManager<E, S, O> {
         let (chart, view) = (self.chart(), self.view());
         let registered = |&key: &E| chart.id(key).is_some_and(|it| self.states().__has(it.owner()));
         let name = |key| chart.name(key);
-        let timers = view.timers().map(|timer| (name(timer.to), timer.left));
-        let paused: Vec<_> = self.paused_states().map(name).collect();
-        let mut fields = f.debug_struct("FsmManager");
-        fields
+        let timers = view.timers().map(|timer| (timer.to.map(name), timer.left));
+        f.debug_struct("FsmManager")
             .field("chart", &chart.title())
-            .field("active", &view.active_states().map(name).collect::<Vec<_>>());
-        if !paused.is_empty() {
-            fields.field("paused", &paused);
-        }
-        fields
+            .field("active", &view.active_states().map(name).collect::<Vec<_>>())
+            .field("paused", &self.paused_states().map(name).collect::<Vec<_>>())
             .field("previous", &self.previous_state().map(name))
             .field("time_in_state", &self.time_in_state())
             .field("timers", &timers.collect::<Vec<_>>())

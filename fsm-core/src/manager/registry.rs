@@ -4,7 +4,7 @@ use super::FsmManager;
 use crate::error::FsmError;
 use crate::id::Owner;
 use crate::key::FsmKey;
-use crate::observe::{FsmObserver, RegistryEdit};
+use crate::observe::{FsmEvent, FsmObserver, RegistryEdit};
 use crate::state::FsmState;
 use crate::state_set::{BoxedState, BoxedStates, IntoBoxedState};
 
@@ -59,7 +59,7 @@ impl<E: FsmKey, O: FsmObserver<E>> FsmManager<E, BoxedStates<E>, O> {
         state: impl IntoBoxedState<E, Kind>,
     ) -> Result<Option<BoxedState<E>>, FsmError<E>> {
         let old = self.inactive_entry(key)?.replace(state.into_boxed_state());
-        self.observer_mut().observe_registry(Some(key), RegistryEdit::Put);
+        self.machine.report(&FsmEvent::Registry { state: Some(key), edit: RegistryEdit::Put });
         Ok(old)
     }
 
@@ -73,7 +73,7 @@ impl<E: FsmKey, O: FsmObserver<E>> FsmManager<E, BoxedStates<E>, O> {
         let Some(removed) = self.inactive_entry(key)?.take() else {
             return Err(FsmError::NotRegistered { state: key, chart: self.chart().clone() });
         };
-        self.observer_mut().observe_registry(Some(key), RegistryEdit::Removed);
+        self.machine.report(&FsmEvent::Registry { state: Some(key), edit: RegistryEdit::Removed });
         Ok(removed)
     }
 

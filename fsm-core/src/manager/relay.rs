@@ -12,7 +12,7 @@ impl<E: FsmKey> FsmControl<'_, E> {
     /// Shows this machine's view and observer a machine that this state runs, as a
     /// [`SubMachine`](crate::SubMachine) does. Call it after each call of that machine, the stop included.
     #[inline]
-    pub fn relay<I: FsmKey, S, O>(&mut self, inner: &mut FsmManager<I, S, (O, Relay)>) {
+    pub(crate) fn relay<I: FsmKey, S, O>(&mut self, inner: &mut FsmManager<I, S, (O, Relay)>) {
         let (run, (_, relay)) = (&inner.machine.run, &mut inner.machine.observer);
         if take(&mut relay.has_news) {
             let (holder, visit) = (self.owner, self.visit_depth());

@@ -56,23 +56,23 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
         self.perform(ctx, Request::reset_to_key(key, self.chart()))
     }
 
-    /// Tells a machine that whatever drives it is pausing: runs `on_pause` of the active states and then of
+    /// Tells a machine that whatever drives it is stopping for a while: runs `on_pause` of the active states and then of
     /// the global state, and drops what they send.
     ///
-    /// The states stay active. The next call, other than this one or `stop`, begins by resuming them.
+    /// The states stay active, so [`is_paused`](Self::is_paused) is not true of them. The next call, other than this one or `stop`, begins by resuming them.
     ///
     /// # Errors
     ///
     /// [`RequestInPause`](FsmError::RequestInPause) or [`Failed`](FsmError::Failed).
-    pub fn pause(&mut self, ctx: &mut E::Context<'_>) -> Result<(), FsmError<E>> {
+    pub fn suspend(&mut self, ctx: &mut E::Context<'_>) -> Result<(), FsmError<E>> {
         let run = &self.machine.run;
         if run.active().all(|state| run.owed(state.owner()) == Some(Owed::Resume)) {
             return Ok(());
         }
-        self.machine.call(ctx, |call| call.pause_machine())
+        self.machine.call(ctx, |call| call.suspend())
     }
 
-    /// Undoes [`pause`](Self::pause): runs `on_resume` of the global state and then of the active states.
+    /// Undoes [`suspend`](Self::suspend): runs `on_resume` of the global state and then of the active states.
     ///
     /// # Errors
     ///

@@ -11,21 +11,23 @@ use crate::key::FsmKey;
 use crate::state_set::{BoxedState, ThreadSafe};
 use crate::visit::{InlineTimer, Visit};
 
-/// A state in the [chart of an inner machine](InnerState::chart), whose own key the outer one cannot name. It
+/// A state in the chart of an inner machine, whose own key the outer one cannot name. It
 /// stands for a position, and so means something only in that chart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct InnerKey(StateId);
 
 impl InnerState {
     /// The chart of its machine, for tools that draw it.
+    #[doc(hidden)]
     #[must_use]
-    pub fn chart(&self) -> Chart<InnerKey> {
+    pub fn __chart(&self) -> Chart<InnerKey> {
         Chart::__from_handle(Some(self.chart.clone()))
     }
 
     /// Its key in that chart.
+    #[doc(hidden)]
     #[must_use]
-    pub fn key(&self) -> InnerKey {
+    pub fn __key(&self) -> InnerKey {
         InnerKey(self.state)
     }
 }

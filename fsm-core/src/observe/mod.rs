@@ -12,12 +12,13 @@ use alloc::boxed::Box;
 use core::fmt;
 use core::time::Duration;
 
+#[doc(hidden)]
 pub use self::inner_key::InnerKey;
-pub use self::relay::Relay;
+pub(crate) use self::relay::Relay;
 #[cfg(all(feature = "tracing", target_has_atomic = "ptr"))]
 pub use self::tracer::Tracer;
-pub use self::view::{AnyTimer, CooldownInfo, FsmView, PausedInfo, QueuedInfo, TimerInfo};
-use crate::chart::{AnyRule, Chart, Rule, Target};
+pub use self::view::{CooldownInfo, FsmView, PausedInfo, QueuedInfo, TimerInfo};
+use crate::chart::{Chart, Rule, Target};
 use crate::error::FsmError;
 use crate::hook::Hook;
 pub use crate::inner::InnerState;
@@ -52,18 +53,6 @@ use crate::key::FsmKey;
 pub trait FsmObserver<E: FsmKey> {
     /// Is told of one event, with the machine as it stands at that moment.
     fn observe(&mut self, event: &FsmEvent<'_, E>, machine: FsmView<'_, E>);
-
-    /// Is told that a boxed state has been put under a key or taken out, even while it is not
-    /// listening. A `state` of `None` is the global state.
-    #[allow(unused_variables, reason = "editors copy these names into implementations")]
-    #[inline]
-    fn observe_registry(&mut self, state: Option<E>, edit: RegistryEdit) {}
-
-    /// Is told that a call of the manager has ended, with the machine as the call has left it. That shows what
-    /// has no event, such as a timer that a hook has set.
-    #[allow(unused_variables, reason = "editors copy these names into implementations")]
-    #[inline(always)]
-    fn observe_end(&mut self, machine: FsmView<'_, E>) {}
 
     /// While this is false, the engine need not put events together.
     #[inline(always)]
@@ -106,16 +95,14 @@ pub enum FsmEvent<'a, E: FsmKey> {
     Transition {
         /// The first leaf that it exits; `None` for a start.
         from: Option<E>,
-        /// Its target, or for a pop the first leaf that it resumes; `None` for a stop.
-        to: Option<E>,
+        /// Where it leads, and whether it is a push, a pop or a reset; `None` for a stop.
+        to: Option<Target<E>>,
+        /// For a pop, which names no state, the first leaf that it resumes.
+        resumed: Option<E>,
         /// Who asked for it.
         cause: Cause<E>,
-        /// The declared transition that it takes, if any, and unless that is a pop.
-        rule: Option<Rule<'a, E>>,
-        /// Whether it is a push, a pop or a reset; `None` for a stop.
-        target: Option<Target<E>>,
         /// The declared transition that it takes, if any.
-        any_rule: Option<AnyRule<'a, E>>,
+        rule: Option<Rule<'a, E>>,
     },
     /// A queued transition has to wait for `can_exit`.
     #[non_exhaustive]
@@ -191,8 +178,20 @@ pub enum FsmEvent<'a, E: FsmKey> {
     #[non_exhaustive]
     Acted {
         /// The rule.
-        rule: AnyRule<'a, E>,
+        rule: Rule<'a, E>,
     },
+    /// A boxed state has been put under a key, or taken out.
+    #[non_exhaustive]
+    Registry {
+        /// The key.
+        state: Option<E>,
+        /// What has happened to its state.
+        edit: RegistryEdit,
+    },
+    /// A call of the manager has ended. The view shows the machine as the call has left it, with what
+    /// has no event of its own, such as a timer that a hook has set.
+    #[non_exhaustive]
+    CallEnded,
 }
 
 #[allow(clippy::expl_impl_clone_on_copy, reason = "a derive would ask it of the message")]
@@ -249,6 +248,19 @@ impl<E: FsmKey> Cause<E> {
     pub fn display(self, chart: &Chart<E>) -> impl fmt::Display {
         CauseDisplay(self, chart)
     }
+
+    /// Where a tool draws a transition from: the state that asked for it, or else the `leaf` that it exits.
+    #[doc(hidden)]
+    pub fn __source(self, leaf: E) -> Option<E> {
+        match self {
+            Self::Outside => Some(leaf),
+            Self::Hook { state, .. }
+            | Self::MessageRule { state }
+            | Self::WhenRule { state }
+            | Self::Timer { state }
+            | Self::Queue { state } => state,
+        }
+    }
 }
 
 struct CauseDisplay<'a, E: FsmKey>(Cause<E>, &'a Chart<E>);
@@ -288,18 +300,6 @@ impl<E: FsmKey, O: FsmObserver<E>> FsmObserver<E> for Option<O> {
         }
     }
 
-    fn observe_registry(&mut self, state: Option<E>, edit: RegistryEdit) {
-        if let Some(observer) = self {
-            observer.observe_registry(state, edit);
-        }
-    }
-
-    fn observe_end(&mut self, machine: FsmView<'_, E>) {
-        if let Some(observer) = self {
-            observer.observe_end(machine);
-        }
-    }
-
     #[inline]
     fn is_listening(&self) -> bool {
         self.as_ref().is_some_and(O::is_listening)
@@ -316,20 +316,6 @@ impl<E: FsmKey, A: FsmObserver<E>, B: FsmObserver<E>> FsmObserver<E> for (A, B) 
         }
     }
 
-    fn observe_registry(&mut self, state: Option<E>, edit: RegistryEdit) {
-        self.0.observe_registry(state, edit);
-        self.1.observe_registry(state, edit);
-    }
-
-    fn observe_end(&mut self, machine: FsmView<'_, E>) {
-        if self.0.is_listening() {
-            self.0.observe_end(machine);
-        }
-        if self.1.is_listening() {
-            self.1.observe_end(machine);
-        }
-    }
-
     #[inline]
     fn is_listening(&self) -> bool {
         self.0.is_listening() || self.1.is_listening()
@@ -341,14 +327,6 @@ macro_rules! impl_for_pointers {
         impl<E: FsmKey, O: FsmObserver<E> + ?Sized> FsmObserver<E> for $pointer {
             fn observe(&mut self, event: &FsmEvent<'_, E>, machine: FsmView<'_, E>) {
                 O::observe(self, event, machine);
-            }
-
-            fn observe_registry(&mut self, state: Option<E>, edit: RegistryEdit) {
-                O::observe_registry(self, state, edit);
-            }
-
-            fn observe_end(&mut self, machine: FsmView<'_, E>) {
-                O::observe_end(self, machine);
             }
 
             #[inline]

@@ -8,7 +8,7 @@ use crate::inner::InnerState;
 use crate::key::FsmKey;
 
 /// The observer of a machine that runs inside a state of another. It keeps the entries, pauses, resumes
-/// and exits until [`FsmControl::relay`](crate::FsmControl::relay) passes them on.
+/// and exits until `FsmControl::relay` passes them on.
 #[derive(Clone, Debug, Default)]
 pub struct Relay {
     pub(crate) events: Vec<(InnerState, Hook)>,

@@ -24,7 +24,7 @@ impl<E: FsmKey> fmt::Display for FsmView<'_, E> {
         }
         if !self.is_global_state_enabled() {
             f.write_str("\nglobal state, disabled")?;
-        } else if self.all_timers().any(|it| it.state.is_none())
+        } else if self.timers().any(|it| it.state.is_none())
             || self.inner_states(None).count() > 0
         {
             f.write_str("\nglobal state")?;

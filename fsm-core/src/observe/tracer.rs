@@ -54,9 +54,10 @@ impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Tracer {
                     _ => trace!(target: "fsm", agent, machine, state, %hook, "hook"),
                 }
             }
-            FsmEvent::Transition { from, to, cause, target, any_rule, .. } => {
-                let (from, to, cause) = (name(from), name(to), cause.display(chart));
-                let rule = any_rule.map(|rule| display(rule.label()));
+            FsmEvent::Transition { from, to: target, resumed, cause, rule } => {
+                let to = name(target.and_then(Target::state).or(resumed));
+                let (from, cause) = (name(from), cause.display(chart));
+                let rule = rule.map(|rule| display(rule.label()));
                 let stack = target.and_then(|target| match target {
                     Target::Push(_) => Some("push"),
                     Target::Reset(_) => Some("reset"),
@@ -95,6 +96,11 @@ impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Tracer {
             }
             FsmEvent::Restored => debug!(target: "fsm", agent, machine, "restored"),
             FsmEvent::Reloaded => debug!(target: "fsm", agent, machine, "reloaded"),
+            FsmEvent::Registry { state, edit } => {
+                let state = name(state).unwrap_or("(global)");
+                trace!(target: "fsm", agent, machine, state, ?edit, "registry");
+            }
+            FsmEvent::CallEnded => {}
             FsmEvent::Unhandled { message } => {
                 debug!(target: "fsm", agent, machine, content = ?message, "unhandled");
             }

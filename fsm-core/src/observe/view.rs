@@ -33,22 +33,10 @@ pub struct FsmView<'a, E: FsmKey> {
     pub(super) run: &'a Run<E>,
 }
 
-/// A running timer that names its target. [`AnyTimer`] covers the others too.
+/// A running timer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct TimerInfo<E> {
-    /// Whose visit it belongs to; `None` for the global state.
-    pub state: Option<E>,
-    /// Its target.
-    pub to: E,
-    /// The game time until it fires.
-    pub left: Duration,
-}
-
-/// A running timer, with what it does to the stack.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct AnyTimer<E> {
     /// Whose visit it belongs to; `None` for the global state.
     pub state: Option<E>,
     /// Where it leads.
@@ -165,15 +153,8 @@ impl<'a, E: FsmKey> FsmView<'a, E> {
         holder.into_iter().flat_map(move |it| self.run.shown_in(it, self.run.paused_visits(it)))
     }
 
-    /// Those of [`all_timers`](Self::all_timers) that name a state, which a pop and an undecided one do not.
-    pub fn timers(self) -> impl Iterator<Item = TimerInfo<E>> {
-        self.all_timers().filter_map(|AnyTimer { state, to, left }| {
-            Some(TimerInfo { state, to: to.state()?, left })
-        })
-    }
-
     /// The running timers, soonest first. Those of paused visits are not running.
-    pub fn all_timers(self) -> impl Iterator<Item = AnyTimer<E>> {
+    pub fn timers(self) -> impl Iterator<Item = TimerInfo<E>> {
         self.run
             .timers_of(self.run.active_owners())
             .into_iter()
@@ -195,9 +176,9 @@ impl<'a, E: FsmKey> FsmView<'a, E> {
         })
     }
 
-    pub(crate) fn timer_info(self, it: RunningTimer) -> Option<AnyTimer<E>> {
+    pub(crate) fn timer_info(self, it: RunningTimer) -> Option<TimerInfo<E>> {
         let to = it.timer.target.try_map(|state| self.chart().key_of(state))?;
-        Some(AnyTimer {
+        Some(TimerInfo {
             state: self.chart().key_of(it.owner),
             to,
             left: Duration::from_nanos(it.nanos_left),

@@ -57,8 +57,9 @@ impl<E> Snapshot<E> {
     /// time left.
     ///
     /// If no hook tells longer times apart, this makes situations that behave alike compare alike.
+    #[doc(hidden)]
     #[must_use]
-    pub fn with_time_limit(mut self, limit: Duration) -> Self {
+    pub fn __with_time_limit(mut self, limit: Duration) -> Self {
         self.record.limit_times(nanos(limit));
         self
     }
@@ -66,14 +67,16 @@ impl<E> Snapshot<E> {
     /// The names of the states that were in the middle of something that it
     /// [cannot hold](crate::save::Saver::note_unsaved), such as a running `Script`. `None` is the global
     /// state.
-    pub fn unsaved_states(&self) -> impl Iterator<Item = Option<&str>> {
+    #[doc(hidden)]
+    pub fn __unsaved_states(&self) -> impl Iterator<Item = Option<&str>> {
         let unsaved = self.record.data.values().filter(|(_, value)| value.is_unsaved());
         let (owners, mut last) = (unsaved.map(|(label, _)| label.owner), None);
         owners.filter(move |&it| last.replace(it) != Some(it)).map(|it| self.record.name_of(it))
     }
 
     /// Hashes the clues that those states gave. `Hash` and `==` leave them out, as a save does.
-    pub fn hash_clues<H: Hasher>(&self, hasher: &mut H) {
+    #[doc(hidden)]
+    pub fn __hash_clues<H: Hasher>(&self, hasher: &mut H) {
         self.record.hash_clues(hasher);
     }
 }
@@ -148,7 +151,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O> FsmManager<E, S, O> {
 }
 
 /// `clone_from` reuses the space of the snapshot that it overwrites.
-impl<E: Clone> Clone for Snapshot<E> {
+impl<E> Clone for Snapshot<E> {
     fn clone(&self) -> Self {
         Self { record: self.record.clone(), key: PhantomData }
     }
@@ -158,13 +161,13 @@ impl<E: Clone> Clone for Snapshot<E> {
     }
 }
 
-impl<E: PartialEq> PartialEq for Snapshot<E> {
+impl<E> PartialEq for Snapshot<E> {
     fn eq(&self, other: &Self) -> bool {
         self.record.facts().eq(other.record.facts())
     }
 }
 
-impl<E: Eq> Eq for Snapshot<E> {}
+impl<E> Eq for Snapshot<E> {}
 
 impl<E> Hash for Snapshot<E> {
     fn hash<H: Hasher>(&self, state: &mut H) {

@@ -83,15 +83,13 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     }
 
     /// Whether [`finish`](Self::finish) has somewhere to go.
-    #[must_use]
-    pub fn has_done(&self) -> bool {
+    pub(crate) fn has_done(&self) -> bool {
         self.chart().done_of(self.owner).is_some()
     }
 
     /// Whether this hook has requested a transition or a stop. A queued state does not count.
-    #[must_use]
     #[inline]
-    pub fn has_requested(&self) -> bool {
+    pub(crate) fn has_requested(&self) -> bool {
         self.requests.last().is_some()
     }
 

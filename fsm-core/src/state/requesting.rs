@@ -168,7 +168,7 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     /// Says that the transitions which this hook requests fell due `overdue` ago, as a timer's may.
     /// It has an effect only under `exact_time`.
     #[inline]
-    pub fn carry_time(&mut self, overdue: Duration) {
+    pub(crate) fn carry_time(&mut self, overdue: Duration) {
         if self.chart().has_exact_time() && !overdue.is_zero() {
             self.requests.note_more();
             Waiting::open(self.waiting, self.run).set_overdue(nanos(overdue));

@@ -8,7 +8,7 @@ use core::fmt::Write;
 use crate::chart::Chart;
 use crate::hook::Hook;
 use crate::key::FsmKey;
-use crate::observe::{FsmEvent, FsmObserver, FsmView, RegistryEdit};
+use crate::observe::{FsmEvent, FsmObserver, FsmView};
 
 /// One call of a hook. Import the variants, and a log reads `[Exit(Idle), Enter(Chase)]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -91,16 +91,7 @@ impl<E: FsmKey, O: FsmObserver<E>> FsmObserver<E> for HookLog<E, O> {
         });
     }
 
-    fn observe_registry(&mut self, state: Option<E>, edit: RegistryEdit) {
-        self.own.observe_registry(state, edit);
     }
-
-    fn observe_end(&mut self, machine: FsmView<'_, E>) {
-        if self.own.is_listening() {
-            self.own.observe_end(machine);
-        }
-    }
-}
 
 /// Two logs in columns, with each line that differs marked.
 pub(super) fn side_by_side<E: FsmKey>(

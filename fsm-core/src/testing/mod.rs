@@ -77,7 +77,7 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmTest<'c, E, S
     #[must_use]
     pub fn from_box(fsm: FsmManager<E, S, O>, ctx: Box<E::Context<'c>>) -> Self {
         let has_run = fsm.is_running();
-        let fsm = fsm.map_observer(|own| HookLog { entries: Vec::new(), has_run, own });
+        let fsm = fsm.__map_observer(|own| HookLog { entries: Vec::new(), has_run, own });
         Self { fsm, ctx, dt: Duration::from_millis(10), every_hook: false }
     }
 

@@ -77,8 +77,8 @@ impl Picture {
         let (nodes, left_to_right) = (nodes.collect(), diagram.left_to_right);
         let mut picture = Self { nodes, root, arrows: Vec::new(), left_to_right };
 
-        let declared = chart.all_rules().map(|rule| {
-            let count = coverage.map(|it| it.times_taken_at(rule.index));
+        let declared = chart.rules().map(|rule| {
+            let count = coverage.map(|it| it.times_taken(rule));
             let (words, in_code) = (rule.label().to_string(), rule.trigger == Trigger::To);
             (
                 rule.from.map_or(root, id),

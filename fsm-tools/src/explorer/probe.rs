@@ -74,6 +74,10 @@ impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Probe<E> {
                 self.entered.push(state);
             }
             FsmEvent::Reloaded { .. } => self.reload = Some(self.step),
+            FsmEvent::Registry { state, edit, .. } => {
+                self.edits.retain(|&(key, _)| key != state);
+                self.edits.push((state, (edit == RegistryEdit::Put).then_some(self.step)));
+            }
             _ => {}
         }
         self.recorder.observe(event, machine);
@@ -82,17 +86,4 @@ impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Probe<E> {
         }
     }
 
-    fn observe_end(&mut self, machine: FsmView<'_, E>) {
-        if let Some(mut guest) = self.guest().filter(|it| it.is_listening()) {
-            guest.observe_end(machine);
-        }
-    }
-
-    fn observe_registry(&mut self, state: Option<E>, edit: RegistryEdit) {
-        self.edits.retain(|&(key, _)| key != state);
-        self.edits.push((state, (edit == RegistryEdit::Put).then_some(self.step)));
-        if let Some(mut guest) = self.guest() {
-            guest.observe_registry(state, edit);
-        }
-    }
 }

@@ -14,7 +14,7 @@ use super::{Call, Machine};
 use crate::error::FsmError;
 use crate::id::{Owner, StateId};
 use crate::key::FsmKey;
-use crate::observe::FsmObserver;
+use crate::observe::{FsmEvent, FsmObserver};
 use crate::state::{FsmControl, HookType};
 use crate::state_set::FsmStateSet;
 use crate::tuning::{apart, inlined, out_of_line};
@@ -47,7 +47,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
         } else {
             apart(|| self.fast_update::<H, false>(None, ctx, dt))
         };
-        self.report_end();
+        self.report(&FsmEvent::CallEnded);
         match failure {
             Some(error) => Err(*error),
             None => Ok(()),

@@ -102,7 +102,7 @@ impl<E: FsmKey> SharedStage<E> {
             return true;
         }
         let mut stage = self.lock();
-        let due_by = now.saturating_add(fsm.chart().time_slack());
+        let due_by = now.saturating_add(fsm.chart().__time_slack());
         let Some((due, id)) = stage.first_due().filter(|&(due, _)| due <= due_by) else {
             return false;
         };

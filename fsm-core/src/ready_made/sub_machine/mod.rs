@@ -230,7 +230,7 @@ where
     }
 
     fn on_pause(&mut self, ctx: &mut Ctx<'_, E>, fsm: &mut FsmControl<'_, E>) {
-        self.call(ctx, fsm, |manager, ctx| manager.pause(ctx));
+        self.call(ctx, fsm, |manager, ctx| manager.suspend(ctx));
     }
 
     fn on_resume(&mut self, ctx: &mut Ctx<'_, E>, fsm: &mut FsmControl<'_, E>) {

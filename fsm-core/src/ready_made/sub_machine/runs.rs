@@ -44,7 +44,7 @@ pub(super) enum Phase {
 
 impl<I: FsmKey, S, O> InnerRun<I, S, O> {
     fn new(depth: usize, manager: FsmManager<I, S, O>) -> Self {
-        let manager = manager.map_observer(|own| (own, Relay::default()));
+        let manager = manager.__map_observer(|own| (own, Relay::default()));
         Self { depth, manager, phase: Phase::Unstarted, since: Duration::ZERO }
     }
 }

@@ -104,7 +104,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: Default> Fitted<FsmManager<E, S, O>>
         const FIELDS: &[&str] = &["snapshot", "states", "states_by_name"];
         let (record, states) =
             deserializer.deserialize_struct("SavedManager", FIELDS, ManagerVisitor(PhantomData))?;
-        let mut manager = FsmManager::from_set(states).map_observer(|()| O::default());
+        let mut manager = FsmManager::from_set(states).__map_observer(|()| O::default());
         let changes = manager.machine.restore(&record, misfit).map_err(Error::custom)?;
         Ok(Self { manager, changes })
     }
