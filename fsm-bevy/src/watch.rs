@@ -78,11 +78,7 @@ impl<E: FsmKey> FsmObserver<E> for Watch<E> {
 
 /// It takes a copy, so that the event need be put together only on the way here.
 #[cold]
-fn tell<E: FsmKey>(
-    guests: &mut [Guest<E>; 2],
-    event: FsmEvent<'_, E>,
-    machine: FsmView<'_, E>,
-) {
+fn tell<E: FsmKey>(guests: &mut [Guest<E>; 2], event: FsmEvent<'_, E>, machine: FsmView<'_, E>) {
     for guest in guests.iter_mut().flatten().filter(FsmObserver::is_listening) {
         guest.observe(&event, machine);
     }

@@ -189,6 +189,7 @@ impl<G: BrainTypes> Describe for Loaded<G> {
         match delay {
             DelayId::After(rule) => *self.delays.get(rule.index())?,
             DelayId::Cooldown(state) => *self.cooldowns.get(state.index())?,
+            DelayId::Within(_) => None,
         }
     }
 

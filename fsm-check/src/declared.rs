@@ -30,6 +30,8 @@ pub struct Declared {
     pub initial: Vec<StateId>,
     /// All its children are active at once.
     pub parallel: bool,
+    /// Its parent is over while it is active.
+    pub is_final: bool,
     /// What it resumes.
     pub history: Option<History>,
 }

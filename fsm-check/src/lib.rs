@@ -20,12 +20,14 @@
 #![forbid(unsafe_code)]
 
 mod declared;
+mod number;
 mod options;
 mod reach;
 mod suggest;
 mod tree;
 
 pub use crate::declared::{Declared, History, StateId};
+pub use crate::number::stable_number;
 pub use crate::options::OptionFault;
 pub use crate::suggest::{MOST_SUGGESTIONS, nearest};
 pub use crate::tree::{MAX_DEPTH, ParentFault, Tree};

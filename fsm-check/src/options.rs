@@ -1,4 +1,4 @@
-//! Whether `parallel`, `history` and `initial` fit the tree.
+//! Whether `parallel`, `history`, `final` and `initial` fit the tree.
 
 use crate::{Declared, History, StateId, Tree};
 
@@ -18,6 +18,11 @@ pub enum OptionFault {
     /// A parallel state has shallow history, though it enters all its children anyway.
     ShallowHistoryOnParallel {
         /// The parallel state.
+        state: StateId,
+    },
+    /// A layer is final, though it is active for as long as its parent is.
+    FinalLayer {
+        /// The layer.
         state: StateId,
     },
     /// A parallel state has an initial child.
@@ -57,6 +62,10 @@ impl Tree {
             for state in self.states() {
                 self.check_parallel_and_history(state, &mut faults);
                 self.check_initial(state, &mut faults);
+                let is_layer = self.parent(state).is_some_and(|it| self.declared(it).parallel);
+                if is_layer && self.declared(state).is_final {
+                    faults.push(OptionFault::FinalLayer { state });
+                }
             }
         }
         faults

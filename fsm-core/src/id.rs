@@ -41,6 +41,8 @@ pub enum DelayId {
     After(RuleId),
     /// The `cooldown` of a state.
     Cooldown(StateId),
+    /// The `within` of a rule that queues.
+    Within(RuleId),
 }
 
 #[inlined]

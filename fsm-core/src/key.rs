@@ -7,7 +7,7 @@ use crate::chart_data::{ChartData, Describe, ErasedChart};
 use crate::id::{DelayId, Owner, RuleId, StateId};
 // Against the crate's order: a key names the control that its rules read, and its boxed states.
 use crate::state::FsmControl;
-use crate::state_set::{BoxedState, BoxedStates, ThreadSafe, Threading};
+use crate::state_set::{BoxedState, BoxedStates, Need, ThreadSafe, Threading};
 use crate::table::Table;
 use crate::visit::{InlineTimer, Visit};
 
@@ -62,7 +62,10 @@ pub trait FsmKey: Copy + Debug + Eq + Send + Sync + 'static {
     const __ROOT_WHEN: bool = true;
     /// The variants in snake case, sorted, for `#[derive(FsmStateSet)]`.
     #[doc(hidden)]
-    const __FIELDS: &'static [(&'static str, StateId, bool)] = &[];
+    const __FIELDS: &'static [(&'static str, StateId, Need)] = &[];
+    /// Whether the enum names a global state, for the same.
+    #[doc(hidden)]
+    const __NAMES_GLOBAL: bool = false;
 
     #[doc(hidden)]
     fn __chart(handle: &Self::__Handle) -> &ChartData;
@@ -131,6 +134,14 @@ pub trait FsmKey: Copy + Debug + Eq + Send + Sync + 'static {
         None
     }
 
+    /// Whether the guard of an `after` holds.
+    #[doc(hidden)]
+    #[must_use]
+    #[inline(always)]
+    fn __guard(_: RuleId, _: &Self::Context<'_>, _: &FsmControl<'_, Self>) -> bool {
+        true
+    }
+
     /// `None` for a delay that is computed.
     #[doc(hidden)]
     #[must_use]
@@ -195,6 +206,9 @@ pub trait RuleSearch {
 
     /// Whether taking `rule` would do nothing, since its target is active.
     fn is_idle(&self, rule: RuleId) -> bool;
+
+    /// Whether `rule` has been tried already, in a search that goes on after a `when` has queued.
+    fn is_past(&self, rule: RuleId) -> bool;
 }
 
 impl RuleSearch for &mut dyn RuleSearch {
@@ -204,6 +218,10 @@ impl RuleSearch for &mut dyn RuleSearch {
 
     fn is_idle(&self, rule: RuleId) -> bool {
         (**self).is_idle(rule)
+    }
+
+    fn is_past(&self, rule: RuleId) -> bool {
+        (**self).is_past(rule)
     }
 }
 

@@ -126,7 +126,7 @@ pub mod __private {
     pub use crate::key::{RuleSearch, Step, ask, ask_with_control, step_at};
     pub use crate::state::HookType;
     pub use crate::state_set::{
-        Asking, Field, Local, NoteClause, TermsCode, ThreadSafe, field_number, require_leaves,
+        Asking, Field, Local, Need, NoteClause, TermsCode, ThreadSafe, field_number, require_states,
     };
     pub use crate::table::Table;
     pub use crate::visit::{InlineTimer, Visit};

@@ -22,6 +22,18 @@ pub struct Visit {
     pub(crate) previous: Option<StateId>,
     /// Entered since the pass or the delivery under way began, which therefore skips it.
     pub(crate) is_new: bool,
+    pub(crate) first_turn: FirstTurn,
+}
+
+/// Whether a visit must have a turn before a timer ends it. It means something only while timers fire.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum FirstTurn {
+    /// It has had one, or no timer began it.
+    #[default]
+    Had,
+    /// It has just begun, and whatever began it will say which.
+    Unknown,
+    Owed,
 }
 
 /// What a visit has arranged for later. Those of a vacant slot are empty.
@@ -78,6 +90,8 @@ pub(crate) struct Place {
     pub(crate) nanos: u64,
     /// The time that its visit began or resumed with. It matters only in that call, so no snapshot holds it.
     pub(crate) head_start: u64,
+    /// Its latest step asked for a push, so the message that causes the pop is its answer.
+    pub(crate) has_pushed: bool,
 }
 
 impl Plans {

@@ -53,6 +53,15 @@ pub fn split_pattern(tokens: &TokenStream) -> (Vec<Vec<TokenTree>>, Option<Token
     (alternatives(&pattern), tokens.next().map(|_if| tokens.collect()))
 }
 
+/// Splits `duration if guard` at the first `if` that follows a value, which no expression can hold.
+pub fn split_guard(tokens: TokenStream) -> (TokenStream, Option<TokenStream>) {
+    let tokens: Vec<_> = tokens.into_iter().collect();
+    let is_guard = |&at: &usize| is_word(&tokens[at], "if") && ends_in_value(&tokens[..at]);
+    let end = (0..tokens.len()).find(is_guard);
+    let stream = |tokens: &[TokenTree]| tokens.iter().cloned().collect();
+    (stream(&tokens[..end.unwrap_or(tokens.len())]), end.map(|at| stream(&tokens[at + 1..])))
+}
+
 /// The parameters of an expression that is a closure, each as its tokens.
 pub fn closure_parameters(expression: &TokenStream) -> Option<Vec<TokenStream>> {
     let tokens: Vec<_> = expression.clone().into_iter().collect();

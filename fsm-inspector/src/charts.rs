@@ -119,7 +119,10 @@ pub(crate) fn target<E: FsmKey>(chart: &Chart<E>, target: Target<E>) -> trace::T
         Target::State(_) => "go",
         Target::Push(_) => "push",
         Target::Reset(_) => "reset",
+        Target::Restart(_) => "restart",
+        Target::Queue(_) => "queue",
         Target::Pop => "pop",
+        Target::Finish => "finish",
         Target::Stay => "stay",
         _ => "undecided",
     };

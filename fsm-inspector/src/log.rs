@@ -153,7 +153,7 @@ fn judged<E: FsmKey>(why: &explain::Explanation<'_, E>, it: &explain::JudgedRule
     Judged {
         rule: it.rule.index,
         verdict: match it.verdict {
-            Verdict::Fires | Verdict::Acts | Verdict::MayBeDrawn => "fires",
+            Verdict::Fires | Verdict::Acts | Verdict::Queues | Verdict::MayBeDrawn => "fires",
             Verdict::DoesNotHold | Verdict::OtherMessage => "false",
             Verdict::EarlierRuleHolds | Verdict::StateLeft | Verdict::HandledBelow => "untried",
             _ => "held",

@@ -54,8 +54,9 @@ impl Stage {
         });
         has_changed |=
             refill(paused, view.paused(), |it| Some((chart.__index(it.state)?, nanos(it.time))));
-        has_changed |=
-            refill(cooling, view.cooldowns(), |it| Some((chart.__index(it.state)?, later(it.left))));
+        has_changed |= refill(cooling, view.cooldowns(), |it| {
+            Some((chart.__index(it.state)?, later(it.left)))
+        });
         has_changed |= refill(timers, view.timers(), |it| {
             let state = it.state.and_then(|it| chart.__index(it));
             Some(Plan { state, target: target(chart, it.to), until: Some(later(it.left)) })

@@ -180,10 +180,12 @@ impl Tap {
 
 fn taken<E: FsmKey>(event: &FsmEvent<'_, E>, chart: &Chart<E>) -> Option<Taken> {
     let (from, to, rule) = match *event {
-        FsmEvent::Transition { rule: Some(rule), .. } | FsmEvent::Acted { rule, .. } => {
-            (rule.from, rule.to, Some(rule.index))
+        FsmEvent::Transition { rule: Some(rule), .. }
+        | FsmEvent::Queued { rule: Some(rule), .. }
+        | FsmEvent::Acted { rule, .. } => (rule.from, rule.to, Some(rule.index)),
+        FsmEvent::Transition { from: Some(leaf), to, cause, .. } => {
+            (cause.__source(leaf), to?, None)
         }
-        FsmEvent::Transition { from: Some(leaf), to, cause, .. } => (cause.__source(leaf), to?, None),
         _ => return None,
     };
     Some(Taken { from: from.and_then(|it| chart.__index(it)), target: target(chart, to), rule })

@@ -93,7 +93,7 @@ pub enum RecordKind {
     Failed,
     /// A state of a sub-machine was entered, paused, resumed or exited.
     Inner,
-    /// A brain's rule that has no target was taken.
+    /// A rule was taken that finishes, or a brain's that has no target.
     Acted,
 }
 
@@ -211,10 +211,21 @@ impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Recorder {
                 }
             }
             FsmEvent::Acted { rule, .. } => {
-                record!(Acted, "{} stays ({})", name(rule.from, "the machine"), rule.label());
+                let verb = if rule.to == Target::Finish { "finishes" } else { "stays" };
+                record!(Acted, "{} {verb} ({})", name(rule.from, "the machine"), rule.label());
+            }
+            FsmEvent::Queued { to, .. } if waits_for_cooldown(to, machine) => {
+                record!(Queued, "{} queued until its cooldown is over", chart.name(to));
             }
             FsmEvent::Queued { state, to, .. } => {
                 record!(Queued, "{} queued until {} can exit", chart.name(to), chart.name(state));
+            }
+            FsmEvent::Expired { to, .. } if waits_for_cooldown(to, machine) => {
+                record!(
+                    Expired,
+                    "{} is no longer queued: it was not ready in time",
+                    chart.name(to)
+                );
             }
             FsmEvent::Expired { state, to, .. } => {
                 record!(
@@ -238,6 +249,11 @@ impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Recorder {
             _ => {}
         }
     }
+}
+
+fn waits_for_cooldown<E: FsmKey>(target: E, machine: FsmView<'_, E>) -> bool {
+    machine.cooldowns().any(|it| it.state == target)
+        || (machine.is_in(target) && machine.chart().cooldown(target).is_some())
 }
 
 /// The name of where a transition leads, and how it gets there.

@@ -7,7 +7,7 @@ use std::time::Duration;
 use fsm_core::BoxedStates;
 use fsm_core::chart::Rule;
 use fsm_core::explain::{Explanation, Wait};
-use fsm_core::observe::{TimerInfo, Cause, FsmEvent, FsmObserver, FsmView, QueuedInfo};
+use fsm_core::observe::{Cause, FsmEvent, FsmObserver, FsmView, QueuedInfo, TimerInfo};
 use proptest::prelude::*;
 
 use crate::chart::{Chart, Message, State, States};

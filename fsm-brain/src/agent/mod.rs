@@ -160,6 +160,18 @@ impl<G: BrainTypes> FsmStateSet for BrainStates<G> {
         self.brain.behaviour(owner)?.first.when.first_taken(Scene { ctx, fsm, visits: 1 }, search)
     }
 
+    fn __after(
+        &self,
+        owner: Owner,
+        first: RuleId,
+        ctx: &G::Context<'_>,
+        fsm: &BrainControl<'_, G>,
+        search: &mut impl RuleSearch,
+    ) -> Option<RuleId> {
+        let (state, branch) = self.brain.branch(owner, first)?;
+        branch.taken(self.scene(state, ctx, fsm), search)
+    }
+
     fn __terms(&self) -> Option<&dyn TermsCode<BrainKey<G>>> {
         Some(self)
     }

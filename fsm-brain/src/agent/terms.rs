@@ -1,4 +1,4 @@
-//! The code that the engine runs for a rule with a `choose`, a `do`, or an `after` that waits.
+//! The code that the engine runs for a rule with a `choose` or a `do`.
 
 use std::time::Duration;
 
@@ -11,7 +11,7 @@ use crate::brain::Brain;
 use crate::key::{BrainControl, BrainKey, BrainTypes};
 
 impl<G: BrainTypes> Brain<G> {
-    fn branch(&self, owner: Owner, rule: RuleId) -> Option<(&Behaviour<G>, &Branch<G>)> {
+    pub(super) fn branch(&self, owner: Owner, rule: RuleId) -> Option<(&Behaviour<G>, &Branch<G>)> {
         let state = self.behaviour(owner)?;
         Some((state, state.branch_of(rule)?))
     }
@@ -29,23 +29,13 @@ impl<G: BrainTypes> TermsCode<BrainKey<G>> for BrainStates<G> {
         &self,
         Asking { owner, fsm, mut search }: Asking<'_, '_, BrainKey<G>>,
         turn: Turn,
-        past: Option<RuleId>,
         ctx: &G::Context<'_>,
     ) -> Option<RuleId> {
         let state = self.brain.behaviour(owner)?;
-        let branches = state.pass(turn)?.when.items().iter();
-        let mut later = branches.filter(|it| past.is_none_or(|past| past.0 < it.rules.start));
-        later.find_map(|branch| branch.taken(self.scene(state, ctx, fsm), &mut search))
-    }
-
-    fn after(
-        &self,
-        Asking { owner, fsm, mut search }: Asking<'_, '_, BrainKey<G>>,
-        rule: RuleId,
-        ctx: &G::Context<'_>,
-    ) -> Option<RuleId> {
-        let (state, branch) = self.brain.branch(owner, rule)?;
-        branch.taken(self.scene(state, ctx, fsm), &mut search)
+        state.pass(turn)?.when.items().iter().find_map(|branch| {
+            let is_past = search.is_past(RuleId(branch.rules.start));
+            (!is_past).then(|| branch.taken(self.scene(state, ctx, fsm), &mut search))?
+        })
     }
 
     fn draw(

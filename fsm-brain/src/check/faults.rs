@@ -63,6 +63,7 @@ impl<'a> Outline<'_, 'a> {
                 (state, "initial", format!("`{}` is not {place}: {advice}", self.name(initial)))
             }
             OptionFault::SecondInitial { .. } => unreachable!("`initial` names one state"),
+            OptionFault::FinalLayer { .. } => unreachable!("no key makes a state final"),
         };
         report.error(&self.span(state, key), message);
     }

@@ -226,6 +226,7 @@ impl<'e, 'a> Outline<'e, 'a> {
             parent: parent.map(fsm_check::StateId::new),
             initial: initial.map(fsm_check::StateId::new).into_iter().collect(),
             parallel,
+            is_final: false,
             history: checked_history,
         }
     }

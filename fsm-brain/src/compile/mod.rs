@@ -64,18 +64,20 @@ pub(crate) fn compile<G: BrainTypes>(
     let (nodes, behaviours): (Vec<_>, Vec<_>) =
         states.into_iter().zip(owners()).map(|(state, owner)| compiler.state(owner, state)).unzip();
 
-    let Compiler { planner, rules: Rules { data, terms, delays, sources, .. }, .. } = compiler;
+    let Compiler { planner, rules: Rules { data, delays, sources, .. }, .. } = compiler;
     let cooling = owners().zip(&cooldowns).filter_map(|(owner, time)| time.and(owner.state()));
     let cooling = cooling.map(|state| CooldownData { state, label: "".into() }).collect();
     let is_elaborate = |state: &Behaviour<G>| {
         let whens = state.first.when.items();
-        let has_terms =
-            whens.iter().flat_map(|it| it.rules.clone()).any(|rule| terms[rule as usize].is_some());
+        let has_terms = whens
+            .iter()
+            .flat_map(|it| it.rules.clone())
+            .any(|rule| data[rule as usize].terms.is_some());
         has_terms || state.second.is_some() || (state.visits.is_some() && !whens.is_empty())
     };
     let terms_in_passes = behaviours.iter().any(is_elaborate);
     let chart = |names| {
-        ChartData::build(nodes, names, data, cooling, time).with_terms(terms, terms_in_passes)
+        ChartData::build(nodes, names, data, cooling, time).with_terms_in_passes(terms_in_passes)
     };
     names[0] = name;
     Loaded {

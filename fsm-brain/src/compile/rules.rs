@@ -15,7 +15,7 @@ use crate::syntax::SourceLine;
 /// In characters.
 const LONGEST_REPEATED: usize = 200;
 
-/// The last four lists are by rule.
+/// The last three lists are by rule.
 pub(super) struct Rules<'m> {
     names: &'m [String],
     cooldowns: &'m [Option<Duration>],
@@ -24,15 +24,14 @@ pub(super) struct Rules<'m> {
     /// Their numbers so far, each with where to look for a free one.
     next_numbers: HashMap<u16, u16>,
     pub data: Vec<RuleData>,
-    pub terms: Vec<Option<Terms>>,
     pub delays: Vec<Option<Duration>>,
     pub sources: Vec<Option<SourceLine>>,
 }
 
 impl<'m> Rules<'m> {
     pub fn new(names: &'m [String], cooldowns: &'m [Option<Duration>]) -> Self {
-        let (undecided_times, next_numbers, data, terms, delays, sources) = Default::default();
-        Self { names, cooldowns, undecided_times, next_numbers, data, terms, delays, sources }
+        let (undecided_times, next_numbers, data, delays, sources) = Default::default();
+        Self { names, cooldowns, undecided_times, next_numbers, data, delays, sources }
     }
 
     /// Returns its first rule.
@@ -55,12 +54,9 @@ impl<'m> Rules<'m> {
 
     pub fn add_done(&mut self, done: Option<StateId>) {
         if let Some(done) = done {
-            self.push(
-                RuleData { kind: RuleKind::Done, to: Target::State(done), label: "".into() },
-                None,
-                None,
-                None,
-            );
+            let (kind, to, (label, detail)) =
+                (RuleKind::Done, Target::State(done), Default::default());
+            self.push(RuleData { kind, to, label, detail, terms: None }, None, None);
         }
     }
 
@@ -99,22 +95,16 @@ impl<'m> Rules<'m> {
             let (is_choice, detail) =
                 (position < choices.len(), detail(guard, choices.get(position), actions));
             let is_plain = detail.is_empty() && timer.is_none() && turn == Turn::First;
-            let terms = (!is_plain).then_some(Terms { first, is_choice, turn, timer, detail });
+            let terms = (!is_plain).then_some(Terms { first, is_choice, turn, timer });
             let source = Some(transition.source.clone());
-            self.push(RuleData { kind, to, label: label.into() }, terms, delay, source);
+            let (label, detail) = (label.into(), detail.into());
+            self.push(RuleData { kind, to, label, detail, terms }, delay, source);
         }
         first.0..self.next().0
     }
 
-    fn push(
-        &mut self,
-        data: RuleData,
-        terms: Option<Terms>,
-        delay: Option<Duration>,
-        source: Option<SourceLine>,
-    ) {
+    fn push(&mut self, data: RuleData, delay: Option<Duration>, source: Option<SourceLine>) {
         self.data.push(data);
-        self.terms.push(terms);
         self.delays.push(delay);
         self.sources.push(source);
     }
@@ -143,13 +133,7 @@ impl<'m> Rules<'m> {
             words.extend(transition.actions.iter().map(|it| it.label.clone()));
             words.extend(transition.when.as_ref().map(ToString::to_string));
         }
-        // FNV-1a, since it must be the same in every build.
-        let hash = words
-            .join(" ")
-            .bytes()
-            .fold(0x811c_9dc5_u32, |hash, it| (hash ^ u32::from(it)).wrapping_mul(0x0100_0193));
-        let [a, b, c, d] = hash.to_le_bytes();
-        let start = u16::from_le_bytes([a ^ c, b ^ d]);
+        let start = fsm_check::stable_number(&words.join(" "));
         let mut number = self.next_numbers.get(&start).copied().unwrap_or(start);
         while self.next_numbers.contains_key(&number) && self.next_numbers.len() <= u16::MAX.into()
         {

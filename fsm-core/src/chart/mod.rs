@@ -1,5 +1,6 @@
 //! Which states exist, how they nest, and which transitions they declare.
 
+mod endings;
 mod query;
 
 use core::fmt;
@@ -43,7 +44,8 @@ pub struct Rule<'a, E> {
     pub to: Target<E>,
     /// What takes it.
     pub trigger: Trigger<'a>,
-    /// What else a brain says of it: its `when`, `weight` and `do`. Mostly empty.
+    /// What else it says: the guard of an `after`, the limit of a `queue`, or a brain's `when`, `weight`
+    /// and `do`. Mostly empty.
     pub detail: &'a str,
 }
 
@@ -165,6 +167,19 @@ impl<E: FsmKey> Chart<E> {
         self.owner_node(Some(state))?.history
     }
 
+    /// Whether `state` is marked `final`.
+    #[must_use]
+    pub fn is_final(&self, state: E) -> bool {
+        self.id(state).is_some_and(|state| self.is_final_state(state))
+    }
+
+    /// Where finishing leads from `state`: to its own `done`, or that of its nearest ancestor with one.
+    #[must_use]
+    pub fn done(&self, state: E) -> Option<E> {
+        let (_, (_, done)) = self.done_of(self.id(state)?.owner())?;
+        self.key_of(done)
+    }
+
     /// The cooldown that `state` declares.
     #[must_use]
     pub fn cooldown(&self, state: E) -> Option<Delay<'_>> {
@@ -210,8 +225,7 @@ impl<E: FsmKey> Chart<E> {
             RuleKind::Done => Trigger::Done,
         };
         let (from, to) = (self.key_of(owner), rule.to.try_map(|state| self.key_of(state))?);
-        let detail = self.terms(id).map_or("", |terms| &terms.detail);
-        Some(Rule { index: id.index(), from, to, trigger, detail })
+        Some(Rule { index: id.index(), from, to, trigger, detail: &rule.detail })
     }
 
     fn delay<'a>(&self, id: DelayId, label: &'a str) -> Delay<'a> {

@@ -92,7 +92,7 @@ impl<E: FsmKey> Chart<E> {
     }
 
     pub(crate) fn terms(&self, rule: RuleId) -> Option<&Terms> {
-        if self.uses().terms { self.data().terms[rule.index()].as_ref() } else { None }
+        if self.uses().terms { self.rule_data(rule).terms.as_ref() } else { None }
     }
 
     /// Where the timer of a rule is said to lead. Only the first outcome of an `after` has one.
@@ -231,6 +231,17 @@ impl<E: FsmKey> Chart<E> {
         self.rules_of(owner).filter(move |&rule| first_of(rule) == first)
     }
 
+    /// Where a timer of `owner` with this target will lead, if only one outcome is possible.
+    pub(crate) fn timer_outcome(&self, owner: Owner, target: Target<StateId>) -> Target<StateId> {
+        let Target::Undecided(_) = target else { return target };
+        let first = self.declared_timers(owner).filter(|it| it.1 == target);
+        let mut outcomes = first.flat_map(|(first, _)| self.outcomes(owner, first));
+        match (outcomes.next(), outcomes.next()) {
+            (Some(only), None) => self.rule_data(only).to,
+            _ => target,
+        }
+    }
+
     /// Whether this is an `after` whose outcome is settled once it is due.
     pub(crate) fn is_settled_when_due(&self, rule: RuleId) -> bool {
         self.terms(rule).is_some_and(|terms| terms.timer.is_some())
@@ -243,13 +254,5 @@ impl<E: FsmKey> Chart<E> {
 
     fn ancestor_declares(&self, state: StateId, target: StateId) -> bool {
         self.lineage(state.owner()).any(|it| self.declares(self.node(it).parent, target))
-    }
-
-    /// The `done` that applies to `owner`: the state that declares it, the rule and its target.
-    pub(crate) fn done_of(&self, owner: Owner) -> Option<(StateId, (RuleId, StateId))> {
-        self.lineage(owner).find_map(|state| {
-            let (rule, to) = self.declared(state.owner(), RuleKind::Done).next()?;
-            Some((state, (rule, to.state()?)))
-        })
     }
 }

@@ -51,4 +51,3 @@ impl Deref for ErasedChart {
         }
     }
 }
-

@@ -42,6 +42,10 @@ pub struct RuleData {
     pub to: Target<StateId>,
     /// The pattern, condition or closure, as the user wrote it.
     pub label: Cow<'static, str>,
+    /// What else it says, such as a guard, a weight or actions, in words.
+    pub detail: Cow<'static, str>,
+    /// Most rules have none.
+    pub terms: Option<Terms>,
 }
 
 /// A declared cooldown.
@@ -73,8 +77,6 @@ pub struct ChartData {
     /// The names that states had in earlier versions of the game, sorted.
     pub(crate) aliases: &'static [(&'static str, StateId)],
     pub(crate) rules: Cow<'static, [RuleData]>,
-    /// By rule, or empty.
-    pub(crate) terms: Cow<'static, [Option<Terms>]>,
     pub(crate) cooldowns: Cow<'static, [CooldownData]>,
     pub(crate) time: TimeOptions,
     pub(crate) uses: Uses,
@@ -90,7 +92,10 @@ pub(crate) struct Uses {
     pub(crate) layers: bool,
     pub(crate) timers: bool,
     pub(crate) closed: bool,
-    /// A rule may hold and yet not match: there is a cooldown, or a pop.
+    pub(crate) finals: bool,
+    /// Some rule leads to `queue(..)`.
+    pub(crate) queues: bool,
+    /// A rule may hold and yet not match: there is a cooldown, a pop or a final state.
     pub(crate) hindrances: bool,
     pub(crate) terms: bool,
     /// A pass may meet a second turn, or a `when` that only the code for terms can try.
@@ -107,6 +112,8 @@ impl Uses {
             layers: false,
             timers: false,
             closed: false,
+            finals: false,
+            queues: false,
             hindrances: false,
             terms: false,
             terms_in_passes: false,
@@ -114,7 +121,8 @@ impl Uses {
         while let [node, rest @ ..] = nodes {
             uses.history_cells += node.history_cell.is_some() as usize;
             uses.cooldown_cells += node.cooldown_cell.is_some() as usize;
-            uses.hindrances |= node.cooldown_cell.is_some();
+            uses.hindrances |= node.cooldown_cell.is_some() || node.is_final;
+            uses.finals |= node.is_final;
             uses.layers |= node.parallel;
             nodes = rest;
         }
@@ -122,6 +130,8 @@ impl Uses {
             uses.timers |= matches!(rule.kind, RuleKind::After);
             uses.closed |= matches!(rule.kind, RuleKind::To);
             uses.hindrances |= matches!(rule.to, Target::Pop);
+            uses.queues |= matches!(rule.to, Target::Queue(_));
+            uses.terms |= rule.terms.is_some();
             rules = rest;
         }
         uses
@@ -146,7 +156,6 @@ impl ChartData {
             by_name: Cow::Borrowed(by_name),
             aliases,
             rules: Cow::Borrowed(rules),
-            terms: Cow::Borrowed(&[]),
             cooldowns: Cow::Borrowed(cooldowns),
             time,
             uses: Uses::of(nodes, rules),
@@ -173,18 +182,15 @@ impl ChartData {
             by_name: by_name.into(),
             aliases: &[],
             rules: rules.into(),
-            terms: Cow::Borrowed(&[]),
             cooldowns: cooldowns.into(),
             time,
         }
     }
 
-    /// Gives each rule its terms, and says whether a pass has to ask the code for them.
+    /// Says whether a pass has to ask the state set's code for terms.
     #[must_use]
-    pub fn with_terms(mut self, terms: Vec<Option<Terms>>, terms_in_passes: bool) -> Self {
-        debug_assert_eq!(terms.len(), self.rules.len());
-        self.uses = Uses { terms: terms.iter().any(Option::is_some), terms_in_passes, ..self.uses };
-        Self { terms: terms.into(), ..self }
+    pub fn with_terms_in_passes(self, terms_in_passes: bool) -> Self {
+        Self { uses: Uses { terms_in_passes, ..self.uses }, ..self }
     }
 
     /// The most states that can be active at once.

@@ -20,6 +20,7 @@ pub struct Node {
     pub(crate) initial: Option<StateId>,
     pub(crate) parallel: bool,
     pub(crate) history: Option<History>,
+    pub(crate) is_final: bool,
     pub(crate) rule_count: u32,
 
     pub(crate) first_rule: u32,
@@ -59,6 +60,7 @@ impl Node {
             initial,
             parallel,
             history,
+            is_final: false,
             rule_count,
             first_rule: 0,
             end: Owner::Root.following(),
@@ -72,6 +74,12 @@ impl Node {
             cooldown_cell: None,
             slots_below: 0,
         }
+    }
+
+    /// The same state, marked `final`.
+    #[must_use]
+    pub const fn made_final(self) -> Self {
+        Self { is_final: true, ..self }
     }
 
     /// Any state of a flat chart.

@@ -1,15 +1,13 @@
-//! What a brain's rule can have beyond a cause and a target.
+//! What a brain's rule, or an `after` with a guard, has beyond a cause and a target.
 //!
-//! A transition as it is written there may have several outcomes: an `else`, or choices. Each is a
+//! A transition as it is written in a brain may have several outcomes: an `else`, or choices. Each is a
 //! rule, so that a rule still has one target, and they follow each other.
-
-use alloc::string::String;
 
 use super::Target;
 use crate::id::{RuleId, StateId};
 
 /// A rule that has these is taken by way of the state set, which draws and runs its actions.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Terms {
     /// The first outcome of its transition.
     pub first: RuleId,
@@ -19,8 +17,15 @@ pub struct Terms {
     pub turn: Turn,
     /// Where its timer is said to lead, if it is an `after` whose outcome is settled once it is due.
     pub timer: Option<Target<StateId>>,
-    /// Its guard, weight and actions, in words.
-    pub detail: String,
+}
+
+impl Terms {
+    /// Those of an enum's `after` that has a guard. Saves know its timer by `number`.
+    #[must_use]
+    pub const fn of_guarded_after(rule: RuleId, number: u16) -> Self {
+        let timer = Some(Target::Undecided(number));
+        Self { first: rule, is_choice: false, turn: Turn::First, timer }
+    }
 }
 
 /// A state's turns in a pass.

@@ -66,6 +66,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     /// struct Sheep { fsm: FsmManager<Mood, Moods>, wool: u32 }
     ///
     /// let mut flock: Vec<Sheep> = (0..1000).map(|_| Sheep::default()).collect();
+    /// flock.iter_mut().for_each(|sheep| sheep.fsm.start(&mut sheep.wool).unwrap());
     /// let dt = Duration::from_millis(16);
     /// FsmManager::update_crowd(&mut flock, dt, |sheep, turn| {
     ///     turn.run(&mut sheep.fsm, &mut sheep.wool);

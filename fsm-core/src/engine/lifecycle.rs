@@ -3,12 +3,13 @@
 use super::Call;
 use super::transition::Departure;
 use crate::chart_data::Target;
+use crate::error::FsmError;
 use crate::hook::Hook;
-use crate::id::Owner;
+use crate::id::{Owner, StateId};
 use crate::key::FsmKey;
 use crate::observe::{FsmEvent, FsmObserver, RegistryEdit};
 use crate::run::request::{Origin, Request, Transition, Verb};
-use crate::run::{Global, Run};
+use crate::run::{Global, Run, Usage};
 use crate::state_set::{FsmStateSet, toward};
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
@@ -33,11 +34,20 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
 
     /// A paused machine stops as it is. Its resumes stay owed, in case an exit panics.
     pub(crate) fn stop_for_outside(&mut self) {
+        self.fsm.run.note_use();
         let run = self.run();
         if run.is_urgent() && run.active_owners().any(|owner| run.is_unentered(owner)) {
-            self.settle_owed();
+            self.run_owed();
         }
         self.perform(Request::Stop, Origin::OUTSIDE);
+    }
+
+    /// For a call that finds the machine stopped.
+    #[cold]
+    pub(super) fn refuse_if_unused(&mut self, to: Option<StateId>) {
+        if self.run().usage == Usage::Unused {
+            self.refuse(FsmError::NotStarted { chart: self.chart().clone() }, to, Origin::OUTSIDE);
+        }
     }
 
     pub(super) fn stop(&mut self, origin: Origin) {

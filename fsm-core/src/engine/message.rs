@@ -12,10 +12,17 @@ use crate::state::hook_type;
 use crate::state_set::FsmStateSet;
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
-    /// Delivers a message from outside, and those that it leads to.
+    /// Delivers a message from outside, and those that it leads to. Then the queued states are tried.
     pub(crate) fn send(&mut self, message: &E::Message) -> bool {
-        let handled = self.run().is_running() && self.deliver(message);
+        if !self.run().is_running() {
+            self.refuse_if_unused(None);
+            return false;
+        }
+        let handled = self.deliver(message);
         self.run_waiting();
+        if self.run().is_urgent() {
+            self.retry_queued();
+        }
         handled
     }
 
@@ -76,7 +83,8 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             if S::__HAS_TERMS && self.chart().terms(rule).is_some() {
                 rule = self.take_rule(owner, RuleKind::On, rule);
             } else {
-                self.fsm.request(self.run().rule_request(owner, RuleKind::On, rule));
+                let request = self.take_request(owner, RuleKind::On, rule);
+                self.fsm.request(request);
             }
             (handled, origin.via) = (true, Via::Rule(rule));
         }

@@ -3,6 +3,7 @@
 
 #![allow(clippy::redundant_closure_for_method_calls, reason = "a path would fix its lifetimes")]
 
+mod endings;
 mod fast_path;
 mod lifecycle;
 mod message;
@@ -50,6 +51,8 @@ pub(crate) struct Call<'a, 'm, 'c, E: FsmKey, S, O> {
     ctx: &'a mut E::Context<'c>,
     /// Transitions and messages so far.
     steps: u16,
+    /// A transition has begun, here or in a sub-machine. Only `settle` asks.
+    has_moved: bool,
     /// False only on the fast path, and only while nothing waits and nothing is due.
     is_eventful: bool,
     /// False only on the fast path, in a machine that has no plans.
@@ -75,8 +78,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O> Machine<E, S, O> {
     where
         O: FsmObserver<E>,
     {
-        if self.observer.is_listening() && self.run.is_restore_untold {
-            self.run.is_restore_untold = false;
+        if self.observer.is_listening() && self.run.take_untold_restore() {
             self.report(&FsmEvent::Restored);
         }
         self.states.__are_of(&self.run.chart)
@@ -100,19 +102,18 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
         ctx: &mut E::Context<'c>,
         body: impl FnOnce(&mut Call<'_, '_, 'c, E, S, O>) -> T,
     ) -> Result<T, FsmError<E>> {
-        self.call_unsettled(ctx, |call| {
-            if call.run().is_urgent() {
-                call.settle_owed();
-            }
+        self.call_as_is(ctx, None, |call| {
+            call.run_any_owed();
             body(call)
         })
     }
 
-    /// The same, without first running the hooks that are owed.
+    /// The same, without first running the hooks that are owed. The first hooks to run see `message`.
     #[inline]
-    pub(crate) fn call_unsettled<'c, T>(
+    pub(crate) fn call_as_is<'c, T>(
         &mut self,
         ctx: &mut E::Context<'c>,
+        message: Option<&E::Message>,
         body: impl FnOnce(&mut Call<'_, '_, 'c, E, S, O>) -> T,
     ) -> Result<T, FsmError<E>> {
         if !self.prepare() {
@@ -120,9 +121,8 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
         }
         let Self { run, states, observer } = &mut *self;
         let mut waiting = None;
-        let fsm = &mut FsmControl::new(run, &mut waiting, 0, None);
-        let mut call =
-            Call { fsm, states, observer, ctx, steps: 0, is_eventful: true, has_schedule: true };
+        let fsm = &mut FsmControl::new(run, &mut waiting, 0, message);
+        let mut call = Call::new(fsm, states, observer, ctx);
         let output = body(&mut call);
         let error = call.close();
         self.report(&FsmEvent::CallEnded);
@@ -158,7 +158,16 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
 }
 
 #[inlined]
-impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, 'c, E, S, O> {
+impl<'a, 'm, 'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'a, 'm, 'c, E, S, O> {
+    fn new(
+        fsm: &'a mut FsmControl<'m, E>,
+        states: &'a mut S,
+        observer: &'a mut O,
+        ctx: &'a mut E::Context<'c>,
+    ) -> Self {
+        let (has_moved, is_eventful, has_schedule) = (false, true, true);
+        Self { fsm, states, observer, ctx, steps: 0, has_moved, is_eventful, has_schedule }
+    }
     /// Runs `work` on a copy of the call, whose hooks see `message`. Both are eventful afterwards.
     fn with_message<T>(
         &mut self,
@@ -170,17 +179,10 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, 'c,
             requests: fsm.requests,
             ..FsmControl::new(fsm.run, fsm.waiting, fsm.dt, message)
         };
-        let (states, observer) = (&mut **states, &mut **observer);
-        let mut copy = Call {
-            fsm,
-            states,
-            observer,
-            ctx,
-            steps: *steps,
-            is_eventful: true,
-            has_schedule: true,
-        };
+        let mut copy =
+            Call { steps: *steps, ..Call::new(fsm, &mut **states, &mut **observer, ctx) };
         let output = work(&mut copy);
+        self.has_moved |= copy.has_moved;
         (self.steps, self.is_eventful) = (copy.steps, true);
         output
     }

@@ -22,9 +22,16 @@ pub(super) struct Armed<'r, 'a, 'm, 'c, E: FsmKey, S, O, F: Repair<E>> {
 }
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+    #[inline]
+    pub(crate) fn run_any_owed(&mut self) {
+        if self.run().is_urgent() {
+            self.run_owed();
+        }
+    }
+
     /// Runs the owed hooks, and all that follows.
     #[cold]
-    pub(super) fn settle_owed(&mut self) {
+    pub(super) fn run_owed(&mut self) {
         self.run_owed_hooks();
         self.run_waiting();
     }

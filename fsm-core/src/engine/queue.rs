@@ -1,35 +1,51 @@
-//! Transitions that wait for `can_exit`.
+//! Transitions that wait for `can_exit` and for a cooldown, and the `finish` that lets them go first.
 
 use super::Call;
 use crate::id::StateId;
 use crate::key::FsmKey;
 use crate::observe::{FsmEvent, FsmObserver};
-use crate::run::request::{Origin, Request, Timing, Transition, Verb, Via};
+use crate::run::request::{Origin, Timing, Transition, Verb, WaitingRequest};
+use crate::run::waiting::Waiting;
 use crate::state::hook_type;
 use crate::state_set::FsmStateSet;
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
-    /// Makes the transition now if it can, and otherwise keeps it for later.
-    pub(super) fn queue(&mut self, target: StateId, origin: Origin, timing: Timing) {
-        let transition = Transition { verb: Verb::Set, target };
-        let Some(route) = self.run().route(target) else { return };
-        if !self.admits(route, transition, origin) {
+    /// Makes the transition now if it can, and otherwise keeps it for `lasts` nanoseconds.
+    pub(super) fn queue(
+        &mut self,
+        target: StateId,
+        origin: Origin,
+        overdue: u64,
+        lasts: Option<u64>,
+    ) {
+        let Some(holder) = self.admit_to_queue(target, origin) else { return };
+        if self.can_go(holder, target) {
+            self.go(Transition { verb: Verb::Set, target }, origin, overdue);
+        } else {
+            self.keep_queued(holder, target, origin, lasts);
+        }
+    }
+
+    /// Goes to the state that is queued for the one that finishes. Failing that it goes to `done`, and
+    /// hands the queued state on.
+    pub(super) fn finish(&mut self, done: StateId, origin: Origin, overdue: u64) {
+        self.queue_ahead_of_finish();
+        let mut waiting = self.run().queued_exit(origin.owner);
+        let tried = waiting.take_if(|&mut (holder, queued)| {
+            self.with_message(None, |call| call.can_go(holder, queued.target))
+        });
+        if let Some((holder, queued)) = tried
+            && self.with_message(None, |call| call.go_queued(holder, queued.target, overdue))
+        {
             return;
         }
-        if self.all_can_exit(route.exited, target) {
-            self.carry_out(Request::Go(Verb::Set, target), origin, Timing::Plain);
-        } else {
-            let lasts = match timing {
-                Timing::Within(nanos) => Some(nanos.saturating_add(self.chart().slack())),
-                _ => None,
-            };
-            self.fsm.run.queue(route.exited, target, lasts);
-            self.report(|chart| {
-                Some(FsmEvent::Queued {
-                    state: chart.key_of(route.exited)?,
-                    to: chart.key_of(target)?,
-                })
-            });
+        let Some(route) = self.run().route(done) else { return };
+        if self.go(Transition { verb: Verb::Finish, target: done }, origin, overdue)
+            && let Some((holder, queued)) = waiting
+            && self.run().hands_on_queued(route, holder)
+        {
+            let (origin, lasts) = (Origin::queue(holder), self.run().lasts(queued));
+            self.with_message(None, |call| call.queue(queued.target, origin, overdue, lasts));
         }
     }
 
@@ -45,16 +61,55 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     /// Tries each queued transition once, in chart order of the states waited for.
     pub(super) fn retry_queued(&mut self) {
         let mut tried = None;
-        while let Some((state, target)) = self.first_queued_after(tried)
+        while let Some((holder, target)) = self.first_queued_after(tried)
             && !self.has_given_up()
         {
-            tried = Some(state);
-            if self.all_can_exit(state, target) {
-                self.fsm.run.unqueue(state);
-                let origin = Origin { owner: state.owner(), via: Via::Queue };
-                self.perform(Request::Go(Verb::Set, target), origin);
+            tried = Some(holder);
+            if self.can_go(holder, target) {
+                self.go_queued(holder, target, 0);
+                self.run_waiting();
             }
         }
+    }
+
+    /// For how many nanoseconds a state that is queued now is tried.
+    pub(super) fn lifetime(&self, Timing { overdue, within }: Timing) -> Option<u64> {
+        Some(within?.saturating_sub(overdue).saturating_add(self.chart().slack()))
+    }
+
+    /// What the finishing hook has queued would otherwise come after the finish, and lapse.
+    fn queue_ahead_of_finish(&mut self) {
+        while let Some(WaitingRequest { request, origin, timing, .. }) =
+            self.fsm.waiting.as_mut().and_then(Waiting::take_queued_by_running_hook)
+        {
+            if let Some(target) = request.target()
+                && let Some(holder) = self.admit_to_queue(target, origin)
+            {
+                self.keep_queued(holder, target, origin, self.lifetime(timing));
+            }
+        }
+    }
+
+    /// The outermost state that `target` would wait for, unless it is refused.
+    fn admit_to_queue(&mut self, target: StateId, origin: Origin) -> Option<StateId> {
+        let route = self.run().route(target)?;
+        self.admits(route, Transition { verb: Verb::Set, target }, origin).then_some(route.exited)
+    }
+
+    fn keep_queued(
+        &mut self,
+        holder: StateId,
+        target: StateId,
+        origin: Origin,
+        lasts: Option<u64>,
+    ) {
+        self.fsm.run.queue(holder, target, lasts);
+        self.report_queued(holder, target, origin);
+    }
+
+    fn go_queued(&mut self, holder: StateId, target: StateId, overdue: u64) -> bool {
+        self.fsm.run.unqueue(holder);
+        self.go(Transition { verb: Verb::Set, target }, Origin::queue(holder), overdue)
     }
 
     fn first_queued_after(&self, tried: Option<StateId>) -> Option<(StateId, StateId)> {
@@ -62,15 +117,19 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         Some((state, queued.target))
     }
 
-    /// Asks `top` and the active states below it, innermost first.
-    fn all_can_exit(&mut self, top: StateId, target: StateId) -> bool {
+    /// Looks at the cooldown of `target`, and then asks `holder` and the active states below it,
+    /// innermost first.
+    fn can_go(&mut self, holder: StateId, target: StateId) -> bool {
+        if self.run().waits_for_cooldown(target) {
+            return false;
+        }
         self.fsm.target = Some(target);
-        let mut next = self.run().last_within(top.owner());
+        let mut next = self.run().last_within(holder.owner());
         while let Some(state) = next {
             if !self.hook::<hook_type::CanExit>(state.owner()) {
                 return false;
             }
-            next = self.run().prior_within(top.owner(), state);
+            next = self.run().prior_within(holder.owner(), state);
         }
         true
     }

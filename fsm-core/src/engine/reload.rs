@@ -35,10 +35,12 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         if self.run().has_pushes() {
             self.exit_lost_paused(&lost, is_lost);
         }
+        let usage = self.run().usage;
         *self.fsm.run = fitted;
+        self.fsm.run.usage = usage;
         replace(self.states);
         self.report(|_| Some(FsmEvent::Reloaded));
-        self.settle_owed();
+        self.run_owed();
     }
 
     /// A reload that keeps nothing: a running machine stops, and starts again on the new chart.

@@ -26,6 +26,16 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         }
     }
 
+    /// No transition will name a rule that stays, or one that finishes.
+    pub(super) fn report_if_acted(&mut self, owner: Owner, rule: RuleId) {
+        if O::is_listening(self.observer)
+            && let Target::Stay | Target::Finish = self.chart().rule_data(rule).to
+            && let Some(rule) = self.fsm.run.chart.rule(owner, rule)
+        {
+            self.observer.observe(&FsmEvent::Acted { rule }, FsmView::new(self.fsm.run));
+        }
+    }
+
     /// A start exits nothing, and a stop is no transition to anywhere.
     pub(super) fn report_transition(
         &mut self,
@@ -43,7 +53,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             let is_finish = transition.is_some_and(|it| it.verb == Verb::Finish);
             let has_rule = is_listed || is_finish || matches!(origin.via, Via::Rule(_));
             let rule = exited.and(transition).filter(|_| has_rule);
-            let rule = rule.and_then(|it| rule_taken(run, it, origin));
+            let rule = rule.and_then(|it| rule_taken(run, it, target == Some(Target::Pop), origin));
             let event = FsmEvent::Transition {
                 from: chart.key_of(exited.and_then(|exited| run.current(exited))),
                 to: target,
@@ -66,11 +76,17 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         Waiting::open(self.fsm.waiting, &mut *self.fsm.run).fail(error);
     }
 
-    pub(super) fn report_acted(&mut self, owner: Owner, rule: RuleId) {
+    pub(super) fn report_queued(&mut self, holder: StateId, target: StateId, origin: Origin) {
         if O::is_listening(self.observer)
-            && let Some(rule) = self.fsm.run.chart.rule(owner, rule)
+            && let chart = &self.fsm.run.chart
+            && let Some((state, to)) = chart.key_of(holder).zip(chart.key_of(target))
         {
-            self.observer.observe(&FsmEvent::Acted { rule }, FsmView::new(self.fsm.run));
+            let rule = match origin.via {
+                Via::Rule(rule) => chart.rule(origin.owner, rule),
+                _ => None,
+            };
+            self.observer
+                .observe(&FsmEvent::Queued { state, to, rule }, FsmView::new(self.fsm.run));
         }
     }
 
@@ -87,6 +103,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     fn report_relayed_and_failures(&mut self, owner: Owner, hook: Hook) {
         let state = self.chart().key_of(owner);
         if self.run().has_relayed() {
+            self.has_moved = true;
             let mut relayed = take(self.fsm.run.relayed_mut());
             for (inner, hook) in relayed.drain(..) {
                 self.report(|_| Some(FsmEvent::Inner { state, inner: &inner, hook }));
@@ -126,6 +143,7 @@ fn cause<E: FsmKey>(chart: &Chart<E>, origin: Origin) -> Cause<E> {
         },
         Via::Timer => Cause::Timer { state },
         Via::Queue => Cause::Queue { state },
+        Via::Ending => Cause::Ending { state },
     }
 }
 
@@ -133,16 +151,21 @@ fn cause<E: FsmKey>(chart: &Chart<E>, origin: Origin) -> Cause<E> {
 fn rule_taken<E: FsmKey>(
     run: &Run<E>,
     Transition { verb, target }: Transition,
+    is_pop: bool,
     origin: Origin,
 ) -> Option<(Owner, RuleId)> {
     let chart = &run.chart;
-    // The actions of a rule that stays ask for transitions as code does.
+    // A rule's actions ask for transitions as code does.
     if let Via::Rule(rule) = origin.via
-        && chart.rule_data(rule).to != Target::Stay
+        && let to = chart.rule_data(rule).to
+        && if is_pop { to == Target::Pop } else { target.is(to.state()) }
     {
         return Some((origin.owner, rule));
-    } else if verb == Verb::Finish {
-        return chart.done_of(origin.owner).map(|(state, (rule, _))| (state.owner(), rule));
+    } else if verb == Verb::Finish
+        && let Some((state, (rule, done))) = chart.done_of(origin.owner)
+        && done == target
+    {
+        return Some((state.owner(), rule));
     }
     // Code may be permitted by several `to` lists. The nearest to whoever asked is credited.
     let nearest_first = chart.lineage(origin.owner).chain(run.active()).map(Owner::State);

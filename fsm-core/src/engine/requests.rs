@@ -6,7 +6,7 @@
 
 use super::Call;
 use crate::chart_data::Target;
-use crate::error::{FsmError, STEP_LIMIT};
+use crate::error::{CATCH_UP_LIMIT, FsmError, STEP_LIMIT};
 use crate::hook::Hook;
 use crate::id::{Owner, StateId};
 use crate::key::FsmKey;
@@ -21,7 +21,9 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     /// they lead to.
     pub(super) fn serve(&mut self, origin: Origin) {
         // No other request waits between turns, so a lone one need not wait either.
-        if let Some(transition) = self.fsm.requests.lone_transition() {
+        if let Some(transition) = self.fsm.requests.lone_transition()
+            && transition.verb != Verb::Finish
+        {
             debug_assert!(!self.fsm.waiting.as_ref().is_some_and(Waiting::has_requests));
             self.transition(transition, origin, 0);
         } else {
@@ -35,7 +37,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     /// Carries out a request that no hook made, and all that follows from it.
     #[inline]
     pub(crate) fn perform(&mut self, request: Request, origin: Origin) {
-        self.perform_timed(request, origin, Timing::Plain);
+        self.perform_timed(request, origin, Timing::default());
     }
 
     #[inline(never)]
@@ -46,9 +48,11 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
 
     /// Reverts for the outside, if there is a previous state.
     pub(crate) fn revert(&mut self) {
-        if let Some(target) = self.run().previous(Owner::Root) {
-            self.perform(Request::Go(Verb::Revert, target), Origin::OUTSIDE);
-        }
+        let previous = self.run().previous(Owner::Root);
+        self.perform(
+            previous.map_or(Request::Nowhere, |it| Request::Go(Verb::Revert, it)),
+            Origin::OUTSIDE,
+        );
     }
 
     /// Pops for the outside, if anything is paused.
@@ -58,9 +62,10 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
 
     /// Leaves the requests of the hook that has just run waiting, as one batch.
     pub(super) fn leave_waiting(&mut self, origin: Origin) {
-        let run = &mut *self.fsm.run;
         if let Some(request) = self.fsm.requests.last() {
-            Waiting::open(self.fsm.waiting, run).add(request, origin, Timing::Plain, &run.chart);
+            let timing = Timing { overdue: 0, within: self.limit_of(request, origin) };
+            let run = &mut *self.fsm.run;
+            Waiting::open(self.fsm.waiting, run).add(request, origin, timing, &run.chart);
         }
         if let Some(waiting) = self.fsm.waiting {
             waiting.end_batch();
@@ -81,7 +86,8 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             self.fsm.waiting.as_mut().and_then(Waiting::next_request)
         {
             let is_answer = matches!(origin.via, Via::Hook(Hook::Message) | Via::Rule(_))
-                && !request.switches_global();
+                && !request.switches_global()
+                && !matches!(request, Request::Queue(_));
             let message = self.fsm.message.filter(|_| is_answer);
             self.with_message(message, |call| call.carry_out(request, origin, timing));
         }
@@ -90,10 +96,11 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     #[inline(never)]
     pub(super) fn carry_out(&mut self, request: Request, origin: Origin, timing: Timing) {
         let (is_running, chart) = (self.run().is_running(), || self.chart().clone());
-        let overdue = match timing {
-            Timing::Overdue(nanos) if self.chart().has_exact_time() => nanos,
-            _ => 0,
-        };
+        // A hook that carries time from each visit into the next would otherwise meet the step limit.
+        let has_caught_up_enough =
+            self.steps >= CATCH_UP_LIMIT && matches!(origin.via, Via::Hook(_));
+        let overdue =
+            if self.chart().has_exact_time() && !has_caught_up_enough { timing.overdue } else { 0 };
         match request {
             Request::ForeignKey => {
                 self.refuse(FsmError::ForeignKey { chart: chart() }, None, origin);
@@ -102,17 +109,18 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             Request::Go(Verb::Set, target) if !is_running => {
                 self.start_at(target.owner());
             }
+            Request::Stop | Request::EnableGlobal | Request::DisableGlobal if !is_running => {}
+            _ if !is_running => self.refuse_if_unused(request.target()),
             Request::Start | Request::Nowhere | Request::Stay => {}
-            _ if !is_running => {}
-            Request::Go(verb, target) => {
-                self.transition(Transition { verb, target }, origin, overdue);
-            }
+            Request::Go(Verb::Finish, done) => self.finish(done, origin, overdue),
+            Request::Go(verb, target) => _ = self.go(Transition { verb, target }, origin, overdue),
             Request::Push(verb, target) => self.push(Transition { verb, target }, origin, overdue),
             Request::Reset(verb, target) => {
                 self.reset(Transition { verb, target }, origin, overdue);
             }
             Request::Pop(top) => self.pop(top, origin, overdue),
-            Request::Queue(target) => self.queue(target, origin, timing),
+            Request::Queue(target) => self.queue(target, origin, overdue, self.lifetime(timing)),
+            Request::Conclude => self.conclude(origin.owner, overdue),
             Request::Stop => self.stop(origin),
             Request::EnableGlobal => self.switch_global(true, origin),
             Request::DisableGlobal => self.switch_global(false, origin),

@@ -7,24 +7,39 @@ use crate::id::{DelayId, Owner, RuleId, StateId};
 use crate::key::{FsmKey, RuleSearch};
 use crate::observe::FsmObserver;
 use crate::run::Run;
+use crate::run::request::{Origin, Request, Via};
 use crate::state_set::FsmStateSet;
 use crate::time::nanos;
 use crate::tuning::{inlined, keep_branch};
 
 /// Takes the first rule that holds and is not held back.
 pub(super) struct FirstMatch<'a, E: FsmKey> {
-    pub(super) run: &'a Run<E>,
-    pub(super) owner: Owner,
-    pub(super) kind: RuleKind,
+    run: &'a Run<E>,
+    owner: Owner,
+    kind: RuleKind,
+    /// The rule after which the search goes on.
+    past: Option<RuleId>,
+}
+
+#[inlined]
+impl<'a, E: FsmKey> FirstMatch<'a, E> {
+    pub(super) fn new(run: &'a Run<E>, owner: Owner, kind: RuleKind) -> Self {
+        Self { run, owner, kind, past: None }
+    }
+
+    /// Among the `when` rules that come after `past`.
+    pub(super) fn when(run: &'a Run<E>, owner: Owner, past: Option<RuleId>) -> Self {
+        Self { run, owner, kind: RuleKind::When, past }
+    }
 }
 
 #[inlined]
 impl<E: FsmKey> RuleSearch for FirstMatch<'_, E> {
     fn takes(&mut self, rule: RuleId, holds: bool) -> bool {
-        let Self { run, owner, kind } = *self;
+        let Self { run, owner, kind, .. } = *self;
         let is_hindered = || {
             keep_branch();
-            run.hindrance(run.rule_request(owner, kind, rule)).is_some()
+            run.hindrance(owner, run.rule_request(owner, kind, rule)).is_some()
         };
         holds && !(run.chart.uses().hindrances && is_hindered())
     }
@@ -32,20 +47,44 @@ impl<E: FsmKey> RuleSearch for FirstMatch<'_, E> {
     fn is_idle(&self, rule: RuleId) -> bool {
         self.run.is_idle(self.run.rule_request(self.owner, self.kind, rule))
     }
+
+    fn is_past(&self, rule: RuleId) -> bool {
+        self.past.is_some_and(|past| rule.0 <= past.0)
+    }
 }
 
 // Closures read the control as the hook of their owner would, so it is lent to that owner first.
 #[inlined]
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
-    /// The first `when` rule of `owner` that matches.
-    pub(super) fn when_rule(&self, owner: Owner) -> Option<RuleId> {
-        let search = &mut FirstMatch { run: self.run(), owner, kind: RuleKind::When };
-        self.states.__when(owner, self.ctx, self.fsm, search)
+    /// Makes the request of the first `when` rule of `owner` after `past` that matches, and returns it.
+    pub(super) fn take_when_rule(&mut self, owner: Owner, past: Option<RuleId>) -> Option<Origin> {
+        let search = &mut FirstMatch::when(self.run(), owner, past);
+        let Some(rule) = self.states.__when(owner, self.ctx, self.fsm, search) else { return None };
+        let request = self.take_request(owner, RuleKind::When, rule);
+        self.fsm.requests.set_last(request);
+        Some(Origin { owner, via: Via::Rule(rule) })
+    }
+
+    /// What a rule that is taken asks for. Unless that is a transition of its own, the observer hears now.
+    pub(super) fn take_request(&mut self, owner: Owner, kind: RuleKind, rule: RuleId) -> Request {
+        self.report_if_acted(owner, rule);
+        self.run().rule_request(owner, kind, rule)
+    }
+
+    /// For how many nanoseconds a rule's `queue` waits, if it has a limit.
+    pub(super) fn limit_of(&mut self, request: Request, origin: Origin) -> Option<u64> {
+        let (true, Request::Queue(_), Via::Rule(rule)) =
+            (self.chart().uses().queues, request, origin.via)
+        else {
+            return None;
+        };
+        self.fsm.owner = origin.owner;
+        Some(self.fsm.delay(DelayId::Within(rule), self.ctx)).filter(|&limit| limit != u64::MAX)
     }
 
     /// The first `on` rule of `owner` that matches.
     pub(super) fn on_rule(&self, owner: Owner, message: &E::Message) -> Option<RuleId> {
-        let search = &mut FirstMatch { run: self.run(), owner, kind: RuleKind::On };
+        let search = &mut FirstMatch::new(self.run(), owner, RuleKind::On);
         self.states.__on(owner, message, self.ctx, self.fsm, search)
     }
 

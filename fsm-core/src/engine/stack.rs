@@ -44,16 +44,18 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             let (top, departure) =
                 (route.exited.owner(), Departure { target: Some(target), overdue });
             self.exit_all(top, departure);
-            self.end_paused(route.exited, top, departure);
+            self.end_paused(route.exited, 0, top, departure);
             self.arrive(route, target, overdue);
         }
     }
 
-    /// Undoes the latest push in the place of `top`, if there still is one.
+    /// Undoes the latest push in the place of `top`. If none is there, it is the latest within reach.
     #[inline(never)]
-    pub(super) fn pop(&mut self, top: StateId, origin: Origin, overdue: u64) {
+    pub(super) fn pop(&mut self, top: Option<StateId>, origin: Origin, overdue: u64) {
         let run = self.run();
-        if let Some(index) = run.push_in_place_of(top)
+        let top = top.filter(|&top| run.push_in_place_of(top).is_some());
+        if let Some(top) = top.or_else(|| run.top_to_pop(origin.owner))
+            && let Some(index) = run.push_in_place_of(top)
             && let Some(target) = run.pushes()[index].first_leaf()
             && let Some(exited) = run.visit(top).state
             && self.begin(exited, Transition { verb: Verb::Set, target }, |_| Target::Pop, origin)
@@ -69,6 +71,11 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
 
     /// Pauses the whole machine, until the next call.
     pub(crate) fn suspend(&mut self) {
+        let run = self.run();
+        if run.active().all(|state| run.owed(state.owner()) == Some(Owed::Resume)) {
+            return;
+        }
+        self.run_any_owed();
         self.pause_states(Owner::Root, None);
         if self.has_global() {
             self.pause(Owner::Root);
@@ -76,12 +83,18 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         self.drop_waiting();
     }
 
-    /// Ends what is paused in the place of `exited`, the latest push first. The exit under way is that
-    /// of `top`.
+    /// Ends what is paused in the place of `exited`, from the latest push down to the `earliest`. The exit
+    /// under way is that of `top`.
     #[inline(never)]
-    pub(super) fn end_paused(&mut self, exited: StateId, top: Owner, departure: Departure) {
+    pub(super) fn end_paused(
+        &mut self,
+        exited: StateId,
+        earliest: usize,
+        top: Owner,
+        departure: Departure,
+    ) {
         let ended = self.run().ended_within(exited);
-        while let Some(index) = self.run().push_in_place_of(exited)
+        while let Some(index) = self.run().push_in_place_of(exited).filter(|&it| it >= earliest)
             && let Some(paused) = self.fsm.run.bring_back(index)
         {
             let mut call = self.on_panic(move |run| run.strand_beyond(paused, top));
@@ -96,6 +109,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         if self.fsm.requests.any() {
             self.leave_waiting(Origin::hook(owner, Hook::Resume));
         }
+        self.note_if_final(owner);
     }
 
     /// Whether it has anything to do, and is not refused.

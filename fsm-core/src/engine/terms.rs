@@ -1,6 +1,4 @@
-//! Rules with terms, as a brain's have: choices, actions, an `after` that waits, and second turns.
-
-use core::time::Duration;
+//! Rules with terms, as a brain's have: choices, actions and second turns.
 
 use super::Call;
 use super::rules::FirstMatch;
@@ -11,13 +9,12 @@ use crate::key::{FsmKey, RuleSearch};
 use crate::observe::FsmObserver;
 use crate::run::request::{Origin, Request, Via};
 use crate::state_set::{Asking, FsmStateSet};
-use crate::visit::Timer;
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Takes a rule that has matched, or a choice in its place, and returns which. Its actions run,
     /// and then its target is the last request.
     pub(super) fn take_rule(&mut self, owner: Owner, kind: RuleKind, mut rule: RuleId) -> RuleId {
-        let search = &mut FirstMatch { run: self.fsm.run, owner, kind };
+        let search = &mut FirstMatch::new(self.fsm.run, owner, kind);
         let is_idle = search.is_idle(rule);
         if !is_idle
             && self.chart().terms(rule).is_some_and(|terms| terms.is_choice)
@@ -25,17 +22,13 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         {
             rule = code.draw(Asking { owner, fsm: self.fsm, search }, rule, self.ctx);
         }
-        let request = self.run().rule_request(owner, kind, rule);
-        let stays = matches!(request, Request::Stay);
-        if stays {
-            self.report_acted(owner, rule);
-        }
+        let request = self.take_request(owner, kind, rule);
         if (kind == RuleKind::On || !is_idle)
             && let Some(code) = self.states.__terms_mut()
         {
             code.act(owner, rule, self.ctx, self.fsm);
         }
-        if !stays {
+        if !matches!(request, Request::Stay) {
             self.fsm.request(request);
         }
         rule
@@ -71,28 +64,8 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         }
     }
 
-    /// Fires a due `after` if it has an outcome that is ready, and says whether it did.
-    pub(super) fn settle(&mut self, owner: Owner, timer: Timer, first: RuleId) -> bool {
-        self.fsm.begin(owner, self.chart().clock());
-        let search = &mut FirstMatch { run: self.run(), owner, kind: RuleKind::After };
-        let asking = Asking { owner, fsm: self.fsm, search };
-        let Some(ready) = self.states.__terms().and_then(|it| it.after(asking, first, self.ctx))
-        else {
-            self.fsm.run.note_waiting_timer(owner, timer.target);
-            return false;
-        };
-        let overdue = self.fsm.run.spend(owner, timer).min(self.fsm.dt);
-        let rule = self.take_rule(owner, RuleKind::After, ready);
-        if !timer.has_waited {
-            self.fsm.carry_time(Duration::from_nanos(overdue));
-        }
-        self.leave_waiting(Origin { owner, via: Via::Rule(rule) });
-        self.run_waiting();
-        true
-    }
-
     fn later_when_rule(&self, owner: Owner, turn: Turn, past: Option<RuleId>) -> Option<RuleId> {
-        let search = &mut FirstMatch { run: self.run(), owner, kind: RuleKind::When };
-        self.states.__terms()?.when(Asking { owner, fsm: self.fsm, search }, turn, past, self.ctx)
+        let search = &mut FirstMatch::when(self.run(), owner, past);
+        self.states.__terms()?.when(Asking { owner, fsm: self.fsm, search }, turn, self.ctx)
     }
 }

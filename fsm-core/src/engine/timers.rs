@@ -1,41 +1,129 @@
 //! Firing the timers that are due.
 
+use core::mem::take;
+use core::time::Duration;
+
 use super::Call;
-use crate::error::STEP_LIMIT;
+use super::rules::FirstMatch;
+use crate::chart_data::RuleKind;
+use crate::error::{CATCH_UP_LIMIT, STEP_LIMIT};
+use crate::hook::Hook;
+use crate::id::{Owner, RuleId, StateId};
 use crate::key::FsmKey;
 use crate::observe::FsmObserver;
-use crate::run::request::{Origin, Timing, Verb, Via};
+use crate::run::request::{Origin, Request, Timing, Verb, Via};
+use crate::state::hook_type;
 use crate::state_set::FsmStateSet;
+use crate::visit::{FirstTurn, Timer};
+
+/// A timer that is due, and what it will do.
+#[derive(Clone, Copy)]
+struct Firing {
+    owner: Owner,
+    timer: Timer,
+    request: Request,
+    /// The outcome that is ready, if it is an `after` that might have had to wait.
+    outcome: Option<RuleId>,
+}
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Fires them soonest first. Each carries the time by which it is overdue, up to as much as this
     /// update has advanced the clock.
     #[inline]
     pub(super) fn fire_timers(&mut self, is_clock: bool) {
-        let most_overdue = if self.chart().has_exact_time() && is_clock { self.fsm.dt } else { 0 };
-        let mut due = self.run().due_timers();
+        let is_exact = self.chart().has_exact_time();
+        let most_overdue = if is_exact && is_clock { self.fsm.dt } else { 0 };
+        let (mut due, mut last_beat) = (self.run().due_timers(), None);
         while !self.has_given_up()
             && let Some((owner, timer)) = self.run().next_due(&mut due)
         {
-            let origin = Origin { owner, via: timer.rule.map_or(Via::Timer, Via::Rule) };
-            // A long frame must not end a timer that repeats, so one that meets the limit stays.
-            if self.chart().has_exact_time() && self.steps == STEP_LIMIT {
-                self.count_step(owner, timer.target.state(), origin);
+            if self.steps >= CATCH_UP_LIMIT && last_beat.is_some_and(|beat| beat < timer.due) {
                 return;
             }
-            if S::__HAS_TERMS
-                && let Some(rule) =
-                    timer.rule.filter(|&rule| self.chart().is_settled_when_due(rule))
-            {
-                // Conditions are asked only on the clock.
-                if !(is_clock && self.settle(owner, timer, rule)) {
-                    due.pass_over(timer);
-                }
+            // A timer that repeats must outlast the error.
+            if is_exact && self.steps == STEP_LIMIT {
+                self.count_step(owner, timer.target.state(), Origin::timer(owner, timer.rule));
+                return;
+            }
+            let Some(firing) = self.firing(owner, timer, is_clock) else {
+                due.pass_over(timer);
+                continue;
+            };
+            if !is_exact {
+                self.fire(firing, 0);
                 continue;
             }
-            let timing = Timing::Overdue(self.fsm.run.spend(owner, timer).min(most_overdue));
-            let request = self.run().request_for(owner, Verb::Set, timer.target);
-            self.perform_timed(request, origin, timing);
+            if last_beat.is_none() {
+                self.fsm.run.forget_first_turns();
+            } else if let Some(state) = self.run().owed_a_turn_before(firing.request) {
+                self.give_first_turn(state);
+                continue;
+            }
+            self.run().note_firing(&mut due, timer);
+            self.fire(firing, most_overdue);
+            self.fsm.run.mark_begun(FirstTurn::Owed);
+            last_beat = Some(timer.due);
         }
+    }
+
+    /// `None` if it has to wait.
+    #[inline]
+    fn firing(&mut self, owner: Owner, timer: Timer, is_clock: bool) -> Option<Firing> {
+        let run = self.run();
+        let Some(first) = timer.rule.filter(|&rule| run.chart.is_settled_when_due(rule)) else {
+            let request = run.request_for(owner, Verb::Set, timer.target);
+            let is_barred = timer.rule.is_some() && run.final_in_the_way(owner, request).is_some();
+            let request = if is_barred { Request::Nowhere } else { request };
+            return Some(Firing { owner, timer, request, outcome: None });
+        };
+        // Conditions are asked only on the clock.
+        if !is_clock {
+            return None;
+        }
+        self.fsm.begin(owner, self.chart().clock());
+        let search = &mut FirstMatch::new(self.run(), owner, RuleKind::After);
+        let Some(rule) = self.states.__after(owner, first, self.ctx, self.fsm, search) else {
+            self.fsm.run.note_waiting_timer(owner, timer.target);
+            return None;
+        };
+        let request = self.run().rule_request(owner, RuleKind::After, rule);
+        Some(Firing { owner, timer, request, outcome: Some(rule) })
+    }
+
+    #[inline]
+    fn fire(&mut self, Firing { owner, timer, request, outcome }: Firing, most_overdue: u64) {
+        let overdue = self.fsm.run.spend(owner, timer).min(most_overdue);
+        if let Some(ready) = outcome {
+            let rule = self.take_rule(owner, RuleKind::After, ready);
+            if !timer.has_waited {
+                self.fsm.carry_time(Duration::from_nanos(overdue));
+            }
+            self.leave_waiting(Origin { owner, via: Via::Rule(rule) });
+            return self.run_waiting();
+        }
+        let origin = Origin::timer(owner, timer.rule);
+        if let Some(rule) = timer.rule.filter(|_| !matches!(request, Request::Nowhere)) {
+            self.report_if_acted(owner, rule);
+        }
+        self.fsm.begin(owner, self.chart().clock());
+        let timing = Timing { overdue, within: self.limit_of(request, origin) };
+        self.perform_timed(request, origin, timing);
+    }
+
+    /// Gives a turn that takes no time to a visit that would otherwise have none.
+    #[cold]
+    fn give_first_turn(&mut self, state: StateId) {
+        let visit = self.fsm.run.visit_mut(state);
+        (visit.is_new, visit.first_turn) = (false, FirstTurn::Had);
+        let dt = take(&mut self.fsm.dt);
+        if self.chart().is_clock(Hook::Update) {
+            self.give_turns::<hook_type::Update>(state);
+        } else {
+            self.give_turns::<hook_type::FixedUpdate>(state);
+        }
+        self.run_waiting();
+        self.fsm.dt = dt;
+        // Two states whose `when` rules lead to each other would otherwise take turns for ever.
+        self.fsm.run.mark_begun(FirstTurn::Had);
     }
 }

@@ -23,21 +23,33 @@ pub(super) struct Departure {
 
 #[inlined]
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
-    /// Makes a transition on a running machine, as if `overdue` nanoseconds ago. What its hooks
-    /// request is left waiting.
-    pub(super) fn transition(&mut self, transition: Transition, origin: Origin, overdue: u64) {
+    /// Makes a transition on a running machine, as if `overdue` nanoseconds ago, and says whether it did.
+    /// What its hooks request is left waiting.
+    pub(super) fn transition(
+        &mut self,
+        transition: Transition,
+        origin: Origin,
+        overdue: u64,
+    ) -> bool {
         let Transition { verb, target } = transition;
-        let Some(route) = self.run().route_for(origin.owner, target) else { return };
-        let exited = route.exited.owner();
+        let Some(route) = self.run().route(target) else { return false };
+        let (exited, departure) =
+            (route.exited.owner(), Departure { target: Some(target), overdue });
         if both(route.exited == target, verb == Verb::Change)
             || !self.admits(route, transition, origin)
             || !self.begin(route.exited, transition, Target::State, origin)
         {
-            return;
+            return false;
         }
-        self.exit_states(exited, Departure { target: Some(target), overdue }, |_, _| true);
+        self.exit_states(exited, departure, |_, _| true);
+        if self.run().has_pushes()
+            && let Some(earliest) = self.run().push_ended_by(route)
+        {
+            self.rarely(move |call| call.end_paused(route.exited, earliest, exited, departure));
+        }
         self.switch(route, target, overdue);
         self.enter_states(route.entered.owner());
+        true
     }
 
     /// Counts and reports a transition. False if the call has made too many.
@@ -50,6 +62,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     ) -> bool {
         let has_room = self.count_step(exited.owner(), Some(transition.target), origin);
         if has_room {
+            self.has_moved = true;
             self.report_transition(Some(exited.owner()), Some(transition), how, origin);
         }
         has_room
@@ -103,7 +116,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
                 self.exit_within(top, state, departure);
             }
             if may_end_paused && state.owner() != top {
-                self.rarely(move |call| call.end_paused(state, top, departure));
+                self.rarely(move |call| call.end_paused(state, 0, top, departure));
             }
             next = self.run().prior_within(top, state);
         }
@@ -147,6 +160,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         if self.fsm.requests.any() {
             self.rarely(move |call| call.leave_waiting(Origin::hook(owner, Hook::Enter)));
         }
+        self.note_if_final(owner);
     }
 
     pub(super) fn exit(&mut self, owner: Owner, departure: Departure) {
@@ -166,6 +180,12 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
 }
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+    /// [`transition`](Self::transition), compiled once for all but a hook's lone request.
+    #[inline(never)]
+    pub(super) fn go(&mut self, transition: Transition, origin: Origin, overdue: u64) -> bool {
+        self.transition(transition, origin, overdue)
+    }
+
     /// [`exit_states`](Self::exit_states), compiled once for all but the ordinary transition.
     #[inline(never)]
     pub(super) fn exit_all(&mut self, top: Owner, departure: Departure) {

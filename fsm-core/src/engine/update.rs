@@ -1,15 +1,16 @@
 //! An update: the clock, the global state, the active states, and what comes after them.
 
+use core::mem::take;
 use core::time::Duration;
 
 use super::{Call, Machine};
-use crate::chart_data::{RuleKind, Turn};
+use crate::chart_data::Turn;
 use crate::hook::Hook;
 use crate::id::{Owner, Slot, StateId};
 use crate::key::FsmKey;
 use crate::observe::{FsmEvent, FsmObserver};
-use crate::run::request::{HookRequests, Origin, Via};
-use crate::state::HookType;
+use crate::run::request::{HookRequests, Origin, Request, Via};
+use crate::state::{HookType, hook_type};
 use crate::state_set::FsmStateSet;
 use crate::tuning::inlined;
 
@@ -31,12 +32,12 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     pub(super) fn update<H: HookType>(&mut self, elapsed: u64) {
         self.fsm.run.advance_timers(elapsed);
         if !self.run().is_running() {
-            return;
+            return self.refuse_if_unused(None);
         }
         self.report_tick::<H>();
         if self.run().is_urgent() {
             self.drop_expired();
-            self.settle_owed();
+            self.run_owed();
         }
         if !self.run().is_running() {
             return;
@@ -46,10 +47,29 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         self.after_global_turn::<H>(origin);
     }
 
+    /// Runs updates that take no time, until one makes no transition.
+    pub(crate) fn settle(&mut self) {
+        loop {
+            if self.chart().is_clock(Hook::Update) {
+                self.update::<hook_type::Update>(0);
+            } else {
+                self.update::<hook_type::FixedUpdate>(0);
+            }
+            // Each round is a step, since the transitions of a sub-machine are not.
+            if !take(&mut self.has_moved)
+                || !self.run().is_running()
+                || self.has_given_up()
+                || !self.count_step(Owner::Root, None, Origin::OUTSIDE)
+            {
+                return;
+            }
+        }
+    }
+
     /// The pass goes over the states that are active once the global state has been served.
     pub(super) fn after_global_turn<H: HookType>(&mut self, origin: Origin) {
         if self.fsm.requests.any() {
-            self.serve(origin);
+            self.serve_turn(origin);
         }
         self.fsm.run.mark_all_old();
         self.pass_from::<H>(Slot::FIRST);
@@ -60,7 +80,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     pub(super) fn after_turn<H: HookType>(&mut self, origin: Origin) {
         let slot = self.chart().node_of(origin.owner).next_slot;
         self.fsm.run.mark_all_old();
-        self.serve(origin);
+        self.serve_turn(origin);
         self.pass_from::<H>(slot);
     }
 
@@ -75,13 +95,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     pub(super) fn pass_from<H: HookType>(&mut self, mut slot: Slot) {
         while slot.index() < self.run().visits.as_ref().len() && !self.has_given_up() {
             if let Some(state) = self.run().old_state_in(slot) {
-                let origin = self.take_first_turn::<H>(state.owner());
-                if self.fsm.requests.any() {
-                    self.serve(origin);
-                }
-                if S::__HAS_TERMS && self.has_terms_in_passes() {
-                    self.take_second_turn(state, H::HOOK);
-                }
+                self.give_turns::<H>(state);
             }
             slot = self.run().slot_after(slot);
         }
@@ -103,14 +117,40 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
 
 #[inlined]
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+    /// Takes and serves the turn of `state`, and its second if it has one.
+    pub(super) fn give_turns<H: HookType>(&mut self, state: StateId) {
+        let origin = self.take_first_turn::<H>(state.owner());
+        if self.fsm.requests.any() {
+            self.serve_turn(origin);
+        }
+        if S::__HAS_TERMS && self.has_terms_in_passes() {
+            self.take_second_turn(state, H::HOOK);
+        }
+    }
+
+    /// Serves a turn. If a `when` queues a state that has to wait, the search goes on.
+    pub(super) fn serve_turn(&mut self, mut origin: Origin) {
+        while self.chart().uses().queues
+            && let (Via::Rule(rule), Some(Request::Queue(_))) =
+                (origin.via, self.fsm.requests.last())
+        {
+            let steps = self.steps;
+            self.serve(origin);
+            self.fsm.begin(origin.owner, self.chart().clock());
+            let later =
+                (self.steps == steps).then(|| self.take_when_rule(origin.owner, Some(rule)));
+            let Some(later) = later.flatten() else { return };
+            origin = later;
+        }
+        self.serve(origin);
+    }
+
     /// Runs one owner's hook, and then its `when` rules. Returns who made any request.
     pub(super) fn take_turn<H: HookType>(&mut self, owner: Owner) -> Origin {
         if self.begin_turn::<H>(owner)
-            && let Some(rule) = self.when_rule(owner)
+            && let Some(origin) = self.take_when_rule(owner, None)
         {
-            let request = self.run().rule_request(owner, RuleKind::When, rule);
-            self.fsm.requests.set_last(request);
-            return Origin { owner, via: Via::Rule(rule) };
+            return origin;
         }
         Origin::hook(owner, H::HOOK)
     }

@@ -13,6 +13,8 @@ use crate::key::FsmKey;
 
 /// The most transitions and messages in one call of a manager.
 pub(crate) const STEP_LIMIT: u16 = 10_000;
+/// After this many, a call makes up for no more lost time.
+pub(crate) const CATCH_UP_LIMIT: u16 = STEP_LIMIT / 2;
 /// The most pushes that wait for their pop at once.
 pub(crate) const STACK_LIMIT: usize = 1_000;
 
@@ -30,6 +32,13 @@ pub(crate) const STACK_LIMIT: usize = 1_000;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum FsmError<E: FsmKey> {
+    /// A machine that was never started got an update, a message, or a transition other than
+    /// `set_current_state`. After `stop` those do nothing.
+    #[non_exhaustive]
+    NotStarted {
+        /// The machine's chart.
+        chart: Chart<E>,
+    },
     /// A leaf to be entered, or a key to be removed, has no state.
     #[non_exhaustive]
     NotRegistered {
@@ -175,6 +184,9 @@ impl<E: FsmKey> fmt::Display for FsmError<E> {
     #[allow(clippy::too_many_lines, reason = "one arm for each error")]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::NotStarted { chart } => {
+                write!(f, "`{}` was never started: call `start` first", chart.title())
+            }
             Self::NotRegistered { state, chart } => write!(
                 f,
                 "{} is not registered: call `add_state` for it, or give it `#[fsm(state = ..)]`",
@@ -215,7 +227,7 @@ impl<E: FsmKey> fmt::Display for FsmError<E> {
             Self::TransitionLoop { state, chart } => write!(
                 f,
                 "gave up in {} after {STEP_LIMIT} transitions and messages in one call: look for \
-                 hooks that answer each other for ever, and make one wait for an update",
+                 hooks or rules that answer each other for ever, or a ring of timers that take no time",
                 Named(chart, *state)
             ),
             Self::ForeignKey { chart } => write!(
@@ -280,7 +292,6 @@ impl<E: FsmKey> Error for FsmError<E> {
         }
     }
 }
-
 
 /// A state, or an `Option` of one where `None` is the global state.
 struct Named<'a, E: FsmKey, T>(&'a Chart<E>, T);

@@ -25,6 +25,7 @@
 //! # Ok::<(), FsmError<Mood>>(())
 //! ```
 
+mod moves;
 mod rehearsal;
 mod text;
 mod waits;
@@ -33,10 +34,10 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::time::Duration;
 
-use crate::chart::{Rule, Chart};
+use crate::chart::{Chart, Rule};
 use crate::key::FsmKey;
 use crate::manager::FsmManager;
-use crate::observe::{TimerInfo, QueuedInfo};
+use crate::observe::{QueuedInfo, TimerInfo};
 use crate::state::FsmControl;
 use crate::state_set::FsmStateSet;
 
@@ -50,7 +51,7 @@ pub struct Explanation<'a, E: FsmKey> {
     waits: Vec<Wait<'a, E>>,
 }
 
-/// An `on`, a `when`, or a brain's `after` that is due and has waited, and what comes of it.
+/// An `on`, a `when`, or an `after` that is due and has waited, and what comes of it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct JudgedRule<'a, E> {
@@ -96,6 +97,10 @@ pub enum Verdict<E> {
     MayBeDrawn,
     /// Its transition holds and ends the search, but draws nothing, since another of its choices is active.
     ChoiceActive,
+    /// It holds and queues its target, which has to wait. After a `when` the search goes on.
+    Queues,
+    /// It holds, but may not exit this final state. The search goes on.
+    Final(E),
 }
 
 /// One decision or comparison within a condition.
@@ -127,8 +132,10 @@ pub enum Wait<'a, E> {
     Queued {
         /// The transition.
         queued: QueuedInfo<E>,
-        /// The innermost state whose `can_exit` says no. With none, it goes after the next pass.
+        /// The innermost state whose `can_exit` says no.
         held_by: Option<E>,
+        /// Its target is cooling, or would begin to. If nothing holds it, it goes after the next pass.
+        waits_for_cooldown: bool,
     },
     /// A timer is running. One with several outcomes is listed for each.
     #[non_exhaustive]
@@ -143,6 +150,14 @@ pub enum Wait<'a, E> {
     Spent {
         /// The `after`.
         rule: Rule<'a, E>,
+    },
+    /// A parallel state finishes once these layers are over too.
+    #[non_exhaustive]
+    Layers {
+        /// `None` for a machine whose top level is parallel.
+        state: Option<E>,
+        /// In chart order.
+        layers: Vec<E>,
     },
     /// A push has paused a state, and all below it, until a pop.
     #[non_exhaustive]
@@ -164,7 +179,7 @@ impl<'a, E: FsmKey> Explanation<'a, E> {
         self.rules.iter().filter(|it| it.verdict == Verdict::Fires).map(|it| it.rule)
     }
 
-    /// What the states wait for, then the queued states, the timers, soonest first, and the pushes, latest first.
+    /// What the states wait for, then the layers, the queued states, the timers, soonest first, and the pushes, latest first.
     #[must_use]
     pub fn waits(&self) -> &[Wait<'a, E>] {
         &self.waits

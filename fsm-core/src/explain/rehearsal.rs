@@ -3,6 +3,7 @@
 //! The engine cannot do this, since it needs a context that it may change. Which rule matches, and
 //! what a transition exits and enters, are the engine's own code; only the order is repeated here.
 
+use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 use core::mem::take;
 use core::time::Duration;
@@ -10,23 +11,24 @@ use core::time::Duration;
 use super::{Clause, JudgedRule, Verdict};
 use crate::chart::Chart;
 use crate::chart_data::{RuleKind, Target, Turn};
-use crate::error::STACK_LIMIT;
 use crate::hook::Hook;
 use crate::id::{Owner, RuleId, StateId};
 use crate::key::{FsmKey, RuleSearch};
-use crate::run::request::{Request, Verb};
+use crate::run::request::Request;
 use crate::run::{Hindrance, Run};
 use crate::state::FsmControl;
-use crate::state_set::{Asking, FsmStateSet, toward};
+use crate::state_set::{Asking, FsmStateSet};
 
-struct Rehearsal<'a, 'r, 'm, 'c, E: FsmKey, S> {
-    chart: &'a Chart<E>,
-    states: &'r S,
-    ctx: &'r E::Context<'c>,
-    fsm: &'r mut FsmControl<'m, E>,
+pub(super) struct Rehearsal<'a, 'r, 'm, 'c, E: FsmKey, S> {
+    pub(super) chart: &'a Chart<E>,
+    pub(super) states: &'r S,
+    pub(super) ctx: &'r E::Context<'c>,
+    pub(super) fsm: &'r mut FsmControl<'m, E>,
     kind: RuleKind,
     /// Those whose turn will not come.
-    exited: Vec<StateId>,
+    pub(super) exited: Vec<StateId>,
+    /// The final states that have become active, and whose endings are still to follow.
+    pub(super) finals: VecDeque<StateId>,
     judged: Vec<JudgedRule<'a, E>>,
 }
 
@@ -35,13 +37,14 @@ struct NotedSearch<'a, 'r, E: FsmKey> {
     run: &'r Run<E>,
     owner: Owner,
     kind: RuleKind,
+    past: Option<RuleId>,
     judged: &'r mut [JudgedRule<'a, E>],
 }
 
 impl<E: FsmKey> RuleSearch for NotedSearch<'_, '_, E> {
     fn takes(&mut self, rule: RuleId, holds: bool) -> bool {
         let request = self.run.rule_request(self.owner, self.kind, rule);
-        let hindrance = self.run.hindrance(request).filter(|_| holds);
+        let hindrance = self.run.hindrance(self.owner, request).filter(|_| holds);
         let stays = matches!(request, Request::Stay);
         for it in self.judged.iter_mut().filter(|it| it.rule.index == rule.index()) {
             it.verdict = match hindrance {
@@ -50,6 +53,9 @@ impl<E: FsmKey> RuleSearch for NotedSearch<'_, '_, E> {
                 }
                 Some(Hindrance::WouldRestart) => Verdict::WouldRestart,
                 Some(Hindrance::NothingToPop) => Verdict::NothingToPop,
+                Some(Hindrance::Final(state)) => {
+                    self.run.chart.key_of(state).map_or(it.verdict, Verdict::Final)
+                }
                 None if holds && stays => Verdict::Acts,
                 // Unless it proves to be the only one.
                 None if holds => Verdict::MayBeDrawn,
@@ -64,6 +70,10 @@ impl<E: FsmKey> RuleSearch for NotedSearch<'_, '_, E> {
     fn is_idle(&self, rule: RuleId) -> bool {
         self.run.is_idle(self.run.rule_request(self.owner, self.kind, rule))
     }
+
+    fn is_past(&self, rule: RuleId) -> bool {
+        self.past.is_some_and(|past| rule.0 <= past.0)
+    }
 }
 
 /// The `on` rules if the control has a message, and otherwise the `when` rules.
@@ -74,8 +84,8 @@ pub(super) fn judge<'a, E: FsmKey>(
     fsm: &mut FsmControl<'_, E>,
 ) -> Vec<JudgedRule<'a, E>> {
     let kind = if fsm.message.is_some() { RuleKind::On } else { RuleKind::When };
-    let mut rehearsal =
-        Rehearsal { chart, states, ctx, fsm, kind, exited: Vec::new(), judged: Vec::new() };
+    let (exited, finals, judged) = Default::default();
+    let mut rehearsal = Rehearsal { chart, states, ctx, fsm, kind, exited, finals, judged };
     if kind == RuleKind::On {
         let audience = rehearsal.active();
         rehearsal.offer(Owner::Root, &audience);
@@ -90,13 +100,6 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
         self.fsm.run.active().collect()
     }
 
-    /// The active states at and below `top`, in the order in which they would exit.
-    fn innermost_first(&self, top: StateId) -> Vec<StateId> {
-        let mut states: Vec<_> = self.fsm.run.within(top.owner()).collect();
-        states.reverse();
-        states
-    }
-
     fn pass(&mut self) {
         self.take_turn(Owner::Root, Turn::First);
         for state in take(&mut self.exited).into_iter().rev() {
@@ -108,9 +111,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
                 self.take_turn(state.owner(), Turn::Second);
             }
         }
-        if S::__HAS_TERMS {
-            self.retry_waiting_timers();
-        }
+        self.retry_waiting_timers();
     }
 
     fn retry_waiting_timers(&mut self) {
@@ -118,8 +119,8 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
         for it in self.fsm.run.timers_of(self.fsm.run.active_owners()) {
             if let Some(first) = it.timer.rule.filter(|_| it.timer.has_waited) {
                 let rules: Vec<_> = self.chart.outcomes(it.owner, first).collect();
-                self.try_rules(it.owner, &rules, |states, asking, ctx| {
-                    states.__terms()?.after(asking, first, ctx)
+                self.try_rules(it.owner, &rules, |states, mut asking, ctx| {
+                    states.__after(it.owner, first, ctx, asking.fsm, &mut asking.search)
                 });
             }
         }
@@ -157,7 +158,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
                 (Some(message), _) => {
                     states.__on(owner, message, ctx, asking.fsm, &mut asking.search)
                 }
-                (None, Some(code)) => code.when(asking, turn, None, ctx),
+                (None, Some(code)) => code.when(asking, turn, ctx),
                 (None, None) => states.__when(owner, ctx, asking.fsm, &mut asking.search),
             }
         })
@@ -168,7 +169,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
         &mut self,
         owner: Owner,
         rules: &[RuleId],
-        find: impl FnOnce(&S, Asking<'_, '_, E>, &E::Context<'_>) -> Option<RuleId>,
+        find: impl Fn(&S, Asking<'_, '_, E>, &E::Context<'_>) -> Option<RuleId>,
     ) -> bool {
         if owner.state().is_some_and(|state| self.exited.contains(&state)) {
             self.list(owner, rules, Verdict::StateLeft);
@@ -177,11 +178,37 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
         let first = self.judged.len();
         let is_on = self.kind == RuleKind::On;
         self.list(owner, rules, if is_on { Verdict::OtherMessage } else { Verdict::DoesNotHold });
-        self.fsm.begin(owner, if is_on { Hook::Message } else { self.chart.clock() });
+        let mut past = None;
+        loop {
+            self.fsm.begin(owner, if is_on { Hook::Message } else { self.chart.clock() });
+            let (fsm, judged) = (&*self.fsm, &mut self.judged[first..]);
+            let search = &mut NotedSearch { run: fsm.run, owner, kind: self.kind, past, judged };
+            let taken = find(self.states, Asking { owner, fsm, search }, self.ctx);
+            let verdict = self.judge_taken(owner, rules, taken);
+            // A `when` whose queued state has to wait, or is refused, lets the search go on.
+            let queues =
+                taken.is_some_and(|it| matches!(self.chart.rule_data(it).to, Target::Queue(_)));
+            let is_waiting = matches!(verdict, Some(Verdict::Queues | Verdict::NotRegistered(_)));
+            if !(self.kind == RuleKind::When && queues && is_waiting) {
+                return taken.is_some();
+            }
+            past = taken;
+            let later = self.judged[first..]
+                .iter_mut()
+                .filter(|it| it.verdict == Verdict::EarlierRuleHolds);
+            later.for_each(|it| it.verdict = Verdict::DoesNotHold);
+        }
+    }
 
+    /// Completes the verdicts on `rules`, which were listed last, and makes the transition of the one taken.
+    fn judge_taken(
+        &mut self,
+        owner: Owner,
+        rules: &[RuleId],
+        taken: Option<RuleId>,
+    ) -> Option<Verdict<E>> {
+        let first = self.judged.len() - rules.len();
         let (ctx, fsm, own) = (self.ctx, &*self.fsm, &mut self.judged[first..]);
-        let search = &mut NotedSearch { run: fsm.run, owner, kind: self.kind, judged: own };
-        let taken = find(self.states, Asking { owner, fsm, search }, ctx);
 
         let chart = self.chart;
         let choice = |rule| chart.terms(rule).filter(|it| it.is_choice).map(|it| it.first);
@@ -196,11 +223,8 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
                 });
             }
         }
-        let Some(taken) = taken else { return false };
-        if chart.rule_data(taken).to == Target::Stay {
-            return true;
-        }
-        let verdict = self.make(self.fsm.run.rule_request(owner, self.kind, taken));
+        let taken = taken.filter(|&taken| chart.rule_data(taken).to != Target::Stay)?;
+        let verdict = self.make(owner, self.fsm.run.rule_request(owner, self.kind, taken));
         let own = &mut self.judged[first..];
         let is_open = own.iter().filter(|it| it.verdict == Verdict::MayBeDrawn).count() > 1;
         for (it, &rule) in own.iter_mut().zip(rules) {
@@ -210,71 +234,6 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
                 it.verdict = Verdict::ChoiceActive;
             }
         }
-        true
-    }
-
-    fn make(&mut self, request: Request) -> Verdict<E> {
-        let run = &*self.fsm.run;
-        let (verb, target, route) = match request {
-            Request::Go(verb, target) | Request::Push(verb, target) => {
-                (verb, target, run.route(target))
-            }
-            Request::Reset(verb, target) => (verb, target, run.reset_route(target)),
-            Request::Pop(top) => {
-                return self.pop(top).map_or(Verdict::NothingToPop, |()| Verdict::Fires);
-            }
-            _ => return Verdict::NothingToPop,
-        };
-        let route = route.filter(|_| verb != Verb::Change || !run.is_active(target));
-        let (Some(route), course) = (route, toward(target.owner(), self.states)) else {
-            return Verdict::TargetActive;
-        };
-        if let Some(leaf) = self.chart.key_of(run.missing_leaf(route, course)) {
-            return Verdict::NotRegistered(leaf);
-        } else if matches!(request, Request::Push(..)) && run.pushes().len() >= STACK_LIMIT {
-            return Verdict::StackFull;
-        }
-        self.fsm.target = Some(target);
-        self.exited.extend(self.innermost_first(route.exited));
-        match request {
-            Request::Push(..) => self.fsm.run.put_aside(route.exited, 0),
-            _ => self.exit(route.exited),
-        }
-        if matches!(request, Request::Reset(..)) {
-            self.end_paused(route.exited);
-        }
-        self.fsm.run.switch(route, course);
-        Verdict::Fires
-    }
-
-    fn pop(&mut self, top: StateId) -> Option<()> {
-        let run = &*self.fsm.run;
-        let (index, exited) = (run.push_in_place_of(top)?, run.visit(top).state?);
-        self.fsm.target = run.pushes()[index].first_leaf();
-        self.exited.extend(self.innermost_first(exited));
-        self.exit(exited);
-        self.fsm.run.switch_back(index, exited, 0);
-        Some(())
-    }
-
-    fn exit(&mut self, top: StateId) {
-        for state in self.innermost_first(top) {
-            self.fsm.begin(state.owner(), Hook::Exit);
-            self.fsm.start_cooldown(state, self.ctx, 0);
-            self.fsm.run.end_visit(state.owner());
-            if state != top {
-                self.end_paused(state);
-            }
-        }
-    }
-
-    fn end_paused(&mut self, exited: StateId) {
-        let ended = self.fsm.run.ended_within(exited);
-        while let Some(index) = self.fsm.run.push_in_place_of(exited)
-            && let Some(paused) = self.fsm.run.bring_back(index)
-        {
-            self.exit(paused);
-            self.fsm.run.put_back(exited, &ended);
-        }
+        Some(verdict)
     }
 }

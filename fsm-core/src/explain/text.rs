@@ -1,11 +1,12 @@
 //! An explanation in words.
 
+use alloc::vec::Vec;
 use core::fmt::{self, Formatter};
 
 use super::{Clause, Explanation, JudgedRule, Verdict, Wait};
 use crate::chart::{Rule, Target};
 use crate::key::FsmKey;
-use crate::observe::{TimerInfo, QueuedInfo};
+use crate::observe::{QueuedInfo, TimerInfo};
 
 impl<E: FsmKey> fmt::Display for Explanation<'_, E> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -89,6 +90,8 @@ impl<E: FsmKey> Explanation<'_, E> {
             Verdict::Acts => f.write_str("runs its actions"),
             Verdict::MayBeDrawn => f.write_str("may be drawn"),
             Verdict::ChoiceActive => f.write_str("not drawn, since another choice is active"),
+            Verdict::Queues => write!(f, "queues {to}, which has to wait"),
+            Verdict::Final(state) => write!(f, "holds, but {} is final", self.chart.name(state)),
             Verdict::EarlierRuleHolds => f.write_str("not tried, since a rule before it holds"),
             Verdict::StateLeft => write!(f, "not tried, since {from} is left first"),
             Verdict::HandledBelow => {
@@ -101,11 +104,23 @@ impl<E: FsmKey> Explanation<'_, E> {
         let name = |state| self.name(state, "the global state");
         match *wait {
             Wait::State { state, ref what } => write!(f, "{} waits for {what}", name(state)),
-            Wait::Queued { queued: QueuedInfo { state, to, left }, held_by } => {
+            Wait::Layers { state, ref layers } => {
+                let layers: Vec<_> = layers.iter().map(|&it| self.chart.name(it)).collect();
+                let state = self.name(state, "the machine");
+                write!(f, "{state} waits for the end of {}", layers.join(" and "))
+            }
+            Wait::Queued {
+                queued: QueuedInfo { state, to, left },
+                held_by,
+                waits_for_cooldown,
+            } => {
                 write!(f, "{} -> {}, queued", name(Some(state)), name(Some(to)))?;
                 left.map_or(Ok(()), |left| write!(f, " for {left:?}"))?;
                 match held_by {
                     Some(_) => write!(f, ": {} cannot exit yet", name(held_by)),
+                    None if waits_for_cooldown => {
+                        write!(f, ": waits for the cooldown of {}", name(Some(to)))
+                    }
                     None => f.write_str(": can go"),
                 }
             }

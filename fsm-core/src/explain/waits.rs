@@ -25,11 +25,19 @@ pub(super) fn list<'a, E: FsmKey>(
         let what = states.__state(owner).and_then(|state| state.waits_for(ctx, fsm));
         waits.extend(what.map(|what| Wait::State { state: chart.key_of(owner), what }));
     }
+    for owner in fsm.run.active_owners().filter(|&owner| chart.node_of(owner).parallel) {
+        let layers: Vec<_> =
+            fsm.run.awaited_layers(owner).filter_map(|it| chart.key_of(it)).collect();
+        if !layers.is_empty() {
+            waits.push(Wait::Layers { state: chart.key_of(owner), layers });
+        }
+    }
     for (state, queued) in fsm.run.queued().collect::<Vec<_>>() {
         fsm.target = Some(queued.target);
         let held_by = chart.key_of(objector(state, states, ctx, fsm));
+        let waits_for_cooldown = fsm.run.waits_for_cooldown(queued.target);
         let queued = FsmView::new(fsm.run).queued_info(state, queued);
-        waits.extend(queued.map(|queued| Wait::Queued { queued, held_by }));
+        waits.extend(queued.map(|queued| Wait::Queued { queued, held_by, waits_for_cooldown }));
     }
     let run = &*fsm.run;
     let outcomes =
@@ -59,7 +67,7 @@ pub(super) fn list<'a, E: FsmKey>(
 }
 
 /// The innermost state at or below `top` that cannot exit.
-fn objector<E: FsmKey>(
+pub(super) fn objector<E: FsmKey>(
     top: StateId,
     states: &impl FsmStateSet<Key = E>,
     ctx: &E::Context<'_>,

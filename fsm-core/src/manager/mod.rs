@@ -7,7 +7,7 @@ mod stack;
 use core::fmt;
 use core::time::Duration;
 
-use crate::chart::Chart;
+use crate::chart::{Chart, Target};
 use crate::engine::Machine;
 use crate::error::FsmError;
 use crate::hook::Handled;
@@ -82,7 +82,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     /// stops all the same.
     #[allow(clippy::redundant_closure_for_method_calls, reason = "a path would fix its lifetimes")]
     pub fn stop(&mut self, ctx: &mut E::Context<'_>) -> Result<(), FsmError<E>> {
-        self.machine.call_unsettled(ctx, |call| call.stop_for_outside())
+        self.machine.call_as_is(ctx, None, |call| call.stop_for_outside())
     }
 
     /// Advances time, unless the key has `clock = fixed`, and runs `on_update` of the global state
@@ -90,7 +90,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     ///
     /// # Errors
     ///
-    /// The first error of what the hooks, rules and timers ask for.
+    /// [`NotStarted`](FsmError::NotStarted), or the first error of what the hooks, rules and timers ask for.
     #[inline(always)]
     pub fn update(&mut self, ctx: &mut E::Context<'_>, dt: Duration) -> Result<(), FsmError<E>> {
         self.machine.update::<hook_type::Update>(None, ctx, nanos(dt))
@@ -101,7 +101,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     ///
     /// # Errors
     ///
-    /// The first error of what the hooks, rules and timers ask for.
+    /// As for [`update`](Self::update).
     #[inline(always)]
     pub fn fixed_update(
         &mut self,
@@ -115,7 +115,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     ///
     /// # Errors
     ///
-    /// The first error of what the hooks, rules and timers ask for.
+    /// As for [`update`](Self::update).
     #[inline(always)]
     pub fn late_update(
         &mut self,
@@ -123,6 +123,18 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
         dt: Duration,
     ) -> Result<(), FsmError<E>> {
         self.machine.update::<hook_type::LateUpdate>(None, ctx, nanos(dt))
+    }
+
+    /// Runs the clock's update with a `dt` of zero until one makes no transition, here or in a sub-machine.
+    /// A turn-based game calls it after each command, so that every `when` rule has had its effect.
+    ///
+    /// # Errors
+    ///
+    /// [`TransitionLoop`](FsmError::TransitionLoop) if the machine never comes to rest, or as for
+    /// [`update`](Self::update).
+    #[allow(clippy::redundant_closure_for_method_calls, reason = "a path would fix its lifetimes")]
+    pub fn settle(&mut self, ctx: &mut E::Context<'_>) -> Result<(), FsmError<E>> {
+        self.machine.call_as_is(ctx, None, |call| call.settle())
     }
 
     /// Goes to `key`, entering it again if it is active. A stopped machine starts there.
@@ -143,17 +155,17 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     ///
     /// # Errors
     ///
-    /// As for [`set_current_state`](Self::set_current_state).
+    /// [`NotStarted`](FsmError::NotStarted), or as for [`set_current_state`](Self::set_current_state).
     pub fn change_state(&mut self, ctx: &mut E::Context<'_>, key: E) -> Result<(), FsmError<E>> {
         self.perform(ctx, Request::go_to_key(Verb::Change, key, self.chart()))
     }
 
-    /// Goes to `key` as soon as every state that it would exit answers
-    /// [`can_exit`](crate::FsmState::can_exit): now, or after a later pass.
+    /// Goes to `key` as soon as its cooldown is over, and every state that it would exit answers
+    /// [`can_exit`](crate::FsmState::can_exit): now, or after a later update or `send`.
     ///
     /// # Errors
     ///
-    /// As for [`set_current_state`](Self::set_current_state).
+    /// [`NotStarted`](FsmError::NotStarted), or as for [`set_current_state`](Self::set_current_state).
     pub fn queue_state(&mut self, ctx: &mut E::Context<'_>, key: E) -> Result<(), FsmError<E>> {
         self.perform(ctx, Request::queue_key(key, self.chart()))
     }
@@ -163,15 +175,17 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     ///
     /// # Errors
     ///
-    /// As for [`set_current_state`](Self::set_current_state).
+    /// [`NotStarted`](FsmError::NotStarted), or as for [`set_current_state`](Self::set_current_state).
     pub fn queue_state_for(
         &mut self,
         ctx: &mut E::Context<'_>,
         key: E,
         within: Duration,
     ) -> Result<(), FsmError<E>> {
-        let (request, timing) =
-            (Request::queue_key(key, self.chart()), Timing::Within(nanos(within)));
+        let (request, timing) = (
+            Request::queue_key(key, self.chart()),
+            Timing { overdue: 0, within: Some(nanos(within)) },
+        );
         self.machine.call(ctx, |call| call.perform_timed(request, Origin::OUTSIDE, timing))
     }
 
@@ -181,7 +195,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     ///
     /// # Errors
     ///
-    /// As for [`set_current_state`](Self::set_current_state).
+    /// [`NotStarted`](FsmError::NotStarted), or as for [`set_current_state`](Self::set_current_state).
     #[allow(clippy::redundant_closure_for_method_calls, reason = "a path would fix its lifetimes")]
     pub fn revert_to_previous_state(
         &mut self,
@@ -209,11 +223,11 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     }
 
     /// Offers a message to the innermost active states, then up through their parents, and last to
-    /// the global state, until one handles it.
+    /// the global state, until one handles it. Then the queued states are tried.
     ///
     /// # Errors
     ///
-    /// The first error of what the hooks and rules ask for.
+    /// [`NotStarted`](FsmError::NotStarted), or the first error of what the hooks and rules ask for.
     #[allow(clippy::needless_pass_by_value, reason = "it reads as `FsmControl::send` does")]
     pub fn send(
         &mut self,
@@ -250,6 +264,19 @@ impl<E: FsmKey, S, O> FsmManager<E, S, O> {
     /// Cancels every timer, declared ones and the global state's included. Cooldowns run on.
     pub fn cancel_timers(&mut self) {
         self.machine.run.cancel_all_timers();
+    }
+
+    /// Cancels every timer to one target, and lets the others run on. The target is a state, or a
+    /// [`Target`] such as `Target::Pop`.
+    pub fn cancel_timer(&mut self, target: impl Into<Target<E>>) {
+        let (run, target) = (&mut self.machine.run, target.into());
+        run.cancel_timer(Owner::Root, target);
+        run.change_within(Owner::Root, |run, state| run.cancel_timer(state.owner(), target));
+    }
+
+    /// Ends the cooldown of `key`, if one is running.
+    pub fn clear_cooldown(&mut self, key: E) {
+        self.machine.run.clear_cooldown(key);
     }
 
     /// Whether the machine has been started, and not stopped since.
@@ -361,7 +388,7 @@ impl<E: FsmKey, S, O> FsmManager<E, S, O> {
     #[must_use]
     pub fn __map_observer<P>(self, map: impl FnOnce(O) -> P) -> FsmManager<E, S, P> {
         let Machine { mut run, states, observer } = self.machine;
-        run.is_restore_untold = false;
+        run.take_untold_restore();
         FsmManager { machine: Machine { run, states, observer: map(observer) } }
     }
 }

@@ -1,12 +1,48 @@
-//! Showing a manager to the machine whose state runs it.
+//! A manager that is run by a state of another machine.
 
 use core::mem::take;
 
 use super::FsmManager;
+use crate::error::FsmError;
+use crate::hook::Hook;
+use crate::id::Owner;
 use crate::key::FsmKey;
-use crate::observe::Relay;
+use crate::observe::{FsmObserver, Relay};
+use crate::run::request::{Origin, Request};
 use crate::run::waiting::Waiting;
 use crate::state::FsmControl;
+use crate::state_set::FsmStateSet;
+
+impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> {
+    /// Starts, suspends, resumes or stops, as the state that runs it has its `hook`. The hooks that this
+    /// runs see `message`.
+    pub(crate) fn follow(
+        &mut self,
+        hook: Hook,
+        ctx: &mut E::Context<'_>,
+        message: Option<&E::Message>,
+    ) -> Result<(), FsmError<E>> {
+        self.machine.call_as_is(ctx, message, |call| match hook {
+            Hook::Enter => {
+                call.stop_for_outside();
+                call.perform(Request::Start, Origin::OUTSIDE);
+            }
+            Hook::Pause => call.suspend(),
+            Hook::Resume => call.run_any_owed(),
+            _ => call.stop_for_outside(),
+        })
+    }
+}
+
+impl<E: FsmKey, S, O> FsmManager<E, S, O> {
+    /// The state in which it has come to its end and still runs: its top-level final state, or the current
+    /// one if its layers are over.
+    pub(crate) fn last_state(&self) -> Option<E> {
+        let (run, chart) = (&self.machine.run, self.chart());
+        let top = run.first_active().filter(|_| chart.uses().finals && run.is_over(Owner::Root))?;
+        if chart.is_final_state(top) { chart.key_of(top) } else { self.current_state() }
+    }
+}
 
 impl<E: FsmKey> FsmControl<'_, E> {
     /// Shows this machine's view and observer a machine that this state runs, as a

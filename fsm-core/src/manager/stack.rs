@@ -8,7 +8,6 @@ use crate::key::FsmKey;
 use crate::observe::FsmObserver;
 use crate::run::request::Request;
 use crate::state_set::FsmStateSet;
-use crate::visit::Owed;
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> {
     /// Goes to `key`, and pauses the states that this would exit until a [pop](Self::pop_state). It does
@@ -32,7 +31,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     ///
     /// # Errors
     ///
-    /// [`StackFull`](FsmError::StackFull), or as for [`set_current_state`](Self::set_current_state).
+    /// [`StackFull`](FsmError::StackFull), or as for [`change_state`](Self::change_state).
     pub fn push_state(&mut self, ctx: &mut E::Context<'_>, key: E) -> Result<(), FsmError<E>> {
         self.perform(ctx, Request::push_key(key, self.chart()))
     }
@@ -42,7 +41,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     ///
     /// # Errors
     ///
-    /// The first error of what the hooks ask for.
+    /// [`NotStarted`](FsmError::NotStarted), or the first error of what the hooks ask for.
     pub fn pop_state(&mut self, ctx: &mut E::Context<'_>) -> Result<(), FsmError<E>> {
         self.machine.call(ctx, |call| call.pop_latest())
     }
@@ -51,7 +50,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     ///
     /// # Errors
     ///
-    /// As for [`set_current_state`](Self::set_current_state).
+    /// As for [`change_state`](Self::change_state).
     pub fn reset_to_state(&mut self, ctx: &mut E::Context<'_>, key: E) -> Result<(), FsmError<E>> {
         self.perform(ctx, Request::reset_to_key(key, self.chart()))
     }
@@ -65,11 +64,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     ///
     /// [`RequestInPause`](FsmError::RequestInPause) or [`Failed`](FsmError::Failed).
     pub fn suspend(&mut self, ctx: &mut E::Context<'_>) -> Result<(), FsmError<E>> {
-        let run = &self.machine.run;
-        if run.active().all(|state| run.owed(state.owner()) == Some(Owed::Resume)) {
-            return Ok(());
-        }
-        self.machine.call(ctx, |call| call.suspend())
+        self.machine.call_as_is(ctx, None, |call| call.suspend())
     }
 
     /// Undoes [`suspend`](Self::suspend): runs `on_resume` of the global state and then of the active states.

@@ -104,13 +104,15 @@ pub enum FsmEvent<'a, E: FsmKey> {
         /// The declared transition that it takes, if any.
         rule: Option<Rule<'a, E>>,
     },
-    /// A queued transition has to wait for `can_exit`.
+    /// A queued transition has to wait, for `can_exit` or for its target's cooldown.
     #[non_exhaustive]
     Queued {
         /// The outermost state that it would exit.
         state: E,
         /// Its target.
         to: E,
+        /// The rule that has queued it, if one has.
+        rule: Option<Rule<'a, E>>,
     },
     /// A request is refused. The call returns only its first error; the observer sees them all.
     #[non_exhaustive]
@@ -174,7 +176,8 @@ pub enum FsmEvent<'a, E: FsmKey> {
         /// Which of the four.
         hook: Hook,
     },
-    /// A brain's rule that has no target is taken. Its actions follow.
+    /// A rule is taken that has no transition of its own: one that leads to `finish()`, or a brain's that
+    /// only runs actions.
     #[non_exhaustive]
     Acted {
         /// The rule.
@@ -241,6 +244,12 @@ pub enum Cause<E> {
         /// The outermost state that it waited for.
         state: Option<E>,
     },
+    /// A state that is over, since a final child of it is active or its layers are over.
+    #[non_exhaustive]
+    Ending {
+        /// The state that is over.
+        state: Option<E>,
+    },
 }
 
 impl<E: FsmKey> Cause<E> {
@@ -258,7 +267,8 @@ impl<E: FsmKey> Cause<E> {
             | Self::MessageRule { state }
             | Self::WhenRule { state }
             | Self::Timer { state }
-            | Self::Queue { state } => state,
+            | Self::Queue { state }
+            | Self::Ending { state } => state,
         }
     }
 }
@@ -279,6 +289,7 @@ impl<E: FsmKey> fmt::Display for CauseDisplay<'_, E> {
             }
             Cause::Timer { state } => write!(f, "a timer of {}", name(state)),
             Cause::Queue { state } => write!(f, "the queue of {}", name(state)),
+            Cause::Ending { state } => write!(f, "the end of {}", name(state)),
         }
     }
 }

@@ -24,8 +24,7 @@ impl<E: FsmKey> fmt::Display for FsmView<'_, E> {
         }
         if !self.is_global_state_enabled() {
             f.write_str("\nglobal state, disabled")?;
-        } else if self.timers().any(|it| it.state.is_none())
-            || self.inner_states(None).count() > 0
+        } else if self.timers().any(|it| it.state.is_none()) || self.inner_states(None).count() > 0
         {
             f.write_str("\nglobal state")?;
             self.write_plans(Owner::Root, f)?;
@@ -59,17 +58,19 @@ impl<E: FsmKey> FsmView<'_, E> {
 
     fn write_timer(
         self,
+        owner: Owner,
         to: Target<StateId>,
         nanos_left: u64,
         f: &mut Formatter<'_>,
     ) -> fmt::Result {
+        let to = self.chart().timer_outcome(owner, to);
         let (to, left) = (self.chart().name_target(to), Duration::from_nanos(nanos_left));
         write!(f, ", timer to {to} in {left:?}")
     }
 
     fn write_plans(self, owner: Owner, f: &mut Formatter<'_>) -> fmt::Result {
         for it in self.run.timers_of([owner].into_iter()) {
-            self.write_timer(it.timer.target, it.nanos_left, f)?;
+            self.write_timer(owner, it.timer.target, it.nanos_left, f)?;
         }
         if let Some((state, queued)) =
             owner.state().zip(self.run.plans(owner).and_then(|it| it.queued))
@@ -106,7 +107,7 @@ impl<E: FsmKey> FsmView<'_, E> {
             for timer in
                 push.timers.iter().filter(|it| it.owner == state.owner() && !it.is_overtaken)
             {
-                self.write_timer(timer.to, timer.nanos_left, f)?;
+                self.write_timer(timer.owner, timer.to, timer.nanos_left, f)?;
             }
             let visit = earlier.iter().filter(|push| push.holds(state)).count();
             self.write_inner(state.owner(), visit, depth + 1, f)?;

@@ -70,7 +70,7 @@ impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Tracer {
                 let (state, rule) = (name(rule.from).unwrap_or("(global)"), rule.label());
                 debug!(target: "fsm", agent, machine, state, %rule, "acted");
             }
-            FsmEvent::Queued { state, to } => {
+            FsmEvent::Queued { state, to, .. } => {
                 let (state, to) = (chart.name(state), chart.name(to));
                 debug!(target: "fsm", agent, machine, state, to, "queued");
             }

@@ -57,7 +57,7 @@ pub struct PausedInfo<E> {
     pub time: Duration,
 }
 
-/// A transition that waits for `can_exit`.
+/// A transition that waits for `can_exit`, or for its target's cooldown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct QueuedInfo<E> {
@@ -177,7 +177,10 @@ impl<'a, E: FsmKey> FsmView<'a, E> {
     }
 
     pub(crate) fn timer_info(self, it: RunningTimer) -> Option<TimerInfo<E>> {
-        let to = it.timer.target.try_map(|state| self.chart().key_of(state))?;
+        let to = self
+            .chart()
+            .timer_outcome(it.owner, it.timer.target)
+            .try_map(|state| self.chart().key_of(state))?;
         Some(TimerInfo {
             state: self.chart().key_of(it.owner),
             to,

@@ -15,18 +15,6 @@ pub use self::overlay::StateClosure;
 pub use self::script::{Cue, CueStep, Script};
 pub use self::sequence::Sequence;
 pub use self::sub_machine::SubMachine;
-use crate::key::FsmKey;
-use crate::state::FsmControl;
-
-/// For a state whose work is over: calls `finish` if there is a `done`. A queued exit takes precedence,
-/// and then this returns false, to be tried again in case that is cancelled.
-fn wind_up<E: FsmKey>(fsm: &mut FsmControl<'_, E>) -> bool {
-    let gives_way = fsm.queued_state().is_some();
-    if fsm.has_done() && !gives_way {
-        fsm.finish();
-    }
-    !gives_way
-}
 
 /// Implements hooks that take only the context and the control, by calling `self.$forward`.
 macro_rules! forward_hooks {

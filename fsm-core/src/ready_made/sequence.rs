@@ -111,6 +111,8 @@ impl<E: FsmKey> Sequence<E> {
 
     /// Waits for a message that passes the test, and handles it. The steps that follow at once can
     /// read it through [`FsmControl::message`].
+    ///
+    /// After a step that pushes, it is offered the message that causes the pop: a dialog's answer.
     pub fn wait_for_message<F>(self, test: F) -> Self
     where
         F: Fn(&E::Message) -> bool + StateClosure<E>,
@@ -137,12 +139,12 @@ impl<E: FsmKey> Sequence<E> {
         self.then(Step::Repeat { start, waits })
     }
 
-    /// Goes to `key`. A queued exit takes precedence, so a buffered input is not lost.
+    /// As [`finish`](Self::finish), with `key` in place of the `done`.
     pub fn go_to(self, key: E) -> Self {
         self.then(Step::Leave(Some(key)))
     }
 
-    /// Calls [`FsmControl::finish`]. A queued exit takes precedence.
+    /// Calls [`FsmControl::finish`], so a queued state is not lost.
     pub fn finish(self) -> Self {
         self.then(Step::Leave(None))
     }
@@ -217,9 +219,7 @@ impl<E: FsmKey> Sequence<E> {
                         continue;
                     }
                 }
-                // It stays here, in case the queued exit is cancelled.
-                Some(Step::Leave(_)) if is_leaving => break false,
-                Some(Step::Leave(Some(key))) => fsm.set_current_state(*key),
+                Some(Step::Leave(Some(key))) => fsm.finish_to(*key),
                 Some(Step::Leave(None)) => fsm.finish(),
                 Some(Step::EachTick(_) | Step::Until(_)) => {}
             }
@@ -230,7 +230,7 @@ impl<E: FsmKey> Sequence<E> {
             }
         };
         let nanos = if keeps_time { place.nanos } else { 0 };
-        fsm.set_place(Place { nanos, ..place });
+        fsm.set_place(Place { nanos, has_pushed: fsm.has_pushed(), ..place });
     }
 }
 
@@ -246,7 +246,22 @@ impl<E: FsmKey> FsmState<E> for Sequence<E> {
 
     fn on_enter(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
         let head_start = fsm.head_start();
-        self.advance(Place { step: 0, nanos: head_start, head_start }, Wake::Entry, ctx, fsm);
+        let place = Place { nanos: head_start, head_start, ..Place::default() };
+        self.advance(place, Wake::Entry, ctx, fsm);
+    }
+
+    fn on_resume(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
+        let place = fsm.place();
+        let next_wait =
+            self.steps.iter().skip(place.step as usize).find(|it| !matches!(it, Step::Run(_)));
+        if let (true, Some(answer), Some(Step::UntilMessage(_))) =
+            (place.has_pushed, fsm.message(), next_wait)
+        {
+            self.advance(place, Wake::Message, ctx, fsm);
+            if !fsm.has_requested() {
+                self.on_message(ctx, answer, fsm);
+            }
+        }
     }
 
     fn on_message(
@@ -279,7 +294,6 @@ impl<E: FsmKey> FsmState<E> for Sequence<E> {
             Step::Until(_) => "its condition",
             Step::UntilMessage(_) => "a message",
             Step::EachTick(_) if fsm.queued_state().is_none() => "an exit to be queued",
-            Step::Leave(_) if fsm.queued_state().is_some() => "the queued exit",
             _ => "the next tick",
         };
         Some(format!("{what}, at step {} of {}", place.step + 1, self.steps.len()))

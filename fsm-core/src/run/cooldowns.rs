@@ -2,7 +2,7 @@
 
 use super::Run;
 use super::request::{Request, Verb};
-use crate::id::{Cell, StateId};
+use crate::id::{Cell, Owner, StateId};
 use crate::key::FsmKey;
 use crate::time::Moment;
 use crate::tuning::{inlined, out_of_line};
@@ -16,6 +16,8 @@ pub(crate) enum Hindrance {
     /// Its target would be exited, and entered again as it begins to cool.
     WouldRestart,
     NothingToPop,
+    /// It would exit this final state.
+    Final(StateId),
 }
 
 #[inlined]
@@ -42,21 +44,38 @@ impl<E: FsmKey> Run<E> {
         }
     }
 
-    /// What keeps an `on` or a `when` rule from making this request.
-    pub(crate) fn hindrance(&self, request: Request) -> Option<Hindrance> {
+    /// What keeps a rule of `owner` from making this request.
+    pub(crate) fn hindrance(&self, owner: Owner, request: Request) -> Option<Hindrance> {
+        if self.chart.uses().finals
+            && let Some(state) = self.final_in_the_way(owner, request)
+        {
+            return Some(Hindrance::Final(state));
+        }
+        match request {
+            Request::Nowhere => Some(Hindrance::NothingToPop),
+            Request::Go(Verb::Finish, _) => None,
+            _ => self.cooldown_hindrance(request),
+        }
+    }
+
+    /// Whether a queued `target` has to wait for its cooldown.
+    pub(crate) fn waits_for_cooldown(&self, target: StateId) -> bool {
+        self.cooldown_hindrance(Request::Go(Verb::Set, target)).is_some()
+    }
+
+    fn cooldown_hindrance(&self, request: Request) -> Option<Hindrance> {
         let (Request::Go(verb, target)
         | Request::Push(verb, target)
         | Request::Reset(verb, target)) = request
         else {
-            return matches!(request, Request::Nowhere).then_some(Hindrance::NothingToPop);
+            return None;
         };
         self.chart.cooldown_cell(target)?;
         let is_active = self.is_active(target);
         let would_restart = match request {
             _ if is_active && verb == Verb::Change => return None,
             Request::Push(..) => false,
-            Request::Reset(..) => is_active || self.is_ended_by_reset(target),
-            _ => is_active,
+            _ => is_active || (self.has_pushes() && self.ends_paused_visit_of_target(request)),
         };
         if would_restart {
             return Some(Hindrance::WouldRestart);
@@ -72,6 +91,13 @@ impl<E: FsmKey> Run<E> {
     pub(crate) fn cooldowns(&self) -> impl Iterator<Item = (StateId, u64)> {
         let all = self.chart.data().cooldowns.iter();
         all.map(|it| (it.state, self.cooldown_left(it.state))).filter(|&(_, left)| left > 0)
+    }
+
+    /// Makes `key` ready.
+    pub(crate) fn clear_cooldown(&mut self, key: E) {
+        if let Some(state) = self.chart.id(key).filter(|&state| self.cooldown_left(state) > 0) {
+            self.start_cooldown(state, 0);
+        }
     }
 
     /// Whether a push may hold up a cooldown, so that every update has to look.

@@ -52,7 +52,8 @@ impl<E: FsmKey> Run<E> {
     /// Puts the visits of `excerpt` into their slots, which are vacant. It leaves history alone.
     pub(crate) fn copy_in(&mut self, excerpt: &Excerpt) {
         for &RecordedVisit { state, nanos, previous, .. } in &excerpt.visits {
-            *self.visit_mut(state) = Visit { nanos, state: Some(state), previous, is_new: false };
+            *self.visit_mut(state) =
+                Visit { nanos, state: Some(state), previous, ..Visit::default() };
         }
         for timer in &excerpt.timers {
             let rule = if let Setter::After(rule) = timer.setter { rule } else { None };

@@ -43,7 +43,7 @@ impl<E: FsmKey> Run<E> {
     fn remembers_active_children(&self) -> bool {
         self.active().all(|state| {
             let parent = self.chart.node_of(self.chart.node(state).parent);
-            parent.history_cell.is_none() || self.remembered(parent) == Some(state)
+            parent.history_cell.is_none() || self.remembered(parent) == self.chart.resumable(state)
         })
     }
 

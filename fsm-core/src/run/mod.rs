@@ -2,6 +2,7 @@
 
 mod active;
 mod cooldowns;
+mod endings;
 mod excerpts;
 mod hop;
 mod inner;
@@ -26,7 +27,7 @@ use crate::id::{Owner, Slot, StateId, VisitId};
 use crate::key::FsmKey;
 use crate::table::Table;
 use crate::tuning::{FEW_SLOTS, add_saturating, inlined};
-use crate::visit::Visit;
+use crate::visit::{FirstTurn, Visit};
 
 /// Whether the global state is enabled, even if the machine has none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +36,16 @@ pub(crate) enum Global {
     On,
     /// On, in the sense of [`Visit::is_new`].
     New,
+}
+
+/// Two facts in one byte, which keeps a flat manager at 24.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Usage {
+    /// It has never been started, stopped or restored.
+    Unused,
+    Used,
+    /// It has been restored, and the observer has yet to hear of it.
+    RestoredUntold,
 }
 
 /// `invariants` checks what holds between these fields.
@@ -46,8 +57,7 @@ pub(crate) struct Run<E: FsmKey> {
     pub(crate) history: E::__History,
     inline_timer: E::__InlineTimer,
     pub(crate) global: Global,
-    /// It has been restored, and the observer has yet to hear of it.
-    pub(crate) is_restore_untold: bool,
+    pub(crate) usage: Usage,
     /// Allocated on first use, and then kept.
     pub(crate) schedule: Option<Box<Schedule>>,
 }
@@ -59,10 +69,27 @@ impl<E: FsmKey> Run<E> {
             history: Table::with_len(chart.uses().history_cells),
             inline_timer: Table::with_len(0),
             global: Global::Off,
-            is_restore_untold: false,
+            usage: Usage::Unused,
             schedule: None,
             chart,
         }
+    }
+
+    /// From now on, being stopped is no mistake.
+    pub(crate) fn note_use(&mut self) {
+        if self.usage == Usage::Unused {
+            self.usage = Usage::Used;
+        }
+    }
+
+    /// Says whether the observer had yet to hear of a restore.
+    #[inline(always)]
+    pub(crate) fn take_untold_restore(&mut self) -> bool {
+        let is_untold = matches!(self.usage, Usage::RestoredUntold);
+        if is_untold {
+            self.usage = Usage::Used;
+        }
+        is_untold
     }
 
     /// Forgets the run, and keeps its space.
@@ -129,6 +156,20 @@ impl<E: FsmKey> Run<E> {
         }
     }
 
+    /// Comes before the first timer of a call fires.
+    pub(crate) fn forget_first_turns(&mut self) {
+        self.each_visit(|visit| visit.first_turn = FirstTurn::Had);
+    }
+
+    /// Says whether the visits that have just begun are owed a turn.
+    pub(crate) fn mark_begun(&mut self, first_turn: FirstTurn) {
+        self.each_visit(|visit| {
+            if visit.first_turn == FirstTurn::Unknown {
+                visit.first_turn = first_turn;
+            }
+        });
+    }
+
     /// The state in `slot`, if it has been active since the pass or the delivery began.
     pub(crate) fn old_state_in(&self, slot: Slot) -> Option<StateId> {
         let visit = *self.visits.as_ref().get(slot.index())?;
@@ -166,8 +207,7 @@ impl<E: FsmKey> Clone for Run<E> {
 
     #[inline]
     fn clone_from(&mut self, source: &Self) {
-        let Self { chart, visits, history, inline_timer, global, is_restore_untold, schedule } =
-            source;
+        let Self { chart, visits, history, inline_timer, global, usage, schedule } = source;
         self.chart.handle.clone_from(&chart.handle);
         self.visits.clone_from(visits);
         // Even an empty table would cost a call of `memcpy`.
@@ -175,7 +215,7 @@ impl<E: FsmKey> Clone for Run<E> {
             self.history.clone_from(history);
         }
         self.inline_timer.clone_from(inline_timer);
-        (self.global, self.is_restore_untold) = (*global, *is_restore_untold);
+        (self.global, self.usage) = (*global, *usage);
         if self.schedule.is_some() || schedule.is_some() {
             Schedule::overwrite(&mut self.schedule, schedule.as_deref(), self.chart.uses());
         }

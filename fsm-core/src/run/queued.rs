@@ -1,6 +1,6 @@
 //! Queued states, each kept by the outermost visit that it would exit.
 
-use super::Run;
+use super::{Route, Run};
 use crate::id::{Owner, StateId};
 use crate::key::FsmKey;
 use crate::time::Moment;
@@ -48,8 +48,14 @@ impl<E: FsmKey> Run<E> {
         }
     }
 
-    /// The target of the innermost queued transition that would exit `owner`.
-    pub(crate) fn queued_exit(&self, owner: Owner) -> Option<StateId> {
-        self.chart.lineage(owner).find_map(|state| Some(self.plans(state.owner())?.queued?.target))
+    /// The innermost queued transition that would exit `owner`, with the state that keeps it.
+    pub(crate) fn queued_exit(&self, owner: Owner) -> Option<(StateId, Queued)> {
+        let mut active = self.chart.lineage(owner).filter(|&state| self.is_active(state));
+        active.find_map(|state| Some((state, self.plans(state.owner())?.queued?)))
+    }
+
+    /// Whether a finish that has taken `route` passes on what `holder` had queued.
+    pub(crate) fn hands_on_queued(&self, route: Route, holder: StateId) -> bool {
+        self.chart.contains(route.exited, holder) && !self.has_final_within(route.entered)
     }
 }

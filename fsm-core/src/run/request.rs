@@ -1,12 +1,13 @@
 //! What can be asked of the engine, and by whom.
 
-use super::Run;
+use super::{Route, Run};
 use crate::chart::Chart;
 use crate::chart_data::{RuleKind, Target};
 use crate::hook::Hook;
 use crate::id::{Owner, RuleId, StateId};
 use crate::key::FsmKey;
 use crate::tuning::{inlined, keep_branch};
+use crate::visit::FirstTurn;
 
 /// Something for the engine to do.
 #[derive(Clone, Copy, Debug)]
@@ -18,9 +19,11 @@ pub(crate) enum Request {
     Go(Verb, StateId),
     Push(Verb, StateId),
     Reset(Verb, StateId),
-    /// Undoes the latest push in the place of this state.
-    Pop(StateId),
+    /// Undoes the latest push in the place of this state, or else the latest within reach.
+    Pop(Option<StateId>),
     Queue(StateId),
+    /// Finishes whatever is over, now that the final state which asks is active.
+    Conclude,
     EnableGlobal,
     DisableGlobal,
     /// Any request whose key is not in the chart.
@@ -49,13 +52,12 @@ pub(crate) enum Verb {
 }
 
 /// What a request says about time. Most say nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Timing {
-    Plain,
-    /// Under `exact_time`, a transition that was due this many nanoseconds ago.
-    Overdue(u64),
-    /// A queued state that waits for at most this many.
-    Within(u64),
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Timing {
+    /// Under `exact_time`, it was due this many nanoseconds ago.
+    pub(crate) overdue: u64,
+    /// A queued state waits for at most this many.
+    pub(crate) within: Option<u64>,
 }
 
 /// Who made a request.
@@ -74,6 +76,8 @@ pub(crate) enum Via {
     /// A timer that a hook set.
     Timer,
     Queue,
+    /// A final state, or the last of the layers that were waited for.
+    Ending,
 }
 
 /// A request that waits for its turn.
@@ -84,6 +88,10 @@ pub(crate) struct WaitingRequest {
     pub(crate) timing: Timing,
     /// Counts hook calls, so that one hook's requests stay together.
     pub(super) batch: u32,
+    /// How many hooks have a move that waits for it to be done.
+    pub(super) depth: u16,
+    /// An earlier request of its hook has been carried out, so it no longer lapses.
+    pub(super) has_begun: bool,
 }
 
 /// What the running hook has done with its control. Most do nothing, which one byte shows.
@@ -104,6 +112,15 @@ impl Origin {
     pub(crate) fn hook(owner: Owner, hook: Hook) -> Self {
         Self { owner, via: Via::Hook(hook) }
     }
+
+    /// `rule` is the `after` that set the timer, unless a hook did.
+    pub(crate) fn timer(owner: Owner, rule: Option<RuleId>) -> Self {
+        Self { owner, via: rule.map_or(Via::Timer, Via::Rule) }
+    }
+
+    pub(crate) fn queue(holder: StateId) -> Self {
+        Self { owner: holder.owner(), via: Via::Queue }
+    }
 }
 
 #[inlined]
@@ -112,13 +129,19 @@ impl<E: FsmKey> Run<E> {
     pub(crate) fn rule_request(&self, owner: Owner, kind: RuleKind, rule: RuleId) -> Request {
         let restarts = kind != RuleKind::When && owner != Owner::Root;
         let verb = if restarts { Verb::Set } else { Verb::Change };
-        self.request_for(owner, verb, self.chart.rule_data(rule).to)
+        match self.chart.rule_data(rule).to {
+            Target::State(target) => Request::Go(verb, target),
+            Target::Queue(target) if kind == RuleKind::When && self.is_active(target) => {
+                Request::Go(Verb::Change, target)
+            }
+            other => self.rare_request(owner, verb, other),
+        }
     }
 
     pub(crate) fn request_for(&self, asker: Owner, verb: Verb, to: Target<StateId>) -> Request {
         match to {
             Target::State(target) => Request::Go(verb, target),
-            _ => self.stack_request(asker, verb, to),
+            _ => self.rare_request(asker, verb, to),
         }
     }
 }
@@ -126,14 +149,39 @@ impl<E: FsmKey> Run<E> {
 impl<E: FsmKey> Run<E> {
     #[cold]
     #[inline(never)]
-    fn stack_request(&self, asker: Owner, verb: Verb, to: Target<StateId>) -> Request {
+    fn rare_request(&self, asker: Owner, verb: Verb, to: Target<StateId>) -> Request {
         match to {
             Target::State(target) => Request::Go(verb, target),
             Target::Push(target) => Request::Push(verb, target),
             Target::Reset(target) => Request::Reset(verb, target),
-            Target::Pop => self.top_to_pop(asker).map_or(Request::Nowhere, Request::Pop),
+            Target::Restart(target) => Request::Go(Verb::Set, target),
+            Target::Queue(target) => Request::Queue(target),
+            Target::Pop => {
+                self.top_to_pop(asker).map_or(Request::Nowhere, |it| Request::Pop(Some(it)))
+            }
+            Target::Finish => self.finish_request(asker),
             Target::Stay | Target::Undecided(_) => Request::Stay,
         }
+    }
+
+    #[inline]
+    pub(crate) fn finish_request(&self, asker: Owner) -> Request {
+        let done = self.chart.done_of(asker);
+        done.map_or(Request::NoDone, |(_, (_, to))| Request::Go(Verb::Finish, to))
+    }
+
+    /// The outermost states that `request` would leave, and enter or resume.
+    pub(crate) fn route_of(&self, request: Request) -> Option<Route> {
+        match request {
+            Request::Reset(_, target) => self.reset_route(target),
+            _ => self.route(request.target()?),
+        }
+    }
+
+    /// The first visit that a timer has begun, and that `request` would leave before its first turn.
+    pub(crate) fn owed_a_turn_before(&self, request: Request) -> Option<StateId> {
+        let mut left = self.within(self.route_of(request)?.exited.owner());
+        left.find(|&state| self.visit(state).first_turn == FirstTurn::Owed)
     }
 
     /// Whether a request would do nothing, since its target is active.
@@ -168,10 +216,15 @@ impl Request {
             Self::Go(_, target)
             | Self::Push(_, target)
             | Self::Reset(_, target)
-            | Self::Pop(target)
+            | Self::Pop(Some(target))
             | Self::Queue(target) => Some(target),
             _ => None,
         }
+    }
+
+    /// Whether it uses the stack.
+    pub(crate) fn is_move(self) -> bool {
+        matches!(self, Self::Push(..) | Self::Reset(..) | Self::Pop(_))
     }
 
     pub(crate) fn switches_global(self) -> bool {
@@ -185,6 +238,7 @@ impl HookRequests {
     const REQUESTED: u8 = 1;
     /// The hook has added to what waits, or to its visit's plans.
     const MORE: u8 = 2;
+    const PUSHED: u8 = 4;
 
     pub(crate) const NONE: Self = Self { hook: Hook::Enter, flags: 0, last: Request::Stop };
 
@@ -219,6 +273,14 @@ impl HookRequests {
     pub(crate) fn set_last(&mut self, request: Request) {
         keep_branch();
         (self.flags, self.last) = (self.flags | Self::REQUESTED, request);
+    }
+
+    pub(crate) fn has_pushed(&self) -> bool {
+        self.flags & Self::PUSHED != 0
+    }
+
+    pub(crate) fn note_push(&mut self) {
+        self.flags |= Self::PUSHED;
     }
 
     pub(crate) fn note_more(&mut self) {

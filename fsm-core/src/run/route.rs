@@ -6,6 +6,7 @@ use crate::chart_data::{History, Node};
 use crate::id::{Owner, StateId};
 use crate::key::FsmKey;
 use crate::tuning::inlined;
+use crate::visit::FirstTurn;
 
 /// The outermost states that a transition exits and enters. They share a slot.
 #[derive(Clone, Copy)]
@@ -65,29 +66,19 @@ impl<E: FsmKey> Run<E> {
         Some(Route { exited: self.visit(entered).state?, entered })
     }
 
-    /// The same for a request of `asker`, which in a flat chart is the one state there is to exit.
-    pub(crate) fn route_for(&self, asker: Owner, target: StateId) -> Option<Route> {
-        match asker {
-            Owner::State(exited) if E::__FLAT => {
-                debug_assert!(self.is_active(exited));
-                Some(Route { exited, entered: target })
-            }
-            _ => self.route(target),
-        }
-    }
-
     /// The first unregistered leaf among those that `route` would enter.
     pub(crate) fn missing_leaf(&self, route: Route, course: impl Course) -> Option<StateId> {
         self.missing_at(Entry { state: route.entered, deep: false }, course)
     }
 
     /// Records `state` as its parent's last child. Doing so on entry rather than on exit means that
-    /// a parent that is re-entered is already remembered when its route is checked.
+    /// a parent that is re-entered is already remembered when its route is checked. After a final
+    /// state, the parent starts afresh.
     pub(crate) fn remember(&mut self, state: StateId) {
         if !self.history.as_ref().is_empty()
             && let Some(cell) = self.chart.node_of(self.chart.node(state).parent).history_cell
         {
-            self.history.as_mut()[cell.index()] = Some(state);
+            self.history.as_mut()[cell.index()] = self.chart.resumable(state);
         }
     }
 
@@ -157,7 +148,7 @@ impl<E: FsmKey> Run<E> {
         if !is_re_entered {
             visit.previous = from;
         }
-        (visit.state, visit.nanos) = (Some(state), 0);
+        (visit.state, visit.nanos, visit.first_turn) = (Some(state), 0, FirstTurn::Unknown);
         if !E::__FLAT {
             visit.is_new = true;
         }
@@ -191,6 +182,7 @@ impl<E: FsmKey> Run<E> {
     /// The switch of a start.
     pub(crate) fn switch_on(&mut self, course: impl Course) {
         debug_assert!(!self.is_running());
+        self.note_use();
         self.activate_below(Owner::Root, false, course);
     }
 

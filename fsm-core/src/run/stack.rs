@@ -5,6 +5,7 @@
 
 use smallvec::SmallVec;
 
+use super::request::Request;
 use super::{Route, Run};
 use crate::id::{Owner, StateId};
 use crate::key::FsmKey;
@@ -60,7 +61,7 @@ impl<E: FsmKey> Run<E> {
     }
 
     /// The top state of the push that a pop by `asker` undoes.
-    pub(super) fn top_to_pop(&self, asker: Owner) -> Option<StateId> {
+    pub(crate) fn top_to_pop(&self, asker: Owner) -> Option<StateId> {
         self.pushes().iter().enumerate().rev().find_map(|(index, push)| {
             let keeper = self.keeper_of(push);
             let is_near = keeper.state().is_none_or(|it| self.chart.are_related(asker, it));
@@ -79,13 +80,26 @@ impl<E: FsmKey> Run<E> {
         Some(outermost.map_or(route, |state| Route { exited: state, entered: state }))
     }
 
-    /// Whether a reset to `target` would end a paused visit of it.
+    /// The push that has paused the state which a plain transition enters. It ends first, and so do the
+    /// later ones in its place.
+    pub(crate) fn push_ended_by(&self, Route { exited, entered }: Route) -> Option<usize> {
+        let mut pushes = self.pushes_during(self.chart.node(entered).parent);
+        let (index, _) = pushes.find(|(_, push)| entered != exited && entered.is(push.top()))?;
+        Some(index)
+    }
+
+    /// Whether a plain transition or a reset would end a paused visit of its own target.
     #[inline(never)]
-    pub(super) fn is_ended_by_reset(&self, target: StateId) -> bool {
-        self.reset_route(target).is_some_and(|route| {
-            let mut pushes = self.pushes_during(self.chart.node(route.exited).parent);
-            pushes.any(|(_, push)| push.holds(target))
-        })
+    pub(super) fn ends_paused_visit_of_target(&self, request: Request) -> bool {
+        let Some((target, route)) = request.target().zip(self.route_of(request)) else {
+            return false;
+        };
+        let earliest = match request {
+            Request::Reset(..) => Some(0),
+            _ => self.push_ended_by(route),
+        };
+        let mut pushes = self.pushes_during(self.chart.node(route.exited).parent);
+        earliest.is_some_and(|it| pushes.any(|(index, push)| it <= index && push.holds(target)))
     }
 
     /// Makes a push of the visits at and below `top`, as they stood `ago` nanoseconds ago. Their slots

@@ -27,6 +27,9 @@ pub(crate) struct DueTimers {
     set_before: u64,
     /// The rank of the last that has to wait. Any that is set afterwards ranks later.
     passed: Option<(Moment, u64)>,
+    /// How many timers had been set when one fired early. Later ones get no slack, or a ring of very
+    /// short ones would never end.
+    set_before_early: Option<u64>,
 }
 
 impl DueTimers {
@@ -38,6 +41,11 @@ impl DueTimers {
     #[inline(always)]
     fn include(&self, timer: &Timer) -> bool {
         timer.number < self.set_before && self.passed.is_none_or(|passed| passed < timer.rank())
+    }
+
+    #[inline(always)]
+    fn has_slack(&self, timer: &Timer) -> bool {
+        self.set_before_early.is_none_or(|number| timer.number < number)
     }
 }
 
@@ -211,6 +219,26 @@ impl<E: FsmKey> Run<E> {
         }
     }
 
+    /// Cancels the timers of `owner` that lead to `target`.
+    pub(crate) fn cancel_timer(&mut self, owner: Owner, target: Target<E>) {
+        let chart = self.chart.clone();
+        let target = match target.try_map(|key| chart.id(key)) {
+            Some(Target::Restart(state)) => Target::State(state),
+            Some(target) => target,
+            None => return,
+        };
+        let is_kept = |to| chart.timer_outcome(owner, to) != target;
+        if self.inline_timer().is_some_and(|it| it.timer.target == target) {
+            self.cancel_inline_timer(owner);
+        }
+        if let Some(plans) = self.plans_mut(owner) {
+            plans.timers.retain(|timer| is_kept(timer.target));
+        }
+        if let Some(extras) = self.extras_if_any() {
+            extras.unset_timers.retain(|&(state, to)| state.owner() != owner || is_kept(to));
+        }
+    }
+
     pub(crate) fn cancel_all_timers(&mut self) {
         self.inline_timer.as_mut().fill(InlineTimer::NEVER);
         if let Some(schedule) = &mut self.schedule {
@@ -254,25 +282,38 @@ impl<E: FsmKey> Run<E> {
     #[inline]
     pub(crate) fn due_timers(&self) -> DueTimers {
         let set_before = self.schedule.as_ref().map_or(0, |schedule| schedule.timers_set);
-        DueTimers { has_inline: self.is_inline_timer_due(), set_before, passed: None }
+        let has_inline = self.is_inline_timer_due();
+        DueTimers { has_inline, set_before, passed: None, set_before_early: None }
+    }
+
+    /// Comes just before `timer` fires, under `exact_time`.
+    #[inline]
+    pub(crate) fn note_firing(&self, due: &mut DueTimers, timer: Timer) {
+        if self.now() < timer.due {
+            due.set_before_early.get_or_insert(due.set_before);
+        }
     }
 
     /// The next of `due` to fire.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn next_due(&self, due: &mut DueTimers) -> Option<(Owner, Timer)> {
         if self.chart.has_exact_time() {
-            *due = DueTimers { passed: due.passed, ..self.due_timers() };
+            let DueTimers { passed, set_before_early, .. } = *due;
+            *due = DueTimers { passed, set_before_early, ..self.due_timers() };
         }
         if core::mem::take(&mut due.has_inline)
             && let Some(inline) = self.inline_timer()
         {
-            return Some((inline.owner, inline.timer));
+            let is_due = inline.nanos_left == 0 || due.set_before_early.is_none();
+            return is_due.then_some((inline.owner, inline.timer));
         } else if !self.is_awake() {
             return None;
         }
-        let (due_by, mut next) = (self.now().plus(self.chart.slack()), None::<(Owner, Timer)>);
+        let (now, mut next) = (self.now(), None::<(Owner, Timer)>);
+        let is_due =
+            |it: &Timer| it.due <= now.plus(if due.has_slack(it) { self.chart.slack() } else { 0 });
         self.all_plans().for_each(|(owner, plans)| {
-            for timer in plans.timers.iter().filter(|it| it.due <= due_by && due.include(it)) {
+            for timer in plans.timers.iter().filter(|it| is_due(it) && due.include(it)) {
                 if next.is_none_or(|(_, next)| timer.rank() < next.rank()) {
                     next = Some((owner, *timer));
                 }

@@ -2,6 +2,7 @@
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
+use core::cmp::Reverse;
 use core::mem::take;
 
 use smallvec::SmallVec;
@@ -24,8 +25,8 @@ enum Stage {
     Queue,
 }
 
-/// A batch, and a stage within it. Requests with the same one run together.
-type Group = (u32, Stage);
+/// A depth, a batch, and a stage within it. Requests with the same one run together.
+type Group = (Reverse<u16>, u32, Stage);
 
 /// Most calls never create it.
 pub(crate) struct Waiting<E: FsmKey> {
@@ -40,8 +41,10 @@ pub(crate) struct Waiting<E: FsmKey> {
     open_batch: u32,
     /// How overdue the transitions of the running hook are, in nanoseconds.
     open_overdue: u64,
+    /// That of the requests that hooks make now.
+    open_depth: u16,
     /// That of the request that is being carried out.
-    running: Option<Group>,
+    running_batch: Option<u32>,
 }
 
 impl WaitingRequest {
@@ -51,7 +54,16 @@ impl WaitingRequest {
             Request::Queue(_) => Stage::Queue,
             _ => Stage::Transition,
         };
-        (self.batch, stage)
+        (Reverse(self.depth), self.batch, stage)
+    }
+}
+
+/// Whether a hook's request takes the place of an earlier one in its stage.
+fn replaces<E: FsmKey>(new: Request, old: Request, chart: &Chart<E>) -> bool {
+    match (new, old) {
+        (Request::Stop, _) | (_, Request::Stop) => true,
+        _ if new.is_move() || old.is_move() => false,
+        _ => !new.target().zip(old.target()).is_some_and(|(a, b)| chart.in_different_layers(a, b)),
     }
 }
 
@@ -68,7 +80,8 @@ impl<E: FsmKey> Waiting<E> {
                 failures: Vec::new(),
                 open_batch: 0,
                 open_overdue: 0,
-                running: None,
+                open_depth: 0,
+                running_batch: None,
             }
         })
     }
@@ -101,7 +114,7 @@ impl<E: FsmKey> Waiting<E> {
         !self.requests.is_empty()
     }
 
-    /// Adds a request of the running hook. The last wins, except across layers.
+    /// Adds a request of the running hook, in place of those since its last move that it replaces.
     pub(crate) fn add(
         &mut self,
         request: Request,
@@ -109,13 +122,19 @@ impl<E: FsmKey> Waiting<E> {
         timing: Timing,
         chart: &Chart<E>,
     ) {
-        let new = WaitingRequest { request, origin, timing, batch: self.open_batch };
-        self.requests.retain(|old| {
-            let targets = old.request.target().zip(request.target());
-            old.group() != new.group()
-                || targets.is_some_and(|(a, b)| chart.in_different_layers(a, b))
-        });
-        self.requests.insert(self.requests.partition_point(|old| old.group() <= new.group()), new);
+        let (batch, depth) = (self.open_batch, self.open_depth);
+        let new = WaitingRequest { request, origin, timing, batch, depth, has_begun: false };
+        let mut end = self.requests.partition_point(|old| old.group() <= new.group());
+        for at in (0..end).rev() {
+            let old = self.requests[at];
+            if old.group() == new.group() && replaces(request, old.request, chart) {
+                self.requests.remove(at);
+                end -= 1;
+            } else if old.group() != new.group() || old.request.is_move() {
+                break;
+            }
+        }
+        self.requests.insert(end, new);
         debug_assert!(self.requests.is_sorted_by_key(WaitingRequest::group));
     }
 
@@ -127,6 +146,14 @@ impl<E: FsmKey> Waiting<E> {
         });
     }
 
+    /// Takes out a `queue_state` of the hook whose request is being carried out.
+    pub(crate) fn take_queued_by_running_hook(&mut self) -> Option<WaitingRequest> {
+        let is_its = |it: &WaitingRequest| {
+            Some(it.batch) == self.running_batch && matches!(it.request, Request::Queue(_))
+        };
+        self.requests.iter().position(is_its).map(|at| self.requests.remove(at))
+    }
+
     /// Says that the transitions of the running hook were due `nanos` ago.
     pub(crate) fn set_overdue(&mut self, nanos: u64) {
         self.open_overdue = nanos;
@@ -134,28 +161,32 @@ impl<E: FsmKey> Waiting<E> {
 
     pub(crate) fn end_batch(&mut self) {
         if let overdue @ 1.. = take(&mut self.open_overdue) {
-            let group = (self.open_batch, Stage::Transition);
-            let transitions = self.requests.iter_mut().filter(|it| it.group() == group);
-            transitions.for_each(|it| it.timing = Timing::Overdue(overdue));
+            let own = self.requests.iter_mut().filter(|it| it.batch == self.open_batch);
+            own.for_each(|it| it.timing.overdue = overdue);
         }
         self.open_batch += 1;
     }
 
     pub(crate) fn next_request(&mut self) -> Option<WaitingRequest> {
-        let next = self.has_requests().then(|| self.requests.remove(0));
-        self.running = next.map(|it| it.group());
-        next
+        (self.running_batch, self.open_depth) = (None, 0);
+        let next = self.has_requests().then(|| self.requests.remove(0))?;
+        let mut rest =
+            self.requests.iter_mut().take_while(|it| it.group() == next.group()).peekable();
+        // Between two moves, or a move and a transition, all that the first leads to comes first.
+        let is_awaited =
+            rest.peek().is_some_and(|it| it.request.is_move() || next.request.is_move());
+        rest.for_each(|it| it.has_begun = true);
+        (self.running_batch, self.open_depth) =
+            (Some(next.batch), next.depth + u16::from(is_awaited));
+        Some(next)
     }
 
     /// Drops the requests of a visit that has ended, unless they have begun to run together. A
     /// switch of the global state never lapses.
     #[cold]
     pub(crate) fn lapse(&mut self, owner: Owner) {
-        self.requests.retain(|it| {
-            it.origin.owner != owner
-                || it.request.switches_global()
-                || self.running == Some(it.group())
-        });
+        self.requests
+            .retain(|it| it.origin.owner != owner || it.request.switches_global() || it.has_begun);
     }
 
     pub(crate) fn send(&mut self, message: E::Message) {

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use crate::chart_data::Target;
 use crate::record::{Excerpt, Label, Plan, Record, Source, Value};
-use crate::visit::Owed;
+use crate::visit::{Owed, Place};
 
 /// Something that bears on what a machine does next. What matters only to a later version of its
 /// chart is no fact. An `owner` of `None` is the global state.
@@ -16,7 +16,7 @@ pub(super) enum Fact<'a> {
     Remembered(&'a str),
     Timer { owner: Option<&'a str>, to: Target<&'a str>, nanos_left: u64, has_waited: bool },
     Queued { to: &'a str, lasts: Option<u64> },
-    Sequence { owner: Option<&'a str>, step: u32, nanos: u64 },
+    Sequence { owner: Option<&'a str>, step: u32, nanos: u64, has_pushed: bool },
     Unentered { owner: Option<&'a str> },
     Unresumed { owner: Option<&'a str> },
     Unset { state: &'a str, to: Target<&'a str> },
@@ -66,8 +66,8 @@ impl Record {
     fn plan_fact(&self, plan: Plan) -> Option<Fact<'_>> {
         Some(match plan {
             Plan::Queued { to, lasts } => Fact::Queued { to: self.name(to), lasts },
-            Plan::Sequence { owner, place } => {
-                Fact::Sequence { owner: self.name_of(owner), step: place.step, nanos: place.nanos }
+            Plan::Sequence { owner, place: Place { step, nanos, has_pushed, .. } } => {
+                Fact::Sequence { owner: self.name_of(owner), step, nanos, has_pushed }
             }
             Plan::Owed { owner, hook: Owed::Enter } => {
                 Fact::Unentered { owner: self.name_of(owner) }

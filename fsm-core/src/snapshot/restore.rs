@@ -12,6 +12,7 @@ use crate::error::FsmError;
 use crate::id::Owner;
 use crate::key::FsmKey;
 use crate::record::{Excerpt, Record, Source, StateData};
+use crate::run::Usage;
 use crate::state_data::{Change, Misfit, Outcome, Restorer, Round, Saver, without_a_state};
 use crate::state_set::FsmStateSet;
 
@@ -150,7 +151,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O> Machine<E, S, O> {
     #[inline]
     fn take_run(&mut self, saved: &Record) {
         saved.copy_to(&mut self.run);
-        self.run.is_restore_untold = true;
+        self.run.usage = Usage::RestoredUntold;
     }
 
     fn changes_to_data(&self, saved: &Record, outcome: &mut Outcome) -> Vec<Change> {

@@ -16,8 +16,8 @@ use crate::visit::Place;
 /// What a hook can read of its machine, and ask of it.
 ///
 /// A request returns nothing. It runs after the hook has returned, and a failure comes back from
-/// the manager's call that ran the hook. Within one hook the last request wins, unless the targets
-/// lie in different layers.
+/// the manager's call that ran the hook. Of two plain transitions in one layer the later wins; pushes,
+/// pops and resets all run, in order.
 ///
 /// ```
 /// use fsm_core::prelude::*;
@@ -103,14 +103,19 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     }
 
     pub(crate) fn request(&mut self, request: Request) {
-        // Without layers the last request always wins, so the one before need not be kept.
-        if self.chart().uses().layers
-            && let Some(earlier) = self.requests.last()
+        // Without layers a plain transition always replaces another, which then need not be kept.
+        if let Some(earlier) = self.requests.last()
+            && (self.chart().uses().layers
+                || !matches!((earlier, request), (Request::Go(..), Request::Go(..))))
             && !self.requests.hook.is_leaving()
         {
-            self.leave_waiting(earlier, Timing::Plain);
+            self.keep_earlier(earlier);
         }
         self.requests.set_last(request);
+    }
+
+    fn keep_earlier(&mut self, earlier: Request) {
+        self.leave_waiting(earlier, Timing::default());
     }
 
     pub(super) fn leave_waiting(&mut self, request: Request, timing: Timing) {

@@ -50,7 +50,7 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     #[must_use]
     #[inline]
     pub fn queued_state(&self) -> Option<E> {
-        self.chart().key_of(self.run.queued_exit(self.owner)?)
+        self.chart().key_of(self.run.queued_exit(self.owner)?.1.target)
     }
 
     /// Whether `key` is active, as a leaf or as a parent.
@@ -82,9 +82,9 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
         self.run.paused_visits(self.owner)
     }
 
-    /// Whether [`finish`](Self::finish) has somewhere to go.
-    pub(crate) fn has_done(&self) -> bool {
-        self.chart().done_of(self.owner).is_some()
+    /// Whether this hook has requested a push.
+    pub(crate) fn has_pushed(&self) -> bool {
+        self.requests.has_pushed()
     }
 
     /// Whether this hook has requested a transition or a stop. A queued state does not count.
@@ -122,7 +122,8 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
         self.dt_nanos() as f32 / 1e9
     }
 
-    /// The message being offered, or the one that caused the transition under way.
+    /// The message being offered, or the one that caused the transition under way. A queued transition
+    /// has none.
     #[must_use]
     #[inline]
     pub fn message(&self) -> Option<&'a E::Message> {

@@ -38,13 +38,21 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     #[inline]
     pub fn push_state(&mut self, key: E) {
         self.request(Request::push_key(key, self.chart()));
+        self.requests.note_push();
     }
 
     /// Undoes the latest push around this state, if there is one: exits what is active in the place of
-    /// the paused states, and resumes those. A push inside another layer is left alone.
+    /// the paused states, and resumes those. A push inside another layer is left alone. Called twice, it
+    /// undoes two.
     #[inline]
     pub fn pop_state(&mut self) {
-        self.request_if_anywhere(self.run.request_for(self.owner, Verb::Set, Target::Pop));
+        match self.requests.last() {
+            None | Some(Request::Stop) => {
+                self.request_if_anywhere(self.run.request_for(self.owner, Verb::Set, Target::Pop));
+            }
+            // What there is to undo depends on the requests before it.
+            Some(_) => self.request(Request::Pop(None)),
+        }
     }
 
     /// Goes to `key`, and ends all that is paused in its layer: the way out of a paused game.
@@ -55,10 +63,23 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
 
     /// Goes to the `done` state that this state or its nearest parent declares. With none, the
     /// manager's call returns [`NoDone`](crate::FsmError::NoDone).
+    ///
+    /// A [queued state](Self::queued_state) goes instead if it can. Otherwise it stays queued, for the new visit.
     #[inline]
     pub fn finish(&mut self) {
-        let done = self.chart().done_of(self.owner);
-        self.request(done.map_or(Request::NoDone, |(_, (_, to))| Request::Go(Verb::Finish, to)));
+        self.request(self.run.finish_request(self.owner));
+    }
+
+    /// As [`finish`](Self::finish), with `key` in place of the `done`.
+    pub(crate) fn finish_to(&mut self, key: E) {
+        self.request(Request::go_to_key(Verb::Finish, key, self.chart()));
+    }
+
+    /// For a state whose work is over. Without a `done` it rests.
+    pub(crate) fn finish_if_anywhere(&mut self) {
+        if self.chart().done_of(self.owner).is_some() {
+            self.finish();
+        }
     }
 
     /// Exits every state and stops the machine.
@@ -88,21 +109,34 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
         self.run.cancel_timers(self.owner);
     }
 
-    /// Goes to `key` as soon as every state that it would exit answers
+    /// Cancels this visit's timers to one target, and lets the others run on. The target is a state, or a
+    /// [`Target`] such as `Target::Pop`.
+    #[inline]
+    pub fn cancel_timer(&mut self, target: impl Into<Target<E>>) {
+        self.run.cancel_timer(self.owner, target.into());
+    }
+
+    /// Ends the cooldown of `key`, if one is running.
+    #[inline]
+    pub fn clear_cooldown(&mut self, key: E) {
+        self.run.clear_cooldown(key);
+    }
+
+    /// Goes to `key` as soon as its cooldown is over, and every state that it would exit answers
     /// [`can_exit`](crate::FsmState::can_exit).
     ///
-    /// It is tried once this hook has returned, and again after each pass. It ends with the visit
-    /// of the outermost state that it would exit, and a later call for that visit replaces it.
+    /// It is tried once this hook has returned, and again after each update and each `send`. It outlives a
+    /// [`finish`](Self::finish). Any other exit drops it, and a later call for the same visit replaces it.
     #[inline]
     pub fn queue_state(&mut self, key: E) {
-        self.queue(key, Timing::Plain);
+        self.queue(key, None);
     }
 
     /// As [`queue_state`](Self::queue_state), but it is dropped untried once more than `within` of
     /// game time has passed: an input buffer that expires.
     #[inline]
     pub fn queue_state_for(&mut self, key: E, within: Duration) {
-        self.queue(key, Timing::Within(nanos(within).saturating_sub(self.head_start())));
+        self.queue(key, Some(nanos(within).saturating_sub(self.head_start())));
     }
 
     /// Cancels what is queued for this state, its ancestors and its descendants.
@@ -128,13 +162,13 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     /// Exits the global state and keeps it, right after this hook's requests have run.
     #[inline]
     pub fn disable_global_state(&mut self) {
-        self.leave_waiting(Request::DisableGlobal, Timing::Plain);
+        self.leave_waiting(Request::DisableGlobal, Timing::default());
     }
 
     /// Enters a disabled global state again, right after this hook's requests have run.
     #[inline]
     pub fn enable_global_state(&mut self) {
-        self.leave_waiting(Request::EnableGlobal, Timing::Plain);
+        self.leave_waiting(Request::EnableGlobal, Timing::default());
     }
 
     /// Makes the manager's call return [`Failed`](crate::FsmError::Failed), if that is its first error.
@@ -184,12 +218,12 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     }
 
     #[inline(always)]
-    fn queue(&mut self, key: E, timing: Timing) {
+    fn queue(&mut self, key: E, within: Option<u64>) {
         let request = Request::queue_key(key, self.chart());
         if self.requests.hook.is_leaving() {
             self.request(request);
         } else {
-            self.leave_waiting(request, timing);
+            self.leave_waiting(request, Timing { overdue: 0, within });
         }
     }
 }

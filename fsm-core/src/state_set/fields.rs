@@ -19,6 +19,17 @@ pub struct Field {
     pub read_as: &'static str,
 }
 
+/// Why a variant must have a field, if it must.
+#[derive(Clone, Copy, Debug)]
+pub enum Need {
+    /// It is a parent, and names no state but `()`.
+    None,
+    /// It has no children.
+    Leaf,
+    /// It is a parent that names a state.
+    State,
+}
+
 /// The number of the state whose name in snake case is `field`.
 ///
 /// # Panics
@@ -46,22 +57,36 @@ pub const fn field_number<E: FsmKey>(field: &str) -> u16 {
     }
 }
 
-/// Checks that `fields` has every leaf. `STATES` is the number of variants.
+/// Checks that `fields`, in which 0 is the global state, has every leaf and every state that the enum
+/// names. `STATES` is the number of variants.
 ///
 /// # Panics
 ///
-/// At the first leaf that it lacks.
+/// At the first that it lacks.
 #[track_caller]
-pub const fn require_leaves<E: FsmKey, const STATES: usize>(mut fields: &[u16]) {
-    let mut present = [false; STATES];
-    while let [state, rest @ ..] = fields {
-        present[*state as usize - 1] = true;
+pub const fn require_states<E: FsmKey, const STATES: usize>(mut fields: &[u16]) {
+    let (mut present, mut has_global) = ([false; STATES], false);
+    while let [number, rest @ ..] = fields {
+        match *number as usize {
+            0 => has_global = true,
+            state => present[state - 1] = true,
+        }
         fields = rest;
     }
+    if E::__NAMES_GLOBAL && !has_global {
+        fail(&[
+            "the enum names a `global` state, which has no field: add `#[fsm(global)] global: YourState`",
+        ]);
+    }
     let mut variants = E::__FIELDS;
-    while let [(name, state, is_leaf), rest @ ..] = variants {
-        if *is_leaf && !present[state.index() - 1] {
-            fail(&["a leaf state has no field: add `", name, ": YourState`, or `", name, ": ()`"]);
+    while let [(name, state, need), rest @ ..] = variants {
+        let lack = match need {
+            Need::Leaf => Some("a leaf state has no field"),
+            Need::State => Some("the enum gives a parent a `state`, which has no field"),
+            Need::None => None,
+        };
+        if let (Some(lack), false) = (lack, present[state.index() - 1]) {
+            fail(&[lack, ": add `", name, ": YourState`, or `", name, ": ()`"]);
         }
         variants = rest;
     }

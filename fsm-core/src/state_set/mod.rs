@@ -6,7 +6,7 @@ mod terms;
 mod threading;
 
 pub use self::boxed::{BoxedState, BoxedStates, IntoBoxedState};
-pub use self::fields::{Field, field_number, require_leaves};
+pub use self::fields::{Field, Need, field_number, require_states};
 pub use self::terms::{Asking, NoteClause, TermsCode};
 pub use self::threading::{Local, ThreadSafe, Threading};
 use crate::chart::Chart;
@@ -124,6 +124,20 @@ pub trait FsmStateSet {
         search: &mut impl RuleSearch,
     ) -> Option<RuleId> {
         Self::Key::__when(owner, ctx, fsm, search)
+    }
+
+    /// The outcome that is ready, of an `after` that is due and may have to wait. `first` is its first.
+    #[doc(hidden)]
+    #[inline]
+    fn __after(
+        &self,
+        _owner: Owner,
+        first: RuleId,
+        ctx: &<Self::Key as FsmKey>::Context<'_>,
+        fsm: &FsmControl<'_, Self::Key>,
+        search: &mut impl RuleSearch,
+    ) -> Option<RuleId> {
+        search.takes(first, Self::Key::__guard(first, ctx, fsm)).then_some(first)
     }
 
     /// Whether the two methods below can answer. Without it the engine's code for terms is not compiled.

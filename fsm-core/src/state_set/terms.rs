@@ -10,22 +10,8 @@ use crate::state::FsmControl;
 
 /// The code behind rules that have [`Terms`](crate::chart_data::Terms). The engine says when each runs.
 pub trait TermsCode<E: FsmKey> {
-    /// Tries the `when` rules of one turn, or only the transitions that follow that of `past`.
-    fn when(
-        &self,
-        asking: Asking<'_, '_, E>,
-        turn: Turn,
-        past: Option<RuleId>,
-        ctx: &E::Context<'_>,
-    ) -> Option<RuleId>;
-
-    /// The outcome that is ready, of the `after` whose first is `rule`.
-    fn after(
-        &self,
-        asking: Asking<'_, '_, E>,
-        rule: RuleId,
-        ctx: &E::Context<'_>,
-    ) -> Option<RuleId>;
+    /// Tries the `when` rules of one turn.
+    fn when(&self, asking: Asking<'_, '_, E>, turn: Turn, ctx: &E::Context<'_>) -> Option<RuleId>;
 
     /// Draws among the choices that are ready, of which `rule` is one.
     fn draw(&self, asking: Asking<'_, '_, E>, rule: RuleId, ctx: &mut E::Context<'_>) -> RuleId;

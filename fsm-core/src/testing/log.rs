@@ -66,7 +66,6 @@ impl<E: FsmKey> Logged<E> {
 #[derive(Clone, Debug)]
 pub struct HookLog<E, O = ()> {
     pub(super) entries: Vec<Logged<E>>,
-    pub(super) has_run: bool,
     pub(super) own: O,
 }
 
@@ -76,7 +75,6 @@ impl<E: FsmKey, O: FsmObserver<E>> FsmObserver<E> for HookLog<E, O> {
             self.own.observe(event, machine);
         }
         let FsmEvent::Hook { state, hook } = *event else { return };
-        self.has_run = true;
         self.entries.push(match (state, hook) {
             (None, hook) => Logged::Global(hook),
             (Some(state), Hook::Enter) => Logged::Enter(state),
@@ -90,8 +88,7 @@ impl<E: FsmKey, O: FsmObserver<E>> FsmObserver<E> for HookLog<E, O> {
             (Some(_), Hook::CanExit) => return,
         });
     }
-
-    }
+}
 
 /// Two logs in columns, with each line that differs marked.
 pub(super) fn side_by_side<E: FsmKey>(

@@ -76,8 +76,7 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmTest<'c, E, S
     /// As [`new`](Self::new), for a context such as `dyn Trait`.
     #[must_use]
     pub fn from_box(fsm: FsmManager<E, S, O>, ctx: Box<E::Context<'c>>) -> Self {
-        let has_run = fsm.is_running();
-        let fsm = fsm.__map_observer(|own| HookLog { entries: Vec::new(), has_run, own });
+        let fsm = fsm.__map_observer(|own| HookLog { entries: Vec::new(), own });
         Self { fsm, ctx, dt: Duration::from_millis(10), every_hook: false }
     }
 
@@ -115,37 +114,43 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmTest<'c, E, S
     /// Calls [`FsmManager::push_state`].
     #[track_caller]
     pub fn push_state(&mut self, key: E) -> &mut Self {
-        self.once_started().step(|fsm, ctx| fsm.push_state(ctx, key))
+        self.step(|fsm, ctx| fsm.push_state(ctx, key))
     }
 
     /// Calls [`FsmManager::pop_state`].
     #[track_caller]
     pub fn pop_state(&mut self) -> &mut Self {
-        self.once_started().step(FsmManager::pop_state)
+        self.step(FsmManager::pop_state)
     }
 
     /// Calls [`FsmManager::reset_to_state`].
     #[track_caller]
     pub fn reset_to_state(&mut self, key: E) -> &mut Self {
-        self.once_started().step(|fsm, ctx| fsm.reset_to_state(ctx, key))
+        self.step(|fsm, ctx| fsm.reset_to_state(ctx, key))
     }
 
     /// Calls [`FsmManager::queue_state`].
     #[track_caller]
     pub fn queue_state(&mut self, key: E) -> &mut Self {
-        self.once_started().step(|fsm, ctx| fsm.queue_state(ctx, key))
+        self.step(|fsm, ctx| fsm.queue_state(ctx, key))
     }
 
     /// Queues `key`, for at most `within`.
     #[track_caller]
     pub fn queue_state_for(&mut self, key: E, within: Duration) -> &mut Self {
-        self.once_started().step(|fsm, ctx| fsm.queue_state_for(ctx, key, within))
+        self.step(|fsm, ctx| fsm.queue_state_for(ctx, key, within))
     }
 
     /// Calls [`FsmManager::send`].
     #[track_caller]
     pub fn send(&mut self, message: E::Message) -> &mut Self {
-        self.once_started().step(|fsm, ctx| fsm.send(ctx, message))
+        self.step(|fsm, ctx| fsm.send(ctx, message))
+    }
+
+    /// Calls [`FsmManager::settle`].
+    #[track_caller]
+    pub fn settle(&mut self) -> &mut Self {
+        self.step(FsmManager::settle)
     }
 
     /// Changes the context.
@@ -325,17 +330,8 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmTest<'c, E, S
         assert!(actual.eq(keys), "expected to {verb} {names:?}\n{self:?}");
     }
 
-    /// A machine that never ran ignores every step, and most assertions would then pass.
-    #[track_caller]
-    fn once_started(&mut self) -> &mut Self {
-        let has_run = self.fsm.is_running() || self.fsm.observer().has_run;
-        assert!(has_run, "the machine was never started: call `start` or `start_in` first");
-        self
-    }
-
     #[track_caller]
     fn tick_by(&mut self, dt: Duration) -> &mut Self {
-        self.once_started();
         let (all, clock) = (self.every_hook, self.fsm.chart().clock());
         if all || clock == Hook::FixedUpdate {
             self.step(|fsm, ctx| fsm.fixed_update(ctx, dt));

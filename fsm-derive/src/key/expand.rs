@@ -3,8 +3,9 @@
 //! The user's own tokens are pasted into this code, so every name in it is absolute or begins with
 //! `__fsm`, and each token lands where a mistake gives one plain type error.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use fsm_check::stable_number;
 use heck::ToSnakeCase;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{quote, quote_spanned};
@@ -12,9 +13,9 @@ use syn::Type;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 
-use super::rules::{cooldowns, delays, on, rules, when};
+use super::rules::{cooldowns, delays, guards, on, rules, when};
 use super::walks::walks;
-use super::{Chart, Key, ROOT, Settings, State, Target, Trigger};
+use super::{Chart, Key, ROOT, Rule, Settings, State, Target, Trigger};
 use crate::options::imports;
 use crate::tokens::{closure_parameters, generated, label, name_lifetimes};
 
@@ -22,17 +23,22 @@ pub fn expand(key: &Key, chart: &Chart) -> TokenStream {
     let (name, imports) = (generated(&key.input.ident), imports(key.settings.library.as_ref()));
     let states = &chart.0;
     let is_flat = states.iter().all(|state| state.parent == ROOT && state.node.parallel.is_none());
-    let has_timers = rules(chart).any(|(_, _, rule)| matches!(rule.trigger, Trigger::After(_)));
+    let has_timers = rules(chart).any(|(_, _, rule)| matches!(rule.trigger, Trigger::After { .. }));
+    // An inline timer has no room to say that it has waited.
+    let (guards, names_global) =
+        (guards(chart), key.settings.global.as_ref().is_some_and(is_a_state));
     let has_root_when =
         states[ROOT].node.rules.iter().any(|rule| matches!(rule.trigger, Trigger::When(_)));
     let is_open = !rules(chart).any(|(_, _, rule)| matches!(rule.trigger, Trigger::To));
-    let (boxes, inline_timers) = (states.len(), usize::from(is_flat && has_timers));
+    let (boxes, inline_timers) =
+        (states.len(), usize::from(is_flat && has_timers && guards.is_empty()));
     let threading = if key.settings.local { quote!(Local) } else { quote!(ThreadSafe) };
     let variants: Vec<_> = states[1..].iter().map(|state| generated(state.node.name)).collect();
     let numbers: Vec<_> = (1..states.len()).map(Literal::usize_unsuffixed).collect();
     let (user_types, data, fields) =
         (user_types(key, &quote!(())), chart_data(key, chart), fields(chart));
-    let methods = [register(key, chart), walks(chart), on(chart), when(chart), delays(chart)];
+    let methods =
+        [register(key, chart), walks(chart), on(chart), when(chart), guards, delays(chart)];
 
     quote! {
         const _: () = {
@@ -64,7 +70,8 @@ pub fn expand(key: &Key, chart: &Chart) -> TokenStream {
                 const __FLAT: __fsm::bool = #is_flat;
                 const __OPEN: __fsm::bool = #is_open;
                 const __ROOT_WHEN: __fsm::bool = #has_root_when;
-                const __FIELDS: &'static [(&'static __fsm::str, __fsm::StateId, __fsm::bool)] = #fields;
+                const __FIELDS: &'static [(&'static __fsm::str, __fsm::StateId, __fsm::Need)] = #fields;
+                const __NAMES_GLOBAL: __fsm::bool = #names_global;
 
                 #[inline(always)]
                 fn __chart((): &()) -> &__fsm::ChartData {
@@ -108,7 +115,7 @@ pub(super) fn user_types(key: &Key, default: &TokenStream) -> TokenStream {
 }
 
 fn chart_data(key: &Key, chart: &Chart) -> TokenStream {
-    let (states, Settings { fixed_clock, exact_time, .. }) = (&chart.0, &key.settings);
+    let (states, Settings { fixed_clock, inexact_time, .. }) = (&chart.0, &key.settings);
     let nodes = states.iter().map(|State { node, parent, initial, .. }| {
         let [parent, initial, rules] =
             [*parent, *initial, node.rules.len()].map(Literal::usize_unsuffixed);
@@ -118,27 +125,10 @@ fn chart_data(key: &Key, chart: &Chart) -> TokenStream {
             (Some(_), false) => quote!(__fsm::Some(__fsm_core::chart::History::Shallow)),
             (Some(_), true) => quote!(__fsm::Some(__fsm_core::chart::History::Deep)),
         };
-        quote!(__fsm::Node::new(__fsm::Owner::new(#parent), __fsm::StateId::new(#initial), #parallel, #history, #rules))
+        let made_final = node.is_final.is_some().then(|| quote!(.made_final()));
+        quote!(__fsm::Node::new(__fsm::Owner::new(#parent), __fsm::StateId::new(#initial), #parallel, #history, #rules) #made_final)
     });
-    let mut targets =
-        states.iter().flat_map(|it| &it.targets).map(|&to| Literal::usize_unsuffixed(to));
-    let rules = states.iter().flat_map(|it| &it.node.rules).map(|rule| {
-        let (kind, label) = match &rule.trigger {
-            Trigger::To => (quote!(To), String::new()),
-            Trigger::On(pattern) => (quote!(On), label(pattern)),
-            Trigger::When(condition) => (quote!(When), label(condition)),
-            Trigger::After(delay) => (quote!(After), delay_label(delay)),
-            Trigger::Done => (quote!(Done), String::new()),
-        };
-        let state = rule.target.state().and_then(|_| targets.next()).map(|to| quote!((__fsm::StateId::of(#to))));
-        let how = match rule.target {
-            Target::State(_) => quote!(State),
-            Target::Push(_) => quote!(Push),
-            Target::Reset(_) => quote!(Reset),
-            Target::Pop => quote!(Pop),
-        };
-        quote!(__fsm::RuleData { kind: __fsm::RuleKind::#kind, to: __fsm::Target::#how #state, label: __fsm::Cow::Borrowed(#label) })
-    });
+    let (rules, exact_time) = (rule_data(chart), !inexact_time);
     let cooldowns = cooldowns(chart).map(|(state, delay)| {
         let label = delay_label(delay);
         quote!(__fsm::CooldownData { state: __fsm::StateId::of(#state), label: __fsm::Cow::Borrowed(#label) })
@@ -166,6 +156,60 @@ fn chart_data(key: &Key, chart: &Chart) -> TokenStream {
     }
 }
 
+fn rule_data(chart: &Chart) -> Vec<TokenStream> {
+    let mut targets =
+        chart.0.iter().flat_map(|it| &it.targets).map(|&to| Literal::usize_unsuffixed(to));
+    let mut timer_numbers = BTreeSet::new();
+    let data = |(owner, id, Rule { trigger, target, .. }): (usize, Literal, &Rule)| {
+        let (kind, words, guard) = match trigger {
+            Trigger::To => (quote!(To), String::new(), None),
+            Trigger::On(pattern) => (quote!(On), label(pattern), None),
+            Trigger::When(condition) => (quote!(When), label(condition), None),
+            Trigger::After { delay, guard } => (quote!(After), delay_label(delay), guard.as_ref()),
+            Trigger::Done => (quote!(Done), String::new(), None),
+        };
+        let how = match target {
+            Target::State(_) => quote!(State),
+            // Every timer enters its target again.
+            Target::Restart(_) if matches!(trigger, Trigger::After { .. }) => quote!(State),
+            Target::Restart(_) => quote!(Restart),
+            Target::Push(_) => quote!(Push),
+            Target::Reset(_) => quote!(Reset),
+            Target::Queue(..) => quote!(Queue),
+            Target::Pop => quote!(Pop),
+            Target::Finish(_) => quote!(Finish),
+        };
+        let state =
+            target.state().and_then(|_| targets.next()).map(|to| quote!((__fsm::StateId::of(#to))));
+        let detail = [("if", guard), ("within", target.within())].into_iter();
+        let detail: Vec<_> =
+            detail.filter_map(|(word, it)| Some(format!("{word} {}", label(it?)))).collect();
+        let detail = detail.join(", ");
+        let terms = guard.map_or(quote!(__fsm::None), |_| {
+            // A save knows the timer by its target, and then by its order among those that have the same.
+            let name = target.state().map(|it| it.unraw().to_string()).unwrap_or_default();
+            let mut number = stable_number(&format!("{how} {name}"));
+            while !timer_numbers.insert((owner, number)) {
+                number = number.wrapping_add(1);
+            }
+            quote!(__fsm::Some(__fsm::Terms::of_guarded_after(__fsm::RuleId(#id), #number)))
+        });
+        quote!(__fsm::RuleData {
+            kind: __fsm::RuleKind::#kind,
+            to: __fsm::Target::#how #state,
+            label: __fsm::Cow::Borrowed(#words),
+            detail: __fsm::Cow::Borrowed(#detail),
+            terms: #terms,
+        })
+    };
+    rules(chart).map(data).collect()
+}
+
+/// Whether an expression is anything but `()`.
+fn is_a_state(expression: &TokenStream) -> bool {
+    label(expression) != "()"
+}
+
 /// A fixed delay is shown by its value.
 fn delay_label(delay: &TokenStream) -> String {
     closure_parameters(delay).map(|_| label(delay)).unwrap_or_default()
@@ -185,13 +229,18 @@ fn aliases(Chart(states): &Chart) -> impl Iterator<Item = TokenStream> {
 
 fn fields(Chart(states): &Chart) -> TokenStream {
     let field = |(index, state): (usize, &State)| {
-        (state.node.name.unraw().to_string().to_snake_case(), index, state.children.is_empty())
+        (state.node.name.unraw().to_string().to_snake_case(), index)
     };
     let mut fields: Vec<_> = states.iter().enumerate().skip(1).map(field).collect();
     fields.sort();
-    let fields = fields.iter().map(|(name, index, is_leaf)| {
+    let fields = fields.iter().map(|(name, index)| {
+        let need = match &states[*index] {
+            State { children, .. } if children.is_empty() => quote!(Leaf),
+            State { node, .. } if node.state.as_ref().is_some_and(is_a_state) => quote!(State),
+            _ => quote!(None),
+        };
         let index = Literal::usize_unsuffixed(*index);
-        quote!((#name, __fsm::StateId::of(#index), #is_leaf))
+        quote!((#name, __fsm::StateId::of(#index), __fsm::Need::#need))
     });
     quote!(&[#(#fields),*])
 }

@@ -44,6 +44,11 @@ pub fn report_option_fault(key: &Key, fault: OptionFault, errors: &mut Errors) {
                 format!("`{name}` is parallel and always resumes all its children: {advice}"),
             );
         }
+        OptionFault::FinalLayer { state } => {
+            let Node { name, is_final, .. } = key.node(state);
+            let advice = format!("put `final` on a variant with `parent = {name}`");
+            errors.at(is_final, format!("`{name}` is a layer, and so is always active: {advice}"));
+        }
         OptionFault::InitialOfParallel { state, initial } => {
             let name = key.node(state).name;
             errors.at(

@@ -18,6 +18,7 @@ pub use self::expand::expand;
 pub use self::parse::parse;
 pub use self::stub::stub;
 pub use self::validate::validate;
+use crate::tokens::split_pattern;
 
 /// The enum as the user wrote it. It keeps their tokens, so that errors can point at them.
 pub struct Key<'a> {
@@ -40,7 +41,8 @@ struct Settings {
     message: Option<Type>,
     local: bool,
     fixed_clock: bool,
-    exact_time: bool,
+    /// `exact_time = false`.
+    inexact_time: bool,
     global: Option<TokenStream>,
     library: Option<Path>,
 }
@@ -54,6 +56,7 @@ struct Node<'a> {
     parallel: Option<Ident>,
     history: Option<Ident>,
     deep: bool,
+    is_final: Option<Ident>,
     rules: Vec<Rule>,
     cooldown: Option<TokenStream>,
     aliases: Vec<Ident>,
@@ -70,15 +73,28 @@ enum Target {
     State(Ident),
     Push(Ident),
     Reset(Ident),
+    Restart(Ident),
+    /// With its `within`.
+    Queue(Ident, Option<TokenStream>),
     Pop,
+    /// It keeps its keyword.
+    Finish(Ident),
 }
 
 impl Target {
     fn state(&self) -> Option<&Ident> {
         match self {
-            Self::State(state) | Self::Push(state) | Self::Reset(state) => Some(state),
-            Self::Pop => None,
+            Self::State(state)
+            | Self::Push(state)
+            | Self::Reset(state)
+            | Self::Restart(state)
+            | Self::Queue(state, _) => Some(state),
+            Self::Pop | Self::Finish(_) => None,
         }
+    }
+
+    fn within(&self) -> Option<&TokenStream> {
+        if let Self::Queue(_, within) = self { within.as_ref() } else { None }
     }
 }
 
@@ -86,8 +102,21 @@ enum Trigger {
     To,
     On(TokenStream),
     When(TokenStream),
-    After(TokenStream),
+    After { delay: TokenStream, guard: Option<TokenStream> },
     Done,
+}
+
+impl Rule {
+    /// Its expressions, each of which may be a closure.
+    fn expressions(&self) -> impl Iterator<Item = TokenStream> {
+        let (first, second) = match &self.trigger {
+            Trigger::On(pattern) => (split_pattern(pattern).1, None),
+            Trigger::When(condition) => (Some(condition.clone()), None),
+            Trigger::After { delay, guard } => (Some(delay.clone()), guard.clone()),
+            Trigger::To | Trigger::Done => (None, None),
+        };
+        [first, second, self.target.within().cloned()].into_iter().flatten()
+    }
 }
 
 /// The states in chart order, after the root. Every number is a position in this list.

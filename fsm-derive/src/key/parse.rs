@@ -1,21 +1,21 @@
 //! From the enum's tokens to a [`Key`].
 
 use proc_macro2::{Ident, TokenStream};
-use syn::parse::ParseStream;
+use syn::parse::{ParseStream, Parser};
 use syn::token::Paren;
-use syn::{Attribute, Data, DeriveInput, Error, Path, Token, Type, parenthesized};
+use syn::{Attribute, Data, DeriveInput, Error, LitBool, Path, Token, Type, parenthesized};
 
 use super::{Key, Node, Rule, Settings, Target, Trigger};
 use crate::errors::Errors;
 use crate::options::{Place, read_options, value, words};
-use crate::tokens::expression;
+use crate::tokens::{expression, split_guard};
 
 words! {
     Context on Enum: "context = Type",
     Message on Enum: "message = Type",
     Local on Enum: "local",
     Clock on Enum: "clock = fixed",
-    ExactTime on Enum: "exact_time",
+    ExactTime on Enum: "exact_time = false",
     Global on Enum: "global = YourState",
     Crate on Enum: "crate = path::to::fsm_core",
     State on Enum | Variant: "state = YourState",
@@ -23,6 +23,7 @@ words! {
     Parent on Variant: "parent = Variant",
     Parallel on Enum | Variant: "parallel",
     History on Variant: "history` or `history = deep",
+    Final on Variant: "final",
     To on Enum | Variant: "to(Variant, Variant)" repeats = true,
     On on Enum | Variant: "on(pattern => Variant)" repeats = true,
     When on Enum | Variant: "when(function => Variant)" repeats = true,
@@ -58,6 +59,7 @@ fn node<'a>(
         parallel: None,
         history: None,
         deep: false,
+        is_final: None,
         rules: Vec::new(),
         cooldown: None,
         aliases: Vec::new(),
@@ -70,7 +72,9 @@ fn node<'a>(
             Word::Message => settings.message = Some(value(input, a_type)?),
             Word::Local => settings.local = true,
             Word::Clock => settings.fixed_clock = value(input, |it| exactly(it, "fixed"))?,
-            Word::ExactTime => settings.exact_time = true,
+            Word::ExactTime => {
+                settings.inexact_time = input.peek(Token![=]) && !value(input, a_bool)?;
+            }
             Word::Global => settings.global = Some(value(input, state)?),
             Word::Crate => settings.library = Some(value(input, Path::parse_mod_style)?),
             Word::State => node.state = Some(value(input, state)?),
@@ -81,15 +85,14 @@ fn node<'a>(
                 node.deep = input.peek(Token![=]) && value(input, |it| exactly(it, "deep"))?;
                 node.history = Some(keyword.clone());
             }
+            Word::Final => node.is_final = Some(keyword.clone()),
             Word::To => {
                 let to = |input: ParseStream| Ok((Trigger::To, plain_target(input)?));
                 node.rules.extend(list(input, to)?.map(rule));
             }
             Word::On => node.rules.extend(arrows(input, "a pattern", Trigger::On)?.map(rule)),
             Word::When => node.rules.extend(arrows(input, "a function", Trigger::When)?.map(rule)),
-            Word::After => {
-                node.rules.extend(arrows(input, "a `Duration`", Trigger::After)?.map(rule));
-            }
+            Word::After => node.rules.extend(arrows(input, "a `Duration`", after)?.map(rule)),
             Word::Cooldown => {
                 node.cooldown = Some(value(input, |it| expression(it, "a `Duration`"))?);
             }
@@ -108,6 +111,16 @@ fn exactly(input: ParseStream, word: &str) -> syn::Result<bool> {
     if input.parse::<Ident>().is_ok_and(|found| found == word) { Ok(true) } else { Err(wrong) }
 }
 
+fn after(tokens: TokenStream) -> Trigger {
+    let (delay, guard) = split_guard(tokens);
+    Trigger::After { delay, guard }
+}
+
+fn a_bool(input: ParseStream) -> syn::Result<bool> {
+    let wrong = input.error("expected `true` or `false`");
+    input.parse::<LitBool>().map(|it| it.value).map_err(|_| wrong)
+}
+
 fn a_type(input: ParseStream) -> syn::Result<Type> {
     let wrong = input.error("expected a type");
     input.parse().map_err(|_| wrong)
@@ -121,7 +134,7 @@ fn variant(input: ParseStream) -> syn::Result<Ident> {
     input.parse().map_err(|_| wrong)
 }
 
-/// `Variant`, `push(Variant)`, `reset(Variant)` or `pop()`.
+/// A variant, or a verb with its parentheses.
 fn target(input: ParseStream) -> syn::Result<Target> {
     let name = variant(input)?;
     if !input.peek(Paren) {
@@ -138,21 +151,45 @@ fn target(input: ParseStream) -> syn::Result<Target> {
     match name.to_string().as_str() {
         "push" => named(Target::Push),
         "reset" => named(Target::Reset),
+        "restart" => named(Target::Restart),
+        "queue" => queued.parse2(inside).map_err(|_| {
+            Error::new(
+                name.span(),
+                "expected `queue(Variant)` or `queue(Variant, within = duration)`",
+            )
+        }),
         "pop" if inside.is_empty() => Ok(Target::Pop),
         "pop" => Err(Error::new_spanned(
             inside,
             "expected nothing in `pop()`, which goes back to whatever is paused",
         )),
+        "finish" if inside.is_empty() => Ok(Target::Finish(name)),
+        "finish" => Err(Error::new_spanned(
+            inside,
+            "expected nothing in `finish()`, which goes where `done` says",
+        )),
         _ => Err(Error::new(
             name.span(),
-            "expected a variant, `push(Variant)`, `reset(Variant)` or `pop()`",
+            "expected a variant, or `push`, `reset`, `restart` or `queue` of one, `pop()` or `finish()`",
         )),
     }
 }
 
-/// The target of an option that cannot use the stack.
+/// What is inside `queue(..)`.
+fn queued(input: ParseStream) -> syn::Result<Target> {
+    let (state, mut within) = (variant(input)?, None);
+    if input.parse::<Option<Token![,]>>()?.is_some() && !input.is_empty() {
+        exactly(input, "within")?;
+        within = Some(value(input, |it| expression(it, "a `Duration`"))?);
+        input.parse::<Option<Token![,]>>()?;
+    }
+    Ok(Target::Queue(state, within))
+}
+
+/// The target of an option that takes only a variant.
 fn plain_target(input: ParseStream) -> syn::Result<Target> {
-    let wrong = input.error("of the options, only `on`, `when` and `after` can use the stack");
+    let wrong =
+        input.error("expected a variant, since only `on`, `when` and `after` take other targets");
     match target(input)? {
         plain @ Target::State(_) => Ok(plain),
         _ => Err(wrong),

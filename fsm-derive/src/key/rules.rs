@@ -4,18 +4,16 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
 use super::expand::{local, pasted};
-use super::{Chart, Rule, Trigger};
+use super::{Chart, Rule, Target, Trigger};
 use crate::tokens::{bare_name, closure_parameters, is_constant, split_pattern};
 
 pub fn on(chart: &Chart) -> TokenStream {
     let (message, search) = (local("__fsm_message"), local("__fsm_search"));
     let parameter = quote!(#message: &<Self as __fsm_core::FsmKey>::Message,);
-    first_match(chart, &quote!(__on), &parameter, |rule, id| {
+    first_match(chart, &quote!(__on), &parameter, |_, rule, id| {
         let Trigger::On(pattern) = &rule.trigger else { return Vec::new() };
         let (alternatives, guard) = split_pattern(pattern);
-        let holds = guard.map_or(quote!(true), |guard| {
-            asked(&guard, &quote!(bool)).unwrap_or(quote!(::core::matches!((), () if #guard)))
-        });
+        let holds = guard.as_ref().map_or(quote!(true), guard_holds);
         let tests = alternatives.iter().map(|pattern| {
             let subject = match bare_name(pattern) {
                 // Were the name not in scope, the pattern would be a binding and match everything.
@@ -34,17 +32,51 @@ pub fn on(chart: &Chart) -> TokenStream {
 }
 
 pub fn when(chart: &Chart) -> TokenStream {
-    let (ctx, search, function) = (local("__fsm_ctx"), local("__fsm_search"), local("__fsm_holds"));
-    first_match(chart, &quote!(__when), &TokenStream::new(), |rule, id| {
+    let search = local("__fsm_search");
+    let queues =
+        |it: &Rule| matches!((&it.trigger, &it.target), (Trigger::When(_), Target::Queue(..)));
+    first_match(chart, &quote!(__when), &TokenStream::new(), |owner, rule, id| {
         let Trigger::When(condition) = &rule.trigger else { return Vec::new() };
-        let holds = asked(condition, &quote!(bool)).unwrap_or_else(|| {
-            let condition = pasted(condition);
-            quote!({
-                let #function: fn(&<Self as __fsm_core::FsmKey>::Context<'_>) -> __fsm::bool = #condition;
-                #function(#ctx)
-            })
-        });
-        vec![quote!(__fsm::RuleSearch::takes(#search, #id, #holds))]
+        let holds = condition_holds(condition);
+        // Only after a rule that queues does a search go on.
+        let is_untried = chart.0[owner].node.rules.iter().any(queues);
+        let is_untried = is_untried.then(|| quote!(!__fsm::RuleSearch::is_past(#search, #id) &&));
+        vec![quote!(#is_untried __fsm::RuleSearch::takes(#search, #id, #holds))]
+    })
+}
+
+/// The guards of `after`s.
+pub fn guards(chart: &Chart) -> TokenStream {
+    let arm = |(_, id, rule): (_, Literal, &Rule)| {
+        let Trigger::After { guard: Some(guard), .. } = &rule.trigger else { return None };
+        let holds = condition_holds(guard);
+        Some(quote!(#id => #holds,))
+    };
+    let (arms, readable): (Vec<_>, _) = (rules(chart).filter_map(arm).collect(), readable());
+    if arms.is_empty() {
+        return TokenStream::new();
+    }
+    quote! {
+        #[inline]
+        fn __guard(__fsm_id: __fsm::RuleId, #readable) -> __fsm::bool {
+            match __fsm_id.0 { #(#arms)* _ => true }
+        }
+    }
+}
+
+/// A closure, or an expression that reads the bindings of a pattern.
+fn guard_holds(guard: &TokenStream) -> TokenStream {
+    asked(guard, &quote!(bool)).unwrap_or(quote!(::core::matches!((), () if #guard)))
+}
+
+/// A closure, or a function of the context.
+fn condition_holds(condition: &TokenStream) -> TokenStream {
+    asked(condition, &quote!(bool)).unwrap_or_else(|| {
+        let (ctx, function, condition) = (local("__fsm_ctx"), local("__fsm_holds"), pasted(condition));
+        quote!({
+            let #function: fn(&<Self as __fsm_core::FsmKey>::Context<'_>) -> __fsm::bool = #condition;
+            #function(#ctx)
+        })
     })
 }
 
@@ -53,12 +85,12 @@ fn first_match(
     chart: &Chart,
     name: &TokenStream,
     parameter: &TokenStream,
-    tests: impl Fn(&Rule, &TokenStream) -> Vec<TokenStream>,
+    tests: impl Fn(usize, &Rule, &TokenStream) -> Vec<TokenStream>,
 ) -> TokenStream {
     let mut bodies = vec![TokenStream::new(); chart.0.len()];
     for (owner, id, rule) in rules(chart) {
         let id = quote!(__fsm::RuleId(#id));
-        let tests = tests(rule, &id);
+        let tests = tests(owner, rule, &id);
         bodies[owner].extend(quote!(#(if #tests { return __fsm::Some(#id) })*));
     }
     let owners = bodies.iter().enumerate().filter(|(_, body)| !body.is_empty());
@@ -88,17 +120,22 @@ fn first_match(
     }
 }
 
-/// The delays of `after`s and of cooldowns: a function for those that are closures, and one for the rest.
+/// The delays of `after`s, cooldowns and `within`s: a function for those that are closures, and one for the rest.
 pub fn delays(chart: &Chart) -> TokenStream {
     let afters = rules(chart).filter_map(|(_, id, rule)| match &rule.trigger {
-        Trigger::After(delay) => Some((quote!(__fsm::DelayId::After(__fsm::RuleId(#id))), delay)),
+        Trigger::After { delay, .. } => {
+            Some((quote!(__fsm::DelayId::After(__fsm::RuleId(#id))), delay))
+        }
         _ => None,
+    });
+    let limits = rules(chart).filter_map(|(_, id, rule)| {
+        Some((quote!(__fsm::DelayId::Within(__fsm::RuleId(#id))), rule.target.within()?))
     });
     let cooldowns = cooldowns(chart).map(|(state, delay)| {
         (quote!(__fsm::DelayId::Cooldown(__fsm_state) if __fsm_state.number() == #state), delay)
     });
     let (mut fixed, mut computed) = (Vec::new(), Vec::new());
-    for (id, delay) in afters.chain(cooldowns) {
+    for (id, delay) in afters.chain(limits).chain(cooldowns) {
         if let Some(call) = asked(delay, &quote!(Duration)) {
             computed.push(quote!(#id => #call,));
         } else {

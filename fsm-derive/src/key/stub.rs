@@ -48,9 +48,11 @@ fn mentions(key: &Key) -> TokenStream {
     let states = key.nodes.iter().flat_map(|node| &node.state).chain(&key.settings.global);
     let values = states.chain(key.nodes.iter().flat_map(|node| &node.cooldown));
     let rules = key.nodes.iter().flat_map(|node| &node.rules).map(|rule| match &rule.trigger {
-        Trigger::On(pattern) => quote!(::core::matches!(__fsm_unknown, #pattern);),
-        Trigger::When(value) | Trigger::After(value) => quote!(let _ = #value;),
-        Trigger::To | Trigger::Done => TokenStream::new(),
+        Trigger::On(pattern) => {
+            let within = rule.target.within().into_iter();
+            quote!(::core::matches!(__fsm_unknown, #pattern); #(let _ = #within;)*)
+        }
+        _ => rule.expressions().map(|value| quote!(let _ = #value;)).collect(),
     });
     quote!(let __fsm_unknown: __FsmUnknown = (); #(let _ = #values;)* #(#rules)*)
 }

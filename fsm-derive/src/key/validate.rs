@@ -1,6 +1,7 @@
 //! Checks a [`Key`], and puts its variants in chart order.
 
 use std::collections::HashMap;
+use std::iter::successors;
 
 use fsm_check::{Declared, History, MOST_SUGGESTIONS, StateId, Tree, nearest};
 use proc_macro2::Ident;
@@ -8,9 +9,9 @@ use syn::ext::IdentExt;
 use syn::{Data, Fields};
 
 use super::faults::{report_option_fault, report_parent_fault, report_unreachable};
-use super::{Chart, Key, Node, ROOT, State, Trigger};
+use super::{Chart, Key, Node, ROOT, Rule, State, Target, Trigger};
 use crate::errors::Errors;
-use crate::tokens::{closure_parameters, split_pattern};
+use crate::tokens::closure_parameters;
 
 /// Below what the engine can index: the compiler itself takes minutes over much larger enums.
 const MAX_STATES: usize = 10_000;
@@ -38,6 +39,9 @@ pub fn validate<'a>(key: &'a Key<'a>, errors: &mut Errors) -> Option<Chart<'a>> 
         }
         check_message_type(key, errors);
         check_aliases(key, &names, errors);
+    }
+    if errors.is_empty() {
+        check_finishes(key, &tree, errors);
     }
     if errors.is_empty() && is_closed(key) {
         for state in tree.unreachable(|state| targets[state.index()].iter().copied()) {
@@ -72,12 +76,7 @@ fn check_item(key: &Key, errors: &mut Errors) {
 }
 
 fn check_closures(key: &Key, errors: &mut Errors) {
-    let rules =
-        key.nodes.iter().flat_map(|node| &node.rules).filter_map(|rule| match &rule.trigger {
-            Trigger::On(pattern) => split_pattern(pattern).1,
-            Trigger::When(value) | Trigger::After(value) => Some(value.clone()),
-            Trigger::To | Trigger::Done => None,
-        });
+    let rules = key.nodes.iter().flat_map(|node| &node.rules).flat_map(Rule::expressions);
     let advice = "write `|context|`, or `|context, fsm|` to read the machine too";
     for value in rules.chain(key.nodes.iter().filter_map(|node| node.cooldown.clone())) {
         match closure_parameters(&value).as_deref() {
@@ -86,6 +85,23 @@ fn check_closures(key: &Key, errors: &mut Errors) {
                 errors.at(third, format!("this closure takes at most two parameters: {advice}"));
             }
             _ => {}
+        }
+    }
+}
+
+/// A rule that finishes needs a `done`, on its variant or an ancestor.
+fn check_finishes(key: &Key, tree: &Tree, errors: &mut Errors) {
+    let has_done =
+        |state| key.node(state).rules.iter().any(|it| matches!(it.trigger, Trigger::Done));
+    for &state in tree.order() {
+        for rule in &key.node(state).rules {
+            let Target::Finish(keyword) = &rule.target else { continue };
+            let name = key.node(state).name;
+            if state == StateId::ROOT {
+                errors.at(keyword, "a rule of the enum has no state to finish: put it on a variant that has a `done`");
+            } else if !successors(Some(state), |&it| tree.parent(it)).any(has_done) {
+                errors.at(keyword, format!("`{name}` has nowhere to go when it finishes: give it or a parent `done = Variant`"));
+            }
         }
     }
 }
@@ -112,7 +128,9 @@ impl<'a> Names<'a> {
             let known = self.states.keys().map(String::as_str);
             let meant = (self.misses <= MOST_SUGGESTIONS).then(|| nearest(&plain, known)).flatten();
             let advice = match meant {
-                _ if plain == "pop" => "for a pop, write `pop()`".into(),
+                _ if plain == "pop" || plain == "finish" => {
+                    format!("for a {plain}, write `{plain}()`")
+                }
                 Some(it) => format!("did you mean `{}`?", self.key.node(self.states[it]).name),
                 None => "add it, or name one that exists".into(),
             };
@@ -129,6 +147,7 @@ fn declare(key: &Key, names: &mut Names, errors: &mut Errors) -> Vec<Declared> {
         parent: node.parent.as_ref().and_then(|name| names.find(name, errors)),
         initial: Vec::new(),
         parallel: node.parallel.is_some(),
+        is_final: node.is_final.is_some(),
         history: node
             .history
             .as_ref()

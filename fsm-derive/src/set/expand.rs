@@ -29,10 +29,8 @@ pub fn expand(set: &Set) -> TokenStream {
         };
         quote!(const #constant: __fsm::u16 = #number;)
     });
-    let states =
-        fields().filter(|(field, _)| !matches!(field.role, Role::Global(_))).map(|it| it.1);
-    let all_leaves = quote_spanned! {name.span()=>
-        __fsm::require_leaves::<__FsmKey, __FSM_STATES>(&[#(#states),*])
+    let has_all_states = quote_spanned! {name.span()=>
+        __fsm::require_states::<__FsmKey, __FSM_STATES>(&[#(#constants),*])
     };
     let calls = fields().map(|(Field { name, ty, .. }, constant)| {
         quote!(#constant => <#ty as __fsm_core::FsmState<__FsmKey>>::__run::<__FsmHook>(&mut self.#name, __fsm_ctx, __fsm_control),)
@@ -85,7 +83,7 @@ pub fn expand(set: &Set) -> TokenStream {
             const __FSM_STATES: ::core::primitive::usize = <#key as __fsm_core::FsmKey>::__FIELDS.len();
             type __FsmKey = <[#key; __FSM_STATES] as ::core::iter::IntoIterator>::Item;
             #(#numbers)*
-            const _: () = #all_leaves;
+            const _: () = #has_all_states;
             #implementation
         };
     }

@@ -80,11 +80,13 @@ impl Picture {
         let declared = chart.rules().map(|rule| {
             let count = coverage.map(|it| it.times_taken(rule));
             let (words, in_code) = (rule.label().to_string(), rule.trigger == Trigger::To);
-            (
-                rule.from.map_or(root, id),
-                Some(rule.to.map(id)),
-                Transition { words, in_code, count },
-            )
+            let done =
+                rule.from.and_then(|from| chart.done(from)).filter(|_| rule.to == Target::Finish);
+            let (to, words) = match done {
+                Some(done) => (Target::State(done), format!("finish, {words}")),
+                None => (rule.to, words),
+            };
+            (rule.from.map_or(root, id), Some(to.map(id)), Transition { words, in_code, count })
         });
         let seen = coverage.into_iter().flat_map(Coverage::undeclared).map(|(seen, &count)| {
             let from = seen.from.as_deref().map(|name| ids[name]);
@@ -97,6 +99,8 @@ impl Picture {
             match to {
                 Some(Target::Push(_)) => transition.words.insert_str(0, "push, "),
                 Some(Target::Reset(_)) => transition.words.insert_str(0, "reset, "),
+                Some(Target::Restart(_)) => transition.words.insert_str(0, "restart, "),
+                Some(Target::Queue(_)) => transition.words.insert_str(0, "queue, "),
                 _ => {}
             }
             bundles.entry(picture.ends(from, to)).or_default().push(transition);
@@ -174,8 +178,9 @@ fn label<E: FsmKey>(diagram: &Diagram<'_, E>, state: E) -> String {
         Some(History::Deep) => " (deep history)",
         None => "",
     };
+    let ending = if diagram.chart.is_final(state) { " (final)" } else { "" };
     let count = diagram.coverage.map(|it| it.times_entered(state));
-    let name = with_count(visible(diagram.chart.name(state)) + history, count);
+    let name = with_count(visible(diagram.chart.name(state)) + ending + history, count);
     match diagram.chart.cooldown(state) {
         Some(delay) => name + &visible(&format!(" (cooldown {delay})")),
         None => name,

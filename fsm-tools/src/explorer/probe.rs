@@ -85,5 +85,4 @@ impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Probe<E> {
             guest.observe(event, machine);
         }
     }
-
 }

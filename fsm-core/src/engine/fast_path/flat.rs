@@ -44,9 +44,11 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         if !self.fsm.requests.any() {
             return self.end_pass::<H>();
         }
-        let Some(transition) = self.fsm.requests.lone_transition() else {
+        let (Some(transition), false) =
+            (self.fsm.requests.lone_transition(), self.may_end_paused())
+        else {
             return self.hand_over(move |call| {
-                call.serve(origin);
+                call.serve_turn(origin);
                 call.after_pass(H::HOOK);
             });
         };

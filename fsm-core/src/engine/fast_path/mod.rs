@@ -66,15 +66,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
         let Self { run, states, observer } = self;
         let mut waiting = None;
         let fsm = &mut FsmControl::new(run, &mut waiting, dt, None);
-        let call = &mut Call {
-            fsm,
-            states,
-            observer,
-            ctx,
-            steps: 0,
-            is_eventful: false,
-            has_schedule: true,
-        };
+        let call = &mut Call { is_eventful: false, ..Call::new(fsm, states, observer, ctx) };
         // A flat pass is short enough to be compiled again for a machine that has no schedule.
         let failure = if FLAT && is_plain && call.fsm.run.schedule.is_none() {
             call.has_schedule = false;
@@ -99,7 +91,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
 impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, 'c, E, S, O> {
     fn fast_pass<H: HookType, const FLAT: bool>(&mut self, known: Option<StateId>) -> Failure<E> {
         let ((Some(first), _) | (None, Some(first))) = (known, self.run().first_active()) else {
-            return None;
+            return self.hand_over(|call| call.refuse_if_unused(None));
         };
         self.report_tick::<H>();
         if self.states.__has_root_turn() {
@@ -154,6 +146,11 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     /// Whether a visit that ends may have plans to drop.
     pub(super) fn may_have_plans(&self) -> bool {
         self.is_eventful || self.has_schedule
+    }
+
+    /// Whether a transition may have a paused visit to end.
+    pub(super) fn may_end_paused(&self) -> bool {
+        self.has_schedule && self.run().has_pushes()
     }
 
     /// Follows the setting of timers that no hook asked for.

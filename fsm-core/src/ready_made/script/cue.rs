@@ -59,6 +59,8 @@ impl<E: FsmKey> Cue<E> {
 
     /// Waits for a message that passes the test, and handles it. A [`run`](Self::run) that follows at
     /// once can read it through [`FsmControl::message`].
+    ///
+    /// After a `run` that pushes, it is offered the message that causes the pop: a dialog's answer.
     pub fn wait_for_message<F>(&self, test: F) -> CueStep<'_, E, ()>
     where
         F: FnMut(&E::Message) -> bool + Send + 'static,

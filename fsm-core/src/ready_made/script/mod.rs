@@ -1,4 +1,4 @@
-//! A state written as an `async` block. It needs nothing that a user's own state lacks.
+//! A state written as an `async` block.
 
 mod cue;
 mod player;
@@ -17,7 +17,7 @@ use std::sync::{Mutex, PoisonError};
 pub use self::cue::{Cue, CueStep};
 use self::player::{Body, Player};
 use self::stage::Bookmark;
-use super::{forward_hooks, wind_up};
+use super::forward_hooks;
 use crate::hook::Handled;
 use crate::key::FsmKey;
 use crate::state::{FsmControl, FsmState, HookType};
@@ -68,7 +68,7 @@ enum Take<E: FsmKey> {
     /// It starts again in its next hook.
     Restored(Bookmark),
     Playing(Player<E>),
-    /// It has reached its end, and has given way to a queued exit.
+    /// It had reached its end in an older save, and finishes at its next tick.
     Ending,
     Resting,
 }
@@ -77,6 +77,7 @@ enum Take<E: FsmKey> {
 const MARK: &str = "script mark";
 const WAITED: &str = "script waited";
 const TIME: &str = "script time";
+const PUSHED: &str = "script pushed";
 const END: &str = "script end";
 
 impl<E: FsmKey> Script<E> {
@@ -151,8 +152,10 @@ impl<E: FsmKey> Script<E> {
 
     fn play(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
         let (on_error, take) = (self.on_error, self.take_at(fsm.visit_depth()));
-        let end =
-            |fsm: &mut FsmControl<'_, E>| if wind_up(fsm) { Take::Resting } else { Take::Ending };
+        let end = |fsm: &mut FsmControl<'_, E>| {
+            fsm.finish_if_anywhere();
+            Take::Resting
+        };
         // A future that has panicked must not be polled again, so until it returns the script rests.
         *take = match replace(take, Take::Resting) {
             Take::Playing(mut player) => match player.play(ctx, fsm) {
@@ -188,7 +191,12 @@ impl<E: FsmKey> FsmState<E> for Script<E> {
     }
 
     fn on_resume(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
-        self.catch_up(ctx, fsm);
+        let take = self.running_take(Duration::ZERO, fsm);
+        let has_pushed = matches!(take, Take::Playing(player) if player.has_pushed);
+        match fsm.message().filter(|_| has_pushed) {
+            Some(answer) => _ = self.on_message(ctx, answer, fsm),
+            None => self.catch_up(ctx, fsm),
+        }
     }
 
     fn on_message(
@@ -217,7 +225,7 @@ impl<E: FsmKey> FsmState<E> for Script<E> {
         match self.takes.get(fsm.visit_depth()) {
             None | Some(Take::Restored(_)) => Some("the next tick, to start again".into()),
             Some(Take::Playing(player)) => Some(player.waits_for()),
-            Some(Take::Ending) => Some("the queued exit".into()),
+            Some(Take::Ending) => Some("the next tick, to finish".into()),
             Some(Take::Resting) => Some("an exit, since its script is over".into()),
         }
     }
@@ -250,6 +258,7 @@ impl<E: FsmKey> FsmState<E> for Script<E> {
                 mark: mark.unwrap_or(0),
                 waited: time(WAITED).unwrap_or_default(),
                 now: time(TIME),
+                has_pushed: save.get_bytes(PUSHED, <[u8; 0]>::try_from).is_some(),
             };
             *self.take_at(depth) = match save.get_bytes(END, <[u8; 1]>::try_from) {
                 None => Take::Restored(bookmark),
@@ -260,7 +269,10 @@ impl<E: FsmKey> FsmState<E> for Script<E> {
     }
 }
 
-fn put_bookmark(Bookmark { mark, waited, now }: Bookmark, save: &mut Saver<'_>) {
+fn put_bookmark(Bookmark { mark, waited, now, has_pushed }: Bookmark, save: &mut Saver<'_>) {
+    if has_pushed {
+        save.put_bytes(PUSHED, &[]);
+    }
     save.put_bytes(MARK, &mark.to_le_bytes());
     if let Some(now) = now {
         save.put_bytes(WAITED, &nanos(waited).to_le_bytes());

@@ -28,6 +28,8 @@ pub(super) struct Player<E: FsmKey> {
     now: Duration,
     /// It has more to do at the moment that it has reached.
     pub(super) is_interrupted: bool,
+    /// It was interrupted by a push of its own, so the message that causes the pop is its answer.
+    pub(super) has_pushed: bool,
 }
 
 impl<E: FsmKey> Player<E> {
@@ -46,15 +48,24 @@ impl<E: FsmKey> Player<E> {
     ) -> Self {
         let in_state = fsm.own_state().map(|_| fsm.time_in_state().saturating_sub(elapsed));
         let now = bookmark.now.or(in_state).unwrap_or_default();
-        Self::on(SharedStage::new(now, Some(bookmark)), now, body)
+        Self {
+            has_pushed: bookmark.has_pushed,
+            ..Self::on(SharedStage::new(now, Some(bookmark)), now, body)
+        }
     }
 
     fn on(stage: SharedStage<E>, now: Duration, body: impl FnOnce(Cue<E>) -> Body) -> Self {
-        Self { body: Mutex::new(body(Cue(stage.clone()))), stage, now, is_interrupted: true }
+        Self {
+            body: Mutex::new(body(Cue(stage.clone()))),
+            stage,
+            now,
+            is_interrupted: true,
+            has_pushed: false,
+        }
     }
 
     pub(super) fn bookmark(&self) -> Bookmark {
-        self.stage.lock().bookmark(self.now)
+        self.stage.lock().bookmark(self.now, self.has_pushed)
     }
 
     pub(super) fn begin_tick(&mut self, fsm: &FsmControl<'_, E>) {
@@ -73,6 +84,7 @@ impl<E: FsmKey> Player<E> {
     ) -> Poll<Outcome> {
         let (mut has_news, mut is_caught_up, mut steps) =
             (take(&mut self.is_interrupted), false, 0);
+        self.has_pushed = false;
         while steps < STEP_LIMIT {
             if has_news && let Poll::Ready(outcome) = self.poll() {
                 return Poll::Ready(outcome);
@@ -89,7 +101,7 @@ impl<E: FsmKey> Player<E> {
                 is_caught_up = true;
             }
             if steps > 0 && fsm.has_requested() {
-                self.is_interrupted = true;
+                (self.is_interrupted, self.has_pushed) = (true, fsm.has_pushed());
                 fsm.carry_time(self.time_to_spare());
                 return Poll::Pending;
             }

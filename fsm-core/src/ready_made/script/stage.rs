@@ -47,6 +47,7 @@ pub(super) struct Bookmark {
     pub(super) waited: Duration,
     /// Its own time, if it is in a wait. That of its visit may be another, and may move before its next hook.
     pub(super) now: Option<Duration>,
+    pub(super) has_pushed: bool,
 }
 
 struct Step<E: FsmKey> {
@@ -102,7 +103,7 @@ impl<E: FsmKey> SharedStage<E> {
             return true;
         }
         let mut stage = self.lock();
-        let due_by = now.saturating_add(fsm.chart().__time_slack());
+        let due_by = now.saturating_add(Duration::from_nanos(fsm.chart().slack()));
         let Some((due, id)) = stage.first_due().filter(|&(due, _)| due <= due_by) else {
             return false;
         };
@@ -225,10 +226,10 @@ impl<E: FsmKey> Stage<E> {
         (self.mark, self.marked_at) = (mark, self.counts_from());
     }
 
-    pub(super) fn bookmark(&self, now: Duration) -> Bookmark {
+    pub(super) fn bookmark(&self, now: Duration, has_pushed: bool) -> Bookmark {
         let now = self.first_due().map(|_| now);
         let waited = now.unwrap_or_default().saturating_sub(self.marked_at);
-        Bookmark { mark: self.mark, waited, now }
+        Bookmark { mark: self.mark, waited, now, has_pushed }
     }
 
     /// The moment from which a wait that begins now counts.

@@ -1,6 +1,4 @@
-//! A state that runs another machine. It needs nothing that a user's own state lacks.
-
-#![allow(clippy::redundant_closure_for_method_calls, reason = "a path would fix its lifetimes")]
+//! A state that runs another machine.
 
 mod runs;
 
@@ -8,10 +6,11 @@ use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::any::Any;
 use core::fmt;
 
 use self::runs::{Inner, Phase, Runs};
-use super::{forward_hooks, wind_up};
+use super::forward_hooks;
 use crate::error::FsmError;
 use crate::hook::{Handled, Hook};
 use crate::key::FsmKey;
@@ -26,8 +25,11 @@ type Ctx<'a, E> = <E as FsmKey>::Context<'a>;
 /// A state of `E` that runs a machine of `I`, so that one such machine can serve many characters.
 ///
 /// The inner machine starts on entry, gets every kind of update, is paused and resumed with its state, and
-/// stops on exit. When it stops by itself, the state calls [`finish`](FsmControl::finish) if there is a `done`,
-/// and otherwise rests. Its errors come back as [`Failed`](FsmError::Failed).
+/// stops on exit. If the two have one message type, it hears all that its state does; otherwise see
+/// [`messages`](Self::messages). Its errors come back as [`Failed`](FsmError::Failed).
+///
+/// It has ended when it stops by itself, or enters a top-level `final` state. Its state then goes where
+/// [`ends`](Self::ends) says, or calls [`finish`](FsmControl::finish) if there is a `done`, or else rests.
 ///
 /// Snapshots hold it, and the outer machine's [view](FsmView::inner_states) and
 /// [observer](crate::observe::FsmEvent::Inner) see its states by name. It is made with its state, so a
@@ -64,7 +66,9 @@ pub struct SubMachine<E: FsmKey, I: FsmKey, S = BoxedStates<I>, O = ()> {
 
 struct Wiring<E: FsmKey, I: FsmKey> {
     lend: Box<Lend<E, I>>,
-    convert: Box<Convert<E, I>>,
+    /// Without one, a message passes in as it is if it has the inner machine's type.
+    convert: Option<Box<Convert<E, I>>>,
+    ends: Box<dyn Fn(I) -> Option<E> + Send + Sync>,
     can_exit: Box<Guard<E, I>>,
 }
 
@@ -105,7 +109,12 @@ impl<E: FsmKey, I: FsmKey> SubMachine<E, I> {
     }
 
     fn with_lend(lend: Box<Lend<E, I>>) -> Self {
-        let wiring = Wiring { lend, convert: Box::new(|_| None), can_exit: Box::new(|_, _| true) };
+        let wiring = Wiring {
+            lend,
+            convert: None,
+            ends: Box::new(|_| None),
+            can_exit: Box::new(|_, _| true),
+        };
         Self::with(FsmManager::new, wiring)
     }
 }
@@ -121,16 +130,36 @@ impl<E: FsmKey, I: FsmKey, S, O> SubMachine<E, I, S, O> {
     }
 
     /// Offers the inner machine each message that `convert` turns into one of its own. If that goes unhandled,
-    /// the outer message goes on.
+    /// the outer message goes on. The inner states' first `on_enter` sees the `message()` that entered this
+    /// state, converted in the same way.
     pub fn messages(
         mut self,
         convert: impl Fn(&E::Message) -> Option<I::Message> + Send + Sync + 'static,
     ) -> Self {
-        self.wiring.convert = Box::new(convert);
+        self.wiring.convert = Some(Box::new(convert));
         self
     }
 
-    /// Holds up a [queued](FsmControl::queue_state) exit, for as long as the inner machine runs and this is
+    /// Says where each top-level `final` state of the inner machine leads; `None` means the `done`. As with
+    /// [`finish`](FsmControl::finish), a queued state is not lost.
+    ///
+    /// ```
+    /// # use fsm_core::prelude::*;
+    /// # #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+    /// # enum Thief { Pick, Loot }
+    /// # #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+    /// # enum Lock { Shut, #[fsm(final)] Open, #[fsm(final)] Jammed }
+    /// let pick = SubMachine::<Thief, Lock>::new(|ctx| ctx).ends(|last| match last {
+    ///     Lock::Open => Some(Thief::Loot),
+    ///     _ => None,
+    /// });
+    /// ```
+    pub fn ends(mut self, leads_to: impl Fn(I) -> Option<E> + Send + Sync + 'static) -> Self {
+        self.wiring.ends = Box::new(leads_to);
+        self
+    }
+
+    /// Holds up a [queued](FsmControl::queue_state) exit, for as long as the inner machine has not ended and this is
     /// false: `|_, combat| combat.is_in(Combat::Guard)`.
     pub fn exit_guard(
         mut self,
@@ -159,8 +188,10 @@ impl<E: FsmKey, I: FsmKey, S, O> SubMachine<E, I, S, O> {
         Self { wiring, runs: Runs::new(Box::new(make)) }
     }
 
+    /// The inner manager, unless it has ended.
     fn running(&self, fsm: &FsmControl<'_, E>) -> Option<&Inner<I, S, O>> {
-        Some(&self.runs.get(fsm.visit_depth())?.manager).filter(|manager| manager.is_running())
+        let manager = &self.runs.get(fsm.visit_depth())?.manager;
+        (manager.is_running() && manager.last_state().is_none()).then_some(manager)
     }
 }
 
@@ -173,26 +204,56 @@ impl<E: FsmKey, I: FsmKey, S: FsmStateSet<Key = I>, O: FsmObserver<I>> SubMachin
         call: impl FnOnce(&mut Inner<I, S, O>, &mut Ctx<'_, I>) -> Result<T, FsmError<I>>,
     ) -> Option<T> {
         let manager = &mut self.runs.at(fsm.visit_depth()).manager;
+        // Only this state can start it, so the game is not to be told to.
+        manager.machine.run.note_use();
         let (mut call, mut result) = (Some(call), None);
         (self.wiring.lend)(ctx, &mut |ctx| result = call.take().map(|call| call(manager, ctx)));
         fsm.relay(manager);
         result?.map_err(|error| fsm.fail(error)).ok()
     }
 
+    /// Runs `work` with `message` as the inner machine hears it, if it does.
+    fn hearing<T>(
+        &mut self,
+        message: Option<&E::Message>,
+        work: impl FnOnce(&mut Self, Option<&I::Message>) -> T,
+    ) -> T {
+        match self.wiring.convert.as_ref().map(|convert| message.and_then(convert)) {
+            Some(converted) => work(self, converted.as_ref()),
+            None => work(self, message.and_then(|it| <dyn Any>::downcast_ref(it))),
+        }
+    }
+
+    /// Has the inner machine do as its state does in `hook`, and says whether that went well.
+    fn follow(&mut self, hook: Hook, ctx: &mut Ctx<'_, E>, fsm: &mut FsmControl<'_, E>) -> bool {
+        self.hearing(fsm.message(), |this, message| {
+            this.call(ctx, fsm, |manager, ctx| manager.follow(hook, ctx, message)).is_some()
+        })
+    }
+
     fn start(&mut self, ctx: &mut Ctx<'_, E>, fsm: &mut FsmControl<'_, E>) {
         let run = self.runs.at(fsm.visit_depth());
         // One that cannot start, or panics on the way, has not come to its end.
         (run.phase, run.since) = (Phase::Resting, fsm.time_in_state());
-        let started = self.call(ctx, fsm, |manager, ctx| manager.stop(ctx).and(manager.start(ctx)));
-        if started.is_some() || self.running(fsm).is_some() {
-            self.runs.at(fsm.visit_depth()).phase = Phase::Started;
+        let has_started = self.follow(Hook::Enter, ctx, fsm);
+        let run = self.runs.at(fsm.visit_depth());
+        if has_started || run.manager.is_running() {
+            run.phase = Phase::Started;
         }
     }
 
-    fn end_if_stopped(&mut self, fsm: &mut FsmControl<'_, E>) {
+    fn finish_if_ended(&mut self, fsm: &mut FsmControl<'_, E>) {
         let run = self.runs.at(fsm.visit_depth());
-        if run.phase == Phase::Started && !run.manager.is_running() && wind_up(fsm) {
+        let last = run.manager.last_state();
+        if run.manager.is_running() && last.is_none() {
+            // A final state's own rules can leave it.
+            run.phase = Phase::Started;
+        } else if run.phase == Phase::Started {
             run.phase = Phase::Resting;
+            match last.and_then(&self.wiring.ends) {
+                Some(key) => fsm.finish_to(key),
+                None => fsm.finish_if_anywhere(),
+            }
         }
     }
 
@@ -208,7 +269,7 @@ impl<E: FsmKey, I: FsmKey, S: FsmStateSet<Key = I>, O: FsmObserver<I>> SubMachin
             Hook::LateUpdate => manager.late_update(ctx, dt),
             _ => manager.update(ctx, dt),
         });
-        self.end_if_stopped(fsm);
+        self.finish_if_ended(fsm);
     }
 }
 
@@ -221,22 +282,22 @@ where
 
     fn on_enter(&mut self, ctx: &mut Ctx<'_, E>, fsm: &mut FsmControl<'_, E>) {
         self.start(ctx, fsm);
-        self.end_if_stopped(fsm);
+        self.finish_if_ended(fsm);
     }
 
     fn on_exit(&mut self, ctx: &mut Ctx<'_, E>, fsm: &mut FsmControl<'_, E>) {
-        self.call(ctx, fsm, |manager, ctx| manager.stop(ctx));
+        self.follow(Hook::Exit, ctx, fsm);
         self.runs.end(fsm.visit_depth());
     }
 
     fn on_pause(&mut self, ctx: &mut Ctx<'_, E>, fsm: &mut FsmControl<'_, E>) {
-        self.call(ctx, fsm, |manager, ctx| manager.suspend(ctx));
+        self.follow(Hook::Pause, ctx, fsm);
     }
 
     fn on_resume(&mut self, ctx: &mut Ctx<'_, E>, fsm: &mut FsmControl<'_, E>) {
         self.runs.at(fsm.visit_depth()).since = fsm.time_in_state();
-        self.call(ctx, fsm, |manager, ctx| manager.resume(ctx));
-        self.end_if_stopped(fsm);
+        self.follow(Hook::Resume, ctx, fsm);
+        self.finish_if_ended(fsm);
     }
 
     fn on_message(
@@ -245,11 +306,13 @@ where
         message: &E::Message,
         fsm: &mut FsmControl<'_, E>,
     ) -> Handled {
-        let Some(message) = (self.wiring.convert)(message) else { return Handled::No };
-        let handled = self.call(ctx, fsm, |manager, ctx| manager.send(ctx, message));
-        self.end_if_stopped(fsm);
-        // An error shows that something in there has acted on it.
-        handled.unwrap_or(Handled::Yes)
+        self.hearing(Some(message), |this, message| {
+            let Some(message) = message else { return Handled::No };
+            let handled = this.call(ctx, fsm, |manager, ctx| manager.send_ref(ctx, message));
+            this.finish_if_ended(fsm);
+            // An error shows that something in there has acted on it.
+            handled.unwrap_or(Handled::Yes)
+        })
     }
 
     fn can_exit(&self, ctx: &Ctx<'_, E>, fsm: &FsmControl<'_, E>) -> bool {

@@ -37,8 +37,8 @@ pub(super) struct InnerRun<I: FsmKey, S, O> {
 pub(super) enum Phase {
     /// It has no visit, or a restore found nothing for it.
     Unstarted,
-    /// It is running, or has stopped and given way to a queued exit.
     Started,
+    /// Its machine has ended, and its state has done what follows from that.
     Resting,
 }
 

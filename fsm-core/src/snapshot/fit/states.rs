@@ -185,7 +185,8 @@ impl<E: FsmKey> Fit<'_, E> {
         let Owner::State(parent) = self.run.chart.node(child).parent else { return false };
         let node = self.run.chart.node(parent);
         let has_moved = saved_parent.is_some_and(|saved| self.namesake(saved) != Some(parent));
-        if has_moved || node.history_cell.is_none() || self.run.is_active(parent) {
+        let is_resumable = node.history_cell.is_some() && !self.run.chart.is_final_state(child);
+        if has_moved || !is_resumable || self.run.is_active(parent) {
             return false;
         }
         let Some(rival) = self.run.remembered(&node) else { return true };

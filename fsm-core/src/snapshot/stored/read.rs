@@ -116,6 +116,8 @@ impl Excerpt {
             1 => to().map(Target::Push),
             2 => to().map(Target::Reset),
             3 => Ok(Target::Pop),
+            5 => to().map(Target::Queue),
+            6 => Ok(Target::Finish),
             _ => (number.checked_sub(FIRST_UNDECIDED).and_then(|it| it.try_into().ok()))
                 .map(Target::Undecided)
                 .ok_or_else(|| {
@@ -145,8 +147,12 @@ impl Excerpt {
             Kind::Queued => Plan::Queued { to: to()?, lasts: None },
             Kind::QueuedFor => Plan::Queued { to: to()?, lasts: Some(nanos) },
             Kind::Cooldown => Plan::Cooldown { state: state()?, nanos_left: nanos },
-            Kind::Sequence => {
-                Plan::Sequence { owner, place: Place { step: number, nanos, head_start: 0 } }
+            Kind::Sequence | Kind::PushingSequence => {
+                let has_pushed = matches!(kind, Kind::PushingSequence);
+                Plan::Sequence {
+                    owner,
+                    place: Place { step: number, nanos, head_start: 0, has_pushed },
+                }
             }
             Kind::Unentered => Plan::Owed { owner, hook: Owed::Enter },
             Kind::Unresumed => Plan::Owed { owner, hook: Owed::Resume },

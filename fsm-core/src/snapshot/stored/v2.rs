@@ -98,6 +98,8 @@ pub(super) enum Kind {
     Unentered,
     Unresumed,
     WaitingAfter,
+    /// A `Sequence` whose latest step asked for a push.
+    PushingSequence,
 }
 
 #[derive(Serialize, Deserialize)]

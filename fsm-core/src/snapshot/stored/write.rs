@@ -105,8 +105,9 @@ impl Record {
             }
             // Neither running nor spent, it will be found to be new again.
             Plan::Unset { .. } => return None,
-            Plan::Sequence { owner, place: Place { step, nanos, .. } } => {
-                SavedPlan { nanos, number: step, ..of(Kind::Sequence, owner) }
+            Plan::Sequence { owner, place: Place { step, nanos, has_pushed, .. } } => {
+                let kind = if has_pushed { Kind::PushingSequence } else { Kind::Sequence };
+                SavedPlan { nanos, number: step, ..of(kind, owner) }
             }
             Plan::Owed { owner, hook: Owed::Enter } => of(Kind::Unentered, owner),
             Plan::Owed { owner, hook: Owed::Resume } => of(Kind::Unresumed, owner),
@@ -116,11 +117,13 @@ impl Record {
 
     fn plan_to(&self, kind: Kind, owner: Owner, to: Target<StateId>) -> SavedPlan {
         let number = match to {
-            Target::State(_) => 0,
+            Target::State(_) | Target::Restart(_) => 0,
             Target::Push(_) => 1,
             Target::Reset(_) => 2,
             Target::Pop => 3,
             Target::Stay => 4,
+            Target::Queue(_) => 5,
+            Target::Finish => 6,
             Target::Undecided(number) => FIRST_UNDECIDED + u32::from(number),
         };
         SavedPlan { number, ..kind.plan(self.owned_name(owner), self.owned_name(to.state())) }
