@@ -2,11 +2,13 @@
 
 use std::convert::Infallible;
 
-use fsm_core::DispatchError;
-
 use crate::support::*;
 
 type Post = Dispatcher<u8, u32>;
+
+const SIXTIETH: Duration = Duration::from_nanos(1_000_000_000 / 60);
+const TOLERANCE: Duration = Duration::from_micros(100);
+const NANO: Duration = Duration::from_nanos(1);
 
 #[allow(clippy::unnecessary_wraps, reason = "it is what a receiver returns")]
 fn accepted() -> Option<Result<(), Infallible>> {
@@ -39,6 +41,61 @@ fn delivery_is_by_due_time_and_ties_in_the_order_sent() {
     assert_eq!(waiting.collect::<Vec<_>>(), [(5, 0), (2, 1), (6, 1), (1, 11), (3, 11)]);
     assert_eq!(delivered_after(&mut post.clone(), ms(99)), [5, 2, 6, 1, 3]);
     assert_eq!(delivered_after(&mut post, ms(1)), [5, 2, 6]);
+}
+
+#[test]
+fn a_tenth_of_a_second_is_six_frames() {
+    let mut post = Post::new();
+    post.send_after(0, 1, 7, ms(100));
+    let arrival = (1..10).find(|_| delivered_after(&mut post, SIXTIETH) == [7]);
+    assert_eq!(arrival, Some(6));
+}
+
+#[test]
+fn no_time_is_left_once_a_delay_is_within_the_tolerance() {
+    let mut post = Post::new();
+    let ticket = post.send_after(0, 1, 7, ms(5) + TOLERANCE + NANO);
+    assert_eq!(delivered_after(&mut post, ms(5)), [0; 0]);
+    assert_eq!(post.time_left(ticket), Some(TOLERANCE + NANO));
+    post.advance(NANO);
+    assert_eq!(post.time_left(ticket), Some(Duration::ZERO));
+    assert_eq!(delivered_after(&mut post, Duration::ZERO), [7]);
+}
+
+#[test]
+fn a_reply_with_the_least_delay_waits_for_the_clock() {
+    for delay in [NANO, TOLERANCE] {
+        let mut post = Post::new();
+        post.send(0, 1, 0);
+        let delivered = [Duration::ZERO, Duration::ZERO, delay, SIXTIETH].map(|dt| {
+            post.advance(dt);
+            let report = post.deliver(|post, ball| {
+                post.send_after(ball.to, ball.from, 0, delay);
+                accepted()
+            });
+            report.unwrap().delivered
+        });
+        assert_eq!(delivered, [1, 0, 1, 1], "{delay:?}");
+    }
+}
+
+#[test]
+fn the_order_is_the_same_whether_a_frame_ends_just_before_or_after_a_delay() {
+    for dt in [6 * SIXTIETH, ms(100), ms(100) + NANO] {
+        let (mut post, mut order) = (Post::new(), Vec::new());
+        post.send_after(0, 1, 1, ms(100));
+        post.send_after(0, 1, 2, ms(100));
+        post.advance(dt);
+        post.send(0, 1, 3);
+        let report = post.deliver(|post, telegram| {
+            order.push(telegram.message);
+            if telegram.message == 1 {
+                post.send(1, 0, 4);
+            }
+            accepted()
+        });
+        assert_eq!((report.unwrap().delivered, order), (4, vec![1, 2, 3, 4]), "{dt:?}");
+    }
 }
 
 #[test]
@@ -127,40 +184,6 @@ fn its_error_boxes_even_when_the_receivers_is_a_box() {
         deliver(&mut post).unwrap_err().to_string(),
         "1 failed on a telegram from 0: asleep"
     );
-}
-
-#[test]
-fn endless_replies_are_an_error_and_later_telegrams_survive() {
-    let mut post = Post::new();
-    post.send_after(0, 0, 7, ms(5));
-    post.send(1, 2, 0);
-    let result = post.deliver(|post, telegram| {
-        post.send(telegram.to, telegram.from, telegram.message + 1);
-        accepted()
-    });
-    let error = result.unwrap_err();
-    assert_eq!(
-        error.to_string(),
-        "agents answer each other for ever, 2 and 1 among them: send one of the replies with a delay"
-    );
-    let DispatchError::EndlessReplies { dropped, .. } = error else { panic!("{error}") };
-    assert_eq!(dropped, [Telegram { from: 2, to: 1, message: 100_017 }]);
-    assert_eq!(delivered_after(&mut post, ms(5)), [7]);
-}
-
-#[test]
-fn a_large_crowd_answering_once_is_not_endless() {
-    let mut post = Post::new();
-    for _ in 0..120_000 {
-        post.send(0, 1, 0);
-    }
-    let report = post.deliver(|post, telegram| {
-        if telegram.to == 1 {
-            post.send(1, 0, 0);
-        }
-        accepted()
-    });
-    assert_eq!(report.unwrap().delivered, 240_000);
 }
 
 #[test]

@@ -16,7 +16,11 @@ enum Say {
     Thanks,
 }
 
-const MILLION: u32 = 1_000_000;
+fn post_with_limit(limit: usize) -> Post {
+    let mut post = Post::new();
+    post.set_reply_limit(limit);
+    post
+}
 
 fn broadcast(post: &mut Post, agents: u32, say: Say, delay: Duration) {
     for to in 0..agents {
@@ -40,100 +44,96 @@ fn deliver(
     }
 }
 
-/// Everyone answers with an alarm to `agents`. Gives how many answered, and what was dropped.
-fn run_away(post: &mut Post, agents: u32) -> (u32, Vec<Letter>) {
-    let mut answered = 0;
-    let result = deliver(post, |post, _| {
-        answered += 1;
-        assert!(answered * agents <= 2 * MILLION, "the replies were not stopped");
-        broadcast(post, agents, Say::Alarm, Duration::ZERO);
-    });
-    (answered, result.unwrap_err())
+fn answer(post: &mut Post, letter: &Letter) {
+    post.send(letter.to, letter.from, Say::Thanks);
 }
 
 #[test]
-fn an_alarm_that_everyone_passes_on_is_stopped_by_what_was_sent() {
-    let mut post = Post::new();
-    post.send(0, 0, Say::Order);
-    let later = post.send_after(0, 0, Say::Thanks, ms(1));
-    let (answered, dropped) = run_away(&mut post, 1000);
-    assert!(answered > 1100 && answered < 1210, "{answered}");
-    assert_eq!(dropped.len(), answered as usize * 999 + 1);
-    assert!(post.waiting().map(|(ticket, _)| ticket).eq([later]));
-}
-
-#[test]
-fn replies_that_pile_up_before_their_turn_do_not_cost_the_earlier_telegrams() {
-    let mut post = Post::new();
-    broadcast(&mut post, 5000, Say::Order, Duration::ZERO);
-    let (answered, dropped) = run_away(&mut post, 5000);
-    assert!(dropped.iter().all(|letter| letter.message == Say::Alarm));
-    assert_eq!(dropped.len(), answered as usize * 5000);
-
-    let mut receivers = vec![];
-    deliver(&mut post, |_, letter| receivers.push(letter.to)).unwrap();
-    assert!(receivers.into_iter().eq(answered..5000));
-}
-
-#[test]
-fn replies_that_only_double_are_stopped_by_what_was_delivered() {
-    let mut post = Post::new();
-    post.send(0, 0, Say::Order);
-    let (answered, dropped) = run_away(&mut post, 2);
-    assert_eq!((answered, dropped.len()), (100_019, 100_020));
-}
-
-#[test]
-fn a_broadcast_to_a_million_is_delivered() {
-    let mut post = Post::new();
-    broadcast(&mut post, MILLION, Say::Alarm, Duration::ZERO);
-    assert_eq!(deliver(&mut post, |_, _| {}).ok(), Some(1_000_000));
-}
-
-#[test]
-fn a_receiver_may_broadcast_to_a_million_who_each_answer() {
+fn by_default_a_receiver_may_broadcast_to_a_crowd_who_each_answer() {
     let mut post = Post::new();
     post.send(0, 0, Say::Order);
     let result = deliver(&mut post, |post, letter| match letter.message {
-        Say::Order => broadcast(post, MILLION, Say::Alarm, Duration::ZERO),
-        Say::Alarm => _ = post.send(letter.to, letter.from, Say::Thanks),
+        Say::Order => broadcast(post, 100_000, Say::Alarm, Duration::ZERO),
+        Say::Alarm => answer(post, letter),
         Say::Thanks => {}
     });
-    assert_eq!(result.ok(), Some(2_000_001));
+    assert_eq!(result, Ok(200_001));
 }
 
 #[test]
-fn telegrams_not_yet_delivered_already_make_room_for_replies() {
+fn replies_that_go_round_are_an_error_that_says_what_to_do() {
     let mut post = Post::new();
-    broadcast(&mut post, 20_000, Say::Order, Duration::ZERO);
-    let result = deliver(&mut post, |post, letter| match (letter.message, letter.to) {
-        (Say::Order, 0) => broadcast(post, 1_300_000, Say::Alarm, Duration::ZERO),
-        (Say::Alarm, _) => post.retain(|_| false),
-        _ => {}
+    post.send(1, 2, Say::Order);
+    let result = post.deliver(|post, letter| {
+        answer(post, letter);
+        Some(Ok::<(), Infallible>(()))
     });
-    assert_eq!(result.ok(), Some(20_001));
+    assert_eq!(
+        result.unwrap_err().to_string(),
+        "agents passed the limit of 1000000 instant replies, 2 and 1 among them: \
+         send one of the replies with a delay, or call `set_reply_limit`"
+    );
+    assert_eq!(post.waiting().count(), 0);
 }
 
 #[test]
-fn replies_that_are_delayed_or_cancelled_are_not_endless() {
-    let mut post = Post::new();
-    broadcast(&mut post, 1000, Say::Order, Duration::ZERO);
+fn each_call_allows_as_many_replies_as_the_limit_and_no_more() {
+    let mut post = post_with_limit(3);
+    let outcomes = [3, 3, 4].map(|agents| {
+        broadcast(&mut post, agents, Say::Order, Duration::ZERO);
+        let result = deliver(&mut post, |post, letter| {
+            if letter.message == Say::Order {
+                answer(post, letter);
+            }
+        });
+        result.map_err(|dropped| dropped.len())
+    });
+    assert_eq!(outcomes, [Ok(6), Ok(6), Err(4)]);
+}
+
+#[test]
+fn replies_that_multiply_are_stopped_as_they_are_sent() {
+    let (mut post, mut answered) = (post_with_limit(1000), 0);
+    post.send(0, 0, Say::Order);
+    let result = deliver(&mut post, |post, _| {
+        answered += 1;
+        broadcast(post, 100, Say::Alarm, Duration::ZERO);
+    });
+    assert_eq!((answered, result.unwrap_err().len()), (11, 1090));
+}
+
+#[test]
+fn only_instant_replies_are_dropped() {
+    let mut post = post_with_limit(25);
+    broadcast(&mut post, 5, Say::Order, ms(100));
+    post.advance(Duration::from_secs(1) / 60 * 6);
+    post.send(0, 5, Say::Order);
+    post.send_after(0, 6, Say::Order, ms(2));
     let result = deliver(&mut post, |post, letter| {
-        if letter.message == Say::Order {
-            broadcast(post, 1200, Say::Thanks, ms(1));
-            broadcast(post, 200, Say::Alarm, Duration::ZERO);
-        } else {
-            post.retain(|letter| letter.message != Say::Alarm);
-        }
+        broadcast(post, 10, Say::Alarm, Duration::ZERO);
+        post.send_after(0, letter.to, Say::Thanks, Duration::from_nanos(1));
     });
-    assert_eq!((result.ok(), post.waiting().count()), (Some(1001), 1_200_000));
+    let dropped: Vec<_> = result.unwrap_err().iter().map(|letter| letter.message).collect();
+    assert_eq!(dropped, [Say::Alarm; 30]);
+    let receivers: Vec<_> = post.waiting().map(|(_, letter)| letter.to).collect();
+    assert_eq!(receivers, [3, 4, 5, 0, 1, 2, 6]);
 }
 
 #[test]
-#[ignore = "it takes 500 MB, and a while in a debug build; .ci/run runs it"]
-fn however_many_were_due_only_four_million_replies_wait() {
+fn earlier_telegrams_and_delayed_replies_do_not_count() {
+    let mut post = post_with_limit(0);
+    broadcast(&mut post, 10, Say::Order, Duration::ZERO);
+    let result = deliver(&mut post, |post, _| broadcast(post, 10, Say::Thanks, ms(1)));
+    assert_eq!((result, post.waiting().count()), (Ok(10), 100));
+}
+
+#[test]
+fn a_receiver_that_loads_a_save_gets_nothing_before_its_time() {
+    let mut save = Post::new();
+    save.send_after(0, 1, Say::Alarm, ms(5));
     let mut post = Post::new();
-    broadcast(&mut post, MILLION, Say::Order, Duration::ZERO);
-    let dropped = deliver(&mut post, |post, _| broadcast(post, 1000, Say::Alarm, Duration::ZERO));
-    assert_eq!(dropped.unwrap_err().len() / 200_000, 20);
+    post.advance(ms(100));
+    post.send(0, 0, Say::Order);
+    assert_eq!(deliver(&mut post, |post, _| post.clone_from(&save)), Ok(1));
+    assert_eq!(post, save);
 }

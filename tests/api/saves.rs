@@ -108,6 +108,13 @@ fn a_dispatcher_opens_whole_or_not_at_all() {
 }
 
 #[test]
+fn a_loaded_dispatcher_has_the_default_reply_limit() {
+    let mut strict = post();
+    strict.set_reply_limit(0);
+    assert_eq!(open::<Post>("json", &save("json", &strict)).unwrap(), post());
+}
+
+#[test]
 fn a_restored_fixture_plays_on_as_the_original() {
     let future = boss().clear_log().ticks(90).log().to_vec();
     assert!([Block, Pace, Wait].iter().all(|&state| future.contains(&Enter(state))));

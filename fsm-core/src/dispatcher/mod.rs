@@ -1,6 +1,5 @@
 //! Messages between agents, at once or after a delay.
 
-mod limit;
 #[cfg(feature = "serde")]
 mod serde_impls;
 
@@ -10,7 +9,12 @@ use core::fmt;
 use core::mem::take;
 use core::time::Duration;
 
-use self::limit::ReplyLimit;
+use crate::time::SLACK;
+
+const TOLERANCE: Duration = Duration::from_nanos(SLACK);
+/// Any shorter delay would be over as it began, and a reply that has one would be instant.
+const SHORTEST_DELAY: Duration = Duration::from_nanos(SLACK + 1);
+const DEFAULT_REPLY_LIMIT: usize = 1_000_000;
 
 /// A message with its sender and its receiver.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,8 +38,9 @@ pub struct Ticket {
 
 /// Carries telegrams between agents that are named by an `Id` of your choice.
 ///
-/// Delivery is by due time, ties in the order sent. Each telegram costs O(log n) in the number
-/// waiting. Put the dispatcher in the context, so that hooks can send.
+/// Delivery is by due time, ties in the order sent. A delay is over once 0.1 ms or less is left, so
+/// 100 ms takes six frames of `1s / 60`. Each telegram costs O(log n) in the number waiting. Put
+/// the dispatcher in the context, so that hooks can send.
 ///
 /// ```
 /// use fsm_core::prelude::*;
@@ -73,6 +78,7 @@ pub struct Dispatcher<Id, M> {
     waiting: BTreeMap<Ticket, Telegram<Id, M>>,
     /// Kept over a call that fails, so that the next report has them.
     undelivered: Vec<Telegram<Id, M>>,
+    reply_limit: usize,
 }
 
 /// What one [`deliver`](Dispatcher::deliver) did.
@@ -98,15 +104,12 @@ pub enum DispatchError<Id, M, X> {
         /// What it returned.
         error: X,
     },
-    /// Agents kept answering each other. One call allows 100,000 instant replies, and 16 more for
-    /// each telegram that was due before it. It ends once it has delivered more than that, or about
-    /// a million more than that are waiting, or four million in all.
-    ///
-    /// A receiver's largest broadcast, up to a million, is delivered on top, with an answer to each
-    /// of its telegrams. Telegrams that are not yet due never count, and those sent before the call
-    /// are never dropped.
+    /// Receivers sent more instant replies than the [limit](Dispatcher::set_reply_limit).
+    /// Telegrams that have a delay, or were sent before the call, wait for the next call.
     #[non_exhaustive]
     EndlessReplies {
+        /// The limit that they passed.
+        limit: usize,
         /// The replies still to deliver, taken out so that the next call can go on.
         dropped: Vec<Telegram<Id, M>>,
     },
@@ -121,17 +124,35 @@ impl<Id, M> Dispatcher<Id, M> {
             next_number: 0,
             waiting: BTreeMap::new(),
             undelivered: Vec::new(),
+            reply_limit: DEFAULT_REPLY_LIMIT,
         }
     }
 
-    /// Sends a telegram that is due now: in the delivery under way, or else the next.
+    /// Sets how many instant replies one [`deliver`](Self::deliver) allows: the telegrams that its
+    /// receivers send with no delay. The default is 1,000,000.
+    ///
+    /// The limit is not saved, so a dispatcher that is deserialized has the default.
+    pub fn set_reply_limit(&mut self, limit: usize) {
+        self.reply_limit = limit;
+    }
+
+    /// Sends a telegram that is due now: in the delivery under way, or else the next. It follows
+    /// all that are due already.
     pub fn send(&mut self, from: Id, to: Id, message: M) -> Ticket {
         self.send_after(from, to, message, Duration::ZERO)
     }
 
     /// Sends a telegram that is due after `delay` of game time.
+    ///
+    /// A delay above zero always waits for the clock to [advance](Self::advance): one of 0.1 ms or
+    /// less is raised to just over that.
     pub fn send_after(&mut self, from: Id, to: Id, message: M, delay: Duration) -> Ticket {
-        let ticket = Ticket { due: self.now.saturating_add(delay), number: self.next_number };
+        let due = if delay.is_zero() {
+            self.due_by()
+        } else {
+            self.now.saturating_add(delay.max(SHORTEST_DELAY))
+        };
+        let ticket = Ticket { due, number: self.next_number };
         self.next_number += 1;
         self.waiting.insert(ticket, Telegram { from, to, message });
         ticket
@@ -157,10 +178,12 @@ impl<Id, M> Dispatcher<Id, M> {
         self.waiting.iter().map(|(&ticket, telegram)| (ticket, telegram))
     }
 
-    /// The game time until a telegram is due, if it is still waiting.
+    /// What is left of a telegram's delay, if it is still waiting. It is zero once the telegram is due.
     #[must_use]
     pub fn time_left(&self, ticket: Ticket) -> Option<Duration> {
-        self.waiting.contains_key(&ticket).then(|| ticket.due.saturating_sub(self.now))
+        let left = ticket.due.saturating_sub(self.now);
+        let left = if left > TOLERANCE { left } else { Duration::ZERO };
+        self.waiting.contains_key(&ticket).then_some(left)
     }
 
     /// Delivers all that is due, instant replies included.
@@ -189,40 +212,57 @@ impl<Id, M> Dispatcher<Id, M> {
         find: impl Fn(&mut W) -> &mut Self,
         mut receive: impl FnMut(&mut W, &Telegram<Id, M>) -> Option<Result<T, X>>,
     ) -> Result<DeliveryReport<Id, M>, DispatchError<Id, M, X>> {
-        let (now, mut limit, mut delivered) = (find(world).now, ReplyLimit::new(find(world)), 0);
-        while let Some((ticket, telegram)) = find(world).pop_due(now) {
-            let this = find(world);
-            if !limit.admits(ticket, this) {
-                this.waiting.insert(ticket, telegram);
-                let dropped = this.take_replies(now, &limit);
-                return Err(DispatchError::EndlessReplies { dropped });
-            }
+        let first_reply = find(world).next_instant_ticket();
+        let (mut delivered, mut replies) = (0, 0);
+        while let Some(telegram) = find(world).pop_due(first_reply.due) {
+            let next_reply = find(world).next_instant_ticket();
             match receive(world, &telegram) {
                 Some(Ok(_)) => delivered += 1,
                 Some(Err(error)) => return Err(DispatchError::Receiver { telegram, error }),
                 None => find(world).undelivered.push(telegram),
             }
+            // Replies count as they are sent: those that multiply would fill the memory before
+            // their turn came.
+            let this = find(world);
+            replies += this.count_replies_from(next_reply);
+            if replies > this.reply_limit {
+                let dropped = this.take_replies_from(first_reply);
+                return Err(DispatchError::EndlessReplies { limit: this.reply_limit, dropped });
+            }
         }
         Ok(DeliveryReport { delivered, undelivered: take(&mut find(world).undelivered) })
     }
 
-    #[cold]
-    fn take_replies(&mut self, now: Duration, limit: &ReplyLimit) -> Vec<Telegram<Id, M>> {
-        let (mut replies, mut originals) = (Vec::new(), Vec::new());
-        while let Some((ticket, telegram)) = self.pop_due(now) {
-            if limit.is_reply(ticket) {
-                replies.push(telegram);
-            } else {
-                originals.push((ticket, telegram));
-            }
-        }
-        self.waiting.extend(originals);
-        replies
+    /// The latest time that counts as due.
+    fn due_by(&self) -> Duration {
+        self.now.saturating_add(TOLERANCE)
     }
 
-    fn pop_due(&mut self, now: Duration) -> Option<(Ticket, Telegram<Id, M>)> {
+    /// The ticket that `send` would give.
+    fn next_instant_ticket(&self) -> Ticket {
+        Ticket { due: self.due_by(), number: self.next_number }
+    }
+
+    fn pop_due(&mut self, due_at_start: Duration) -> Option<Telegram<Id, M>> {
+        // A receiver may have advanced the clock, or rewound it by loading a save.
+        let due_by = due_at_start.min(self.due_by());
         let first = self.waiting.first_entry()?;
-        (first.key().due <= now).then(|| first.remove_entry())
+        (first.key().due <= due_by).then(|| first.remove())
+    }
+
+    fn count_replies_from(&self, first: Ticket) -> usize {
+        if self.next_number == first.number {
+            return 0;
+        }
+        self.waiting.range(first..).take_while(|(ticket, _)| ticket.due == first.due).count()
+    }
+
+    #[cold]
+    fn take_replies_from(&mut self, first: Ticket) -> Vec<Telegram<Id, M>> {
+        let mut replies = self.waiting.split_off(&first);
+        let mut delayed = replies.split_off(&Ticket { number: u64::MAX, ..first });
+        self.waiting.append(&mut delayed);
+        replies.into_values().collect()
     }
 }
 
@@ -238,12 +278,12 @@ impl<Id: fmt::Debug, M, X: fmt::Display> fmt::Display for DispatchError<Id, M, X
             Self::Receiver { telegram: Telegram { from, to, .. }, error } => {
                 write!(f, "{to:?} failed on a telegram from {from:?}: {error}")
             }
-            Self::EndlessReplies { dropped } => {
-                f.write_str("agents answer each other for ever")?;
+            Self::EndlessReplies { limit, dropped } => {
+                write!(f, "agents passed the limit of {limit} instant replies")?;
                 if let Some(Telegram { from, to, .. }) = dropped.first() {
                     write!(f, ", {from:?} and {to:?} among them")?;
                 }
-                f.write_str(": send one of the replies with a delay")
+                f.write_str(": send one of the replies with a delay, or call `set_reply_limit`")
             }
         }
     }

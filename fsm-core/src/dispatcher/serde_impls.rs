@@ -93,6 +93,6 @@ impl<'de, Id: Deserialize<'de>, M: Deserialize<'de>> Deserialize<'de> for Dispat
                 )));
             }
         }
-        Ok(Self { now, next_number, waiting, undelivered })
+        Ok(Self { now, next_number, waiting, undelivered, ..Self::new() })
     }
 }
