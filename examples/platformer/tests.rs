@@ -130,5 +130,4 @@ fn no_order_of_presses_and_ledges_breaks_the_hero() {
             .run();
     // It fails for a search that was cut off, too.
     report.assert_clean();
-    report.assert_every_step_taken();
 }

@@ -89,32 +89,9 @@ fn a_search_that_is_cut_off_blames_no_condition() {
 }
 
 #[test]
-#[should_panic = "never held: \"revives\""]
-fn a_step_never_taken_fails_its_own_assertion() {
-    guard().only_if(|fsm, _| fsm.is_in(Guard::Stunned)).run().assert_every_step_taken();
-    guard_with_impossible_steps().run().assert_every_step_taken();
-}
-
-#[test]
-#[ignore = "the next test runs it, and reads its warning"]
-fn a_step_never_taken_is_clean() {
+#[should_panic = "never held: \"revives\", \"heals\""]
+fn a_step_never_taken_is_not_clean() {
     guard_with_impossible_steps().run().assert_clean();
-}
-
-#[test]
-fn a_step_never_taken_is_shown_even_by_a_test_that_passes() {
-    let warnings_of = |test| {
-        let mut harness = std::process::Command::new(std::env::current_exe().unwrap());
-        let output = harness.args(["--include-ignored", "--exact", test]).output().unwrap();
-        assert!(String::from_utf8_lossy(&output.stdout).contains("1 passed"), "{output:?}");
-        String::from_utf8(output.stderr).unwrap()
-    };
-    let shown = warnings_of("explorer::a_step_never_taken_is_clean");
-    assert!(shown.starts_with("warning: ") && shown.contains(r#""revives", "heals""#), "{shown}");
-    assert_eq!(
-        warnings_of("explorer::borrowed_contexts_data_in_states_and_passing_states_are_explored"),
-        ""
-    );
 }
 
 #[test]

@@ -1,8 +1,6 @@
 //! What a search found, and how it prints.
 
 use std::fmt;
-use std::io::{self, Write};
-use std::panic::Location;
 
 use fsm_core::chart::Chart;
 use fsm_core::{FsmError, FsmKey};
@@ -127,11 +125,8 @@ impl<E: FsmKey> Report<E> {
         &self.unseen
     }
 
-    /// Asserts that the search was complete, reached every state, and found no counterexample.
-    ///
-    /// A step that was never taken may be meant, so it passes, with a warning on standard error that
-    /// the test harness does not capture. To fail on it, also call
-    /// [`assert_every_step_taken`](Self::assert_every_step_taken).
+    /// Asserts that the search was complete, reached every state, took every step, and found no
+    /// counterexample.
     ///
     /// # Panics
     ///
@@ -139,22 +134,8 @@ impl<E: FsmKey> Report<E> {
     #[track_caller]
     pub fn assert_clean(&self) {
         self.assert_no_counterexample();
-        assert!(self.extent == Extent::Complete && self.unreached.is_empty(), "{self}");
-        if !self.untaken.is_empty() {
-            // The harness would hide an `eprintln!` from a test that passes.
-            let warning = format!("warning: {}: {self}\n", Location::caller());
-            _ = io::stderr().write_all(warning.as_bytes());
-        }
-    }
-
-    /// Asserts that it took every step at least once.
-    ///
-    /// # Panics
-    ///
-    /// If not, printing the report.
-    #[track_caller]
-    pub fn assert_every_step_taken(&self) {
-        assert!(self.untaken.is_empty(), "{self}");
+        let tried_everything = self.unreached.is_empty() && self.untaken.is_empty();
+        assert!(self.extent == Extent::Complete && tried_everything, "{self}");
     }
 
     /// Asserts that it found no counterexample, however far it looked.
