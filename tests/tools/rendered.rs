@@ -158,15 +158,48 @@ fn long_labels() {
     }
 }
 
+/// The SVG that Graphviz draws, which must come with no warning.
+#[track_caller]
+fn lay_out<E: FsmKey>(name: &str, diagram: &Diagram<'_, E>) -> String {
+    let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name).with_extension("dot");
+    std::fs::write(&file, diagram.to_dot()).unwrap();
+    let output = Command::new("dot").arg("-Tsvg").arg(&file).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+#[ignore = "needs Graphviz and Mermaid: run .ci/diagrams"]
+fn graphviz_lays_out_arrows_that_cross_between_nested_states() {
+    let text = r#"
+        version = 2
+        state = [
+            { name = "camp", transitions = [{ when = "flag", to = "swing" }] },
+            { name = "fight", transitions = [{ when = "flag", to = "dead" }] },
+            { name = "melee", parent = "fight", transitions = [{ when = "flag", to = "flee" }] },
+            { name = "rest", parent = "camp" },
+            { name = "swing", parent = "melee" },
+            { name = "flee", transitions = [{ when = "flag", to = "heal" }, { after = "1s", to = "swing" }] },
+            { name = "dead" },
+            { name = "shoot", parent = "fight" },
+            { name = "block", parent = "melee", transitions = [{ when = "flag", to = "rest" }] },
+            { name = "heal", parent = "camp" },
+        ]
+    "#;
+    let chart = brain("raider.toml", text).chart();
+    for diagram in [Diagram::new(&chart), Diagram::new(&chart).left_to_right()] {
+        let svg = lay_out("crossing", &diagram);
+        for name in chart.states().map(|state| chart.name(state)) {
+            assert!(svg.contains(&format!(">{name}</text>")), "{name} is not shown");
+        }
+    }
+}
+
 #[test]
 #[ignore = "needs Graphviz and Mermaid: run .ci/diagrams"]
 fn graphviz_lays_out_a_label_of_a_megabyte_in_either_direction() {
     let chart = labelled_with(&"W".repeat(1 << 20));
-    let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join("megabyte.dot");
     for diagram in [Diagram::new(&chart), Diagram::new(&chart).left_to_right()] {
-        std::fs::write(&file, diagram.to_dot()).unwrap();
-        let output = Command::new("dot").arg("-Tsvg").arg(&file).output().unwrap();
-        assert_eq!(String::from_utf8_lossy(&output.stderr), "");
-        assert_eq!(String::from_utf8_lossy(&output.stdout).matches('…').count(), 5);
+        assert_eq!(lay_out("megabyte", &diagram).matches('…').count(), 5);
     }
 }

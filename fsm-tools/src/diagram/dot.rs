@@ -5,7 +5,8 @@ use std::fmt::{self, Display, Formatter};
 use super::picture::{Arrow, Id, Look, Picture};
 use super::wrap::wrap;
 
-const DEFAULTS: &str = r##"    graph [compound=true, fontname="Helvetica", fontsize=12, labeljust=l, nodesep=0.4, pad=0.2]
+/// Without `newrank`, Graphviz ranks each cluster alone, and fails on some arrows between them.
+const DEFAULTS: &str = r##"    graph [compound=true, newrank=true, fontname="Helvetica", fontsize=12, labeljust=l, nodesep=0.4, pad=0.2]
     node [shape=box, style="rounded,filled", fontname="Helvetica", fontsize=12, margin="0.15,0.08", height=0.4, color="#4a6fa5", fillcolor="#e3edfb"]
     edge [fontname="Helvetica", fontsize=10, arrowsize=0.7, color="#52606d", fontcolor="#323f4b"]"##;
 const FADED: &str = r##"color="#b8b8b8", fontcolor="#8c8c8c""##;
