@@ -28,4 +28,4 @@ pub use key::{BrainControl, BrainKey, BrainTypes};
 pub use library::{Findings, Library, Reload};
 pub use parameters::StateRef;
 pub use problem::{LoadError, Problem};
-pub use registry::{Offer, OfferKind, Registry};
+pub use registry::Registry;

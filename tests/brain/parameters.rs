@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::time::Duration;
 
-use fsm_brain::{Brain, OfferKind, Registry};
+use fsm_brain::{Brain, Registry};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
@@ -152,9 +152,6 @@ message  "odd"
 message  { over = <a whole number from 0 up> }
 "#;
     assert_eq!(registry.to_string(), expected);
-    let walk = registry.offers().find(|offer| offer.name() == "walk").unwrap();
-    assert_eq!(walk.kind(), OfferKind::Action);
-    assert_eq!(walk.parameters().collect::<Vec<_>>(), ["speed", "steps"]);
 }
 
 #[test]

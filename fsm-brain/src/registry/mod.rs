@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub(crate) use self::catalog::Catalog;
-pub use self::offer::{Offer, OfferKind};
+pub(crate) use self::offer::{Offer, OfferKind};
 use crate::behaviour::{Action, Random};
 use crate::formula::{Gauge, MessageTest, Test};
 use crate::key::{BrainControl, BrainTypes};
@@ -24,7 +24,7 @@ use crate::memory::{Codec, Codecs, Lasts, Planner, Usage};
 /// refused; only an untagged or adjacently tagged enum needs `deny_unknown_fields` for that.
 ///
 /// A name that is registered again replaces the earlier one, or the built-in `finish`, `not`, `all`,
-/// `any`, `in`, `time` or `visits`. The registry displays as a list of what it [offers](Self::offers).
+/// `any`, `in`, `time` or `visits`. The registry displays as a list of its pieces, for designers.
 ///
 /// ```
 /// use fsm_brain::{BrainControl, BrainTypes, Registry};
@@ -217,7 +217,7 @@ impl<G: BrainTypes> Registry<G> {
     }
 
     /// What has been registered: the actions, the decisions, the message tests and the values, each by name.
-    pub fn offers(&self) -> impl Iterator<Item = &Offer> {
+    pub(crate) fn offers(&self) -> impl Iterator<Item = &Offer> {
         let tests = self.decisions.offers().chain(self.messages.offers());
         self.actions.offers().chain(tests).chain(self.values.offers())
     }

@@ -9,20 +9,19 @@ use crate::parameters::Shape;
 
 /// One name in a [`Registry`](crate::Registry). It displays as a designer would write it, such as
 /// `{ walk = { speed = <a number> } }`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Offer {
+#[derive(Clone, Debug)]
+pub(crate) struct Offer {
     kind: OfferKind,
     name: String,
     pub(super) description: Option<String>,
-    pub(crate) shape: Shape,
+    pub shape: Shape,
     /// It can be written as its name alone.
-    pub(crate) needs_nothing: bool,
+    pub needs_nothing: bool,
 }
 
 /// Where in a file an [`Offer`] can be used.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum OfferKind {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum OfferKind {
     /// In `enter`, `update` and the other lists.
     Action,
     /// After `when`.
@@ -42,29 +41,17 @@ impl Offer {
         Self { kind, name: name.into(), description: None, shape, needs_nothing }
     }
 
-    /// Whether it is an action, a decision, a message test or a value.
-    #[must_use]
     pub fn kind(&self) -> OfferKind {
         self.kind
     }
 
-    /// Its name in a file.
-    #[must_use]
     pub fn name(&self) -> &str {
         &self.name
     }
 
     /// What [`describe`](crate::Registry::describe) has said of it.
-    #[must_use]
     pub fn description(&self) -> Option<&str> {
         self.description.as_deref()
-    }
-
-    /// The names of its parameters; none if it takes nothing, or a single value.
-    pub fn parameters(&self) -> impl Iterator<Item = &str> {
-        let fields =
-            if let Shape::Struct(fields) = self.shape.required() { &fields[..] } else { &[] };
-        fields.iter().map(|field| field.0)
     }
 }
 
