@@ -38,8 +38,9 @@ use crate::state_set::{BoxedState, IntoBoxedState};
 pub struct FnState<E: FsmKey>(BoxedState<E>);
 
 macro_rules! action_builders {
-    ($($hook:ident $method:ident: $add:ident $replace:ident $wrap:ident;)*) => {$(
+    ($($hook:ident $method:ident $alias:literal: $add:ident $replace:ident $wrap:ident;)*) => {$(
         #[doc = concat!("Adds a closure to [`", stringify!($method), "`](FsmState::", stringify!($method), "), after what is there.")]
+        #[doc(alias = $alias)]
         pub fn $add<F>(self, closure: F) -> Self
         where
             F: FnMut(&mut E::Context<'_>, &mut FsmControl<'_, E>) + StateClosure<E>,
@@ -81,17 +82,18 @@ impl<E: FsmKey> FnState<E> {
     }
 
     action_builders! {
-        Enter on_enter: enter replace_enter wrap_enter;
-        Update on_update: update replace_update wrap_update;
-        FixedUpdate on_fixed_update: fixed_update replace_fixed_update wrap_fixed_update;
-        LateUpdate on_late_update: late_update replace_late_update wrap_late_update;
-        Exit on_exit: exit replace_exit wrap_exit;
-        Pause on_pause: pause replace_pause wrap_pause;
-        Resume on_resume: resume replace_resume wrap_resume;
+        Enter on_enter "on_enter": enter replace_enter wrap_enter;
+        Update on_update "on_update": update replace_update wrap_update;
+        FixedUpdate on_fixed_update "on_fixed_update": fixed_update replace_fixed_update wrap_fixed_update;
+        LateUpdate on_late_update "on_late_update": late_update replace_late_update wrap_late_update;
+        Exit on_exit "on_exit": exit replace_exit wrap_exit;
+        Pause on_pause "on_pause": pause replace_pause wrap_pause;
+        Resume on_resume "on_resume": resume replace_resume wrap_resume;
     }
 
     /// Adds a closure to [`on_message`](FsmState::on_message), after what is there. Both run, and
     /// the message is handled if either says so.
+    #[doc(alias = "on_message")]
     pub fn message<F>(self, closure: F) -> Self
     where
         F: FnMut(&mut E::Context<'_>, &E::Message, &mut FsmControl<'_, E>) -> Handled,
@@ -131,6 +133,7 @@ impl<E: FsmKey> FnState<E> {
     }
 
     /// Adds a condition to [`can_exit`](FsmState::can_exit). All must hold.
+    #[doc(alias = "can_exit")]
     pub fn exit_guard<F>(self, closure: F) -> Self
     where
         F: Fn(&E::Context<'_>, &FsmControl<'_, E>) -> bool + StateClosure<E>,
