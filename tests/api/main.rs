@@ -3,6 +3,7 @@
 #![allow(clippy::redundant_closure_for_method_calls, reason = "a path would fix its lifetimes")]
 
 mod allocations;
+mod boxes;
 mod closed_charts;
 mod closures;
 mod contexts;

@@ -15,14 +15,14 @@ impl<E: FsmKey> FsmManager<E> {
         Self::default()
     }
 
-    /// [`new`](Self::new), plus these states.
+    /// [`new`](Self::new), plus these states, such as a `HashMap` of boxes.
     ///
     /// # Errors
     ///
     /// [`AlreadyRegistered`](FsmError::AlreadyRegistered) if a key comes twice, or the enum
     /// declares its state.
-    pub fn from_map(
-        pairs: impl IntoIterator<Item = (E, BoxedState<E>)>,
+    pub fn from_map<Kind>(
+        pairs: impl IntoIterator<Item = (E, impl IntoBoxedState<E, Kind>)>,
     ) -> Result<Self, FsmError<E>> {
         let mut fsm = Self::new();
         pairs.into_iter().try_for_each(|(key, state)| fsm.add_state(key, state))?;
@@ -31,7 +31,7 @@ impl<E: FsmKey> FsmManager<E> {
 }
 
 impl<E: FsmKey, O: FsmObserver<E>> FsmManager<E, BoxedStates<E>, O> {
-    /// Registers a state, or takes back a [`BoxedState`] that was removed.
+    /// Registers a state or a `Box` of one, or takes back a [`BoxedState`] that was removed.
     ///
     /// # Errors
     ///
@@ -77,13 +77,13 @@ impl<E: FsmKey, O: FsmObserver<E>> FsmManager<E, BoxedStates<E>, O> {
         Ok(removed)
     }
 
-    /// The state of `key`, if it is a `T`.
+    /// The state of `key`, if it is a `T`. For one that came in a box, name the `T` inside.
     #[must_use]
     pub fn get_state<T: FsmState<E>>(&self, key: E) -> Option<&T> {
         self.get_boxed_state(key)?.downcast_ref()
     }
 
-    /// The state of `key`, if it is a `T`.
+    /// The state of `key`, if it is a `T`. For one that came in a box, name the `T` inside.
     #[must_use]
     pub fn get_state_mut<T: FsmState<E>>(&mut self, key: E) -> Option<&mut T> {
         let state = self.chart().id(key)?.owner();
@@ -122,13 +122,13 @@ impl<E: FsmKey, O: FsmObserver<E>> FsmManager<E, BoxedStates<E>, O> {
             .call(ctx, |call| call.replace_global(|states| states.__put(Owner::Root, state)))
     }
 
-    /// The global state, if it is a `T`.
+    /// The global state, if it is a `T`. For one that came in a box, name the `T` inside.
     #[must_use]
     pub fn get_global_state<T: FsmState<E>>(&self) -> Option<&T> {
         self.states().get(Owner::Root)?.downcast_ref()
     }
 
-    /// The global state, if it is a `T`.
+    /// The global state, if it is a `T`. For one that came in a box, name the `T` inside.
     #[must_use]
     pub fn get_global_state_mut<T: FsmState<E>>(&mut self) -> Option<&mut T> {
         self.states_mut().get_mut(Owner::Root)?.downcast_mut()

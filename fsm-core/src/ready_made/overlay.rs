@@ -7,7 +7,7 @@ use crate::hook::{Handled, Hook};
 use crate::key::FsmKey;
 use crate::state::{FsmControl, FsmState, HookType};
 use crate::state_data::{Restorer, Saver};
-use crate::state_set::{BoxedState, Local, ThreadSafe};
+use crate::state_set::{BoxedState, Known, KnownThreading, Local, ThreadSafe};
 
 type Ctx<'a, E> = <E as FsmKey>::Context<'a>;
 
@@ -101,9 +101,12 @@ pub trait StateClosure<E: FsmKey>: Sized + 'static {
     fn __box(overlay: Overlay<E, Self>) -> BoxedState<E>;
 }
 
-impl<E: FsmKey<__Threading: Keeps<E, F>>, F: 'static> StateClosure<E> for F {
+impl<E, F: 'static> StateClosure<E> for F
+where
+    E: FsmKey<__Threading: Known<E, Threading: Keeps<E, F>>>,
+{
     fn __box(overlay: Overlay<E, F>) -> BoxedState<E> {
-        E::__Threading::keep(overlay)
+        KnownThreading::<E>::keep(overlay)
     }
 }
 

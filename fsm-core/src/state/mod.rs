@@ -4,6 +4,7 @@ mod control;
 mod reading;
 mod requesting;
 
+use alloc::boxed::Box;
 use alloc::string::String;
 use core::any::Any;
 
@@ -15,6 +16,9 @@ use crate::state_data::{Restorer, Saver};
 /// The behaviour of one state. Every hook does nothing by default, and `()` keeps it that way.
 ///
 /// Hooks never nest: what one requests through `fsm` happens after it returns.
+///
+/// A box of a state is a state too: a `Box<T>`, or a `Box<dyn FsmState<E> + Send + Sync>`. A
+/// `#[fsm(local)]` key also takes a `Box<dyn FsmState<E>>`.
 ///
 /// ```
 /// use fsm_core::prelude::*;
@@ -144,6 +148,23 @@ pub trait FsmState<E: FsmKey>: Any {
         Self: Sized,
     {
         self
+    }
+
+    /// Boxes the state. A box overrides this and the next, so that it is not boxed twice.
+    #[doc(hidden)]
+    fn __into_send_box(self) -> Box<dyn FsmState<E> + Send + Sync>
+    where
+        Self: Sized + Send + Sync,
+    {
+        Box::new(self)
+    }
+
+    #[doc(hidden)]
+    fn __into_local_box(self) -> Box<dyn FsmState<E>>
+    where
+        Self: Sized,
+    {
+        Box::new(self)
     }
 }
 

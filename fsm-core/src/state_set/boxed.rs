@@ -1,11 +1,10 @@
 //! The dictionary of boxed states: a table indexed by variant.
 
-use alloc::boxed::Box;
 use core::any::Any;
 use core::fmt;
 
 use super::FsmStateSet;
-use super::threading::{Admits, Local, Threading};
+use super::threading::{Admits, Known, KnownThreading, Local, SendAndSync, StateBox, Threading};
 use crate::chart::Chart;
 use crate::id::Owner;
 use crate::key::FsmKey;
@@ -13,7 +12,8 @@ use crate::state::{FsmControl, FsmState, HookType};
 use crate::state_data::{Restorer, Saver};
 use crate::table::Table;
 
-/// A state of any type, as the manager stores it. Use it where you would write `Box<dyn FsmState>`.
+/// A state of any type, as the manager stores it. A `Box` of a state becomes one as it is,
+/// with no second allocation.
 ///
 /// ```
 /// use fsm_core::prelude::*;
@@ -23,12 +23,12 @@ use crate::table::Table;
 ///     FsmManager::from_map([(key, BoxedState::new(()))])
 /// }
 /// ```
-pub struct BoxedState<E: FsmKey>(Box<<E::__Threading as Threading>::Dyn<E>>);
+pub struct BoxedState<E: FsmKey>(StateBox<E>);
 
 impl<E: FsmKey> BoxedState<E> {
-    /// Boxes a state, for any key.
+    /// Boxes a state that is `Send + Sync`, for any key.
     #[must_use]
-    pub fn new(state: impl FsmState<E> + Send + Sync) -> Self {
+    pub fn new(state: impl FsmState<E> + SendAndSync<E>) -> Self {
         Self(E::__Threading::erase(state))
     }
 
@@ -38,16 +38,16 @@ impl<E: FsmKey> BoxedState<E> {
     where
         E: FsmKey<__Threading = Local>,
     {
-        Self(Box::new(state))
+        Self(state.__into_local_box())
     }
 
-    /// The state, if it is a `T`.
+    /// The state, if it is a `T` or was given as a box of one.
     #[must_use]
     pub fn downcast_ref<T: FsmState<E>>(&self) -> Option<&T> {
         <dyn Any>::downcast_ref(self.state())
     }
 
-    /// The state, if it is a `T`.
+    /// The state, if it is a `T` or was given as a box of one.
     #[must_use]
     pub fn downcast_mut<T: FsmState<E>>(&mut self) -> Option<&mut T> {
         <dyn Any>::downcast_mut(self.state_mut())
@@ -71,7 +71,7 @@ impl<E: FsmKey> fmt::Debug for BoxedState<E> {
 }
 
 /// What can be registered for a key: a [`BoxedState`], or an [`FsmState`] that is `Send + Sync`
-/// unless the key is `local`.
+/// unless the key is `local`. A `Box` of such a state is one too.
 ///
 /// `Kind` only tells those two apart, and is always inferred. The trait is sealed.
 #[diagnostic::on_unimplemented(
@@ -97,9 +97,13 @@ mod sealed {
     impl<E: super::FsmKey> Sealed<E, Boxed> for super::BoxedState<E> {}
 }
 
-impl<E: FsmKey<__Threading: Admits<T>>, T: FsmState<E>> IntoBoxedState<E, sealed::Plain> for T {
+impl<E, T> IntoBoxedState<E, sealed::Plain> for T
+where
+    E: FsmKey<__Threading: Known<E, Threading: Admits<E, T>>>,
+    T: FsmState<E>,
+{
     fn into_boxed_state(self) -> BoxedState<E> {
-        BoxedState(E::__Threading::admit(self))
+        BoxedState(KnownThreading::<E>::admit(self))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Where the behaviour of each state is stored, and how it is called.
 
+mod box_as_state;
 mod boxed;
 mod fields;
 mod terms;
@@ -8,6 +9,7 @@ mod threading;
 pub use self::boxed::{BoxedState, BoxedStates, IntoBoxedState};
 pub use self::fields::{Field, Need, field_number, require_states};
 pub use self::terms::{Asking, NoteClause, TermsCode};
+pub(crate) use self::threading::{Known, KnownThreading};
 pub use self::threading::{Local, ThreadSafe, Threading};
 use crate::chart::Chart;
 use crate::id::{Owner, RuleId, StateId};

@@ -13,6 +13,9 @@ pub enum ThreadSafe {}
 #[derive(Debug)]
 pub enum Local {}
 
+/// The box in which a machine of `E` keeps a state.
+pub(super) type StateBox<E> = Box<<<E as FsmKey>::__Threading as Threading>::Dyn<E>>;
+
 pub trait Threading: 'static {
     type Dyn<E: FsmKey>: ?Sized;
 
@@ -22,12 +25,12 @@ pub trait Threading: 'static {
 }
 
 macro_rules! impl_threading {
-    ($threading:ty $(, $bound:ident)*) => {
+    ($threading:ty, $into_box:ident $(, $bound:ident)*) => {
         impl Threading for $threading {
             type Dyn<E: FsmKey> = dyn FsmState<E> $(+ $bound)*;
 
             fn erase<E: FsmKey>(state: impl FsmState<E> + Send + Sync) -> Box<Self::Dyn<E>> {
-                Box::new(state)
+                state.$into_box()
             }
 
             #[inline(always)]
@@ -43,37 +46,75 @@ macro_rules! impl_threading {
     };
 }
 
-impl_threading!(ThreadSafe, Send, Sync);
-impl_threading!(Local);
+impl_threading!(ThreadSafe, __into_send_box, Send, Sync);
+impl_threading!(Local, __into_local_box);
+
+/// The threading of `E`, where the compiler knows which it is.
+///
+/// Under a bare `E: FsmKey` a bound on this fails here, before it can blame a state or a closure.
+pub(crate) type KnownThreading<E> = <<E as FsmKey>::__Threading as Known<E>>::Threading;
+
+#[diagnostic::on_unimplemented(
+    message = "the bound `{E}: FsmKey` does not say whether states must be `Send + Sync`",
+    label = "needs `{E}: FsmSendKey`",
+    note = "write `{E}: FsmSendKey`, which holds for every key that is not `#[fsm(local)]`",
+    note = "code for `local` keys too can take a `BoxedState<{E}>` from its caller"
+)]
+pub trait Known<E> {
+    type Threading;
+}
+
+#[diagnostic::do_not_recommend]
+impl<E> Known<E> for ThreadSafe {
+    type Threading = Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<E> Known<E> for Local {
+    type Threading = Self;
+}
 
 /// A threading that can box a `T`.
 #[diagnostic::on_unimplemented(
     message = "the state `{T}` is not `Send + Sync`",
     label = "not `Send + Sync`",
-    note = "add `#[fsm(local)]` to the enum if its machines stay on one thread"
+    note = "in place of any `Box<dyn FsmState<{E}>>`, write `Box<dyn FsmState<{E}> + Send + Sync>`",
+    note = "add `#[fsm(local)]` to `{E}` if its machines stay on one thread"
 )]
-pub trait Admits<T>: Threading {
-    fn admit<E: FsmKey>(state: T) -> Box<Self::Dyn<E>>
+pub trait Admits<E: FsmKey, T> {
+    fn admit(state: T) -> StateBox<E>
     where
         T: FsmState<E>;
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: Send + Sync> Admits<T> for ThreadSafe {
-    fn admit<E: FsmKey>(state: T) -> Box<Self::Dyn<E>>
+impl<E: FsmKey, T: Send + Sync> Admits<E, T> for ThreadSafe {
+    fn admit(state: T) -> StateBox<E>
     where
         T: FsmState<E>,
     {
-        Box::new(state)
+        E::__Threading::erase(state)
     }
 }
 
 #[diagnostic::do_not_recommend]
-impl<T> Admits<T> for Local {
-    fn admit<E: FsmKey>(state: T) -> Box<Self::Dyn<E>>
+impl<E: FsmKey<__Threading = Self>, T> Admits<E, T> for Local {
+    fn admit(state: T) -> StateBox<E>
     where
         T: FsmState<E>,
     {
-        Box::new(state)
+        state.__into_local_box()
     }
 }
+
+/// `Send + Sync` as one bound, so that a state that is neither gives one error.
+#[diagnostic::on_unimplemented(
+    message = "the state `{Self}` is not `Send + Sync`",
+    label = "not `Send + Sync`",
+    note = "in place of any `Box<dyn FsmState<{E}>>`, write `Box<dyn FsmState<{E}> + Send + Sync>`",
+    note = "in generic code, write `{E}: FsmSendKey`; for a `local` key, use `BoxedState::new_local`"
+)]
+pub trait SendAndSync<E>: Send + Sync {}
+
+#[diagnostic::do_not_recommend]
+impl<E, T: Send + Sync> SendAndSync<E> for T {}
