@@ -3,6 +3,7 @@
 mod box_as_state;
 mod boxed;
 mod fields;
+mod not_copied;
 mod terms;
 mod threading;
 
