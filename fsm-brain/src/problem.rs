@@ -4,8 +4,13 @@ use std::fmt::{self, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-/// How many characters of a long line are shown on each side of a mistake's start.
-const REACH: usize = 100;
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+/// How many characters of a long line are kept on each side of a mistake's start. It is more than
+/// the renderer shows, so that the renderer marks the cut.
+const REACH: usize = 150;
+/// The renderer shortens a longer mark by itself, but misplaces it under wide characters.
+const MOST_MARKED: usize = 60;
 
 /// Why brains could not be loaded: every mistake that was found, in the order of the files' lines.
 ///
@@ -25,7 +30,8 @@ pub struct LoadError {
 ///    |
 /// 12 | update = ["wlak"]
 ///    |           ^^^^^^
-///    = extended at captain.toml:2:1
+///    |
+///    = note: extended at captain.toml:2:1
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
@@ -36,12 +42,14 @@ pub struct Problem {
     trail: Vec<String>,
 }
 
+/// The line on which a mistake starts, or the part of a long line that is near the mistake.
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Excerpt {
     line: usize,
     column: usize,
-    text: String,
-    underline: String,
+    before: String,
+    marked: String,
+    after: String,
 }
 
 impl LoadError {
@@ -129,37 +137,50 @@ impl Excerpt {
     fn new(text: &str, span: Range<usize>) -> Option<Self> {
         let (earlier, later) = text.split_at_checked(span.start)?;
         let before = earlier.rsplit('\n').next()?;
-        let after = later.lines().next().unwrap_or_default();
+        let rest = later.lines().next().unwrap_or_default();
         let column = before.chars().count() + 1;
-        let before = before.chars().skip(column.saturating_sub(REACH));
-        let marked = after.char_indices().take_while(|&(at, _)| at < span.len()).take(REACH);
+        let marked = rest.char_indices().take_while(|&(at, _)| at < span.len());
+        let marked = marked.take(MOST_MARKED).count();
+        // The renderer would let some control characters through, such as U+009B.
         let printable = |it: char| if it.is_control() && it != '\t' { '\u{fffd}' } else { it };
-        // Tabs are repeated below the line, so that the marks line up at any tab width.
-        let indent = before.clone().map(|it| if it == '\t' { it } else { ' ' });
         Some(Self {
             line: earlier.matches('\n').count() + 1,
             column,
-            text: before.chain(after.chars().take(REACH)).map(printable).collect(),
-            underline: indent.chain(std::iter::repeat_n('^', marked.count().max(1))).collect(),
+            before: before.chars().skip(column.saturating_sub(REACH)).map(printable).collect(),
+            marked: rest.chars().take(marked).map(printable).collect(),
+            after: rest.chars().take(REACH).skip(marked).map(printable).collect(),
         })
+    }
+
+    fn snippet(&self) -> Snippet<'_, Annotation<'_>> {
+        let Self { line, before, marked, after, .. } = self;
+        let mark = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
+        Snippet::source(format!("{before}{marked}{after}")).line_start(*line).annotation(mark)
+    }
+
+    /// The renderer counts the column in the excerpt, which may lack the start of the line.
+    fn correct_column(&self, rendered: &str) -> String {
+        let Some((title, rest)) = rendered.split_once('\n') else { return rendered.into() };
+        let place = |column| format!(":{}:{column}\n", self.line);
+        let counted = self.before.chars().count() + 1;
+        format!("{title}\n{}", rest.replacen(&place(counted), &place(self.column), 1))
     }
 }
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (level, file) =
-            (if self.is_warning { "warning" } else { "error" }, Printable::path(&self.file));
-        writeln!(f, "{level}: {}", self.message)?;
-        let Some(Excerpt { line, column, text, underline }) = &self.excerpt else {
-            write!(f, " --> {file}")?;
-            return self.trail.iter().try_for_each(|step| write!(f, "\n  = {step}"));
-        };
-        let gap = " ".repeat(line.to_string().len());
-        write!(
-            f,
-            "{gap}--> {file}:{line}:{column}\n{gap} |\n{line} | {text}\n{gap} | {underline}"
-        )?;
-        self.trail.iter().try_for_each(|step| write!(f, "\n{gap} = {step}"))
+        let level = if self.is_warning { Level::WARNING } else { Level::ERROR };
+        let title = level.primary_title(&self.message);
+        let file = Printable::path(&self.file).to_string();
+        let trail = self.trail.iter().map(|step| Level::NOTE.message(step));
+        let render = |group: Group<'_>| Renderer::plain().render(&[group]);
+        f.write_str(&match &self.excerpt {
+            Some(excerpt) => {
+                let group = title.element(excerpt.snippet().path(file)).elements(trail);
+                excerpt.correct_column(&render(group))
+            }
+            None => render(title.element(Origin::path(file)).elements(trail)),
+        })
     }
 }
 

@@ -17,11 +17,41 @@ fn an_error_shows_the_file_the_place_and_the_line() {
         "error: there is no action `wlak`: did you mean `walk`?",
         " --> brains/guard.toml:4:26",
         "  |",
-        "4 | \tenter = [{ log = \"é\" }, \"wlak\"]",
-        "  | \t                        ^^^^^^",
+        "4 |     enter = [{ log = \"é\" }, \"wlak\"]",
+        "  |                             ^^^^^^",
     ];
     assert_eq!(error.to_string(), expected.join("\n"));
     assert_eq!(format!("{error:?}"), error.to_string());
+}
+
+/// The lines that the only mistake of a file displays as.
+#[track_caller]
+fn shown(text: &str) -> Vec<String> {
+    let error = Brain::parse(&registry(), "test.toml", text).unwrap_err();
+    assert_eq!(error.problems().len(), 1, "{error}");
+    error.to_string().lines().map(String::from).collect()
+}
+
+#[test]
+fn the_mark_lines_up_under_wide_characters() {
+    let expected = [
+        " --> test.toml:3:23",
+        "  |",
+        "3 | { name = '待機', done = '巡回' },",
+        "  |                         ^^^^^^",
+    ];
+    assert_eq!(shown(&file(&["name = '待機', done = '巡回'"]))[1..], expected);
+}
+
+#[test]
+fn control_characters_in_the_line_are_replaced() {
+    let lines = shown("version = 2\n# \u{1b}[2J \u{9b}2J \u{202e} \r.");
+    assert_eq!(lines[3..], ["2 | # �[2J �2J � �.", "  |   ^"]);
+}
+
+#[test]
+fn a_mistake_at_the_end_of_the_file_is_marked() {
+    assert_eq!(shown("version =")[3..], ["1 | version =", "  |          ^"]);
 }
 
 #[test]

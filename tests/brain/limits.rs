@@ -80,6 +80,19 @@ fn a_long_line_is_shown_around_the_mistake() {
     let text = many(1, |_| format!("enter = [{rests}'wlak', {rests}]"));
     let shown = Brain::parse(&registry(), "test.toml", &text).unwrap_err().to_string();
     let lines: Vec<_> = shown.lines().collect();
-    assert_eq!((lines[1], lines[3].len()), (" --> test.toml:4:8010", 203));
+    assert_eq!(lines[1], " --> test.toml:4:8010");
+    assert!(lines[3].starts_with("4 | ...") && lines[3].ends_with("..."), "{shown}");
+    assert!(lines[3].len() <= 140, "{shown}");
     assert_eq!(lines[3].find("'wlak'"), lines[4].find('^'));
+}
+
+#[test]
+fn a_long_line_is_cut_whatever_the_width_of_its_characters() {
+    for unit in ["w", "待", "\t", "\u{200b}"] {
+        let long = unit.repeat(10_000);
+        let text = many(1, |_| format!("enter = [{{ log = '{long}' }}, ['{long}']]"));
+        let shown = Brain::parse(&registry(), "test.toml", &text).unwrap_err().to_string();
+        assert!(shown.contains("test.toml:4:10024") && shown.contains('^'), "{shown}");
+        assert!(shown.lines().all(|line| line.chars().count() < 400), "{shown}");
+    }
 }

@@ -91,10 +91,11 @@ fn a_mistake_is_told_once_with_the_way_that_led_to_it() {
         "  |",
         "3 | vars.mine = 7",
         "  |             ^",
-        "  = used as `$mine` at base.toml:5:54",
-        "  = used as `$word` at part.toml:8:29",
-        "  = included at base.toml:5:15",
-        "  = extended at test.toml:2:1",
+        "  |",
+        "  = note: used as `$mine` at base.toml:5:54",
+        "  = note: used as `$word` at part.toml:8:29",
+        "  = note: included at base.toml:5:15",
+        "  = note: extended at test.toml:2:1",
     ];
     assert_eq!(error.unwrap_err().to_string(), expected.join("\n"));
 }
