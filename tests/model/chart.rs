@@ -29,7 +29,10 @@ pub struct Node {
     pub initial: Option<State>,
     pub parallel: bool,
     pub history: Option<History>,
+    pub is_final: bool,
     pub cooldown: Option<Delay>,
+    /// The limit of each of its rules that queues.
+    pub within: Option<Delay>,
     pub rules: Vec<(Trigger, Target)>,
 }
 
@@ -39,7 +42,10 @@ pub enum Target {
     State(State),
     Push(State),
     Reset(State),
+    Restart(State),
+    Queue(State),
     Pop,
+    Finish,
 }
 
 impl Target {
@@ -49,8 +55,12 @@ impl Target {
 
     pub fn state_mut(&mut self) -> Option<&mut State> {
         match self {
-            Self::State(state) | Self::Push(state) | Self::Reset(state) => Some(state),
-            Self::Pop => None,
+            Self::State(state)
+            | Self::Push(state)
+            | Self::Reset(state)
+            | Self::Restart(state)
+            | Self::Queue(state) => Some(state),
+            Self::Pop | Self::Finish => None,
         }
     }
 
@@ -78,6 +88,7 @@ pub enum Trigger {
     When(usize),
     WhenAsked(Question),
     After(Delay),
+    AfterIf(Delay, Question),
     Done,
 }
 
@@ -160,6 +171,11 @@ impl Chart {
     /// The target of the first rule of `state` that `matches`.
     pub fn first_rule(&self, state: State, matches: impl Fn(Trigger) -> bool) -> Option<State> {
         self.nodes[state].rules.iter().find(|rule| matches(rule.0))?.1.state()
+    }
+
+    /// Where `finish` leads from `state`.
+    pub fn done(&self, state: State) -> Option<State> {
+        self.lineage(state).find_map(|it| self.first_rule(it, |it| it == Trigger::Done))
     }
 
     /// Whether these can be all the active states of a running machine.

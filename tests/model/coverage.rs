@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::VariantArray)]
 pub enum Case {
     AfterComputed,
+    AfterGuardHeld,
+    AfterWaited,
     CancelledQueuedFromOutside,
     CancelledTimersFromOutside,
     CarriedIntoCooldown,
@@ -16,6 +18,7 @@ pub enum Case {
     ChangeSkipped,
     ConditionFailed,
     ConditionHeld,
+    CooldownCleared,
     CooldownComputed,
     CooldownEndedAtSlack,
     CooldownHeld,
@@ -23,21 +26,28 @@ pub enum Case {
     CooldownReplaced,
     EnteredWhileCooling,
     Failed,
+    FinalFinishedParent,
     Finished,
+    FirstTurnGiven,
     GuardFailed,
     GuardHeld,
     HistoryIgnored,
     HookSwitchedGlobal,
+    LayerWaitedFor,
+    LayersFinishedParallel,
     Looped,
     MachinePaused,
     MovedInLayer,
     NotRegistered,
+    NotStarted,
     OnRule,
+    OneTimerCancelled,
     PausedVisitEnded,
     PopCarriedTime,
     PopFoundNothing,
     PopKeptPrevious,
     PopLeftOtherLayer,
+    PopLookedElsewhere,
     PopResumedQueued,
     PopResumedTimer,
     PopRuleUnmatched,
@@ -49,12 +59,17 @@ pub enum Case {
     PushedOverItself,
     PushedWholeLayer,
     QueueLimitCutToZero,
+    QueuedAheadOfFinish,
     QueuedAtItsLimit,
     QueuedCancelled,
     QueuedEndedWithVisit,
     QueuedExpired,
     QueuedLastedIntoSlack,
+    QueuedOutlivedFinish,
     QueuedReplaced,
+    QueuedWaitedForCooldown,
+    QueuedWentAfterSend,
+    QueuedWentAtFinish,
     QueuedWentLater,
     RequestInExit,
     RequestInPause,
@@ -68,9 +83,13 @@ pub enum Case {
     ResumedDeep,
     Reverted,
     RuleAfterHeldBackRule,
+    RuleBarredByFinal,
     RuleCooling,
     RuleWouldRestart,
+    SearchWentOnAfterQueue,
     SentFromHook,
+    SettledInSeveralRounds,
+    SeveralMoves,
     SkippedByMessage,
     SkippedInPass,
     StackFull,
@@ -78,14 +97,17 @@ pub enum Case {
     StackTimer,
     StatePaused,
     StopDroppedMessages,
+    StoppedCatchingUp,
     StoppedUnresumed,
     TimerFired,
     TimerFiredAtSlack,
+    TimerGotNoSlack,
     TimerJustOverSlack,
     TimerSetAgain,
     TimerSetMeanwhileFired,
     TimerStayedAtLimit,
     TimersTied,
+    TransitionEndedPausedVisit,
     Undeclared,
     WhenRule,
 }
@@ -95,7 +117,11 @@ impl Case {
     pub fn needs_a_loop(self) -> bool {
         matches!(
             self,
-            Self::Looped | Self::TimerStayedAtLimit | Self::CarryCapped | Self::StackFull
+            Self::Looped
+                | Self::StoppedCatchingUp
+                | Self::TimerStayedAtLimit
+                | Self::CarryCapped
+                | Self::StackFull
         )
     }
 }

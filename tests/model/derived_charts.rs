@@ -10,6 +10,7 @@ use crate::engine::Probes;
 use crate::enums;
 use crate::enums_with_a_stack as stacked;
 use crate::enums_with_cooldowns as cooled;
+use crate::enums_with_endings as ending;
 use crate::generate::{check, scenario};
 use crate::probe::Recorder;
 use crate::written_charts::{Written, chart_of};
@@ -17,6 +18,8 @@ use crate::written_charts::{Written, chart_of};
 /// What every chart can reach.
 const COMMON: &[Case] = &[
     Case::ChangeSkipped,
+    Case::SeveralMoves,
+    Case::TransitionEndedPausedVisit,
     Case::Failed,
     Case::HookSwitchedGlobal,
     Case::MachinePaused,
@@ -65,9 +68,18 @@ const STACK_RULES: &[Case] =
 
 const EXACT_STACK: &[Case] = &[Case::PopCarriedTime, Case::PushGaveTimeBack];
 
+const BUFFERS: &[Case] = &[
+    Case::QueuedOutlivedFinish,
+    Case::QueuedWaitedForCooldown,
+    Case::QueuedWentAfterSend,
+    Case::QueuedWentAtFinish,
+    Case::RuleBarredByFinal,
+    Case::SearchWentOnAfterQueue,
+];
+
 fn agree<Plain: Probes<Key: Written>, WithGlobal: Probes<Key = Plain::Key>>(special: &[Case]) {
     let mut coverage = Coverage::default();
-    check(32, scenario(Just(chart_of::<Plain::Key>())), |scenario| {
+    check(40, scenario(Just(chart_of::<Plain::Key>())), |scenario| {
         play::<BoxedStates<Plain::Key>, ()>(&scenario, &mut coverage)?;
         play::<Plain, ()>(&scenario, &mut Coverage::default())?;
         play::<WithGlobal, ()>(&scenario, &mut Coverage::default())?;
@@ -187,4 +199,24 @@ fn exact_and_layered_with_stack_rules() {
     ];
     let special = [STACK_RULES, EXACT_STACK, &in_layers].concat();
     agree::<stacked::StackedLayersSet, stacked::StackedLayersGlobal>(&special);
+}
+
+#[test]
+fn flat_with_input_buffers() {
+    agree::<ending::BufferedSet, ending::BufferedGlobal>(BUFFERS);
+    agree::<ending::ExactBufferedSet, ending::ExactBufferedGlobal>(
+        &[BUFFERS, &[Case::FirstTurnGiven]].concat(),
+    );
+}
+
+#[test]
+fn layered_with_final_states_and_guarded_timers() {
+    agree::<ending::EndingsSet, ending::EndingsGlobal>(&[
+        Case::AfterGuardHeld,
+        Case::AfterWaited,
+        Case::FinalFinishedParent,
+        Case::LayerWaitedFor,
+        Case::LayersFinishedParallel,
+        Case::RuleBarredByFinal,
+    ]);
 }

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use crate::chart::{Chart, Delay, History, Node, ROOT, State, Target, Trigger};
-use crate::generate::{delay, fit, fit_target, state, target, targets, without_endless_rings};
+use crate::generate::{delay, fit, fit_target, made_sound, state, target, targets};
 use crate::script::Step;
 
 #[derive(Clone, Debug)]
@@ -145,7 +145,9 @@ impl Named {
                 history: old
                     .history
                     .filter(|&it| first.is_some() && (it == History::Deep || !parallel)),
+                is_final: old.is_final,
                 cooldown: old.cooldown,
+                within: old.within,
                 rules: old
                     .rules
                     .iter()
@@ -155,6 +157,6 @@ impl Named {
         };
         let chart = Chart { nodes: order.iter().map(node).collect(), ..self.chart };
         let names = order.iter().map(|&state| self.names[state].clone()).collect();
-        Self { chart: without_endless_rings(chart), names, issued: self.issued }
+        Self { chart: made_sound(chart), names, issued: self.issued }
     }
 }

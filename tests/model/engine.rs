@@ -4,7 +4,7 @@ use fsm_core::BoxedStates;
 use fsm_core::prelude::*;
 
 use crate::chart::{ROOT, States};
-use crate::probe::{Key, Probe, Watcher, active, cooling, error, key, paused, target};
+use crate::probe::{Key, Probe, Watcher, active, cooling, error, key, paused, real_target, target};
 use crate::script::{Call, Edit, Hook, Outcome, Place, Report, Standing, World};
 
 pub type Manager<S, O> = FsmManager<<S as FsmStateSet>::Key, S, O>;
@@ -81,6 +81,15 @@ pub fn call<S: Probes, O: Watcher<S::Key>>(fsm: &mut Manager<S, O>, world: &mut 
             fsm.cancel_timers();
             Ok(())
         }
+        Call::CancelTimer(to) => {
+            fsm.cancel_timer(real_target(to).map(|to| key(fsm.chart(), to)));
+            Ok(())
+        }
+        Call::ClearCooldown(state) => {
+            fsm.clear_cooldown(key(fsm.chart(), state));
+            Ok(())
+        }
+        Call::Settle => fsm.settle(world),
         Call::Revert => fsm.revert_to_previous_state(world),
         Call::EnableGlobal(true) => fsm.enable_global_state(world),
         Call::EnableGlobal(false) => fsm.disable_global_state(world),

@@ -12,16 +12,16 @@ use crate::enums::{flag_0, flag_1, ms, probe_structs};
 use crate::probe::{Key, Probe};
 use crate::script::{Hook, World};
 
-/// Declares an enum twice: as it is, and with `exact_time`.
+/// Declares an enum twice: without exact time, and with it.
 macro_rules! twins {
     ($(#[$option:meta])* enum $plain:ident, $exact:ident $variants:tt) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
-        #[fsm(context = World, message = Message)]
+        #[fsm(context = World, message = Message, exact_time = false)]
         $(#[$option])*
         pub enum $plain $variants
 
         #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
-        #[fsm(context = World, message = Message, exact_time)]
+        #[fsm(context = World, message = Message)]
         $(#[$option])*
         pub enum $exact $variants
     };

@@ -5,22 +5,25 @@ use std::fmt::Debug;
 use std::time::Duration;
 
 use fsm_core::BoxedStates;
-use fsm_core::chart::Rule;
-use fsm_core::explain::{Explanation, Wait};
-use fsm_core::observe::{Cause, FsmEvent, FsmObserver, FsmView, QueuedInfo, TimerInfo};
+use fsm_core::chart::{Delay, Rule, Target, Trigger};
+use fsm_core::explain::{Explanation, JudgedRule, Verdict, Wait};
+use fsm_core::observe::{FsmEvent, FsmObserver, FsmView, QueuedInfo, TimerInfo};
 use proptest::prelude::*;
 
-use crate::chart::{Chart, Message, State, States};
+use crate::chart::{Chart, Message, SLACK, State, States};
 use crate::engine::{self, Manager, Probes};
 use crate::enums_with_a_stack as stacked;
 use crate::enums_with_cooldowns as cooled;
+use crate::enums_with_endings as ending;
 use crate::generate::{chart, check, scenario};
 use crate::probe::{Key, Watcher};
 use crate::runtime_key::{RuntimeKey, install};
-use crate::script::{Call, Event, Hook, Reaction, Sight, Step, World};
+use crate::script::{Call, Event, Hook, Step, World};
 use crate::written_charts::chart_of;
 
-const VERDICTS: [&str; 11] = [
+const VERDICTS: [&str; 13] = [
+    "Final",
+    "Queues",
     "Cooling",
     "DoesNotHold",
     "EarlierRuleHolds",
@@ -34,24 +37,28 @@ const VERDICTS: [&str; 11] = [
     "WouldRestart",
 ];
 const TARGETS: [&str; 4] = ["Pop", "Push", "Reset", "State"];
-const WAITS: [&str; 4] = ["Paused", "Queued", "Spent", "Timer"];
+const WAITS: [&str; 5] = ["Layers", "Paused", "Queued", "Spent", "Timer"];
 
 #[derive(Default)]
 struct Witness {
     events: usize,
-    /// The index of each `on` and `when` rule that has fired.
+    /// The index of each `on` and `when` rule that has fired or finished.
     fired: Vec<usize>,
 }
 
 impl<E: Key> FsmObserver<E> for Witness {
     fn observe(&mut self, event: &FsmEvent<E>, _: FsmView<E>) {
         self.events += 1;
-        if let FsmEvent::Transition { cause, any_rule, .. } = event
-            && matches!(cause, Cause::MessageRule { .. } | Cause::WhenRule { .. })
+        if let FsmEvent::Transition { rule: Some(rule), .. } | FsmEvent::Acted { rule, .. } = event
+            && is_tried_in_turn(rule)
         {
-            self.fired.push(any_rule.unwrap().index);
+            self.fired.push(rule.index);
         }
     }
+}
+
+fn is_tried_in_turn<E>(rule: &Rule<E>) -> bool {
+    matches!(rule.trigger, Trigger::On(_) | Trigger::When(_))
 }
 
 impl<E: Key> Watcher<E> for Witness {
@@ -86,29 +93,16 @@ fn variant_name(value: &impl Debug) -> String {
     format!("{value:?}").chars().take_while(char::is_ascii_alphabetic).collect()
 }
 
-/// The state that holds a queued transition back, after checking that `can_exit` was asked
-/// innermost first and no further.
+/// The innermost of the `stubborn` states that a queued transition would exit.
 fn holder<E: Key>(
     queued: QueuedInfo<E>,
     view: FsmView<E>,
     chart: &Chart,
-    registered: &States,
-    world: &World,
+    stubborn: &States,
 ) -> Option<State> {
-    let log = world.log.borrow();
-    let objects = |turn: usize| world.step.reactions.get(turn).is_some_and(|it| it.objects);
-    let is_asked =
-        |sight: &Sight| sight.hook == Hook::CanExit && sight.next == Some(queued.to.state());
-    let mut turns = (0..log.len()).filter(|&turn| is_asked(&log[turn]));
-    let would_exit = |&it: &State| chart.contains(queued.state.state(), it);
-    let exits: States = view.active_states().map(E::state).filter(would_exit).collect();
-    let holder = (&exits & registered).into_iter().rfind(|&state| {
-        let turn = turns.next().expect("`can_exit` is asked");
-        assert_eq!(log[turn].own, state);
-        objects(turn)
-    });
-    assert_eq!(turns.next(), None);
-    holder
+    let exits =
+        view.active_states().map(E::state).filter(|&it| chart.contains(queued.state.state(), it));
+    exits.filter(|it| stubborn.contains(it)).last()
 }
 
 fn assert_waits_are_as_viewed<E: Key>(
@@ -133,6 +127,11 @@ fn assert_waits_are_as_viewed<E: Key>(
             }
             Wait::Spent { rule, .. } => _ = spent.insert(rule.index),
             Wait::Paused { state, .. } => pushes.insert(0, state),
+            Wait::Layers { state, ref layers, .. } => {
+                assert!(
+                    layers.iter().all(|&it| view.is_in(it) && view.chart().parent(it) == state)
+                );
+            }
             _ => panic!("no probe waits for anything: {wait:?}"),
         }
     }
@@ -147,13 +146,16 @@ fn assert_waits_are_as_viewed<E: Key>(
         let is_alike = |timer: &TimerInfo<E>| (timer.state, timer.to) == (rule.from, rule.to);
         let is_gone = is_set && !timers.iter().any(is_alike);
         // The view does not tell whether a hook's timer has overtaken an `after` or followed it.
-        let is_unclear = is_set && set_by_hooks.iter().any(is_alike);
+        let is_twin = |it: &Rule<E>| is_after(it) && (it.from, it.to) == (rule.from, rule.to);
+        let may_have_own_timer =
+            view.chart().rules().filter(is_twin).count() > 1 && timers.iter().any(is_alike);
+        let is_unclear = is_set && (set_by_hooks.iter().any(is_alike) || may_have_own_timer);
         assert!(is_spent == is_gone || is_unclear, "{rule:?}");
     }
 }
 
-/// Explains a message or a tick, and then lets it happen. `step` gives what conditions read, and
-/// the answers of `can_exit`.
+/// Explains a message or a tick, and then lets it happen. `step` gives what conditions read. Every
+/// third state cannot exit.
 fn assert_foretold<S: Probes>(
     fsm: &mut Manager<S, Witness>,
     (chart, registered): (&Chart, &States),
@@ -163,9 +165,14 @@ fn assert_foretold<S: Probes>(
 ) {
     let before = fsm.snapshot();
     *fsm.observer_mut() = Witness::default();
-    let answer = |it: &Reaction| Reaction { objects: it.objects, ..Reaction::default() };
-    let world =
-        World::new(&Step { reactions: step.reactions.iter().map(answer).collect(), ..*step });
+    let stubborn: States =
+        registered.iter().copied().filter(|it| it % 3 == step.subject % 3).collect();
+    let call = message.map_or(Call::Update(chart.clock(), Duration::ZERO), Call::Send);
+    let new_world = || World {
+        stubborn: stubborn.clone(),
+        ..World::new(&Step { call, reactions: vec![], ..*step })
+    };
+    let world = new_world();
     let explanation = match message {
         Some(message) => fsm.explain_message(&world, &message),
         None => fsm.explain(&world),
@@ -173,13 +180,26 @@ fn assert_foretold<S: Probes>(
     tally.add(&explanation);
     assert_eq!(fsm.snapshot(), before);
     assert_eq!(fsm.observer().events, 0);
-    let holder = |queued| holder(queued, fsm.view(), chart, registered, &world);
+    let holder = |queued| holder(queued, fsm.view(), chart, &stubborn);
     assert_waits_are_as_viewed(explanation.waits(), fsm.view(), holder);
-    let firing: Vec<_> = explanation.firing().map(|rule| rule.index).collect();
+    // A rule that finishes is taken, even if its transition is then refused.
+    let is_taken = |it: &&JudgedRule<S::Key>| match it.verdict {
+        Verdict::NotRegistered(_) => it.rule.to == Target::Finish,
+        verdict => verdict == Verdict::Fires,
+    };
+    let taken = explanation.rules().iter().filter(is_taken).map(|it| it.rule);
+    let firing: Vec<_> = taken.filter(is_tried_in_turn).map(|rule| rule.index).collect();
+    // A timer that fires is not foretold, and neither is what it leads to.
+    let is_due = |it: &Wait<S::Key>| matches!(it, Wait::Timer { timer, .. } if timer.left <= SLACK);
+    let is_instant = |it: Rule<S::Key>| matches!(it.trigger, Trigger::After(Delay::Fixed(time)) if time <= SLACK);
+    let has_due_timer =
+        explanation.waits().iter().any(is_due) || fsm.chart().rules().any(is_instant);
 
-    let call = message.map_or(Call::Update(chart.clock(), Duration::ZERO), Call::Send);
-    let mut idle = World::new(&Step { call, reactions: vec![], ..*step });
+    let mut idle = new_world();
     _ = engine::call(fsm, &mut idle);
+    if has_due_timer {
+        fsm.observer_mut().fired.truncate(firing.len());
+    }
     assert_eq!(fsm.observer().fired, firing, "{call:?}");
 
     // Queued states and timers follow the pass, and may start further cooldowns.
@@ -188,7 +208,10 @@ fn assert_foretold<S: Probes>(
     real.retain(|it| matches!(it.hook, Hook::Condition | Hook::Cooldown));
     let later = real.split_off(rehearsed.len().min(real.len()));
     assert_eq!(rehearsed, real, "{call:?}");
-    assert!(later.iter().all(|it| it.hook == Hook::Cooldown), "not rehearsed: {later:?}");
+    assert!(
+        has_due_timer || later.iter().all(|it| it.hook == Hook::Cooldown),
+        "not rehearsed: {later:?}"
+    );
     fsm.restore(&before).unwrap();
 }
 
@@ -221,7 +244,8 @@ fn explanations_hold<S: Probes>(cases: u32, charts: impl Strategy<Value = Chart>
 fn random_charts() {
     let tally = explanations_hold::<BoxedStates<RuntimeKey>>(100, chart());
     assert_eq!(tally.kinds, VERDICTS.into_iter().chain(WAITS).map(String::from).collect());
-    assert_eq!(tally.targets, TARGETS.map(String::from).into());
+    let targets = TARGETS.into_iter().chain(["Finish", "Queue", "Restart"]);
+    assert_eq!(tally.targets, targets.map(String::from).collect());
     assert!(tally.with_several_firing >= 10, "{} fired several", tally.with_several_firing);
 }
 
@@ -229,6 +253,8 @@ fn random_charts() {
 fn derived_enums() {
     explanations_hold::<cooled::GuardedSet>(20, Just(chart_of::<cooled::Guarded>()));
     explanations_hold::<cooled::ExactLayersGlobal>(20, Just(chart_of::<cooled::ExactLayers>()));
+    explanations_hold::<ending::ExactBufferedSet>(20, Just(chart_of::<ending::ExactBuffered>()));
+    explanations_hold::<ending::EndingsGlobal>(20, Just(chart_of::<ending::Endings>()));
 }
 
 #[test]

@@ -9,7 +9,7 @@ use proptest::prelude::*;
 
 use crate::chart::{Chart, Delay, ROOT, Target, Trigger};
 use crate::engine::{self, Probes};
-use crate::generate::{chart, check};
+use crate::generate::{chart, check, made_sound};
 use crate::probe::{Recorder, Watcher};
 use crate::runtime_key::{RuntimeKey, install};
 use crate::script::{Call, Event, World};
@@ -34,13 +34,15 @@ fn chart_of_timers() -> impl Strategy<Value = Chart> {
             if let Some(cooldown @ Delay::Fixed(_)) = &mut node.cooldown {
                 *cooldown = fixed();
             }
+            // A queued state is tried once a frame.
+            node.rules.retain(|rule| !matches!(rule.1, Target::Queue(_)));
             for (trigger, _) in &mut node.rules {
-                if *trigger != Trigger::After(Delay::Computed) {
+                if ![Trigger::After(Delay::Computed), Trigger::Done].contains(trigger) {
                     *trigger = Trigger::After(fixed());
                 }
             }
         }
-        chart
+        made_sound(chart)
     })
 }
 

@@ -15,7 +15,7 @@ use crate::chart::{
     Chart, Delay, History, Message, Node, Question, ROOT, SLACK, State, States, Target, Trigger,
 };
 use crate::script::{Action, Call, Edit, Hook, Reaction, Step};
-use crate::set_pieces::{close_call, excursion, interruption};
+use crate::set_pieces::{close_call, early_press, excursion, interruption};
 
 /// Checks a property on `cases` seeded inputs, times `MODEL_SCALE` if that is set.
 #[track_caller]
@@ -54,9 +54,16 @@ pub fn scenario(chart: impl Strategy<Value = Chart>) -> impl Strategy<Value = Sc
     let excursions = vec((any::<Index>(), state(), state(), 1..4_usize), 0..3);
     let close_calls = vec((any::<Index>(), close_call()), 0..3);
     let interruptions = vec((any::<Index>(), interruption()), 0..3);
-    let set_pieces = (excursions, close_calls, interruptions);
+    let early_presses = vec((any::<Index>(), early_press()), 0..3);
+    let set_pieces = (excursions, close_calls, interruptions, early_presses);
     (chart, weighted(0.7), vec(state(), 0..3), steps, set_pieces).prop_map(
-        |(chart, has_global, missing, mut steps, (excursions, close_calls, interruptions))| {
+        |(
+            chart,
+            has_global,
+            missing,
+            mut steps,
+            (excursions, close_calls, interruptions, early_presses),
+        )| {
             let missing: States = missing.into_iter().map(|it| fit(it, &chart)).collect();
             let mut registered = &chart.states().collect() - &missing;
             registered.extend(has_global.then_some(ROOT));
@@ -66,6 +73,9 @@ pub fn scenario(chart: impl Strategy<Value = Chart>) -> impl Strategy<Value = Sc
             }
             for (position, interruption) in interruptions {
                 insert(&mut steps, position, interruption.steps(chart.clock()));
+            }
+            for (position, early_press) in early_presses {
+                insert(&mut steps, position, early_press);
             }
             for state in steps.iter_mut().flat_map(targets) {
                 *state = fit(*state, &chart);
@@ -104,6 +114,9 @@ pub fn target() -> impl Strategy<Value = Target> {
         3 => state().prop_map(Target::Push),
         2 => Just(Target::Pop),
         2 => state().prop_map(Target::Reset),
+        1 => state().prop_map(Target::Restart),
+        3 => state().prop_map(Target::Queue),
+        2 => Just(Target::Finish),
     ]
 }
 
@@ -118,7 +131,9 @@ pub fn targets(step: &mut Step) -> impl Iterator<Item = &mut State> {
         | Call::Push(it)
         | Call::Reset(it)
         | Call::Queue(it, _)
+        | Call::ClearCooldown(it)
         | Call::Edit(Edit::Add(it) | Edit::Replace(it) | Edit::Remove(it)) => Some(it),
+        Call::CancelTimer(to) => to.state_mut(),
         _ => None,
     };
     let actions = step.reactions.iter_mut().flat_map(|it| &mut it.actions);
@@ -129,7 +144,9 @@ pub fn targets(step: &mut Step) -> impl Iterator<Item = &mut State> {
             | Action::Push(it)
             | Action::Reset(it)
             | Action::Queue(it, _)
+            | Action::ClearCooldown(it)
             | Action::SetAfter(it, _) => Some(it),
+            Action::CancelTimer(to) => to.state_mut(),
             _ => None,
         })
         .chain(of_call)
@@ -251,7 +268,8 @@ fn call(theme: Theme) -> impl Strategy<Value = Call> {
         2 => state().prop_map(Call::Change),
         theme.weight(Theme::Queues, 3) => queue(theme).prop_map(|(to, limit)| Call::Queue(to, limit)),
         1 => Just(Call::CancelQueued),
-        1 => Just(Call::CancelTimers),
+        2 => prop_oneof![Just(Call::CancelTimers), target().prop_map(Call::CancelTimer)],
+        2 => prop_oneof![Just(Call::Settle), state().prop_map(Call::ClearCooldown)],
         2 => Just(Call::Revert),
         2 => any::<bool>().prop_map(Call::EnableGlobal),
         theme.weight(Theme::History, 4) => edit.prop_map(Call::Edit),
@@ -278,7 +296,8 @@ fn action(theme: Theme) -> impl Strategy<Value = Action> {
         theme.weight(Theme::Stack, 2) => stack,
         1 => Just(Action::Fail),
         theme.weight(Theme::Timers, 4) => (state(), duration(theme)).prop_map(|(to, delay)| Action::SetAfter(to, delay)),
-        theme.weight(Theme::Timers, 1) => Just(Action::CancelTimers),
+        theme.weight(Theme::Timers, 1) => prop_oneof![Just(Action::CancelTimers), target().prop_map(Action::CancelTimer)],
+        1 => state().prop_map(Action::ClearCooldown),
         theme.weight(Theme::Queues, 3) => queue(theme).prop_map(|(to, limit)| Action::Queue(to, limit)),
         theme.weight(Theme::Queues, 1) => Just(Action::CancelQueued),
         3 => message().prop_map(Action::Send),
@@ -294,7 +313,9 @@ struct Draft {
     is_initial: bool,
     parallel: bool,
     history: Option<History>,
+    is_final: bool,
     cooldown: Option<Delay>,
+    within: Option<Delay>,
     /// With a plain target, and one for where the stack is allowed.
     rules: Vec<(Trigger, State, Target)>,
 }
@@ -307,7 +328,8 @@ pub fn chart() -> impl Strategy<Value = Chart> {
         1 => (0..2_usize).prop_map(Trigger::When),
         1 => question().prop_map(Trigger::WhenAsked),
         2 => delay().prop_map(Trigger::After),
-        1 => Just(Trigger::Done),
+        1 => (delay(), question()).prop_map(|(delay, guard)| Trigger::AfterIf(delay, guard)),
+        2 => Just(Trigger::Done),
     ];
     let history = prop_oneof![
         2 => Just(None),
@@ -317,32 +339,67 @@ pub fn chart() -> impl Strategy<Value = Chart> {
     let climb = prop_oneof![5 => Just(0), 5 => Just(1), 3 => Just(2), 1 => Just(3_usize)];
     let (cooldown, rules) =
         (proptest::option::weighted(0.4, delay()), vec((trigger, state(), target()), 0..5));
-    let draft = (climb, weighted(0.2), weighted(0.3), history, cooldown, rules).prop_map(
-        |(climb, is_initial, parallel, history, cooldown, rules)| Draft {
-            climb,
-            is_initial,
-            parallel,
-            history,
-            cooldown,
-            rules,
-        },
-    );
+    let within = proptest::option::of(delay());
+    let draft =
+        (climb, weighted(0.2), weighted(0.3), history, weighted(0.4), cooldown, within, rules)
+            .prop_map(
+                |(climb, is_initial, parallel, history, is_final, cooldown, within, rules)| Draft {
+                    climb,
+                    is_initial,
+                    parallel,
+                    history,
+                    is_final,
+                    cooldown,
+                    within,
+                    rules,
+                },
+            );
     (vec(draft, 2..18), weighted(0.2), weighted(0.3), weighted(0.5), weighted(0.5)).prop_map(
         |(drafts, is_closed, fixed_clock, exact_time, has_stack_rules)| {
             let chart = assemble(&drafts, is_closed, has_stack_rules);
-            without_endless_rings(Chart { fixed_clock, exact_time, ..chart })
+            made_sound(Chart { fixed_clock, exact_time, ..chart })
         },
     )
 }
 
-/// Under `exact_time`, a ring of timers within the slack takes 10,000 steps in every update.
-pub fn without_endless_rings(mut chart: Chart) -> Chart {
-    for (trigger, _) in chart.nodes.iter_mut().flat_map(|node| &mut node.rules) {
-        if chart.exact_time
-            && let Trigger::After(Delay::Fixed(delay)) = trigger
-            && *delay <= SLACK
-        {
-            *delay += Duration::from_millis(1);
+/// For tests that know a timer by its target alone.
+pub fn unguarded_chart() -> impl Strategy<Value = Chart> {
+    chart().prop_map(|mut chart| {
+        for (trigger, _) in chart.nodes.iter_mut().flat_map(|node| &mut node.rules) {
+            if let Trigger::AfterIf(delay, _) = *trigger {
+                *trigger = Trigger::After(delay);
+            }
+        }
+        made_sound(chart)
+    })
+}
+
+/// Makes final every state that can be, or none.
+pub fn with_finals(mut chart: Chart, is_final: bool) -> Chart {
+    for node in &mut chart.nodes {
+        node.is_final = is_final;
+    }
+    made_sound(chart)
+}
+
+/// Takes out what the derive would refuse or rewrite, and the rings of timers or of final states that would
+/// take 10,000 steps in every call.
+pub fn made_sound(mut chart: Chart) -> Chart {
+    let old = chart.clone();
+    let dones: Vec<_> = old.states().filter_map(|state| old.done(state)).collect();
+    for (state, node) in chart.nodes.iter_mut().enumerate() {
+        let is_initial = node.parent.is_some_and(|it| old.nodes[it].initial == Some(state));
+        let follows_a_finish = is_initial || dones.iter().any(|&done| old.contains(state, done));
+        node.is_final &= !old.is_layer(state) && !follows_a_finish;
+        node.rules.retain(|rule| rule.1 != Target::Finish || old.done(state).is_some());
+        for (trigger, to) in &mut node.rules {
+            let (Trigger::After(delay) | Trigger::AfterIf(delay, _)) = trigger else { continue };
+            if old.exact_time && *delay == Delay::Fixed(Duration::ZERO) {
+                *delay = Delay::Fixed(Duration::from_millis(1));
+            }
+            if let Target::Restart(state) = *to {
+                *to = Target::State(state);
+            }
         }
     }
     chart
@@ -369,7 +426,7 @@ fn assemble(drafts: &[Draft], is_closed: bool, has_stack_rules: bool) -> Chart {
                 Trigger::On(_) | Trigger::OnIf(..) | Trigger::When(_) | Trigger::WhenAsked(_) => {
                     true
                 }
-                Trigger::After(_) => state != ROOT,
+                Trigger::After(_) | Trigger::AfterIf(..) => state != ROOT,
                 Trigger::Done => state != ROOT && rules.iter().all(|it| it.0 != Trigger::Done),
             };
             let may_stack = has_stack_rules && !matches!(trigger, Trigger::To | Trigger::Done);
@@ -378,7 +435,9 @@ fn assemble(drafts: &[Draft], is_closed: bool, has_stack_rules: bool) -> Chart {
         }
         let (parent, initial) = (chart.nodes[state].parent, initial.filter(|_| !parallel));
         let cooldown = draft.cooldown.filter(|_| state != ROOT);
-        chart.nodes[state] = Node { parent, initial, parallel, history, cooldown, rules };
+        let Draft { is_final, within, .. } = *draft;
+        chart.nodes[state] =
+            Node { parent, initial, parallel, history, is_final, cooldown, within, rules };
     }
     chart
 }

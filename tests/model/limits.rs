@@ -108,7 +108,6 @@ fn with_runaway_timers<S: Probes>(chart: Chart, runaway: &Step, expected: &[Case
         scenario.steps.splice(..0, opening.clone());
         let mut coverage = Coverage::default();
         play::<S, Recorder>(&scenario, &mut coverage)?;
-        coverage.assert_reached([Case::Looped, Case::TimerStayedAtLimit], 1);
         coverage.assert_reached(expected.iter().copied(), 1);
         Ok(())
     });
@@ -118,7 +117,7 @@ fn with_runaway_timers<S: Probes>(chart: Chart, runaway: &Step, expected: &[Case
 fn exact_time_drops_what_it_cannot_make_up_for() {
     let minute = |clock| Call::Update(clock, Duration::from_secs(60)).into();
     let (flat, layered) = (chart_of::<enums::ExactRing>(), chart_of::<cooled::ExactLayers>());
-    let capped = [Case::CarryCapped];
+    let capped = [Case::StoppedCatchingUp, Case::CarryCapped];
     with_runaway_timers::<enums::ExactRingSet>(flat, &minute(Hook::FixedUpdate), &capped);
     with_runaway_timers::<cooled::ExactLayersSet>(layered, &minute(Hook::Update), &capped);
 }
@@ -140,10 +139,13 @@ fn endless_pushes_fill_the_stack() {
 }
 
 #[test]
-fn a_ring_of_timers_within_the_slack_is_a_loop() {
-    let reactions = vec![Reaction { delay: SLACK, ..Reaction::default() }];
-    let tick = Call::Update(Hook::Update, Duration::from_millis(2));
-    let ring = Step { reactions, endless: true, ..tick.into() };
-    let chart = chart_of::<cooled::ExactGuarded>();
-    with_runaway_timers::<cooled::ExactGuardedSet>(chart, &ring, &[Case::TimerFiredAtSlack]);
+fn a_ring_of_timers_is_a_loop_only_if_it_takes_no_time() {
+    let no_time = [Case::Looped, Case::TimerStayedAtLimit];
+    for (delay, expected) in [(Duration::ZERO, &no_time[..]), (SLACK, &[Case::TimerGotNoSlack])] {
+        let reactions = vec![Reaction { delay, ..Reaction::default() }];
+        let tick = Call::Update(Hook::Update, Duration::from_millis(2));
+        let ring = Step { reactions, endless: true, ..tick.into() };
+        let chart = chart_of::<cooled::ExactGuarded>();
+        with_runaway_timers::<cooled::ExactGuardedSet>(chart, &ring, expected);
+    }
 }

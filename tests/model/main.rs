@@ -15,6 +15,7 @@ mod engine;
 mod enums;
 mod enums_with_a_stack;
 mod enums_with_cooldowns;
+mod enums_with_endings;
 mod generate;
 mod ledger;
 mod probe;

@@ -12,9 +12,9 @@ use serde_json::Value;
 use crate::chart::{Chart, Delay, ROOT, State, States, Target, Trigger};
 use crate::edits::{Named, edit};
 use crate::engine;
-use crate::generate::{chart, check, scenario};
+use crate::generate::{check, scenario, unguarded_chart};
 use crate::ledger::Ledger;
-use crate::probe::{Key, Probe, key, target};
+use crate::probe::{Key, Probe, key, real_target, target};
 use crate::runtime_key::{RuntimeKey, install_named};
 use crate::saves::{has_plan, items, ledger_of, needed_names, saved_target};
 use crate::script::{Call, Reaction, Step, World};
@@ -86,12 +86,7 @@ fn timers(fsm: &Manager) -> Timers {
 
 /// As a rule is written.
 fn written(to: Target, names: &[String]) -> String {
-    match to {
-        Target::State(to) => names[to].clone(),
-        Target::Push(to) => format!("push({})", names[to]),
-        Target::Reset(to) => format!("reset({})", names[to]),
-        Target::Pop => "pop()".into(),
-    }
+    real_target(to).map(|to| &names[to]).to_string()
 }
 
 /// The timers that the visits which go on must have. `computed` is what closures have returned,
@@ -281,7 +276,7 @@ fn assert_names_its_cause(
 #[test]
 fn a_save_opens_as_a_valid_machine_or_is_refused_with_its_cause() {
     let (mut outcomes, mut late_timers) = (BTreeMap::<String, u32>::new(), 0);
-    check(600, (scenario(chart()), vec(edit(), 1..4)), |(scenario, edits)| {
+    check(600, (scenario(unguarded_chart()), vec(edit(), 1..4)), |(scenario, edits)| {
         let before = Named::new(scenario.chart.clone());
         let mut old = manager(&before);
         play(&mut old, &before.chart, Ledger::default(), &scenario.steps);

@@ -22,8 +22,23 @@ pub fn target<E: Key>(target: chart::Target<E>) -> Target {
         chart::Target::State(to) => Target::State(to.state()),
         chart::Target::Push(to) => Target::Push(to.state()),
         chart::Target::Reset(to) => Target::Reset(to.state()),
+        chart::Target::Restart(to) => Target::Restart(to.state()),
+        chart::Target::Queue(to) => Target::Queue(to.state()),
         chart::Target::Pop => Target::Pop,
+        chart::Target::Finish => Target::Finish,
         _ => panic!("the model has no target like {target:?}"),
+    }
+}
+
+pub fn real_target(target: Target) -> chart::Target<State> {
+    match target {
+        Target::State(to) => chart::Target::State(to),
+        Target::Push(to) => chart::Target::Push(to),
+        Target::Reset(to) => chart::Target::Reset(to),
+        Target::Restart(to) => chart::Target::Restart(to),
+        Target::Queue(to) => chart::Target::Queue(to),
+        Target::Pop => chart::Target::Pop,
+        Target::Finish => chart::Target::Finish,
     }
 }
 
@@ -68,6 +83,10 @@ impl Probe {
                     fsm.set_current_state_after(key(fsm.chart(), to), delay);
                 }
                 Action::CancelTimers => fsm.cancel_timers(),
+                Action::CancelTimer(to) => {
+                    fsm.cancel_timer(real_target(to).map(|to| key(fsm.chart(), to)))
+                }
+                Action::ClearCooldown(state) => fsm.clear_cooldown(key(fsm.chart(), state)),
                 Action::Queue(to, None) => fsm.queue_state(key(fsm.chart(), to)),
                 Action::Queue(to, Some(limit)) => fsm.queue_state_for(key(fsm.chart(), to), limit),
                 Action::CancelQueued => fsm.cancel_queued_state(),
@@ -121,7 +140,7 @@ impl<E: Key> FsmState<E> for Probe {
     }
 
     fn can_exit(&self, world: &E::Context<'_>, fsm: &FsmControl<E>) -> bool {
-        !self.look(Hook::CanExit, world, fsm).objects
+        !self.look(Hook::CanExit, world, fsm).objects && !world.stubborn.contains(&self.0)
     }
 }
 
@@ -189,8 +208,8 @@ pub fn error<E: Key>(error: &FsmError<E>) -> Error {
         FsmError::Undeclared { from, to, .. } => {
             Error::Undeclared { from: from.state(), to: to.state() }
         }
-        FsmError::RequestInExit { state, .. } => Error::RequestInExit(state.state()),
-        FsmError::RequestInGlobalExit { .. } => Error::RequestInExit(ROOT),
+        FsmError::RequestInExit { state, .. } => Error::RequestInExit(state.map_or(ROOT, E::state)),
+        FsmError::NotStarted { .. } => Error::NotStarted,
         FsmError::RequestInPause { state, .. } => {
             Error::RequestInPause(state.map_or(ROOT, E::state))
         }
@@ -230,11 +249,11 @@ impl<E: Key> FsmObserver<E> for Recorder {
     fn observe(&mut self, event: &observe::FsmEvent<E>, _: FsmView<E>) {
         self.0.push(match *event {
             observe::FsmEvent::Transition { from: None, .. } => Event::Start,
-            observe::FsmEvent::Transition { from: Some(from), to, target: how, .. } => {
+            observe::FsmEvent::Transition { from: Some(from), to, resumed, .. } => {
                 Event::Transition {
                     from: from.state(),
-                    to: to.map(E::state),
-                    target: how.map(target),
+                    to: to.and_then(chart::Target::state).or(resumed).map(E::state),
+                    target: to.map(target),
                 }
             }
             observe::FsmEvent::Refused { error: refusal, .. } => Event::Refused(error(refusal)),

@@ -1,12 +1,13 @@
 //! The engine against the model, on charts of every shape.
 
 use fsm_core::BoxedStates;
-use proptest::prelude::any;
+use proptest::prelude::{Strategy, any};
 use strum::VariantArray;
 
+use crate::chart::Chart;
 use crate::compare::play;
 use crate::coverage::{Case, Coverage};
-use crate::generate::{chart, check, scenario};
+use crate::generate::{chart, check, scenario, with_finals};
 use crate::probe::Recorder;
 use crate::runtime_key::{RuntimeKey, install};
 
@@ -21,7 +22,25 @@ fn with_and_without_an_observer() {
             play::<BoxedStates<RuntimeKey>, ()>(&scenario, &mut coverage)
         }
     });
-    // That one takes a chart that is made for it, as in `derived_charts`.
-    let is_likely = |&case: &Case| !case.needs_a_loop() && case != Case::ResetRuleWouldRestart;
+    // These take a chart that is made for them.
+    let rare = [Case::LayerWaitedFor, Case::ResetRuleWouldRestart];
+    let is_likely = |case: &Case| !case.needs_a_loop() && !rare.contains(case);
     coverage.assert_reached(Case::VARIANTS.iter().copied().filter(is_likely), 5);
+}
+
+#[test]
+fn many_layers_with_final_states() {
+    let has_layers_that_end = |chart: &Chart| {
+        let ends = |layer| chart.children(layer).any(|it| chart.nodes[it].is_final);
+        chart.states().filter(|&state| chart.is_layer(state) && ends(state)).count() > 1
+    };
+    let charts = chart()
+        .prop_map(|chart| with_finals(chart, true))
+        .prop_filter("too few", has_layers_that_end);
+    let mut coverage = Coverage::default();
+    check(60, scenario(charts), |scenario| {
+        install(&scenario.chart);
+        play::<BoxedStates<RuntimeKey>, Recorder>(&scenario, &mut coverage)
+    });
+    coverage.assert_reached([Case::LayerWaitedFor, Case::LayersFinishedParallel], 5);
 }

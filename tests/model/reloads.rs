@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use fsm_core::BoxedStates;
 use proptest::collection::vec;
 use proptest::option::weighted;
+use proptest::strategy::Strategy;
 
 use crate::chart::{Chart, ROOT, State, States};
 use crate::edits::{Named, edit};
 use crate::engine::Probes;
-use crate::generate::{chart, check, scenario};
+use crate::generate::{chart, check, scenario, with_finals};
 use crate::ledger::{Ledger, Phase};
 use crate::runtime_key::{RuntimeKey, install_named, reload};
 use crate::sabotage::{Seen, Victim};
@@ -95,9 +96,11 @@ fn try_reload(
 
 #[test]
 fn every_entry_meets_its_exit_across_reloads() {
+    // A final state that a reload enters would end visits that the reload has kept.
+    let charts = chart().prop_map(|chart| with_finals(chart, false));
     let mut tally = Tally::new();
     let patch = (vec(edit(), 1..4), weighted(0.4, 0..3_usize));
-    check(200, (scenario(chart()), vec(patch, 4)), |(scenario, patches)| {
+    check(200, (scenario(charts), vec(patch, 4)), |(scenario, patches)| {
         let mut named = Named::new(scenario.chart);
         let mut victim = Victim::<Boxed>::new(&install(&named));
         let mut stretches = scenario.steps.chunks(scenario.steps.len().div_ceil(patches.len() + 1));

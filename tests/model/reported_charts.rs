@@ -7,6 +7,7 @@ use crate::chart::{Chart, Delay, History, Node, Question, ROOT, Trigger};
 use crate::enums;
 use crate::enums_with_a_stack as stacked;
 use crate::enums_with_cooldowns as cooled;
+use crate::enums_with_endings as ending;
 use crate::probe::{Key, target};
 use crate::written_charts::Written;
 
@@ -32,6 +33,9 @@ fn each_enum_reports_its_written_chart() {
     compare::<stacked::Screens>();
     compare::<stacked::ExactScreens>();
     compare::<stacked::StackedLayers>();
+    compare::<ending::Buffered>();
+    compare::<ending::ExactBuffered>();
+    compare::<ending::Endings>();
 }
 
 #[track_caller]
@@ -51,6 +55,8 @@ fn reported<E: Key>() -> Chart {
             chart::History::Shallow => History::Shallow,
             chart::History::Deep => History::Deep,
         }),
+        is_final: key.is_some_and(|key| chart.is_final(key)),
+        within: chart.rules().filter(|rule| rule.from == key).find_map(|rule| within(rule.detail)),
         cooldown: key.and_then(|key| chart.cooldown(key)).map(|delay| match delay {
             chart::Delay::Fixed(length) => Delay::Fixed(length),
             chart::Delay::Computed(closure) if closure.contains("Hook::Cooldown") => {
@@ -59,18 +65,26 @@ fn reported<E: Key>() -> Chart {
             other => panic!("the model has no cooldown like {other}"),
         }),
         rules: (chart.rules().filter(|rule| rule.from == key))
-            .map(|rule| (trigger(rule.trigger), target(rule.to)))
+            .map(|rule| (trigger(rule.trigger, rule.detail), target(rule.to)))
             .collect(),
     };
     let nodes = [None].into_iter().chain(chart.states().map(Some)).map(node).collect();
     Chart {
         nodes,
         fixed_clock: chart.clock() == Hook::FixedUpdate,
-        exact_time: chart.has_exact_time(),
+        exact_time: !chart.__time_slack().is_zero(),
     }
 }
 
-fn trigger(declared: chart::Trigger) -> Trigger {
+fn within(detail: &str) -> Option<Delay> {
+    Some(match detail.strip_prefix("within ")? {
+        "ms(2)" => Delay::Fixed(enums::ms(2)),
+        "|it, fsm| computes(Hook::Within, it, fsm)" => Delay::Computed,
+        other => panic!("the model has no limit like {other}"),
+    })
+}
+
+fn trigger(declared: chart::Trigger, detail: &str) -> Trigger {
     match declared {
         chart::Trigger::To => Trigger::To,
         chart::Trigger::On(pattern) => match pattern.split_once(" if ") {
@@ -81,8 +95,13 @@ fn trigger(declared: chart::Trigger) -> Trigger {
             Some(flag) => Trigger::When(flag.parse().unwrap()),
             None => Trigger::WhenAsked(question(condition)),
         },
-        chart::Trigger::After(length) => Trigger::After(Delay::Fixed(length)),
-        chart::Trigger::AfterComputed(closure) if closure.contains("Hook::After") => {
+        chart::Trigger::After(chart::Delay::Fixed(length)) => match detail.strip_prefix("if ") {
+            Some(guard) => Trigger::AfterIf(Delay::Fixed(length), question(guard)),
+            None => Trigger::After(Delay::Fixed(length)),
+        },
+        chart::Trigger::After(chart::Delay::Computed(closure))
+            if closure.contains("Hook::After") =>
+        {
             Trigger::After(Delay::Computed)
         }
         chart::Trigger::Done => Trigger::Done,

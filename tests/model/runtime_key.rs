@@ -7,14 +7,14 @@ use std::time::Duration;
 
 use fsm_core::__private::{
     ChartData, CooldownData, DelayId, InlineTimer, Node, Owner, RuleData, RuleId, RuleKind,
-    RuleSearch, StateId, ThreadSafe, TimeOptions, Visit,
+    RuleSearch, StateId, Terms, ThreadSafe, TimeOptions, Visit,
 };
 use fsm_core::observe::FsmObserver;
 use fsm_core::{BoxedState, BoxedStates, FsmControl, FsmError, FsmKey, FsmManager};
 
-use crate::chart::{Chart, Delay, History, Message, State, Target, Trigger};
+use crate::chart::{Chart, Delay, History, Message, State, Trigger};
 use crate::closures::{asks, computes};
-use crate::probe::Key;
+use crate::probe::{Key, real_target};
 use crate::script::{Hook, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,32 +37,25 @@ pub fn install_named(chart: &Chart, names: Vec<String>) {
             History::Deep => fsm_core::chart::History::Deep,
         });
         let rules = node.rules.len().try_into().unwrap();
-        Node::new(
-            owner_of(node.parent),
-            owner_of(node.initial).state(),
-            node.parallel,
-            history,
-            rules,
-        )
+        let initial = owner_of(node.initial).state();
+        let plain = Node::new(owner_of(node.parent), initial, node.parallel, history, rules);
+        if node.is_final { plain.made_final() } else { plain }
     });
     let (mut rules, mut triggers) = (vec![], vec![]);
     for (owner, node) in chart.nodes.iter().enumerate() {
-        for &(trigger, to) in &node.rules {
+        for (&(trigger, to), position) in node.rules.iter().zip(0..) {
             let kind = match trigger {
                 Trigger::To => RuleKind::To,
                 Trigger::On(_) | Trigger::OnIf(..) => RuleKind::On,
                 Trigger::When(_) | Trigger::WhenAsked(_) => RuleKind::When,
-                Trigger::After(_) => RuleKind::After,
+                Trigger::After(_) | Trigger::AfterIf(..) => RuleKind::After,
                 Trigger::Done => RuleKind::Done,
             };
-            let to = match to {
-                Target::State(to) => fsm_core::chart::Target::State(to),
-                Target::Push(to) => fsm_core::chart::Target::Push(to),
-                Target::Reset(to) => fsm_core::chart::Target::Reset(to),
-                Target::Pop => fsm_core::chart::Target::Pop,
-            };
-            let to = to.map(|to| owner_of(Some(to)).state().unwrap());
-            rules.push(RuleData { kind, to, label: "".into() });
+            let to = real_target(to).map(|to| owner_of(Some(to)).state().unwrap());
+            let id = RuleId(rules.len().try_into().unwrap());
+            let terms = matches!(trigger, Trigger::AfterIf(..))
+                .then(|| Terms::of_guarded_after(id, position));
+            rules.push(RuleData { kind, to, label: "".into(), detail: "".into(), terms });
             triggers.push((owner_of(Some(owner)), trigger));
         }
     }
@@ -70,8 +63,7 @@ pub fn install_named(chart: &Chart, names: Vec<String>) {
         .map(|it| CooldownData { state: owner_of(Some(it)).state().unwrap(), label: "".into() });
     let time = TimeOptions { fixed_clock: chart.fixed_clock, exact_time: chart.exact_time };
     let data = Arc::new(ChartData::build(nodes.collect(), names, rules, cooling.collect(), time));
-    let cooldowns = chart.nodes.iter().map(|node| node.cooldown).collect();
-    INSTALLED.set(Some(Handle { data, triggers: triggers.into(), cooldowns }));
+    INSTALLED.set(Some(Handle { data, triggers: triggers.into(), chart: Arc::new(chart.clone()) }));
 }
 
 /// Moves `fsm` onto the chart and the states of `fresh`, and says whether it had to start again.
@@ -98,8 +90,7 @@ pub struct Handle {
     data: Arc<ChartData>,
     /// The owner and the trigger of each rule.
     triggers: Arc<[(Owner, Trigger)]>,
-    /// By state.
-    cooldowns: Arc<[Option<Delay>]>,
+    chart: Arc<Chart>,
 }
 
 impl Default for Handle {
@@ -116,19 +107,25 @@ impl Handle {
         search: &mut impl RuleSearch,
         holds: impl Fn(Trigger) -> Option<bool>,
     ) -> Option<RuleId> {
-        let own = (0..).map(RuleId).zip(&*self.triggers).filter(|(_, it)| it.0 == owner);
-        let mut tried = own.filter_map(|(rule, it)| Some((rule, holds(it.1)?)));
-        tried.find(|&(rule, holds)| search.takes(rule, holds)).map(|(rule, _)| rule)
+        let mut own = (0..).map(RuleId).zip(&*self.triggers).filter(|(_, it)| it.0 == owner);
+        let taken = own.find(|&(rule, it)| {
+            !search.is_past(rule) && holds(it.1).is_some_and(|holds| search.takes(rule, holds))
+        });
+        taken.map(|(rule, _)| rule)
     }
 
     fn delay(&self, id: DelayId) -> Delay {
         match id {
             DelayId::After(rule) => match self.triggers[rule.index()].1 {
-                Trigger::After(delay) => delay,
+                Trigger::After(delay) | Trigger::AfterIf(delay, _) => delay,
                 other => panic!("{other:?} is not a timer"),
             },
             DelayId::Cooldown(state) => {
-                self.cooldowns[RuntimeKey(state).state()].expect("the state has a cooldown")
+                self.chart.nodes[state.index()].cooldown.expect("the state has a cooldown")
+            }
+            DelayId::Within(rule) => {
+                let within = self.chart.nodes[self.triggers[rule.index()].0.index()].within;
+                within.unwrap_or(Delay::Fixed(Duration::MAX))
             }
         }
     }
@@ -183,10 +180,17 @@ impl FsmKey for RuntimeKey {
         search: &mut impl RuleSearch,
     ) -> Option<RuleId> {
         fsm.chart().__handle().first_taken(owner, search, |trigger| match trigger {
-            Trigger::When(flag) => Some(world.step.flags[flag]),
+            Trigger::When(flag) => Some(world.flag(flag)),
             Trigger::WhenAsked(question) => Some(asks(question, world, fsm)),
             _ => None,
         })
+    }
+
+    fn __guard(rule: RuleId, world: &World, fsm: &FsmControl<'_, Self>) -> bool {
+        match fsm.chart().__handle().triggers[rule.index()].1 {
+            Trigger::AfterIf(_, guard) => asks(guard, world, fsm),
+            other => panic!("{other:?} is no guarded timer"),
+        }
     }
 
     fn __fixed_delay(handle: &Handle, id: DelayId) -> Option<Duration> {
@@ -200,6 +204,7 @@ impl FsmKey for RuntimeKey {
         assert_eq!(fsm.chart().__handle().delay(id), Delay::Computed);
         match id {
             DelayId::After(_) => computes(Hook::After, world, fsm),
+            DelayId::Within(_) => computes(Hook::Within, world, fsm),
             DelayId::Cooldown(_) => computes(Hook::Cooldown, world, fsm),
         }
     }

@@ -58,6 +58,9 @@ pub fn saved_target(plan: &Value, new: &Named) -> Option<Target> {
         0 => to.map(Target::State),
         1 => to.map(Target::Push),
         2 => to.map(Target::Reset),
-        _ => Some(Target::Pop),
+        3 => Some(Target::Pop),
+        5 => to.map(Target::Queue),
+        6 => Some(Target::Finish),
+        other => panic!("no timer has the number {other}"),
     }
 }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::time::Duration;
 
-use crate::chart::{Message, Question, ROOT, State, Target};
+use crate::chart::{Message, Question, ROOT, State, States, Target};
 
 /// One call of the manager, with what the hooks do during it.
 #[derive(Clone, Debug)]
@@ -41,6 +41,9 @@ pub enum Call {
     Queue(State, Option<Duration>),
     CancelQueued,
     CancelTimers,
+    CancelTimer(Target),
+    ClearCooldown(State),
+    Settle,
     Revert,
     EnableGlobal(bool),
     Send(Message),
@@ -52,7 +55,11 @@ impl Call {
     /// which to run a hook.
     pub fn leaves_no_hook_owed(self) -> bool {
         match self {
-            Self::Pause | Self::CancelQueued | Self::CancelTimers => false,
+            Self::Pause
+            | Self::CancelQueued
+            | Self::CancelTimers
+            | Self::CancelTimer(_)
+            | Self::ClearCooldown(_) => false,
             Self::Edit(edit) => edit == Edit::SetGlobal,
             _ => true,
         }
@@ -96,6 +103,8 @@ pub enum Action {
     Stop,
     SetAfter(State, Duration),
     CancelTimers,
+    CancelTimer(Target),
+    ClearCooldown(State),
     Queue(State, Option<Duration>),
     CancelQueued,
     Send(Message),
@@ -115,15 +124,16 @@ pub enum Hook {
     CanExit,
     Pause,
     Resume,
-    /// Of a `when`, or the guard of an `on`.
+    /// Of a `when`, or the guard of an `on` or an `after`.
     Condition,
     After,
+    Within,
     Cooldown,
 }
 
 impl Hook {
     pub fn is_closure(self) -> bool {
-        matches!(self, Self::Condition | Self::After | Self::Cooldown)
+        matches!(self, Self::Condition | Self::After | Self::Within | Self::Cooldown)
     }
 }
 
@@ -177,6 +187,7 @@ pub struct Standing {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Error {
+    NotStarted,
     NotRegistered(State),
     AlreadyRegistered(State),
     StateActive(State),
@@ -212,11 +223,13 @@ pub struct World {
     pub log: RefCell<Vec<Sight>>,
     /// Once the log is longer than this, a closure that computes a delay panics.
     pub fuse: Option<usize>,
+    /// These cannot exit, whatever the reactions say.
+    pub stubborn: States,
 }
 
 impl World {
     pub fn new(step: &Step) -> Self {
-        Self { step: step.clone(), log: RefCell::default(), fuse: None }
+        Self { step: step.clone(), log: RefCell::default(), fuse: None, stubborn: States::new() }
     }
 
     pub fn idle() -> Self {
@@ -240,6 +253,15 @@ impl World {
             Question::OwnerIsCurrent => place.current == Some(sight.own),
         };
         self.react(sight);
-        holds
+        holds && !self.has_lost_patience()
+    }
+
+    pub fn flag(&self, flag: usize) -> bool {
+        self.step.flags[flag] && !self.has_lost_patience()
+    }
+
+    /// Conditions stop holding after a while, or many a `settle` would take 10,000 steps.
+    fn has_lost_patience(&self) -> bool {
+        self.step.call == Call::Settle && !self.step.endless && self.log.borrow().len() > 40
     }
 }

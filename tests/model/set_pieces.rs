@@ -113,6 +113,19 @@ impl Interruption {
     }
 }
 
+/// A state is queued in vain, and then the first hook to get a message finishes.
+pub fn early_press() -> impl Strategy<Value = [Step; 3]> {
+    (state(), state(), any::<bool>()).prop_map(|(from, queued, still_objects)| {
+        let answer = |objects| Reaction { objects, ..Reaction::default() };
+        let finish = Reaction { actions: vec![Action::Finish], ..answer(true) };
+        [
+            Call::Set(from).into(),
+            Step { reactions: vec![answer(true)], ..Call::Queue(queued, None).into() },
+            Step { reactions: vec![finish, answer(still_objects)], ..Call::Send(0).into() },
+        ]
+    })
+}
+
 /// Every hook sets the same timer or queues the same state. Other scripts mostly run out before
 /// they reach the `on_enter` of a timer's transition.
 fn chorus() -> impl Strategy<Value = Vec<Reaction>> {

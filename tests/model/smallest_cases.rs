@@ -29,7 +29,7 @@ fn a_stop_that_panics_leaves_a_paused_machine_to_be_resumed() {
 #[test]
 fn a_queued_state_expires_in_the_time_that_a_pop_gives_it() {
     #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
-    #[fsm(exact_time, state = ())]
+    #[fsm(state = ())]
     enum Key {
         Busy,
         #[fsm(after(Duration::from_millis(1) => pop()))]

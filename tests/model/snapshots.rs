@@ -12,6 +12,7 @@ use crate::engine::{self, Probes};
 use crate::enums;
 use crate::enums_with_a_stack as stacked;
 use crate::enums_with_cooldowns as cooled;
+use crate::enums_with_endings as ending;
 use crate::generate::{Scenario, chart, check, scenario};
 use crate::runtime_key::{RuntimeKey, install};
 use crate::script::{Call, World};
@@ -28,6 +29,7 @@ enum Reload {
 /// Reloads the engine before every call, and never the model.
 fn play_with_reloads<S: Probes>(scenario: &Scenario, reload: Reload) -> TestCaseResult {
     let mut pair = Pair::<S, ()>::new(scenario);
+    pair.model.is_used = true;
     let mut detours = scenario.steps.iter().rev().filter(|it| !matches!(it.call, Call::Edit(_)));
     for step in &scenario.steps {
         let saved = pair.fsm.snapshot();
@@ -108,6 +110,12 @@ fn layered_with_history() {
 #[test]
 fn exact_and_flat_with_closures() {
     snapshots_hold::<cooled::ExactGuardedGlobal>(45, Just(chart_of::<cooled::ExactGuarded>()));
+}
+
+#[test]
+fn input_buffers_and_endings() {
+    snapshots_hold::<ending::ExactBufferedSet>(30, Just(chart_of::<ending::ExactBuffered>()));
+    snapshots_hold::<ending::EndingsGlobal>(20, Just(chart_of::<ending::Endings>()));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::chart::Delay::{Computed, Fixed};
 use crate::chart::History::{Deep, Shallow};
 use crate::chart::Question::{OwnerHasWaited, OwnerIsCurrent, SubjectIsActive, SubjectIsReady};
-use crate::chart::Trigger::{After, Done, On, OnIf, To, When, WhenAsked};
+use crate::chart::Trigger::{After, AfterIf, Done, On, OnIf, To, When, WhenAsked};
 use crate::chart::{Chart, Delay, History, Node, ROOT, SLACK, State, Target, Trigger};
 use crate::enums::{
     Closed, ExactRing, Flat, Layered, Nested, Shuffled, Timed, UntimedClosed, UntimedLayered,
@@ -15,6 +15,7 @@ use crate::enums_with_a_stack::{ExactScreens, Screens, StackedLayers};
 use crate::enums_with_cooldowns::{
     Cooling, ExactCooling, ExactGuarded, ExactLayers, Guarded, GuardedLayers,
 };
+use crate::enums_with_endings::{Buffered, Endings, ExactBuffered};
 use crate::probe::Key;
 
 pub trait Written: Key {
@@ -93,6 +94,26 @@ impl Node {
 
     fn reset(self, trigger: Trigger, to: impl Key) -> Self {
         self.leads(trigger, Target::Reset(to.state()))
+    }
+
+    fn last(self) -> Self {
+        Self { is_final: true, ..self }
+    }
+
+    fn within(self, limit: Delay) -> Self {
+        Self { within: Some(limit), ..self }
+    }
+
+    fn restart(self, trigger: Trigger, to: impl Key) -> Self {
+        self.leads(trigger, Target::Restart(to.state()))
+    }
+
+    fn queue(self, trigger: Trigger, to: impl Key) -> Self {
+        self.leads(trigger, Target::Queue(to.state()))
+    }
+
+    fn finish(self, trigger: Trigger) -> Self {
+        self.leads(trigger, Target::Finish)
     }
 
     fn pop(self, trigger: Trigger) -> Self {
@@ -270,4 +291,30 @@ chart! {
             H: inside(G).cooldown(Fixed(ms(2))).push(When(1), I).rule(after(ms(1)), I),
             I: inside(G).pop(After(Computed)).rule(On(0), H),
     J: top().pop(after(ms(2))).reset(On(0), H).push(On(1), A),
+}
+
+chart! {
+    Buffered and ExactBuffered,
+    root().initial(A).within(Fixed(ms(2))).queue(On(0), C).restart(On(2), B).rule(When(1), A),
+    A: top().queue(When(0), C).rule(When(0), B).queue(after(ms(3)), B),
+    B: top().finish(On(1)).finish(after(ms(1))).rule(Done, A),
+    C: top().finish(When(0)).rule(after(ms(2)), D).rule(Done, A).cooldown(Fixed(ms(2))),
+    D: top().last().rule(On(1), A).rule(after(ms(1)), B),
+}
+
+chart! {
+    Endings, [exact_time], root().initial(A).rule(When(1), C),
+    A: top().parallel().history(Deep).rule(Done, K),
+    B: inside(A).initial(C).rule(after(ms(4)), C),
+    C: inside(B).rule(On(0), D).rule(AfterIf(Fixed(ms(1)), SubjectIsActive), D),
+    D: inside(B).last().rule(On(2), C),
+    E: inside(A).initial(F).within(Computed).queue(On(2), K),
+    F: inside(E).parallel(),
+    G: inside(F).initial(H),
+    H: inside(G).rule(On(1), I).rule(When(0), I),
+    I: inside(G).last(),
+    J: inside(F),
+    K: top().initial(L).history(Shallow).rule(Done, A),
+    L: inside(K).rule(AfterIf(Fixed(ms(2)), OwnerHasWaited), M).rule(On(0), M),
+    M: inside(K).last(),
 }

@@ -98,8 +98,14 @@ impl<E: FsmKey> Run<E> {
             Request::Reset(..) => Some(0),
             _ => self.push_ended_by(route),
         };
-        let mut pushes = self.pushes_during(self.chart.node(route.exited).parent);
-        earliest.is_some_and(|it| pushes.any(|(index, push)| it <= index && push.holds(target)))
+        let Some(earliest) = earliest else { return false };
+        // What is kept under a push was pushed before it, and ends with it.
+        let stays = |index, push: &Excerpt| {
+            index < earliest
+                && push.top().is_some_and(|top| self.chart.share_a_place(top, route.exited))
+        };
+        let pushes = self.pushes_during(self.chart.node(route.exited).parent);
+        pushes.take_while(|&(index, push)| !stays(index, push)).any(|(_, push)| push.holds(target))
     }
 
     /// Makes a push of the visits at and below `top`, as they stood `ago` nanoseconds ago. Their slots

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::hooks::Occasion;
-use super::{CallState, Flow, Looped, Model, Move, Queued, Request, Visit, Way, nanos};
+use super::{Asker, CallState, Flow, Looped, Model, Move, Queued, Request, Visit, Way, nanos};
 use crate::chart::{Message, ROOT, State, Target};
 use crate::coverage::Case;
 use crate::script::{Call, Edit, Error, Event, Hook, Outcome, Sight, Step, World};
@@ -26,34 +26,42 @@ impl Model<'_> {
 
     fn begin(&mut self, call: Call) -> Flow<Outcome> {
         // An update advances the clock first.
-        if call.leaves_no_hook_owed() && !matches!(call, Call::Stop | Call::Update(..)) {
+        if call.leaves_no_hook_owed()
+            && !matches!(call, Call::Stop | Call::Update(..) | Call::Settle)
+        {
             self.resume_machine()?;
         }
         match call {
             Call::Edit(edit) => return Ok(self.edit(edit)),
-            Call::Set(to) => self.perform(Request::Set(Move::to(to)), None)?,
+            Call::Set(to) => self.perform(Request::Set(Move::to(to)), Asker::OUTSIDE)?,
             Call::Resume => {}
             Call::Start if self.is_running() => {}
-            Call::Start => self.perform(Request::Set(Move::to(ROOT)), None)?,
+            Call::Start => self.perform(Request::Set(Move::to(ROOT)), Asker::OUTSIDE)?,
+            Call::Stop if !self.is_running() => self.is_used = true,
+            Call::Pause | Call::EnableGlobal(_) if !self.is_running() => {}
+            _ if !self.is_running() && call.leaves_no_hook_owed() && !self.is_used => {
+                self.coverage.note(Case::NotStarted);
+                self.refuse(Error::NotStarted);
+            }
             _ if !self.is_running() => {}
-            Call::Stop => self.perform(Request::Stop, None)?,
-            Call::Change(to) => self.perform(Request::Change(Move::to(to)), None)?,
-            Call::Push(to) => self.perform(Request::Set(Move(Way::Push, to)), None)?,
-            Call::Reset(to) => self.perform(Request::Set(Move(Way::Reset, to)), None)?,
+            Call::Stop => self.perform(Request::Stop, Asker::OUTSIDE)?,
+            Call::Change(to) => self.perform(Request::Change(Move::to(to)), Asker::OUTSIDE)?,
+            Call::Push(to) => self.perform(Request::Set(Move(Way::Push, to)), Asker::OUTSIDE)?,
+            Call::Reset(to) => self.perform(Request::Set(Move(Way::Reset, to)), Asker::OUTSIDE)?,
             Call::Pop => {
                 if let Some(pop) = self.aim(Target::Pop, ROOT) {
-                    self.perform(Request::Set(pop), None)?;
+                    self.perform(Request::Set(pop), Asker::OUTSIDE)?;
                 }
             }
             Call::Pause => self.pause_machine(),
             Call::Revert => {
                 if let Some(to) = self.previous(ROOT) {
-                    self.perform(Request::Permitted(Move::to(to)), None)?;
+                    self.perform(Request::Permitted(Move::to(to)), Asker::OUTSIDE)?;
                 }
             }
             Call::Queue(to, limit) => {
                 let until = limit.map(|limit| self.queue_limit(limit, 0));
-                self.queue(Queued { to, until }, None)?;
+                self.queue(Queued { to, until, by_rule: false }, Asker::OUTSIDE)?;
             }
             Call::CancelQueued => {
                 let cancelled = std::mem::take(&mut self.run.queued);
@@ -63,9 +71,17 @@ impl Model<'_> {
                 let cancelled = std::mem::take(&mut self.run.timers);
                 self.coverage.note_if(!cancelled.is_empty(), Case::CancelledTimersFromOutside);
             }
+            Call::CancelTimer(to) => self.cancel_timer(to, |_| true),
+            Call::ClearCooldown(state) => self.clear_cooldown(state),
+            Call::Settle => self.come_to_rest()?,
             Call::EnableGlobal(enable) => self.switch_global(enable)?,
             Call::Update(hook, dt) => self.update(hook, dt)?,
-            Call::Send(message) => return self.deliver(message).map(Ok),
+            Call::Send(message) => {
+                let handled = self.deliver(message)?;
+                self.settle()?;
+                self.retry_queued(Case::QueuedWentAfterSend)?;
+                return Ok(Ok(handled));
+            }
         }
         Ok(Ok(false))
     }
@@ -110,9 +126,21 @@ impl Model<'_> {
         Ok(())
     }
 
+    /// The manager's `settle`.
+    fn come_to_rest(&mut self) -> Flow {
+        loop {
+            let before = self.call.transitions;
+            self.update(self.chart.clock(), Duration::ZERO)?;
+            if self.call.transitions == before || !self.is_running() {
+                return Ok(());
+            }
+            self.coverage.note_if(before > 0, Case::SettledInSeveralRounds);
+            self.count_step()?;
+        }
+    }
+
     fn update(&mut self, hook: Hook, dt: Duration) -> Flow {
-        let advanced = if hook == self.chart.clock() { nanos(dt) } else { 0 };
-        self.advance(advanced);
+        self.advance(if hook == self.chart.clock() { nanos(dt) } else { 0 });
         self.resume_machine()?;
         if !self.is_running() {
             return Ok(());
@@ -127,38 +155,32 @@ impl Model<'_> {
             }
         }
         self.settle()?;
-
-        for state in self.chart.states() {
-            if let Some(&Queued { to, .. }) = self.run.queued.get(&state)
-                && self.all_can_exit(to, None)
-            {
-                self.coverage.note(Case::QueuedWentLater);
-                self.run.queued.remove(&state);
-                self.perform(Request::Set(Move::to(to)), None)?;
-                self.settle()?;
-            }
-        }
-
-        self.fire_timers(advanced)
+        self.retry_queued(Case::QueuedWentLater)?;
+        self.fire_timers(hook, dt)
     }
 
     /// One state's update hook and then its `when` rules. A disabled global state has only rules.
-    fn take_turn(&mut self, state: State, hook: Hook, dt: Duration) -> Flow {
+    pub(super) fn take_turn(&mut self, state: State, hook: Hook, dt: Duration) -> Flow {
         let occasion = Occasion { dt, ..Occasion::default() };
         let mut wishes = if self.is_in(state) {
             self.run_hook(state, hook, occasion).0
         } else {
             self.no_wishes(state, None)
         };
-        if hook == self.chart.clock()
-            && wishes.requests.is_empty()
-            && let Some(request) = self.matching_rule(state, occasion)
-        {
-            self.coverage.note(Case::WhenRule);
-            self.request(request, &mut wishes);
+        let mut first = 0;
+        loop {
+            let tries_rules = hook == self.chart.clock() && wishes.requests.is_empty();
+            let taken = tries_rules.then(|| self.take_rule(first, occasion, &mut wishes)).flatten();
+            self.coverage.note_if(taken.is_some(), Case::WhenRule);
+            let (has_queued, steps) = (wishes.requests.is_empty(), self.call.steps);
+            self.run.wishes.push_back(wishes);
+            self.serve_wishes()?;
+            let Some(position) = taken.filter(|_| has_queued && self.call.steps == steps) else {
+                return Ok(());
+            };
+            self.coverage.note(Case::SearchWentOnAfterQueue);
+            (first, wishes) = (position + 1, self.no_wishes(state, None));
         }
-        self.run.wishes.push_back(wishes);
-        self.serve_wishes()
     }
 
     fn deliver(&mut self, message: Message) -> Flow<bool> {
@@ -191,9 +213,8 @@ impl Model<'_> {
         } else {
             (self.no_wishes(state, Some(message)), false)
         };
-        if !handled && let Some(request) = self.matching_rule(state, occasion) {
+        if !handled && self.take_rule(0, occasion, &mut wishes).is_some() {
             self.coverage.note(Case::OnRule);
-            self.request(request, &mut wishes);
             handled = true;
         }
         self.run.wishes.push_back(wishes);

@@ -1,9 +1,10 @@
 //! Running one hook, and serving what hooks ask for.
 
+use std::mem::take;
 use std::time::Duration;
 
-use super::{Flow, Model, Move, Nanos, Queued, Request, Way, Wishes, duration, nanos};
-use crate::chart::{Message, ROOT, State, Target, Trigger};
+use super::{Asker, Flow, Model, Move, Nanos, Queued, Request, Way, Wishes, duration, nanos};
+use crate::chart::{Message, ROOT, State, Target};
 use crate::coverage::Case;
 use crate::script::{Action, Error, Hook, Reaction, Sight};
 
@@ -65,7 +66,15 @@ impl Model<'_> {
 
     pub(super) fn no_wishes(&self, owner: State, message: Option<Message>) -> Wishes {
         let visit = self.visit(owner);
-        Wishes { owner, visit, requests: vec![], enable_global: None, queue: vec![], message }
+        Wishes {
+            owner,
+            visit,
+            requests: vec![],
+            enable_global: None,
+            queue: vec![],
+            message,
+            overdue: 0,
+        }
     }
 
     /// The times that the action gives count from `overdue` ago.
@@ -76,6 +85,9 @@ impl Model<'_> {
             Action::Change(to) => self.request(Request::Change(Move::to(to)), wishes),
             Action::Push(to) => self.request(Request::Set(Move(Way::Push, to)), wishes),
             Action::Reset(to) => self.request(Request::Set(Move(Way::Reset, to)), wishes),
+            Action::Pop if wishes.requests.last().is_some_and(|&it| it != Request::Stop) => {
+                self.request(Request::Set(Move(Way::Pop, ROOT)), wishes);
+            }
             Action::Pop => {
                 if let Some(pop) = self.aim(Target::Pop, own) {
                     self.request(Request::Set(pop), wishes);
@@ -89,21 +101,21 @@ impl Model<'_> {
             }
             Action::Stop => self.request(Request::Stop, wishes),
             Action::Finish => {
-                let done = |state| chart.first_rule(state, |it| it == Trigger::Done);
-                let to = chart.lineage(own).find_map(done).map(Move::to);
-                self.coverage.note_if(to.is_some(), Case::Finished);
-                self.request(to.map_or(Request::FinishNowhere(own), Request::Set), wishes);
+                let finish = |done| Request::Finish { done, by_rule: false };
+                self.request(chart.done(own).map_or(Request::FinishNowhere(own), finish), wishes);
             }
             Action::SetAfter(to, delay) => {
                 self.coverage.note_if(overdue > 0, Case::CarriedIntoHookTimer);
-                self.set_timer(own, Target::State(to), delay, overdue);
+                let timer = self.timer(own, Target::State(to), delay, overdue);
+                self.set_timer(timer);
             }
             Action::CancelTimers => self.run.timers.retain(|timer| timer.owner != own),
             Action::Queue(to, limit) => {
                 let until = limit.map(|limit| self.queue_limit(limit, overdue));
-                wishes.queue.retain(|earlier| chart.are_in_different_layers(earlier.to, to));
-                wishes.queue.push(Queued { to, until });
+                self.wish_queued(Queued { to, until, by_rule: false }, wishes);
             }
+            Action::CancelTimer(to) => self.cancel_timer(to, |owner| owner == own),
+            Action::ClearCooldown(state) => self.clear_cooldown(state),
             Action::CancelQueued => {
                 let before = self.run.queued.len();
                 self.run.queued.retain(|&state, _| !chart.are_in_line(state, own));
@@ -116,44 +128,83 @@ impl Model<'_> {
         }
     }
 
-    /// The last request wins, except over those that go to another layer.
+    pub(super) fn wish_queued(&self, queued: Queued, wishes: &mut Wishes) {
+        wishes.queue.retain(|earlier| self.chart.are_in_different_layers(earlier.to, queued.to));
+        wishes.queue.push(queued);
+    }
+
+    /// A plain transition replaces those in its layer since the last use of the stack. A stop replaces all,
+    /// and all replace it.
     pub(super) fn request(&mut self, request: Request, wishes: &mut Wishes) {
-        let target = |request| match request {
-            Request::Set(to)
-            | Request::Change(to)
-            | Request::Permitted(to)
-            | Request::Overdue(to, _) => Some(to.1),
-            Request::Stop | Request::FinishNowhere(_) => None,
-        };
-        let before = wishes.requests.len();
-        wishes.requests.retain(|&earlier| match (target(earlier), target(request)) {
-            (Some(a), Some(b)) => self.chart.are_in_different_layers(a, b),
-            _ => false,
-        });
-        self.coverage.note_if(wishes.requests.len() < before, Case::RequestOverridden);
-        self.coverage.note_if(!wishes.requests.is_empty(), Case::RequestsInTwoLayers);
-        wishes.requests.push(request);
+        let (requests, before) = (&mut wishes.requests.clone(), wishes.requests.len());
+        if request == Request::Stop || requests[..] == [Request::Stop] {
+            requests.clear();
+        } else if !request.uses_the_stack() {
+            let first_plain =
+                requests.iter().rposition(|it| it.uses_the_stack()).map_or(0, |at| at + 1);
+            let mut plain = requests.split_off(first_plain);
+            plain.retain(|earlier| {
+                earlier
+                    .aim()
+                    .zip(request.aim())
+                    .is_some_and(|(a, b)| self.chart.are_in_different_layers(a.1, b.1))
+            });
+            self.coverage.note_if(!plain.is_empty(), Case::RequestsInTwoLayers);
+            requests.extend(plain);
+        }
+        self.coverage.note_if(requests.len() < before, Case::RequestOverridden);
+        wishes.requests = [&requests[..], &[request]].concat();
     }
 
     /// Serves hooks in the order they ran, until none is waiting.
     pub(super) fn serve_wishes(&mut self) -> Flow {
-        while let Some(wishes) = self.run.wishes.pop_front() {
-            let Wishes { owner, visit, requests, enable_global, queue, message } = wishes;
+        while let Some(mut wishes) = self.run.wishes.pop_front() {
+            let Wishes { owner, visit, enable_global, message, overdue, .. } = wishes;
+            let asker = Asker { owner, message, overdue };
             if self.visit(owner) == visit {
-                for request in requests {
-                    self.perform(request, message)?;
-                }
+                self.serve_requests(&mut wishes, asker)?;
             } else {
-                self.coverage.note_if(!requests.is_empty(), Case::RequestLapsed);
+                self.coverage.note_if(!wishes.requests.is_empty(), Case::RequestLapsed);
             }
             if let Some(enable) = enable_global {
                 self.coverage.note_if(enable != self.is_in(ROOT), Case::HookSwitchedGlobal);
                 self.switch_global(enable)?;
             }
-            if self.visit(owner) == visit {
-                for queued in queue {
-                    self.queue(queued, message)?;
+            if self.visit(owner) == visit && self.is_running() {
+                for queued in wishes.queue {
+                    self.queue(queued, asker)?;
                 }
+            }
+        }
+        Ok(())
+    }
+
+    fn serve_requests(&mut self, wishes: &mut Wishes, asker: Asker) -> Flow {
+        let mut requests = take(&mut wishes.requests).into_iter().peekable();
+        while let Some(request) = requests.next().filter(|_| self.is_running()) {
+            if matches!(request, Request::Finish { .. }) && self.visit(wishes.owner) == wishes.visit
+            {
+                for queued in take(&mut wishes.queue) {
+                    self.coverage.note(Case::QueuedAheadOfFinish);
+                    if self.admits(queued) {
+                        self.keep_queued(queued);
+                    }
+                }
+            }
+            if !requests
+                .peek()
+                .is_some_and(|next| next.uses_the_stack() || request.uses_the_stack())
+            {
+                self.perform(request, asker)?;
+                continue;
+            }
+            // All that it leads to comes before the next.
+            self.coverage.note(Case::SeveralMoves);
+            let others = take(&mut self.run.wishes);
+            self.perform(request, asker)?;
+            self.serve_wishes()?;
+            if self.is_running() {
+                self.run.wishes = others;
             }
         }
         Ok(())

@@ -3,7 +3,9 @@
 //! Nothing in this module uses `fsm_core`.
 
 mod calls;
+mod endings;
 mod hooks;
+mod queue;
 mod reading;
 mod rules;
 mod stack;
@@ -14,7 +16,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use self::stack::Push;
-use crate::chart::{Chart, Message, State, States, Target};
+use crate::chart::{Chart, Message, Question, ROOT, State, States, Target};
 use crate::coverage::{Case, Coverage};
 use crate::script::{Error, Event, World};
 
@@ -22,6 +24,8 @@ pub struct Model<'a> {
     chart: &'a Chart,
     /// With the root, if there is a global state.
     pub registered: States,
+    /// It has been started or stopped.
+    pub is_used: bool,
     run: Run,
     call: CallState,
     /// The source of every `Id`.
@@ -67,6 +71,9 @@ struct CallState {
     events: Vec<Event>,
     first_error: Option<Error>,
     steps: u32,
+    transitions: u32,
+    /// The visits that have begun, as against those that were resumed.
+    begun: Vec<Id>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -83,6 +90,10 @@ struct Timer {
     owner: State,
     to: Target,
     due: Nanos,
+    by_rule: bool,
+    /// With the position of its rule.
+    guard: Option<(usize, Question)>,
+    has_waited: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -90,6 +101,20 @@ struct Queued {
     to: State,
     /// When its limit runs out, the slack aside.
     until: Option<Nanos>,
+    /// A rule is queuing it now, which a closed chart never refuses.
+    by_rule: bool,
+}
+
+/// Who made a request, in answer to what, and how long ago it was due.
+#[derive(Clone, Copy)]
+struct Asker {
+    owner: State,
+    message: Option<Message>,
+    overdue: Nanos,
+}
+
+impl Asker {
+    const OUTSIDE: Self = Self { owner: ROOT, message: None, overdue: 0 };
 }
 
 /// What one hook asked for, to be served once it has returned.
@@ -101,6 +126,7 @@ struct Wishes {
     queue: Vec<Queued>,
     /// The message that the hook was offered.
     message: Option<Message>,
+    overdue: Nanos,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -109,14 +135,18 @@ enum Request {
     Change(Move),
     /// A revert or an `on` rule, which a closed chart never refuses.
     Permitted(Move),
-    /// A timer, with the time that it carries.
-    Overdue(Move, Nanos),
+    Finish {
+        done: State,
+        by_rule: bool,
+    },
+    /// Finishes what is over, now that a final state is active.
+    Conclude,
     Stop,
     /// A `finish` from this state, where no `done` applies.
     FinishNowhere(State),
 }
 
-/// A transition and its target. That of a pop is a state in the place that it is for.
+/// A transition and its target. That of a pop is a state in the place that it is for, or the root for any.
 #[derive(Clone, Copy, PartialEq)]
 struct Move(Way, State);
 
@@ -134,6 +164,20 @@ impl Move {
     }
 }
 
+impl Request {
+    fn aim(self) -> Option<Move> {
+        match self {
+            Self::Set(aim) | Self::Change(aim) | Self::Permitted(aim) => Some(aim),
+            Self::Finish { done, .. } => Some(Move::to(done)),
+            Self::Conclude | Self::Stop | Self::FinishNowhere(_) => None,
+        }
+    }
+
+    fn uses_the_stack(self) -> bool {
+        self.aim().is_some_and(|Move(way, _)| way != Way::Plain)
+    }
+}
+
 /// The call has used up its steps, and ends here.
 struct Looped;
 type Flow<T = ()> = Result<T, Looped>;
@@ -141,7 +185,7 @@ type Flow<T = ()> = Result<T, Looped>;
 impl<'a> Model<'a> {
     pub fn new(chart: &'a Chart, registered: States) -> Self {
         let (run, call, coverage) = Default::default();
-        Self { chart, registered, run, call, last_id: 0, coverage }
+        Self { chart, registered, is_used: false, run, call, last_id: 0, coverage }
     }
 
     fn new_id(&mut self) -> Id {

@@ -15,6 +15,8 @@ pub struct Situation {
     memories: BTreeMap<State, States>,
     /// How long each queued state with a limit lasts. The view leaves out the slack.
     lifetimes: Vec<Nanos>,
+    /// For each timer, active or paused: the rule whose guard it has, and whether it has waited.
+    guards: Vec<(Option<usize>, bool)>,
     pushes: Vec<PushSituation>,
     unresumed: States,
 }
@@ -152,7 +154,20 @@ impl Model<'_> {
         let lifetimes = limits.map(|until| until + self.slack() - self.run.now).collect();
         let pushes = self.all_pushes().into_iter().map(|it| self.push_situation(it)).collect();
         let unresumed = self.run.unresumed.clone();
-        Situation { standing: self.standing(), memories, lifetimes, pushes, unresumed }
+        let paused = self.all_pushes().into_iter().flat_map(|it| it.timers.clone());
+        let guards = self
+            .timers()
+            .into_iter()
+            .chain(paused)
+            .map(|it| (it.guard.map(|it| it.0), it.has_waited));
+        Situation {
+            standing: self.standing(),
+            memories,
+            lifetimes,
+            guards: guards.collect(),
+            pushes,
+            unresumed,
+        }
     }
 
     fn push_situation(&self, push: &Push) -> PushSituation {

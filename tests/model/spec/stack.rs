@@ -65,7 +65,8 @@ impl Model<'_> {
     /// What `asker` means by `target`. A pop with nothing to undo means nothing.
     pub(super) fn aim(&mut self, target: Target, asker: State) -> Option<Move> {
         Some(match target {
-            Target::State(to) => Move(Way::Plain, to),
+            Target::State(to) | Target::Restart(to) | Target::Queue(to) => Move::to(to),
+            Target::Finish => Move::to(self.chart.done(asker)?),
             Target::Push(to) => Move(Way::Push, to),
             Target::Reset(to) => Move(Way::Reset, to),
             Target::Pop => {
@@ -99,6 +100,17 @@ impl Model<'_> {
         self.run.pushes.iter().any(|push| ends(push) && push.holds(to))
     }
 
+    /// The latest push that has paused the outermost state which a plain transition to `to` enters anew.
+    pub(super) fn push_ended_on_the_way_to(&self, to: State) -> Option<Id> {
+        let entered = self.chart.lineage(to).filter(|&it| it != ROOT && !self.is_in(it)).last()?;
+        self.run.pushes.iter().rfind(|push| push.outermost() == entered).map(|push| push.id)
+    }
+
+    pub(super) fn transition_ends_a_visit_of(&self, to: State) -> bool {
+        let Some(earliest) = self.push_ended_on_the_way_to(to) else { return false };
+        self.run.pushes.iter().any(|push| push.id >= earliest && push.holds(to))
+    }
+
     pub(super) fn pause_all(&mut self, states: &States, occasion: Occasion) {
         for &state in states.iter().rev() {
             let (wishes, _) = self.run_hook(state, Hook::Pause, occasion);
@@ -124,8 +136,8 @@ impl Model<'_> {
             for timer in self.run.timers.iter_mut().filter(|timer| timer.owner == state) {
                 timer.due += given_back;
             }
-            if let Some(Queued { to, until }) = self.run.queued.remove(&state) {
-                queued.insert(state, Queued { to, until: until.map(|it| it + given_back) });
+            if let Some(old) = self.run.queued.remove(&state) {
+                queued.insert(state, Queued { until: old.until.map(|it| it + given_back), ..old });
             }
         }
         let timers = self.timers().into_iter().filter(|timer| states.contains(&timer.owner));
@@ -155,8 +167,8 @@ impl Model<'_> {
             let id = self.new_id();
             self.run.timers.push(Timer { id, due: moved(timer.due), ..timer });
         }
-        for (state, Queued { to, until }) in push.queued {
-            self.run.queued.insert(state, Queued { to, until: until.map(moved) });
+        for (state, old) in push.queued {
+            self.run.queued.insert(state, Queued { until: old.until.map(moved), ..old });
         }
         self.run.pushes.extend(push.kept);
         self.run.pushes.sort_by_key(|push| push.id);
@@ -186,12 +198,13 @@ impl Model<'_> {
         for &state in states {
             let (wishes, _) = self.run_hook(state, Hook::Resume, occasion);
             self.run.wishes.push_back(wishes);
+            self.note_if_final(state, 0);
         }
     }
 
-    /// Ends all that is paused in the place of `exited`. Each push stands in for it meanwhile.
-    pub(super) fn end_paused(&mut self, exited: State, occasion: Occasion) {
-        while self.push_in_place_of(exited).is_some() {
+    /// Ends what is paused in the place of `exited`, back to the `earliest`. Each push stands in for it meanwhile.
+    pub(super) fn end_paused(&mut self, exited: State, earliest: Id, occasion: Occasion) {
+        while self.push_in_place_of(exited).is_some_and(|it| self.run.pushes[it].id >= earliest) {
             self.coverage.note(Case::PausedVisitEnded);
             let visits = self.run.visits.clone();
             self.run.visits.retain(|&state, _| !self.chart.contains(exited, state));

@@ -3,10 +3,25 @@
 use std::time::Duration;
 
 use super::hooks::Occasion;
-use super::{Flow, Looped, MOST_STEPS, Model, Nanos, Queued, Request, Timer, nanos};
+use super::{
+    Flow, Id, Looped, MOST_STEPS, Model, Move, Nanos, Queued, Request, Timer, Way, Wishes, nanos,
+};
 use crate::chart::{Delay, SLACK, State, Target};
 use crate::coverage::Case;
 use crate::script::{Event, Hook};
+
+/// How far the timers of one update have come.
+#[derive(Default)]
+struct Round {
+    /// The last id from before it.
+    newest: Id,
+    /// The last id from before a timer fired early.
+    newest_with_slack: Option<Id>,
+    /// The latest timer that has had to wait. The round goes on with those after it.
+    passed: Option<(Nanos, Id)>,
+    last_beat: Option<Nanos>,
+    without_a_turn: Vec<Id>,
+}
 
 impl Model<'_> {
     pub(super) fn slack(&self) -> Nanos {
@@ -41,7 +56,7 @@ impl Model<'_> {
     }
 
     pub(super) fn drop_expired(&mut self) {
-        for (state, Queued { to, until }) in self.run.queued.clone() {
+        for (state, Queued { to, until, .. }) in self.run.queued.clone() {
             let (Some(until), now) = (until, self.run.now) else { continue };
             if now > until + self.slack() {
                 self.coverage.note(Case::QueuedExpired);
@@ -54,47 +69,142 @@ impl Model<'_> {
         }
     }
 
-    /// `advanced` is what this update added to the clock.
-    pub(super) fn fire_timers(&mut self, advanced: Nanos) -> Flow {
-        let (is_exact, newest) = (self.chart.exact_time, self.last_id);
-        loop {
-            let mut timers = self.timers();
-            timers.retain(|timer| is_exact || timer.id <= newest);
-            let Some(&timer) = timers.first() else { return Ok(()) };
-            self.note_edge(timer.due, Case::TimerFiredAtSlack, Case::TimerJustOverSlack);
-            if !self.is_over(timer.due) {
-                return Ok(());
-            }
-            if is_exact && self.call.steps == MOST_STEPS {
+    /// Comes last in an update of the kind `hook`.
+    pub(super) fn fire_timers(&mut self, hook: Hook, dt: Duration) -> Flow {
+        let is_clock = hook == self.chart.clock();
+        let (is_exact, advanced) = (self.chart.exact_time, if is_clock { nanos(dt) } else { 0 });
+        let occasion = Occasion { dt, ..Occasion::default() };
+        let mut round = Round { newest: self.last_id, ..Round::default() };
+        while let Some(timer) = self.next_due(&round) {
+            if self.call.steps >= MOST_STEPS / 2 && round.last_beat.is_some_and(|it| it < timer.due)
+            {
+                self.coverage.note(Case::StoppedCatchingUp);
+                break;
+            } else if is_exact && self.call.steps == MOST_STEPS {
                 self.coverage.note(Case::TimerStayedAtLimit);
                 return Err(Looped);
+            } else if timer.guard.is_some() && !(is_clock && self.guard_holds(timer, occasion)) {
+                round.passed = Some((timer.due, timer.id));
+                continue;
             }
-            let overdue = if is_exact { self.run.now.saturating_sub(timer.due) } else { 0 };
-            let is_tied = timers.get(1).is_some_and(|next| next.due == timer.due);
-            self.coverage.note(Case::TimerFired);
-            self.coverage.note_if(is_tied, Case::TimersTied);
-            self.coverage.note_if(timer.id > newest, Case::TimerSetMeanwhileFired);
+            let mut aim = self.aim(timer.to, timer.owner);
+            aim.take_if(|Move(way, to)| {
+                timer.by_rule && *way == Way::Plain && self.is_barred_by_final(timer.owner, *to)
+            });
+            if let Some(state) = aim.and_then(|aim| self.first_without_a_turn(aim, &mut round)) {
+                self.coverage.note(Case::FirstTurnGiven);
+                self.take_turn(state, self.chart.clock(), Duration::ZERO)?;
+                self.settle()?;
+                continue;
+            }
+            let overdue = if is_exact && !timer.has_waited {
+                self.run.now.saturating_sub(timer.due)
+            } else {
+                0
+            };
             self.coverage.note_if(overdue > advanced, Case::CarryCapped);
-
-            self.run.timers.retain(|&other| other != timer);
-            if let Some(aim) = self.aim(timer.to, timer.owner) {
-                self.coverage.note_if(!matches!(timer.to, Target::State(_)), Case::StackTimer);
-                self.perform(Request::Overdue(aim, overdue.min(advanced)), None)?;
+            self.coverage.note_if(timer.id > round.newest, Case::TimerSetMeanwhileFired);
+            if timer.due > self.run.now {
+                round.newest_with_slack.get_or_insert(self.last_id);
             }
-            self.settle()?;
+            self.call.begun.clear();
+            self.fire(timer, aim, overdue.min(advanced), occasion)?;
+            if is_exact {
+                round.without_a_turn.append(&mut self.call.begun);
+                round.last_beat = Some(timer.due);
+            }
+        }
+        Ok(())
+    }
+
+    fn next_due(&mut self, round: &Round) -> Option<Timer> {
+        let mut timers = self.timers();
+        timers.retain(|it| {
+            (self.chart.exact_time || it.id <= round.newest) && Some((it.due, it.id)) > round.passed
+        });
+        self.note_edge(timers.first()?.due, Case::TimerFiredAtSlack, Case::TimerJustOverSlack);
+        timers.retain(|it| self.is_over(it.due));
+        let with_slack = timers.len();
+        timers.retain(|it| {
+            it.due <= self.run.now || round.newest_with_slack.is_none_or(|newest| it.id <= newest)
+        });
+        self.coverage.note_if(timers.len() < with_slack, Case::TimerGotNoSlack);
+        self.coverage.note_if(matches!(timers[..], [a, b, ..] if a.due == b.due), Case::TimersTied);
+        timers.first().copied()
+    }
+
+    /// If the guard does not hold, or something holds the rule back, the timer waits.
+    fn guard_holds(&mut self, timer: Timer, occasion: Occasion) -> bool {
+        let holds = self.ask(timer.guard.unwrap().1, timer.owner, occasion)
+            && self.is_ready(timer.to, timer.owner);
+        self.coverage.note(if holds { Case::AfterGuardHeld } else { Case::AfterWaited });
+        self.run.timers.iter_mut().find(|it| it.id == timer.id).unwrap().has_waited |= !holds;
+        holds
+    }
+
+    /// The first visit that an earlier timer began, and that `aim` would leave before it has had a turn.
+    fn first_without_a_turn(&mut self, Move(way, to): Move, round: &mut Round) -> Option<State> {
+        let from = if way == Way::Reset { self.reset_from(to) } else { to };
+        let id = |state: State| self.run.visits[&state].id;
+        let state =
+            self.exits(from).into_iter().find(|&it| round.without_a_turn.contains(&id(it)))?;
+        round.without_a_turn.retain(|&it| it != id(state));
+        Some(state)
+    }
+
+    fn fire(
+        &mut self,
+        timer: Timer,
+        aim: Option<Move>,
+        overdue: Nanos,
+        occasion: Occasion,
+    ) -> Flow {
+        self.coverage.note(Case::TimerFired);
+        self.run.timers.retain(|other| other.id != timer.id);
+        let Some(aim) = aim else { return Ok(()) };
+        self.coverage.note_if(aim.0 != Way::Plain, Case::StackTimer);
+        let mut wishes = Wishes { overdue, ..self.no_wishes(timer.owner, None) };
+        if timer.by_rule {
+            self.wish_target(timer.to, false, occasion, &mut wishes);
+        } else {
+            self.request(Request::Set(aim), &mut wishes);
+        }
+        self.run.wishes.push_back(wishes);
+        self.settle()
+    }
+
+    /// A hook's timer, whose delay counts from `overdue` ago.
+    pub(super) fn timer(
+        &mut self,
+        owner: State,
+        to: Target,
+        delay: Duration,
+        overdue: Nanos,
+    ) -> Timer {
+        let (id, due) = (self.new_id(), self.run.now - overdue + nanos(delay));
+        Timer { id, owner, to, due, by_rule: false, guard: None, has_waited: false }
+    }
+
+    /// For one visit and target, the sooner due time is kept. An `after` with a guard has no rival.
+    pub(super) fn set_timer(&mut self, new: Timer) {
+        let is_rival = |it: &Timer| (it.owner, it.to, it.guard) == (new.owner, new.to, new.guard);
+        self.coverage.note_if(self.run.timers.iter().any(is_rival), Case::TimerSetAgain);
+        self.run.timers.retain(|timer| !is_rival(timer) || timer.due <= new.due);
+        if !self.run.timers.iter().any(is_rival) {
+            self.run.timers.push(new);
         }
     }
 
-    /// For one visit and target, the sooner due time is kept.
-    pub(super) fn set_timer(&mut self, owner: State, to: Target, delay: Duration, overdue: Nanos) {
-        let due = self.run.now - overdue + nanos(delay);
-        let is_rival = |timer: &Timer| timer.owner == owner && timer.to == to;
-        self.coverage.note_if(self.run.timers.iter().any(is_rival), Case::TimerSetAgain);
-        self.run.timers.retain(|timer| !is_rival(timer) || timer.due <= due);
-        if !self.run.timers.iter().any(is_rival) {
-            let id = self.new_id();
-            self.run.timers.push(Timer { id, owner, to, due });
-        }
+    pub(super) fn cancel_timer(&mut self, to: Target, is_meant: impl Fn(State) -> bool) {
+        let to = if let Target::Restart(state) = to { Target::State(state) } else { to };
+        let before = self.run.timers.len();
+        self.run.timers.retain(|it| it.to != to || !is_meant(it.owner));
+        self.coverage.note_if(self.run.timers.len() < before, Case::OneTimerCancelled);
+    }
+
+    pub(super) fn clear_cooldown(&mut self, state: State) {
+        self.coverage.note_if(self.is_cooling(state), Case::CooldownCleared);
+        self.run.cooldowns.remove(&state);
     }
 
     /// When a queued state's limit runs out, if it counts from `overdue` ago.

@@ -1,15 +1,15 @@
-//! Starting, stopping, transitions, history and queued states.
+//! Starting, stopping, transitions and history.
 
 use std::collections::BTreeMap;
 
 use super::hooks::Occasion;
-use super::{EPOCH, Flow, MOST_PUSHES, Model, Move, Nanos, Queued, Request, Run, Visit, Way};
+use super::{Asker, EPOCH, Flow, MOST_PUSHES, Model, Move, Nanos, Request, Run, Visit, Way};
 use crate::chart::{History, Message, ROOT, State, States, Target};
 use crate::coverage::Case;
 use crate::script::{Error, Event, Hook};
 
 /// A transition that is allowed, and all that it will do.
-struct Plan {
+pub(super) struct Plan {
     way: Way,
     /// For a pop, the first leaf that it resumes.
     to: State,
@@ -22,20 +22,32 @@ struct Plan {
 }
 
 impl Model<'_> {
-    pub(super) fn perform(&mut self, request: Request, message: Option<Message>) -> Flow {
+    pub(super) fn perform(&mut self, request: Request, asker: Asker) -> Flow {
+        let Asker { owner, message, overdue } = asker;
         let plan = match request {
+            Request::Finish { done, by_rule } => {
+                self.coverage.note(Case::Finished);
+                let request = if by_rule { Request::Permitted } else { Request::Set };
+                return self.finish(request(Move::to(done)), asker);
+            }
+            Request::Conclude => {
+                let Some((owner, done)) = self.finished_by(owner) else { return Ok(()) };
+                return self.finish(Request::Set(Move::to(done)), Asker { owner, ..asker });
+            }
             Request::Stop => {
                 self.stop(message);
                 return Ok(());
             }
             Request::FinishNowhere(state) => Err(Error::NoDone(state)),
-            Request::Set(Move(Way::Pop, place))
-            | Request::Permitted(Move(Way::Pop, place))
-            | Request::Overdue(Move(Way::Pop, place), _)
+            Request::Set(Move(Way::Pop, place)) | Request::Permitted(Move(Way::Pop, place))
                 if self.push_in_place_of(place).is_none() =>
             {
-                self.coverage.note(Case::PopFoundNothing);
-                return Ok(());
+                let Some(latest) = self.aim(Target::Pop, owner) else {
+                    self.coverage.note(Case::PopFoundNothing);
+                    return Ok(());
+                };
+                self.coverage.note(Case::PopLookedElsewhere);
+                self.plan(latest)
             }
             Request::Change(Move(_, to)) if self.is_in(to) => {
                 self.coverage.note(Case::ChangeSkipped);
@@ -43,18 +55,15 @@ impl Model<'_> {
             }
             Request::Set(to) | Request::Change(to) => self.plan_declared(to),
             Request::Permitted(to) => self.plan(to),
-            Request::Overdue(to, overdue) => {
-                self.plan_declared(to).map(|it| Plan { overdue, ..it })
-            }
         };
         match plan {
-            Ok(plan) => self.carry_out(plan, message)?,
+            Ok(plan) => self.carry_out(Plan { overdue, ..plan }, message)?,
             Err(error) => self.refuse(error),
         }
         Ok(())
     }
 
-    fn plan_declared(&mut self, aim @ Move(way, to): Move) -> Result<Plan, Error> {
+    pub(super) fn plan_declared(&mut self, aim @ Move(way, to): Move) -> Result<Plan, Error> {
         let declares =
             |state: State| self.chart.nodes[state].rules.iter().any(|it| it.1.state() == Some(to));
         let is_declared = way == Way::Pop || declares(ROOT) || self.active().any(declares);
@@ -66,7 +75,7 @@ impl Model<'_> {
     }
 
     /// A plan to go to the root is a plan to start.
-    fn plan(&mut self, Move(way, to): Move) -> Result<Plan, Error> {
+    pub(super) fn plan(&mut self, Move(way, to): Move) -> Result<Plan, Error> {
         let from = if way == Way::Reset { self.reset_from(to) } else { to };
         let exits = self.exits(from);
         let mut memories = self.run.memories.clone();
@@ -76,7 +85,14 @@ impl Model<'_> {
                 History::Shallow => self.chart.nodes[below].parent == Some(state),
                 History::Deep => below != state && self.chart.contains(state, below),
             };
-            memories.insert(state, exits.iter().copied().filter(is_kept).collect());
+            let is_over = |&below: &State| {
+                let mut between = self.chart.lineage(below).take_while(|&it| it != state);
+                between.any(|it| self.chart.nodes[it].is_final)
+            };
+            memories.insert(
+                state,
+                exits.iter().copied().filter(|it| is_kept(it) && !is_over(it)).collect(),
+            );
         }
         let mut plan = Plan { way, to, exits, entries: States::new(), memories, overdue: 0 };
         if way == Way::Pop {
@@ -164,8 +180,10 @@ impl Model<'_> {
         let occasion = Occasion { message, overdue, ..Occasion::default() };
         let from = self.first_leaf(&exits);
         if let Some(from) = from {
+            self.call.transitions += 1;
             self.leave(way, from, to, &exits, occasion);
         } else {
+            self.is_used = true;
             self.call.events.push(Event::Start);
             self.run.now = EPOCH;
         }
@@ -210,7 +228,12 @@ impl Model<'_> {
             self.exit_all(exits, occasion);
         }
         if way == Way::Reset {
-            self.end_paused(outermost, occasion);
+            self.end_paused(outermost, 0, occasion);
+        } else if let Some(earliest) =
+            self.push_ended_on_the_way_to(to).filter(|_| way == Way::Plain)
+        {
+            self.coverage.note(Case::TransitionEndedPausedVisit);
+            self.end_paused(outermost, earliest, occasion);
         }
     }
 
@@ -233,7 +256,7 @@ impl Model<'_> {
         self.coverage.note_if(self.is_unresumed(), Case::StoppedUnresumed);
         for state in self.run.visits.clone().into_keys().rev() {
             self.exit(state, occasion);
-            self.end_paused(state, occasion);
+            self.end_paused(state, 0, occasion);
         }
         self.coverage.note_if(!self.run.messages.is_empty(), Case::StopDroppedMessages);
         self.run = Run::default();
@@ -261,6 +284,7 @@ impl Model<'_> {
         self.coverage.note_if(overdue > 0, Case::CarriedIntoVisit);
         self.coverage.note_if(self.is_cooling(state), Case::EnteredWhileCooling);
         let visit = Visit { id: self.new_id(), since: self.run.now - overdue, previous };
+        self.call.begun.push(visit.id);
         self.run.visits.insert(state, visit);
     }
 
@@ -268,6 +292,7 @@ impl Model<'_> {
         self.set_declared_timers(state, occasion);
         let (wishes, _) = self.run_hook(state, Hook::Enter, occasion);
         self.run.wishes.push_back(wishes);
+        self.note_if_final(state, occasion.overdue);
     }
 
     /// Exits a state and those below it. What is kept under them ends on the way.
@@ -275,7 +300,7 @@ impl Model<'_> {
         for &state in states.iter().rev() {
             self.exit(state, occasion);
             if self.chart.nodes[state].parent.is_some_and(|keeper| states.contains(&keeper)) {
-                self.end_paused(state, occasion);
+                self.end_paused(state, 0, occasion);
             }
         }
     }
@@ -287,30 +312,5 @@ impl Model<'_> {
         self.run.timers.retain(|timer| timer.owner != state);
         let dropped = self.run.queued.remove(&state);
         self.coverage.note_if(dropped.is_some(), Case::QueuedEndedWithVisit);
-    }
-
-    /// The outermost state that going to `to` would exit.
-    pub(super) fn waited_for(&self, to: State) -> State {
-        *self.exits(to).first().unwrap()
-    }
-
-    /// Goes now if it can, and otherwise waits.
-    pub(super) fn queue(&mut self, queued: Queued, message: Option<Message>) -> Flow {
-        let to = queued.to;
-        if let Err(error) = self.plan_declared(Move::to(to)) {
-            self.refuse(error);
-        } else if self.all_can_exit(to, message) {
-            self.perform(Request::Set(Move::to(to)), message)?;
-        } else {
-            let replaced = self.run.queued.insert(self.waited_for(to), queued);
-            self.coverage.note_if(replaced.is_some(), Case::QueuedReplaced);
-        }
-        Ok(())
-    }
-
-    /// Asks innermost first, and no further than the first that objects.
-    pub(super) fn all_can_exit(&mut self, to: State, message: Option<Message>) -> bool {
-        let occasion = Occasion { next: Some(to), message, ..Occasion::default() };
-        self.exits(to).into_iter().rev().all(|it| !self.run_hook(it, Hook::CanExit, occasion).1)
     }
 }

@@ -1,0 +1,87 @@
+//! Queued states, and the `finish` that lets them go first.
+
+use super::hooks::Occasion;
+use super::{Asker, Flow, Model, Move, Queued, Request};
+use crate::chart::{State, States};
+use crate::coverage::Case;
+use crate::script::Hook;
+
+impl Model<'_> {
+    /// The outermost state that going to `to` would exit.
+    pub(super) fn waited_for(&self, to: State) -> State {
+        *self.exits(to).first().unwrap()
+    }
+
+    /// Goes now if it can, and otherwise waits.
+    pub(super) fn queue(&mut self, queued: Queued, asker: Asker) -> Flow {
+        if !self.admits(queued) {
+            return Ok(());
+        } else if !self.can_go(queued.to) {
+            self.keep_queued(queued);
+            return Ok(());
+        }
+        self.perform(Request::Permitted(Move::to(queued.to)), Asker { message: None, ..asker })
+    }
+
+    /// Whether it is declared and registered. If not, it is refused.
+    pub(super) fn admits(&mut self, Queued { to, by_rule, .. }: Queued) -> bool {
+        let plan = if by_rule { self.plan(Move::to(to)) } else { self.plan_declared(Move::to(to)) };
+        plan.map_err(|error| self.refuse(error)).is_ok()
+    }
+
+    pub(super) fn keep_queued(&mut self, queued: Queued) {
+        let replaced =
+            self.run.queued.insert(self.waited_for(queued.to), Queued { by_rule: false, ..queued });
+        self.coverage.note_if(replaced.is_some(), Case::QueuedReplaced);
+    }
+
+    pub(super) fn retry_queued(&mut self, case: Case) -> Flow {
+        for state in self.chart.states() {
+            if let Some(&Queued { to, .. }) = self.run.queued.get(&state)
+                && self.can_go(to)
+            {
+                self.coverage.note(case);
+                self.run.queued.remove(&state);
+                self.perform(Request::Set(Move::to(to)), Asker::OUTSIDE)?;
+                self.settle()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// `done` is the transition that it makes if no queued state goes.
+    pub(super) fn finish(&mut self, done: Request, asker: Asker) -> Flow {
+        let mut holder =
+            self.chart.lineage(asker.owner).find(|it| self.run.queued.contains_key(it));
+        if let Some(able) = holder.take_if(|it| self.can_go(self.run.queued[it].to)) {
+            let (to, steps) = (self.run.queued.remove(&able).unwrap().to, self.call.steps);
+            self.perform(Request::Set(Move::to(to)), Asker { message: None, ..asker })?;
+            if self.call.steps > steps {
+                self.coverage.note(Case::QueuedWentAtFinish);
+                return Ok(());
+            }
+        }
+        let (queued, before) = (holder.map(|it| self.run.queued[&it]), self.run.visits.clone());
+        self.perform(done, asker)?;
+        let is_same_visit = |state: State| self.visit(state) == before.get(&state).copied();
+        let Some((_, queued)) = holder.zip(queued).filter(|&(it, _)| !is_same_visit(it)) else {
+            return Ok(());
+        };
+        let entered: States = self.active().filter(|&it| !is_same_visit(it)).collect();
+        if entered.iter().any(|&it| self.chart.nodes[it].is_final) {
+            return Ok(());
+        }
+        self.coverage.note(Case::QueuedOutlivedFinish);
+        self.queue(queued, asker)
+    }
+
+    /// After the cooldown, it asks innermost first, and no further than the first that objects.
+    fn can_go(&mut self, to: State) -> bool {
+        if self.is_held_back(Move::to(to)) {
+            self.coverage.note(Case::QueuedWaitedForCooldown);
+            return false;
+        }
+        let occasion = Occasion { next: Some(to), ..Occasion::default() };
+        self.exits(to).into_iter().rev().all(|it| !self.run_hook(it, Hook::CanExit, occasion).1)
+    }
+}
