@@ -1,0 +1,188 @@
+//! Rules that queue and finish, and a press that outlives the move during which it came.
+
+use fsm_core::chart::Target;
+
+use self::Move::*;
+use crate::formats::reopen;
+use crate::support::*;
+
+key! {
+    #[fsm(on("roll" => queue(Roll, within = ms(300))), on("hit" => Reel))]
+    enum Move {
+        Idle,
+        #[fsm(state = busy(1000), on("ended" => finish()), done = Idle)]
+        Attack,
+        #[fsm(after(ms(400) => finish()), done = Idle, cooldown = ms(200))]
+        Roll,
+        Reel,
+    }
+}
+
+fn attacking(states: impl IntoIterator<Item = (Move, FnState<Move>)>) -> Test<Move> {
+    let mut test = running(states);
+    test.set_current_state(Attack).clear_log();
+    test
+}
+
+fn queued<E: TestKey>(test: &Test<E>) -> Vec<(E, E, Option<Duration>)> {
+    test.fsm().view().queued().map(|it| (it.state, it.to, it.left)).collect()
+}
+
+#[test]
+fn a_rule_queues_until_its_limit() {
+    running([]).send("roll").assert_log([Message(Idle), Exit(Idle), Enter(Roll)]);
+    let mut test = attacking([]);
+    test.send("roll").advance(ms(300));
+    assert_eq!(queued(&test), [(Attack, Roll, Some(ms(0)))]);
+    test.tick().send("ended").assert_transitions([Exit(Attack), Enter(Idle)]);
+}
+
+#[test]
+fn a_finish_goes_to_the_queued_state_if_that_can_go() {
+    let is_over = FnState::<Move>::new().exit_guard(|notes, _| !notes.is_empty());
+    let mut test = attacking([(Attack, is_over)]);
+    test.send("roll").arrange(|notes| notes.push("over".into()));
+    test.send("ended").assert_transitions([Exit(Attack), Enter(Roll)]);
+}
+
+#[test]
+fn otherwise_the_queued_state_passes_to_the_new_visit_and_is_tried_at_once() {
+    let all = [Exit(Attack), Enter(Idle), Exit(Idle), Enter(Roll)];
+    attacking([]).send("roll").send("ended").assert_transitions(all);
+
+    let mut test = attacking([(Idle, busy(1000))]);
+    test.send("roll").advance(ms(100)).send("ended");
+    assert_eq!(queued(&test), [(Idle, Roll, Some(ms(200)))]);
+}
+
+#[test]
+fn a_press_in_the_hook_that_finishes_is_not_lost() {
+    let last_frame = on(Hook::Update, |fsm| {
+        fsm.queue_state(Roll);
+        fsm.finish();
+    });
+    attacking([(Attack, last_frame)]).tick().assert_log([
+        Update(Attack),
+        Exit(Attack),
+        Enter(Roll),
+    ]);
+}
+
+#[test]
+fn an_interruption_drops_it() {
+    attacking([]).send("roll").send("hit").ticks(5).assert_transitions([Exit(Attack), Enter(Reel)]);
+}
+
+#[test]
+fn it_waits_while_its_target_is_active_and_then_for_the_cooldown() {
+    let mut test = running::<Move>([]);
+    test.send("roll").advance(ms(350)).clear_log().send("roll").advance(ms(50));
+    test.assert_transitions([Exit(Roll), Enter(Idle)]);
+    assert_eq!(
+        test.fsm().explain(test.context()).to_string(),
+        "Idle -> Roll, queued for 250ms: waits for the cooldown of Roll"
+    );
+    test.advance(ms(190)).assert_state(Idle).tick().assert_transitions([Exit(Idle), Enter(Roll)]);
+}
+
+#[test]
+fn it_is_tried_after_each_send() {
+    let window = on(Hook::Message, |_| ()).message(|notes, message, _| {
+        notes.push((*message).into());
+        Handled::Yes
+    });
+    let window = window.exit_guard(|notes, _| notes.iter().any(|it| it == "window"));
+    let mut test = attacking([(Attack, window)]);
+    test.queue_state(Roll).send("other").assert_log([Message(Attack)]);
+    test.send("window").assert_log([Message(Attack), Exit(Attack), Enter(Roll)]);
+}
+
+#[test]
+fn a_queued_transition_never_shows_the_message_and_a_finish_does() {
+    let states = || [Idle, Roll].map(|key| (key, reads(|fsm| fsm.message().copied())));
+    running(states()).arrange(Vec::clear).send("roll").assert_notes(["None", "None"]);
+    let mut test = attacking(states());
+    test.arrange(Vec::clear).send("roll").send("ended");
+    test.assert_notes(["Some(\"ended\")", "None", "None"]);
+}
+
+#[test]
+fn a_sequence_s_go_to_lets_the_queued_state_go_first() {
+    let swing = || FnState::extending(Sequence::<Move>::new().wait(ms(50)).go_to(Reel));
+    let mut test = attacking([(Attack, swing())]);
+    test.send("roll").ticks(5).assert_transitions([Exit(Attack), Enter(Roll)]);
+
+    let mut test = attacking([(Attack, swing())]);
+    test.set_current_state(Roll).set_current_state(Attack).clear_log().send("roll").ticks(5);
+    test.assert_transitions([Exit(Attack), Enter(Reel)]);
+    test.ticks(15).assert_transitions([Exit(Reel), Enter(Roll)]);
+}
+
+key! {
+    enum Flight {
+        #[fsm(state = busy(1000), done = Ground)]
+        #[fsm(when(|it| it.contains(&"jump".into()) => queue(Jump, within = |it| ms(50 * it.len() as u64))))]
+        #[fsm(when(|it| it.contains(&"landed".into()) => finish()))]
+        Fall,
+        Ground,
+        #[fsm(when(|_| true => queue(Jump)), after(ms(30) => queue(Fall)))]
+        Jump,
+    }
+}
+
+#[test]
+fn the_search_goes_on_after_a_when_whose_state_has_to_wait() {
+    use Flight::*;
+    let mut test = running::<Flight>([]);
+    test.arrange(|it| it.push("jump".into())).tick().assert_log([Update(Fall)]);
+    assert_eq!(queued(&test), [(Fall, Jump, Some(ms(50)))]);
+
+    test.arrange(|it| it.push("landed".into()));
+    let why = test.fsm().explain(test.context()).to_string();
+    let verdicts: Vec<_> = why.lines().map(|line| line.rsplit(": ").next().unwrap()).collect();
+    assert_eq!(verdicts, ["queues Jump, which has to wait", "fires", "Fall cannot exit yet"]);
+    test.tick().assert_log([Update(Fall), Exit(Fall), Enter(Ground), Exit(Ground), Enter(Jump)]);
+}
+
+#[test]
+fn a_when_does_not_queue_an_active_state_and_an_after_can_queue() {
+    use Flight::*;
+    let mut test = running::<Flight>([]);
+    test.set_current_state(Ground).set_current_state(Jump).clear_log().set_dt(ms(20));
+    test.ticks(2).assert_log([Update(Jump), Update(Jump), Exit(Jump), Enter(Fall)]);
+    assert_eq!(test.fsm().time_in_state(), ms(10));
+}
+
+#[test]
+fn timers_that_finish_or_queue_are_saved() {
+    let mut test = running::<Move>([]);
+    test.send("roll").advance(ms(100));
+    for save in reopen(&test.fsm().snapshot()) {
+        let mut loaded = stopped::<Move>([]);
+        loaded.step(|fsm, _| fsm.restore(&save));
+        assert!(
+            loaded.fsm().view().timers().map(|it| (it.to, it.left)).eq([(Target::Finish, ms(300))])
+        );
+        loaded.advance(ms(300)).assert_transitions([Exit(Roll), Enter(Idle)]);
+    }
+    let mut test = running::<Flight>([]);
+    test.set_current_state(Flight::Jump);
+    for save in reopen(&test.fsm().snapshot()) {
+        let mut loaded = stopped::<Flight>([]);
+        loaded.step(|fsm, _| fsm.restore(&save)).ticks(3);
+        loaded.assert_transitions([Exit(Flight::Jump), Enter(Flight::Fall)]);
+    }
+}
+
+#[test]
+fn a_rule_of_the_enum_enters_an_active_state_again_only_by_restart() {
+    key! {
+        #[fsm(on("hit" => restart(Hurt)), on("graze" => Hurt))]
+        enum Body { Well, Hurt }
+    }
+    use Body::*;
+    let mut test = running::<Body>([]);
+    test.send("hit").assert_log([Message(Well), Exit(Well), Enter(Hurt)]);
+    test.send("graze").assert_log([Message(Hurt)]);
+    test.send("hit").assert_log([Message(Hurt), Exit(Hurt), Enter(Hurt)]);
+}

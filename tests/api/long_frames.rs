@@ -1,0 +1,94 @@
+//! A frame that is longer than a state, or than thousands of them.
+
+use crate::support::*;
+
+const HOUR: Duration = Duration::from_secs(3600);
+
+key! {
+    enum Punch {
+        #[fsm(after(ms(10) => Active))] Windup,
+        #[fsm(state = reads(|fsm| fsm.dt()), after(ms(5) => Recover), when(|it| it.len() > 9 => Parried))] Active,
+        Recover,
+        Parried,
+    }
+}
+
+#[test]
+fn a_state_between_two_timers_gets_one_turn_that_takes_no_time() {
+    use Punch::*;
+    let mut test = running::<Punch>([]);
+    test.set_dt(ms(16)).tick().assert_notes(["0ns"; 3]);
+    test.assert_log([
+        Update(Windup),
+        Exit(Windup),
+        Enter(Active),
+        Update(Active),
+        Exit(Active),
+        Enter(Recover),
+    ]);
+    assert_eq!(test.fsm().time_in_state(), ms(1));
+
+    running::<Punch>([])
+        .arrange(|it| it.resize(9, String::new()))
+        .set_dt(ms(16))
+        .tick()
+        .assert_state(Parried);
+}
+
+#[test]
+fn one_that_lasts_until_the_next_update_gets_none() {
+    use Punch::*;
+    running::<Punch>([]).set_dt(ms(14)).tick().assert_log([
+        Update(Windup),
+        Exit(Windup),
+        Enter(Active),
+    ]);
+}
+
+fn counts<E: TestKey>() -> FnState<E> {
+    FnState::<E>::new().exit(note("beat"))
+}
+
+key! {
+    enum Drum {
+        #[fsm(state = counts(), after(ms(100) => Rebound))] Beat,
+        #[fsm(after(ms(0) => Beat))] Rebound,
+        #[fsm(state = counts(), after(Duration::from_micros(50) => Roll))] Roll,
+        #[fsm(after(ms(0) => Stuck))] Stuck,
+    }
+}
+
+#[test]
+fn a_timer_makes_600_beats_a_minute_at_any_frame_rate() {
+    for rate in [4, 30, 60, 144] {
+        let mut test = running::<Drum>([]);
+        test.set_dt(Duration::from_secs(1) / rate).ticks(60 * rate);
+        assert_eq!(test.context().len(), 600, "at {rate} frames a second");
+    }
+}
+
+#[test]
+fn after_an_hour_it_makes_up_for_some_beats_and_drops_the_rest() {
+    let mut test = running::<Drum>([]);
+    test.set_dt(HOUR).tick().assert_state(Drum::Beat);
+    assert_eq!(test.context().len(), 2500);
+    test.arrange(Vec::clear).set_dt(ms(10)).tick().assert_notes(["beat"]);
+    test.ticks(8).assert_notes([]).tick().assert_notes(["beat"]);
+}
+
+#[test]
+fn so_does_a_sequence_that_leads_to_itself() {
+    let beat = Sequence::new().wait(ms(100)).run(note("beat")).go_to(Flat::A);
+    let mut test = running([(Flat::A, FnState::extending(beat))]);
+    test.set_dt(HOUR).tick();
+    assert_eq!(test.context().len(), 5001);
+    test.arrange(Vec::clear).set_dt(ms(10)).ticks(10).assert_notes(["beat"]);
+}
+
+#[test]
+fn only_a_ring_in_which_no_time_passes_is_a_loop() {
+    let mut test = running::<Drum>([]);
+    test.set_current_state(Drum::Roll).arrange(Vec::clear).tick();
+    assert_eq!(test.context().len(), 201);
+    assert_refused!(test.set_current_state(Drum::Stuck).try_tick(), TransitionLoop { .. });
+}
