@@ -6,7 +6,8 @@ use std::time::Duration;
 #[derive(Clone, Copy, Debug)]
 pub struct Tuning {
     pub coyote_time: Duration,
-    pub jump_buffer: Duration,
+    /// How long a press that comes too early is kept.
+    pub input_buffer: Duration,
     pub dash: Duration,
     pub dash_cooldown: Duration,
     pub slash: Duration,
@@ -19,7 +20,7 @@ pub struct Tuning {
 
 pub const TUNING: Tuning = Tuning {
     coyote_time: Duration::from_millis(125),
-    jump_buffer: Duration::from_millis(125),
+    input_buffer: Duration::from_millis(125),
     dash: Duration::from_millis(250),
     dash_cooldown: Duration::from_millis(500),
     slash: Duration::from_millis(250),

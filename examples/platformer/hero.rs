@@ -10,12 +10,16 @@ pub enum Press {
     Attack,
 }
 
+/// A move that ends with `finish()` hands a buffered press on to the next. A plain target would drop it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
-#[fsm(context = Body, message = Press, parallel, exact_time)]
+#[fsm(context = Body, message = Press, parallel)]
 pub enum Hero {
-    #[fsm(on(Press::Dash if |it| it.stamina >= 1.0 => Dash))]
+    #[fsm(on(
+        Press::Dash if |it| it.stamina >= 1.0 => queue(Dash, within = |it| it.tuning.input_buffer)
+    ))]
     Legs,
-    #[fsm(parent = Legs, on(Press::Jump => Jump), when(|it| !it.is_on_floor() => Coyote))]
+    #[fsm(parent = Legs, on(Press::Jump => Jump))]
+    #[fsm(when(|it| !it.is_on_floor() => finish()), done = Coyote)]
     Ground,
     #[fsm(parent = Legs)]
     Air,
@@ -23,15 +27,14 @@ pub enum Hero {
     Coyote,
     #[fsm(parent = Air, when(|it| it.upward_speed <= 0.0 => Fall))]
     Jump,
-    // A `when` goes before a queued state, so landing has to give way to a buffered jump.
-    #[fsm(parent = Air, when(|it, fsm| it.is_on_floor() && fsm.queued_state().is_none() => Ground))]
+    #[fsm(parent = Air, on(Press::Jump => queue(Jump, within = |it| it.tuning.input_buffer)))]
+    #[fsm(when(Body::is_on_floor => finish()), done = Ground)]
     Fall,
-    #[fsm(parent = Legs, after(|it| it.tuning.dash => Fall))]
+    #[fsm(parent = Legs, on(Press::Jump => queue(Jump, within = |it| it.tuning.input_buffer)))]
+    #[fsm(after(|it| it.tuning.dash => finish()), done = Fall)]
     #[fsm(cooldown = |it| it.tuning.dash_cooldown)]
     Dash,
 
-    // The legs get each press first, so the arms see whether it led to a dash.
-    #[fsm(on(Press::Dash if |_, fsm| fsm.is_in(Hero::Dash) => Ready))]
     Arms,
     #[fsm(parent = Arms, on(Press::Attack if |_, fsm| fsm.is_in(Hero::Ground) => Slash))]
     #[fsm(on(Press::Attack if |_, fsm| fsm.is_in(Hero::Air) => Spin))]
@@ -87,27 +90,16 @@ impl FsmState<Hero> for Jump {
 struct Fall;
 
 impl FsmState<Hero> for Fall {
-    /// A timer has one target, but a dash can end on the floor as well as above it.
+    /// A dash can end on the floor as well as above it.
     fn on_enter(&mut self, body: &mut Body, fsm: &mut FsmControl<Hero>) {
         if body.is_on_floor() {
-            fsm.set_current_state(Hero::Ground);
+            fsm.finish();
         }
     }
 
-    /// The jump buffer: a press waits a moment for `can_exit`.
-    fn on_message(
-        &mut self,
-        body: &mut Body,
-        press: &Press,
-        fsm: &mut FsmControl<Hero>,
-    ) -> Handled {
-        let Press::Jump = press else { return Handled::No };
-        fsm.queue_state_for(Hero::Jump, body.tuning.jump_buffer);
-        Handled::Yes
-    }
-
-    fn can_exit(&self, body: &Body, _: &FsmControl<Hero>) -> bool {
-        body.is_on_floor()
+    /// A buffered jump waits for the floor. A dash need not.
+    fn can_exit(&self, body: &Body, fsm: &FsmControl<Hero>) -> bool {
+        body.is_on_floor() || fsm.next_state() == Some(Hero::Dash)
     }
 }
 
@@ -116,8 +108,15 @@ impl FsmState<Hero> for Fall {
 struct Dash;
 
 impl FsmState<Hero> for Dash {
-    fn on_enter(&mut self, body: &mut Body, _: &mut FsmControl<Hero>) {
+    fn on_enter(&mut self, body: &mut Body, fsm: &mut FsmControl<Hero>) {
         body.stamina -= 1.0;
         body.upward_speed = 0.0;
+        // It cuts an attack short.
+        fsm.change_state(Hero::Ready);
+    }
+
+    /// No press cuts it short.
+    fn can_exit(&self, _: &Body, _: &FsmControl<Hero>) -> bool {
+        false
     }
 }

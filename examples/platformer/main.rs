@@ -1,4 +1,4 @@
-//! A platformer's hero with coyote time, a jump buffer, a dash with a cooldown, stamina and an
+//! A platformer's hero with coyote time, input buffers, a dash with a cooldown, stamina and an
 //! attack layer, and not one hand-made timer or flag. The machine is in `hero.rs`.
 
 mod body;
@@ -20,16 +20,16 @@ fn main() -> Result<(), FsmError<Hero>> {
     let mut body = Body::new(TUNING);
     fsm.start(&mut body)?;
 
-    for frame in 0..150 {
+    for frame in 0..170 {
         match frame {
             5 => body.run_off_ledge(),
             // The first is late for the ledge, and the second is early for the floor.
             10 | 54 => _ = fsm.send(&mut body, Press::Jump)?,
             75 | 105 => _ = fsm.send(&mut body, Press::Attack)?,
             110 => _ = fsm.send(&mut body, Press::Dash)?,
-            135 => {
+            142 => {
                 let why = fsm.explain_message(&body, &Press::Dash);
-                println!("\nWhy does a dash press do nothing now?\n{why}\n");
+                println!("\nWhy does a dash press not dash at once?\n{why}\n");
                 fsm.send(&mut body, Press::Dash)?;
             }
             _ => {}

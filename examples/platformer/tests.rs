@@ -1,6 +1,7 @@
 use super::*;
 use Hero::{Air, Coyote, Dash, Fall, Ground, Jump, Ready, Slash, Spin};
-use fsm_core::{chart::Chart, testing::FsmTest};
+use fsm_core::chart::Chart;
+use fsm_core::testing::{FsmTest, Logged::*};
 use fsm_tools::{Coverage, Explorer};
 
 const FRAME_RATES: [u32; 3] = [30, 60, 144];
@@ -47,7 +48,63 @@ fn a_dash_lasts_250_ms_and_cools_for_500_more() {
         let mut hero = hero_at(fps);
         hero.send(Press::Dash).ticks(dashing).assert_state(Dash).tick().assert_state(Ground);
         hero.ticks(cooling - dashing - 1).send(Press::Dash).assert_state(Ground);
-        hero.tick().send(Press::Dash).assert_state(Dash);
+        hero.tick().assert_state(Dash);
+    }
+}
+
+#[test]
+fn a_dash_press_waits_125_ms_for_the_cooldown() {
+    for fps in FRAME_RATES {
+        let (ready, buffer) = (just_under(750, fps) + 1, 125 * fps / 1000);
+        let dashes = vec![Exit(Ground), Enter(Dash)];
+        for (early, expected) in [(buffer, dashes), (buffer + 1, vec![])] {
+            let mut hero = hero_at(fps);
+            hero.send(Press::Dash).ticks(ready - early).clear_log().send(Press::Dash);
+            hero.ticks(early - 1).assert_transitions([]).tick().assert_transitions(expected);
+        }
+    }
+}
+
+#[test]
+fn a_buffered_dash_outlasts_a_ledge_and_a_landing() {
+    for fps in FRAME_RATES {
+        let ready = just_under(750, fps) + 1;
+        // A fall of three metres takes 433 ms.
+        for (ledge, before, after) in
+            [(ready - 2, Ground, Coyote), (ready - 3 - just_under(433, fps), Fall, Ground)]
+        {
+            let mut hero = hero_at(fps);
+            hero.send(Press::Dash).ticks(ledge).arrange(Body::run_off_ledge);
+            hero.ticks(ready - 2 - ledge).send(Press::Dash).assert_state(before);
+            hero.tick().assert_state(after).tick().assert_state(Dash);
+        }
+    }
+}
+
+#[test]
+fn a_jump_press_in_the_last_frame_of_a_dash_is_not_lost() {
+    for fps in FRAME_RATES {
+        let mut hero = hero_at(fps);
+        hero.send(Press::Dash).ticks(just_under(250, fps)).clear_log();
+        hero.send(Press::Jump).assert_transitions([]).tick();
+        hero.assert_transitions([Exit(Dash), Enter(Air), Enter(Fall), Exit(Fall), Enter(Jump)]);
+    }
+}
+
+#[test]
+fn a_fall_allows_a_dash_but_that_buys_no_jump() {
+    for fps in FRAME_RATES {
+        let mut hero = hero_at(fps);
+        hero.arrange(Body::run_off_ledge).ticks(fps / 5).clear_log().send(Press::Dash);
+        hero.assert_transitions([Exit(Fall), Exit(Air), Enter(Dash)]);
+        hero.ticks(just_under(250, fps)).send(Press::Jump).ticks(fps).assert_transitions([
+            Exit(Dash),
+            Enter(Air),
+            Enter(Fall),
+            Exit(Fall),
+            Exit(Air),
+            Enter(Ground),
+        ]);
     }
 }
 
@@ -76,14 +133,15 @@ fn the_legs_choose_the_attack() {
 }
 
 #[test]
-fn a_landing_or_a_dash_cancels_an_attack_and_a_refused_dash_does_not() {
+fn a_landing_or_a_dash_cancels_an_attack_and_a_dash_that_waits_does_not() {
     for fps in FRAME_RATES {
         let mut hero = hero_at(fps);
         hero.arrange(Body::run_off_ledge).tick().ticks(just_under(433, fps));
         hero.send(Press::Attack).assert_leaves([Fall, Spin]).tick().assert_leaves([Ground, Ready]);
         hero.send(Press::Attack).send(Press::Dash).assert_leaves([Dash, Ready]);
-        hero.send(Press::Attack).assert_leaves([Dash, Ready]).ticks(fps / 2);
+        hero.send(Press::Attack).assert_leaves([Dash, Ready]).ticks(just_under(750, fps));
         hero.send(Press::Attack).send(Press::Dash).assert_leaves([Ground, Slash]);
+        hero.tick().assert_leaves([Dash, Ready]);
     }
 }
 
@@ -96,9 +154,9 @@ fn one_run_takes_every_declared_rule() {
     hero.start().send(Press::Attack).advance(second);
     hero.send(Press::Jump).send(Press::Attack).advance(second / 2);
     hero.send(Press::Attack).advance(second);
-    hero.arrange(Body::run_off_ledge).advance(second);
+    hero.arrange(Body::run_off_ledge).advance(second / 5).send(Press::Jump).advance(second);
     hero.arrange(Body::run_off_ledge).tick().send(Press::Jump);
-    hero.send(Press::Attack).send(Press::Dash).advance(second);
+    hero.send(Press::Attack).send(Press::Dash).send(Press::Jump).advance(second);
     coverage.assert_complete();
 }
 
