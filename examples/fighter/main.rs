@@ -1,5 +1,5 @@
-//! A fighting game's moves, exact to the frame: `can_exit` commits to a move, `queue_state` is the
-//! input buffer, and a declared rule lets a hit interrupt anything. The machine is in `moves.rs`.
+//! A fighting game's moves, exact to the frame: `can_exit` commits to a move, `queue` rules are the
+//! input buffer, and `restart` lets a hit interrupt anything. The machine is in `moves.rs`.
 
 mod bout;
 mod moves;

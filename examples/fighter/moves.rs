@@ -18,7 +18,7 @@ pub const FRAME: Duration = Duration::from_nanos(16_666_667);
 const PUNCH: FrameData = FrameData { startup: 3, active: 2, recovery: 7 };
 const KICK: FrameData = FrameData { startup: 7, active: 3, recovery: 12 };
 const JUMP: FrameData = FrameData { startup: 3, active: 20, recovery: 4 };
-const BUFFER_FRAMES: u32 = 5;
+const BUFFER: Duration = frames(5);
 const COMBO_WINDOW: RangeInclusive<Duration> = frames(6)..=frames(9);
 
 const fn frames(count: u32) -> Duration {
@@ -31,8 +31,6 @@ pub struct Body {
     pub health: u32,
     pub phase: Option<Phase>,
     pub has_landed: bool,
-    stun: Duration,
-    buffer_frames_left: u32,
 }
 
 impl Body {
@@ -53,20 +51,30 @@ pub enum Event {
     Hit { damage: u32, stun_frames: u32 },
 }
 
-// A queued state goes before a due timer, so a buffered press wins over these returns to `Idle`.
+/// `finish()` hands a buffered press on to `Idle`, where it goes at once. A hit drops it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
-#[fsm(context = Body, message = Event, clock = fixed, on(Event::Hit { .. } => HitStun))]
+#[fsm(context = Body, message = Event, clock = fixed)]
+#[fsm(on(Event::Press(Move::Punch) => queue(Punch, within = BUFFER)))]
+#[fsm(on(Event::Press(Move::Kick) => queue(Kick, within = BUFFER)))]
+#[fsm(on(Event::Press(Move::Jump) => queue(Jump, within = BUFFER)))]
+#[fsm(on(Event::Hit { .. } => restart(HitStun)))]
 pub enum Move {
     Idle,
-    #[fsm(after(PUNCH.length() => Idle))]
+    #[fsm(after(PUNCH.length() => finish()), done = Idle)]
     Punch,
-    #[fsm(after(KICK.length() => Idle))]
+    #[fsm(after(KICK.length() => finish()), done = Idle)]
     Kick,
-    #[fsm(after(JUMP.length() => Idle))]
+    #[fsm(after(JUMP.length() => finish()), done = Idle)]
     Jump,
-    // A rule from anywhere skips an active target; this one starts the stun over.
-    #[fsm(on(Event::Hit { .. } => HitStun))]
+    #[fsm(after(|_, fsm| stun_of(fsm.message()) => finish()), done = Idle)]
     HitStun,
+}
+
+fn stun_of(event: Option<&Event>) -> Duration {
+    match event {
+        Some(&Event::Hit { stun_frames, .. }) => frames(stun_frames),
+        _ => Duration::ZERO,
+    }
 }
 
 impl Move {
@@ -89,12 +97,10 @@ pub struct Moves {
     kick: FrameData,
     jump: FrameData,
     hit_stun: HitStun,
-    #[fsm(global)]
-    input: InputBuffer,
 }
 
 pub const MOVES: Moves =
-    Moves { idle: (), punch: PUNCH, kick: KICK, jump: JUMP, hit_stun: HitStun, input: InputBuffer };
+    Moves { idle: (), punch: PUNCH, kick: KICK, jump: JUMP, hit_stun: HitStun };
 
 #[derive(Clone)]
 struct FrameData {
@@ -127,10 +133,10 @@ impl FsmState<Move> for FrameData {
         body.phase = None;
     }
 
+    /// Only a combo cuts a move short.
     fn can_exit(&self, body: &Body, fsm: &FsmControl<Move>) -> bool {
-        let played = fsm.time_in_state();
         let is_combo = fsm.is_in(Move::Punch) && fsm.next_state() == Some(Move::Kick);
-        played >= self.length() || (is_combo && body.has_landed && COMBO_WINDOW.contains(&played))
+        is_combo && body.has_landed && COMBO_WINDOW.contains(&fsm.time_in_state())
     }
 }
 
@@ -139,39 +145,12 @@ struct HitStun;
 
 impl FsmState<Move> for HitStun {
     fn on_enter(&mut self, body: &mut Body, fsm: &mut FsmControl<Move>) {
-        if let Some(&Event::Hit { damage, stun_frames }) = fsm.message() {
+        if let Some(&Event::Hit { damage, .. }) = fsm.message() {
             body.health = body.health.saturating_sub(damage);
-            body.stun = frames(stun_frames);
         }
-        fsm.set_current_state_after(Move::Idle, body.stun);
     }
 
-    fn can_exit(&self, body: &Body, fsm: &FsmControl<Move>) -> bool {
-        fsm.time_in_state() >= body.stun
-    }
-}
-
-/// Queues each press, and drops it once it is stale.
-#[derive(Clone)]
-struct InputBuffer;
-
-impl FsmState<Move> for InputBuffer {
-    fn on_message(
-        &mut self,
-        body: &mut Body,
-        event: &Event,
-        fsm: &mut FsmControl<Move>,
-    ) -> Handled {
-        let Event::Press(wanted) = *event else { return Handled::No };
-        fsm.queue_state(wanted);
-        body.buffer_frames_left = BUFFER_FRAMES;
-        Handled::Yes
-    }
-
-    fn on_fixed_update(&mut self, body: &mut Body, fsm: &mut FsmControl<Move>) {
-        match body.buffer_frames_left {
-            0 => fsm.cancel_queued_state(),
-            _ => body.buffer_frames_left -= 1,
-        }
+    fn can_exit(&self, _: &Body, _: &FsmControl<Move>) -> bool {
+        false
     }
 }

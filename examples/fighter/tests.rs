@@ -2,6 +2,7 @@ use super::moves::{Body, Event, FRAME, MOVES};
 use super::{Move::*, *};
 use fsm_core::FsmManager;
 use fsm_core::testing::{FsmTest, Logged::*};
+use std::time::Duration;
 
 /// The frames at whose end the left fighter is in another move than before.
 fn left_moves(scripts: [Script; 2]) -> Vec<(usize, Move)> {
@@ -50,6 +51,19 @@ fn a_press_is_buffered_for_five_frames() {
 }
 
 #[test]
+fn a_press_in_the_last_frame_of_a_move_is_not_lost_at_any_rate() {
+    for fps in [30, 60, 144] {
+        // Both last 200 ms.
+        for (event, first) in [(Event::Press(Punch), Punch), (Punch.hit().unwrap(), HitStun)] {
+            let mut test = FsmTest::new(FsmManager::from_set(MOVES), Body::new(100));
+            test.set_dt(Duration::from_secs(1) / fps).start().send(event).clear_log();
+            test.ticks(fps.div_ceil(5) - 1).send(Event::Press(Punch)).assert_transitions([]);
+            test.tick().assert_transitions([Exit(first), Enter(Idle), Exit(Idle), Enter(Punch)]);
+        }
+    }
+}
+
+#[test]
 fn a_kick_cuts_a_landed_punch_short_only_in_the_combo_window() {
     let kick_on = |frame| left_moves([&[(1, Punch), (frame, Kick)], &[]]);
     assert_eq!(kick_on(2), [(1, Punch), (6, Kick), (28, Idle)]);
@@ -75,10 +89,11 @@ fn two_hits_on_one_frame_trade() {
 
 #[test]
 fn a_hit_interrupts_any_move_and_drops_the_buffered_press() {
-    for interrupted in [Punch, Kick, Jump, HitStun] {
+    let presses = [Punch, Kick, Jump].map(|pressed| (Event::Press(pressed), pressed));
+    let stun = (Event::Hit { damage: 0, stun_frames: 9 }, HitStun);
+    for (event, interrupted) in presses.into_iter().chain([stun]) {
         let mut test = FsmTest::new(FsmManager::from_set(MOVES), Body::new(100));
-        test.set_dt(FRAME).start().send(Event::Hit { damage: 0, stun_frames: 9 });
-        test.set_current_state(interrupted).tick().send(Event::Press(Jump)).clear_log();
+        test.set_dt(FRAME).start().send(event).tick().send(Event::Press(Jump)).clear_log();
 
         test.send(Event::Hit { damage: 7, stun_frames: 2 });
         test.assert_transitions([Exit(interrupted), Enter(HitStun)]);
