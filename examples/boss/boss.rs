@@ -33,13 +33,14 @@ impl Boss {
     }
 }
 
+/// A parent runs before its children, so a phase can end in the middle of any of its attacks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
 #[fsm(context = Boss, message = Hit)]
 #[rustfmt::skip]
 pub enum Act {
     #[fsm(history = deep, on(Hit { damage } if *damage >= 20 => Staggered))]
     Fighting,
-        #[fsm(parent = Fighting, state = phase_until(80), done = Enraged)]
+        #[fsm(parent = Fighting, when(|boss| boss.health <= 80 => finish()), done = Enraged)]
         Armoured,
             #[fsm(parent = Armoured, done = Stomp)]
             Swordplay,
@@ -49,7 +50,7 @@ pub enum Act {
                 Thrust,
             #[fsm(parent = Armoured, state = attack("stomps", 10).go_to(Act::Swordplay))]
             Stomp,
-        #[fsm(parent = Fighting, state = phase_until(30), done = Cornered)]
+        #[fsm(parent = Fighting, when(|boss| boss.health <= 30 => finish()), done = Cornered)]
         Enraged,
             #[fsm(parent = Enraged, state = says("roars"), after(5 * TICK => Fire))]
             Roar,
@@ -61,7 +62,7 @@ pub enum Act {
                 Volley,
             #[fsm(parent = Enraged, state = attack("charges", 8).go_to(Act::Fire))]
             Charge,
-        #[fsm(parent = Fighting, state = phase_until(0), done = Defeated)]
+        #[fsm(parent = Fighting, when(|boss| boss.health == 0 => finish()), done = Defeated)]
         Cornered,
             #[fsm(parent = Cornered, state = ritual(), done = Brawl)]
             Ritual,
@@ -71,15 +72,6 @@ pub enum Act {
     Staggered,
     #[fsm(state = says("falls"))]
     Defeated,
-}
-
-/// A parent runs before its children, so a phase can end in the middle of any of its attacks.
-fn phase_until(health: u32) -> FnState<Act> {
-    FnState::<Act>::new().update(move |boss, fsm| {
-        if boss.health <= health {
-            fsm.finish();
-        }
-    })
 }
 
 /// Winds up, strikes, and recovers for two ticks.
@@ -114,7 +106,7 @@ fn ritual() -> Script<Act> {
 }
 
 fn brawl() -> SubMachine<Act, Combat> {
-    SubMachine::<Act, Combat>::new(|boss| &mut boss.fighter).messages(|&hit| Some(hit))
+    SubMachine::<Act, Combat>::new(|boss| &mut boss.fighter)
 }
 
 fn says(line: &'static str) -> FnState<Act> {

@@ -19,7 +19,7 @@ pub enum Duty {
 }
 
 fn bout() -> SubMachine<Duty, Combat> {
-    SubMachine::<Duty, Combat>::new(|fighter| fighter).messages(|&hit| Some(hit))
+    SubMachine::<Duty, Combat>::new(|fighter| fighter)
 }
 
 pub struct Minion {
