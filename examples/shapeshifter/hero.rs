@@ -27,13 +27,14 @@ pub enum Input {
 pub enum Hero {
     #[fsm(parallel, on(Input::Killed => Dead))]
     Alive,
+        // A form knows one thing about the motion layer: where its ability begins.
         #[fsm(parent = Alive)]
         Form,
-            #[fsm(parent = Form)]
+            #[fsm(parent = Form, on(Input::Ability if |body| !body.is_in_air => queue(Dash)))]
             Basic,
-            #[fsm(parent = Form, after(WING_TIME => Basic))]
+            #[fsm(parent = Form, on(Input::Ability => queue(AirDash)), after(WING_TIME => Basic))]
             Wing,
-            #[fsm(parent = Form)]
+            #[fsm(parent = Form, on(Input::Ability if |body| !body.is_in_air => queue(Cloaked)))]
             Invisibility,
         #[fsm(parent = Alive)]
         Motion,
@@ -43,13 +44,13 @@ pub enum Hero {
                 Idle,
                 #[fsm(parent = Grounded, when(|body| !body.is_steering => Idle))]
                 Move,
-                #[fsm(parent = Grounded, after(DASH_TIME => Idle))]
+                #[fsm(parent = Grounded, after(DASH_TIME => finish()), done = Idle)]
                 Dash,
             #[fsm(parent = Motion)]
             Airborne,
                 #[fsm(parent = Airborne, when(|body| !body.is_in_air => Idle))]
                 Fall,
-                #[fsm(parent = Airborne, after(DASH_TIME => Fall))]
+                #[fsm(parent = Airborne, after(DASH_TIME => finish()), done = Fall)]
                 AirDash,
             #[fsm(parent = Motion, on(Input::Cancel => Idle), when(|body| body.is_in_air => Fall))]
             Cloaked,
@@ -68,42 +69,18 @@ pub fn machine() -> Result<FsmManager<Hero>, FsmError<Hero>> {
         Handled::Yes
     });
     // Losing the form ends its ability. `on_exit` cannot make a transition, but it can send.
-    let invisibility = FnState::<Hero>::extending(Form { ability: Hero::Cloaked, flies: false })
-        .exit(|_, fsm| fsm.send(Input::Cancel));
+    let invisibility = FnState::<Hero>::new().exit(|_, fsm| fsm.send(Input::Cancel));
     let cloaked = FnState::<Hero>::new()
         .enter(|body, _| body.is_hidden = true)
         .exit(|body, _| body.is_hidden = false);
 
     let mut fsm = FsmManager::new();
     fsm.replace_state(Hero::Form, snatching)?;
-    fsm.replace_state(Hero::Basic, Form { ability: Hero::Dash, flies: false })?;
-    fsm.replace_state(Hero::Wing, Form { ability: Hero::AirDash, flies: true })?;
     fsm.replace_state(Hero::Invisibility, invisibility)?;
     fsm.replace_state(Hero::Dash, Dash)?;
     fsm.replace_state(Hero::AirDash, Dash)?;
     fsm.replace_state(Hero::Cloaked, cloaked)?;
     Ok(fsm)
-}
-
-/// A form knows one thing about the motion layer: where its ability begins.
-struct Form {
-    ability: Hero,
-    flies: bool,
-}
-
-impl FsmState<Hero> for Form {
-    fn on_message(
-        &mut self,
-        body: &mut Body,
-        input: &Input,
-        fsm: &mut FsmControl<Hero>,
-    ) -> Handled {
-        let Input::Ability = input else { return Handled::No };
-        if self.flies || !body.is_in_air {
-            fsm.queue_state(self.ability);
-        }
-        Handled::Yes
-    }
 }
 
 /// The next ability waits for a dash to end, unless it is cancelled first.

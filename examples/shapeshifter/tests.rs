@@ -1,4 +1,5 @@
 use super::{Hero::*, Input::*, *};
+use fsm_core::chart::Target;
 use fsm_core::testing::{FsmTest, Logged::*};
 
 fn hero_in(form: Hero) -> FsmTest<'static, Hero> {
@@ -71,6 +72,14 @@ fn the_next_ability_waits_for_the_dash_unless_it_is_cancelled() {
 }
 
 #[test]
+fn the_next_ability_is_not_lost_when_frames_do_not_add_up_to_the_dash() {
+    let mut test = hero_in(Basic);
+    test.set_dt(Duration::from_secs(1) / 60).send(Ability).clear_log().send(Ability);
+    test.ticks(17).assert_transitions([]).tick();
+    test.assert_transitions([Exit(Dash), Enter(Idle), Exit(Idle), Enter(Dash)]);
+}
+
+#[test]
 fn cancelling_or_losing_the_form_leaves_the_cloak() {
     let uncloak = [Exit(CloakedMove), Exit(Cloaked), Enter(Grounded), Enter(Idle)];
     let form_change = vec![Exit(Invisibility), Enter(Basic)];
@@ -87,7 +96,8 @@ fn death_leaves_both_layers_and_nothing_that_was_waiting_revives_the_hero() {
     let mut test = hero_in(Wing);
     test.send(Ability).send(Ability).clear_log();
     let waiting = test.fsm().view();
-    assert_eq!(waiting.timers().map(|timer| timer.to).collect::<Vec<_>>(), [Fall, Basic]);
+    let timers: Vec<_> = waiting.timers().map(|timer| timer.to).collect();
+    assert_eq!(timers, [Target::Finish, Target::State(Basic)]);
     assert_eq!(waiting.queued().map(|queued| queued.to).collect::<Vec<_>>(), [AirDash]);
 
     test.send(Killed).assert_transitions([

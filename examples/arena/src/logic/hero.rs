@@ -45,13 +45,14 @@ pub enum Pose {
             Run,
             #[fsm(parent = Legs, state = dash(), after(DASH_TIME => Stand))]
             Dash,
-        #[fsm(parent = Alive, state = sword())]
+        #[fsm(parent = Alive)]
         Sword,
-            #[fsm(parent = Sword)]
+            #[fsm(parent = Sword, on(Order::Swing => Swing))]
             Ready,
             #[fsm(parent = Sword, state = swing(), after(SWING_TIME => Recover))]
             Swing,
-            #[fsm(parent = Sword, state = recover(), after(RECOVERY_TIME => Ready))]
+            #[fsm(parent = Sword, state = recover(), on(Order::Swing => queue(Swing)))]
+            #[fsm(after(RECOVERY_TIME => finish()), done = Ready)]
             Recover,
         #[fsm(parent = Alive)]
         Health,
@@ -86,23 +87,13 @@ fn dash() -> FnState<Pose> {
         .update(|hero, fsm| hero.body.walk(hero.body.facing, DASH_SPEED * fsm.dt_secs()))
 }
 
-/// A press during the recovery is queued, and goes as that ends.
-fn sword() -> FnState<Pose> {
-    FnState::<Pose>::new().message(|_, order, fsm| {
-        let Order::Swing = order else { return Handled::No };
-        if !fsm.is_in(Pose::Swing) {
-            fsm.queue_state(Pose::Swing);
-        }
-        Handled::Yes
-    })
-}
-
 fn swing() -> FnState<Pose> {
     FnState::<Pose>::new().enter(|hero, _| hero.struck_ids.clear())
 }
 
+/// A press during the recovery waits for it to finish.
 fn recover() -> FnState<Pose> {
-    FnState::<Pose>::new().exit_guard(|_, fsm| fsm.time_in_state() >= RECOVERY_TIME)
+    FnState::<Pose>::new().exit_guard(|_, _| false)
 }
 
 fn exposed() -> FnState<Pose> {

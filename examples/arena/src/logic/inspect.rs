@@ -32,9 +32,9 @@ impl Inspection {
             depth: chart.depth(state),
             time: view.time_in(state),
         };
-        let timers = view
-            .timers()
-            .map(|timer| format!("{} in {:.2}s", chart.name(timer.to), timer.left.as_secs_f32()));
+        let timers = view.timers().map(|timer| {
+            format!("{} in {:.2}s", timer.to.map(|to| chart.name(to)), timer.left.as_secs_f32())
+        });
         let queued = view
             .queued()
             .map(|queued| format!("{} after {}", chart.name(queued.to), chart.name(queued.state)));

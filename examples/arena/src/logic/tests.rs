@@ -81,7 +81,7 @@ fn a_press_during_the_recovery_swings_as_it_ends() {
     let mut test = hero();
     test.send(Order::Swing).ticks(20).clear_log().send(Order::Swing);
     test.ticks(13).assert_transitions([]);
-    test.tick().assert_transitions([Exit(Recover), Enter(Swing)]);
+    test.tick().assert_transitions([Exit(Recover), Enter(Ready), Exit(Ready), Enter(Swing)]);
 }
 
 #[test]
