@@ -12,6 +12,9 @@ use crate::context::{EcsKey, EcsStates};
 use crate::machine::Machine;
 use crate::named::Named;
 
+/// A reply runs a system, so a dispatcher's default limit would hold up the frame for too long.
+const REPLY_LIMIT: usize = 100_000;
+
 type Letter<M> = (Arc<M>, Duration);
 type Receiver<M> = fn(&mut World, Entity, &Letter<M>);
 
@@ -24,10 +27,10 @@ pub(crate) struct Post<M: Send + Sync + 'static> {
 }
 
 pub(crate) fn register<E: EcsKey, S: EcsStates<E>>(world: &mut World) {
-    let empty = || Post::<E::Message> {
-        receivers: Vec::new(),
-        waiting: Dispatcher::new(),
-        is_delivering: false,
+    let empty = || {
+        let mut waiting = Dispatcher::new();
+        waiting.set_reply_limit(REPLY_LIMIT);
+        Post::<E::Message> { receivers: Vec::new(), waiting, is_delivering: false }
     };
     world.get_resource_or_insert_with(empty).receivers.push(|world, entity, (message, delay)| {
         let Some(mut machine) = world.get_mut::<Machine<E, S>>(entity) else { return };
