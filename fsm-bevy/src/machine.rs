@@ -269,7 +269,13 @@ impl<E: EcsKey, S: EcsStates<E>> Machine<E, S> {
             }
             None => {}
         }
-        self.manager.start(E::__lend(ctx))
+        let started = self.manager.start(E::__lend(ctx));
+        if !self.manager.is_running() {
+            // It lies idle. Otherwise a refused start would be followed by a `NotStarted` on every turn.
+            let stopped = self.manager.stop(E::__lend(ctx));
+            check(ctx, stopped);
+        }
+        started
     }
 
     /// It waits for the other commands, which may bring the rest of its context.

@@ -6,6 +6,7 @@ use std::time::Duration;
 use bevy_asset::prelude::*;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
+use bevy_time::prelude::*;
 use fsm_bevy::prelude::*;
 use fsm_brain::{BrainTypes, Registry};
 use tempfile::TempDir;
@@ -260,4 +261,19 @@ fn a_call_reaches_a_brain_and_one_that_names_other_states_is_an_error() {
         .command(|it| it.call(bat, |fsm: &mut BrainManager<Bat>, ctx| fsm.send(ctx, 'x').map(drop)))
         .noted("+dive");
     assert_eq!(logged("which no plugin drives: name its states").len(), 1);
+}
+
+#[test]
+fn a_machine_that_waits_for_its_brain_or_has_stopped_reports_no_error() {
+    let mut cave = Cave::with_a_diving_bat();
+    cave.game.world().resource_mut::<Time<Virtual>>().unpause();
+    let brain = cave.brain("cave/bat.toml");
+    let bat = cave.game.spawn((brain, Name::new("idler")));
+    cave.game.send(bat, '!');
+    cave.until_in(bat, "hunt/dive").command(|it| it.call(bat, BrainManager::<Bat>::stop));
+
+    cave.write("parts/hunt.toml", &part("swoop", "swoop"));
+    let game = cave.until(|cave| cave.machine(bat).chart().find("hunt/swoop").is_some());
+    game.send(bat, '!').frames(3).noted("+dive -dive");
+    assert_eq!(logged("idler"), [""; 0]);
 }

@@ -100,6 +100,27 @@ fn one_that_stops_itself_stays_stopped() {
 }
 
 #[test]
+fn one_that_cannot_start_says_so_once_and_can_be_started_by_hand() {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+    enum Kite {
+        Aloft,
+    }
+
+    let mut game = Game::new(FsmPlugin::<Kite>::new());
+    let kite = game.spawn(Machine::<Kite>::default());
+    game.send(kite, ()).frames(3).command(|it| {
+        it.call(kite, |fsm: &mut Manager<Kite>, ctx| {
+            fsm.add_state(Kite::Aloft, ())?;
+            fsm.start(ctx)
+        });
+    });
+    let machine = game.frames(2).world().get::<Machine<Kite>>(kite).unwrap();
+    assert_eq!(machine.time_in_state(), 2 * FRAME);
+    let errors = logged("Kite");
+    assert!(matches!(&errors[..], [only] if only.contains("is not registered")), "{errors:?}");
+}
+
+#[test]
 fn a_disabled_machine_waits_and_still_exits_on_a_despawn() {
     let mut game = Game::new(showing());
     let hero = game.spawn((Machine::<Hero>::default(), Health(3), Disabled));
