@@ -7,7 +7,7 @@
 import { Camera } from "page/camera.js";
 import { byId, html, set, svg, write } from "page/dom.js";
 import { layOut } from "page/layout.js";
-import { canWait, captionOf, discover, isSameWay, outline } from "page/outline.js";
+import { canWait, captionOf, discover, isSameWay, outline, shows } from "page/outline.js";
 import { SIGNS, activeIn, duration, leaves, lineage, pathOf } from "page/words.js";
 
 const [NARROWEST, WIDEST] = [130, 360];
@@ -154,15 +154,18 @@ export class Diagram {
       set(element, { "data-status": status, "aria-current": status === "active" || null });
       write(clock, text);
     }
-    const plans = [...(step.timers ?? []), ...(step.queued ?? [])].map((it) => ({ ...it, from: it.state }));
+    const plans = [
+      ...(step.timers ?? []).map((it) => ({ ...it, untimed: "due" })),
+      ...(step.queued ?? []).map((it) => ({ ...it, untimed: "queued" })),
+    ];
     for (const [{ arrows }, { element, sign, clock, line }] of this.#rows) {
       const isLast = arrows.some((arrow) => taken.some((it) => it.rule === arrow.rule && (it.rule !== null || isSameWay(it, arrow))));
       const verdict = verdicts.find((it) => it.rule === arrows[0].rule)?.verdict;
-      const plan = plans.find((it) => arrows.some((arrow) => canWait(arrow) && isSameWay(arrow, it.how === "undecided" ? { ...arrow, from: it.from } : it)));
+      const plan = plans.find((it) => arrows.some((arrow) => shows(arrow, it)));
       const isOpen = arrows.some(({ from }) => from === null || active.has(from));
       set(element, { "data-last": isLast || null, "data-verdict": verdict });
       write(sign, verdict ? SIGNS[verdict] : isLast ? "★" : "");
-      write(clock, !plan ? "" : plan.until === null ? "queued" : duration(plan.until - time));
+      write(clock, !plan ? "" : plan.until === null ? plan.untimed : duration(plan.until - time));
       if (!line) continue;
       // Over the arrows that share its lanes.
       if (isLast && !line.hasAttribute("data-last")) line.parentNode?.append(line);

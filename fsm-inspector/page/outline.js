@@ -1,6 +1,6 @@
 // What a chart is drawn as: boxes inside boxes, with a row for each transition.
 
-/** @import {Chart, Target} from "page/trace.js" */
+/** @import {Chart, Plan, Target} from "page/trace.js" */
 /** @import {Scene} from "page/story.js" */
 import { destination, nameOf } from "page/words.js";
 
@@ -55,15 +55,28 @@ export function discover(arrows, scenes) {
       if (taken?.rule !== null || arrows.some((it) => it.rule === null && isSameWay(it, taken))) continue;
       arrows.push({ ...taken, trigger: "code", label: "in code" });
     }
-    for (const { state: from, how, to } of [...(step.timers ?? []), ...(step.queued ?? [])]) {
-      const planned = { from, how, to, rule: null, trigger: "code", label: "in code" };
-      if (to !== null && !arrows.some((it) => canWait(it) && isSameWay(it, planned))) arrows.push(planned);
+    for (const plan of [...(step.timers ?? []), ...(step.queued ?? [])]) {
+      if (plan.to === null || arrows.some((it) => shows(it, plan))) continue;
+      arrows.push({ from: plan.state, how: plan.how, to: plan.to, rule: null, trigger: "code", label: "in code" });
     }
   }
 }
 
 /** @param {Arrow} arrow */
-export const canWait = ({ trigger }) => trigger === "after" || trigger === "code";
+const canBeTimed = ({ trigger }) => trigger === "after" || trigger === "code";
+
+/** @param {Arrow} arrow */
+export const canWait = (arrow) => canBeTimed(arrow) || arrow.how === "queue";
+
+/**
+ * Whether a timer or a queued state belongs on this arrow's row.
+ * @param {Arrow} arrow
+ * @param {Plan} plan
+ */
+export function shows(arrow, { state: from, how, to, rule }) {
+  if (typeof rule === "number") return arrow.rule === rule;
+  return canBeTimed(arrow) && (how === "undecided" ? arrow.from === from : isSameWay(arrow, { from, how, to }));
+}
 
 /**
  * @param {Chart} chart

@@ -9,7 +9,7 @@
  * @typedef {{id: number, title: string, parallel: boolean, states: State[], rules: Rule[]}} Chart
  * @typedef {Target & {from: number | null, rule: number | null}} Taken
  * @typedef {{kind: string, text: string, cause?: string, taken?: Taken}} Happening
- * @typedef {Target & {state: number | null, until: number | null}} Plan
+ * @typedef {Target & {state: number | null, until: number | null, rule?: number | null}} Plan `rule` is the one that has queued it
  * @typedef {[state: number, time: number]} Timed
  * @typedef {{at: number, chart: number, events?: Happening[], missed?: number, active: Timed[], inner?: number[],
  *   paused?: Timed[], timers?: Plan[], queued?: Plan[], cooling?: Timed[]}} Step
@@ -32,7 +32,7 @@ const DEEPEST = 1000;
 
 const target = { how: "string", "to?": "state" };
 const timed = [["state", "number"]];
-const plans = [{ ...target, "state?": "state", "until?": "number" }];
+const plans = [{ ...target, "state?": "state", "until?": "number", "rule?": "rule" }];
 const state = { name: "string", "parent?": "state", "history?": "string", "cooldown?": "string" };
 const rule = { ...target, "from?": "state", trigger: "string", label: "string", "source?": "string" };
 const clause = { text: "string", "holds?": "boolean", values: [["string", "string"]] };

@@ -47,12 +47,12 @@ function verdicts(moment, explanation) {
  */
 function countdowns({ scene: { chart, step }, time }) {
   const waits = (/** @type {string} */ title, /** @type {string} */ text) => ({ kind: "waits", title, lines: ["", text] });
-  /** @type {(what: string, plans?: import("page/trace.js").Plan[]) => Card[]} */
-  const planned = (what, plans) =>
-    (plans ?? []).map((it) => waits(way(chart, it.state, it), it.until === null ? what : `${what}, ${duration(it.until - time)} left`));
+  /** @type {(what: string, untimed: string, plans?: import("page/trace.js").Plan[]) => Card[]} */
+  const planned = (what, untimed, plans) =>
+    (plans ?? []).map((it) => waits(way(chart, it.state, it), it.until === null ? untimed : `${what}, ${duration(it.until - time)} left`));
   return [
-    ...planned("timer", step.timers),
-    ...planned("queued", step.queued),
+    ...planned("timer", "timer, due", step.timers),
+    ...planned("queued", "queued", step.queued),
     ...(step.cooling ?? []).map(([state, until]) => waits(nameOf(chart, state), `cooling, ${duration(until - time)} left`)),
     ...(step.paused ?? []).map(([state, spent]) => waits(nameOf(chart, state), `paused after ${duration(spent)}`)),
   ];

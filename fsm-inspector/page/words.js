@@ -112,7 +112,8 @@ export const standing = (chart, step) => leaves(chart, step).map((it) => nameOf(
  */
 export function obstacle({ scene: { chart, step }, time }, { trigger, how, to }) {
   const left = (step.cooling?.find(([state]) => state === to)?.[1] ?? time) - time;
-  if (trigger === "on" && left > 0) return `${nameOf(chart, to)} is cooling for ${duration(left)}`;
+  // A `queue` rule is taken all the same, and its state waits.
+  if (trigger === "on" && how !== "queue" && left > 0) return `${nameOf(chart, to)} is cooling for ${duration(left)}`;
   return how === "pop" && !step.paused?.length ? "nothing is paused for a pop" : undefined;
 }
 

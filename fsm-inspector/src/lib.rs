@@ -7,6 +7,7 @@ mod hub;
 mod inspector;
 mod log;
 mod page;
+mod queuers;
 #[cfg(feature = "server")]
 mod server;
 mod stage;

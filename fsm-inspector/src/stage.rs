@@ -1,6 +1,7 @@
 //! The chart that one agent is drawn on: its own, with each sub-machine that it has been seen to run.
 
 use std::any::Any;
+use std::mem::take;
 use std::sync::{Arc, Mutex};
 
 use fsm_core::FsmKey;
@@ -10,12 +11,14 @@ use smallvec::SmallVec;
 
 use crate::charts::{Charts, target};
 use crate::log::lock;
+use crate::queuers::Queuers;
 use crate::trace::{self, Nanos, Plan, Standing, nanos};
 
 pub(crate) struct Stage {
     /// The agent's `Chart<E>`.
     own: Box<dyn Any + Send + Sync>,
     pub drawn: Arc<trace::Chart>,
+    pub queuers: Queuers,
     grafts: Vec<Graft>,
     /// The inner state at each depth, on the way to the one that is being placed.
     lineage: Vec<usize>,
@@ -32,7 +35,14 @@ struct Graft {
 impl Stage {
     pub fn new<E: FsmKey>(chart: &Chart<E>, charts: &Mutex<Charts>) -> Self {
         let (own, drawn) = (Box::new(chart.clone()), lock(charts).of(chart));
-        Self { own, drawn, grafts: Vec::new(), lineage: Vec::new(), places: Vec::new() }
+        Self {
+            own,
+            drawn,
+            queuers: Queuers::default(),
+            grafts: Vec::new(),
+            lineage: Vec::new(),
+            places: Vec::new(),
+        }
     }
 
     pub fn is_of<E: FsmKey>(&self, chart: &Chart<E>) -> bool {
@@ -59,14 +69,17 @@ impl Stage {
         });
         has_changed |= refill(timers, view.timers(), |it| {
             let state = it.state.and_then(|it| chart.__index(it));
-            Some(Plan { state, target: target(chart, it.to), until: Some(later(it.left)) })
+            // With a moment, a timer that waits for its guard would make a step of every call.
+            let until = (!it.left.is_zero()).then(|| later(it.left));
+            Some(Plan { state, target: target(chart, it.to), until, rule: None })
         });
         has_changed |= refill(queued, view.queued(), |it| {
             let target = target(chart, Target::State(it.to));
-            Some(Plan { state: chart.__index(it.state), target, until: it.left.map(later) })
+            let rule = self.queuers.rule_for(it.to, view).map(|rule| rule.index);
+            Some(Plan { state: chart.__index(it.state), target, until: it.left.map(later), rule })
         });
         if self.place_inner(view, charts).is_none() {
-            *self = Self::new(chart, charts);
+            *self = Self { queuers: take(&mut self.queuers), ..Self::new(chart, charts) };
             self.place_inner(view, charts);
         }
         has_changed | refill(inner, self.places.drain(..), Some)

@@ -159,7 +159,11 @@ pub(crate) struct Plan {
     pub state: Option<usize>,
     #[serde(flatten)]
     pub target: Target,
+    /// `None` for a queued state with no limit, and for a timer that is due but has to wait.
     pub until: Option<Nanos>,
+    /// The rule that has queued it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rule: Option<usize>,
 }
 
 #[derive(Serialize)]

@@ -9,8 +9,9 @@ use serde_json::Value;
 
 pub const SECOND: Duration = Duration::from_secs(1);
 
+/// It keeps the timing with which `trace-v1.json` was recorded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
-#[fsm(context = u32, message = String, parallel, state = ())]
+#[fsm(context = u32, message = String, parallel, state = (), exact_time = false)]
 #[rustfmt::skip]
 pub enum Hero {
     #[fsm(on(word if word == "stun" => push(Stunned)))]
@@ -49,6 +50,35 @@ pub fn hero(inspector: &Inspector, name: &str) -> FsmManager<Hero, BoxedStates<H
     fsm
 }
 
+/// It has each target that an input buffer needs. The context is its stamina.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+#[fsm(context = u32, message = String, state = ())]
+#[fsm(on(word if word == "roll" => queue(Roll, within = 9 * SECOND)))]
+#[fsm(on(word if word == "hit" => restart(Reel)))]
+pub enum Boxer {
+    #[fsm(state = FnState::<Boxer>::new().message(duck))]
+    Ready,
+    #[fsm(on(word if word == "again" => queue(Roll)))]
+    #[fsm(after(SECOND => finish()), done = Ready, cooldown = 3 * SECOND)]
+    Roll,
+    #[fsm(after(2 * SECOND if |stamina| *stamina > 0 => Ready))]
+    Reel,
+}
+
+#[allow(clippy::ptr_arg, reason = "it is the message")]
+fn duck(_: &mut u32, word: &String, fsm: &mut FsmControl<Boxer>) -> Handled {
+    if word == "duck" {
+        fsm.queue_state(Boxer::Roll);
+    }
+    (word == "duck").into()
+}
+
+pub fn boxer(inspector: &Inspector, name: &str) -> FsmManager<Boxer, BoxedStates<Boxer>, Tap> {
+    let mut fsm = FsmManager::new().with_observer(inspector.attach(name));
+    fsm.start(&mut 0).unwrap();
+    fsm
+}
+
 pub struct Guard;
 
 impl BrainTypes for Guard {
@@ -72,6 +102,7 @@ name = 'sleep'
 pub fn brain(text: &str) -> Brain<Guard> {
     let mut registry = Registry::<Guard>::new();
     registry.value("keys", |keys| *keys).message("noise", |_| true);
+    registry.action("doze", |_, fsm| fsm.set_current_state(fsm.chart().find("sleep").unwrap()));
     Brain::from_files(&registry, &[("guard.toml", text)], "guard.toml").unwrap()
 }
 
@@ -94,6 +125,10 @@ pub fn sample(inspector: &Inspector) -> impl Sized + use<> {
     hero.observer().explain(&hero, &1);
     guard.observer().explain(&guard, &0.0);
     (hero, guard)
+}
+
+pub fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], |it| it)
 }
 
 pub fn trace(html: &str) -> Value {

@@ -7,11 +7,7 @@ use fsm_inspector::Inspector;
 use fsm_tools::Explorer;
 use serde_json::{Value, json};
 
-use crate::game::{GUARD, Hero, SECOND, agent, brain, hero, sample, trace};
-
-fn list(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], |it| it)
-}
+use crate::game::{GUARD, Hero, SECOND, agent, brain, hero, list, sample, trace};
 
 /// A line for each step of the first agent: its time, its events, and the active states.
 fn story(inspector: &Inspector) -> String {
