@@ -27,6 +27,7 @@ impl Case {
             parent: (index > 0).then(|| StateId::new(parent(rng, index))).filter(|&it| it != ROOT),
             initial: some_states(rng),
             parallel: rng.u8(..4) == 0,
+            is_final: false,
             history: [None, None, Some(History::Shallow), Some(History::Deep)][rng.usize(..4)],
         });
         Self {

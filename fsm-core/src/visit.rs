@@ -75,6 +75,8 @@ pub(crate) struct Queued {
     pub(crate) target: StateId,
     /// The last moment at which it is tried, or [`Moment::NEVER`].
     pub(crate) until: Moment,
+    /// The rule that queued it, for tools. A save leaves it out.
+    pub(crate) rule: Option<RuleId>,
 }
 
 /// The timer of a flat chart's first `after`, as the time in state at which it is due. It spares

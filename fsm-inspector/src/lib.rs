@@ -7,7 +7,6 @@ mod hub;
 mod inspector;
 mod log;
 mod page;
-mod queuers;
 #[cfg(feature = "server")]
 mod server;
 mod stage;

@@ -1,7 +1,6 @@
 //! The chart that one agent is drawn on: its own, with each sub-machine that it has been seen to run.
 
 use std::any::Any;
-use std::mem::take;
 use std::sync::{Arc, Mutex};
 
 use fsm_core::FsmKey;
@@ -11,14 +10,12 @@ use smallvec::SmallVec;
 
 use crate::charts::{Charts, target};
 use crate::log::lock;
-use crate::queuers::Queuers;
 use crate::trace::{self, Nanos, Plan, Standing, nanos};
 
 pub(crate) struct Stage {
     /// The agent's `Chart<E>`.
     own: Box<dyn Any + Send + Sync>,
     pub drawn: Arc<trace::Chart>,
-    pub queuers: Queuers,
     grafts: Vec<Graft>,
     /// The inner state at each depth, on the way to the one that is being placed.
     lineage: Vec<usize>,
@@ -35,14 +32,7 @@ struct Graft {
 impl Stage {
     pub fn new<E: FsmKey>(chart: &Chart<E>, charts: &Mutex<Charts>) -> Self {
         let (own, drawn) = (Box::new(chart.clone()), lock(charts).of(chart));
-        Self {
-            own,
-            drawn,
-            queuers: Queuers::default(),
-            grafts: Vec::new(),
-            lineage: Vec::new(),
-            places: Vec::new(),
-        }
+        Self { own, drawn, grafts: Vec::new(), lineage: Vec::new(), places: Vec::new() }
     }
 
     pub fn is_of<E: FsmKey>(&self, chart: &Chart<E>) -> bool {
@@ -71,15 +61,21 @@ impl Stage {
             let state = it.state.and_then(|it| chart.__index(it));
             // With a moment, a timer that waits for its guard would make a step of every call.
             let until = (!it.left.is_zero()).then(|| later(it.left));
-            Some(Plan { state, target: target(chart, it.to), until, rule: None })
+            // An `after` with several outcomes has a row for each.
+            let rule = it.rule.filter(|_| !matches!(it.to, Target::Undecided(_)));
+            Some(Plan { state, target: target(chart, it.to), until, rule })
         });
         has_changed |= refill(queued, view.queued(), |it| {
             let target = target(chart, Target::State(it.to));
-            let rule = self.queuers.rule_for(it.to, view).map(|rule| rule.index);
-            Some(Plan { state: chart.__index(it.state), target, until: it.left.map(later), rule })
+            Some(Plan {
+                state: chart.__index(it.state),
+                target,
+                until: it.left.map(later),
+                rule: it.rule,
+            })
         });
         if self.place_inner(view, charts).is_none() {
-            *self = Self { queuers: take(&mut self.queuers), ..Self::new(chart, charts) };
+            *self = Self::new(chart, charts);
             self.place_inner(view, charts);
         }
         has_changed | refill(inner, self.places.drain(..), Some)

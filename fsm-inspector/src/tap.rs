@@ -7,15 +7,14 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicI64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use fsm_core::chart::{Chart, Target};
-use fsm_core::observe::{Cause, FsmEvent, FsmObserver, FsmView};
+use fsm_core::chart::Chart;
+use fsm_core::observe::{FsmEvent, FsmObserver, FsmView};
 use fsm_core::{FsmKey, FsmManager, FsmStateSet, Hook};
 use fsm_tools::{RecordKind, Recorder};
 
 use crate::charts::target;
 use crate::hub::Hub;
 use crate::log::Log;
-use crate::queuers::Queuers;
 use crate::stage::Stage;
 use crate::trace::{Event, Events, Kind, Nanos, Standing, Taken, nanos, shortened};
 
@@ -138,7 +137,6 @@ impl Tap {
         }
         self.follow(machine.chart());
         let Some(stage) = &mut self.stage else { return };
-        stage.queuers.end_call();
         let now = self.log.now.load(Relaxed);
         self.next_look = now.saturating_add(LOOK_EVERY);
         let has_changed = stage.capture(machine, now, &self.hub.charts, &mut self.standing);
@@ -153,9 +151,6 @@ impl Tap {
         machine: FsmView<'_, E>,
     ) {
         self.follow(machine.chart());
-        let Some(Stage { queuers, .. }) = &mut self.stage else { return };
-        queuers.observe(event, machine);
-        let taken = taken(event, machine, queuers);
         self.recorder.clear();
         self.recorder.observe(event, machine);
         let Some(record) = self.recorder.records().next() else { return };
@@ -178,34 +173,21 @@ impl Tap {
             self.events.pop();
             self.missed += 1;
         }
+        let taken = taken(event, machine.chart());
         self.events.push(Event { kind, text: shortened(text), cause, taken });
     }
 }
 
-fn taken<E: FsmKey>(
-    event: &FsmEvent<'_, E>,
-    machine: FsmView<'_, E>,
-    queuers: &Queuers,
-) -> Option<Taken> {
-    let rule = match *event {
-        FsmEvent::Transition {
-            cause: Cause::Queue { .. },
-            to: Some(Target::State(to)),
-            rule,
-            ..
-        } => queuers.rule_for(to, machine).or(rule),
-        FsmEvent::Transition { rule, .. } | FsmEvent::Queued { rule, .. } => rule,
-        FsmEvent::Acted { rule, .. } => Some(rule),
-        _ => None,
-    };
-    let (from, to) = match (rule, *event) {
-        (Some(rule), _) => (rule.from, rule.to),
-        (None, FsmEvent::Transition { from: Some(leaf), to, cause, .. }) => {
-            (cause.__source(leaf), to?)
+fn taken<E: FsmKey>(event: &FsmEvent<'_, E>, chart: &Chart<E>) -> Option<Taken> {
+    let (from, to, rule) = match *event {
+        FsmEvent::Transition { rule: Some(rule), .. }
+        | FsmEvent::Queued { rule: Some(rule), .. }
+        | FsmEvent::Acted { rule, .. } => (rule.from, rule.to, Some(rule.index)),
+        FsmEvent::Transition { from: Some(leaf), to, cause, .. } => {
+            (cause.__source(leaf), to?, None)
         }
         _ => return None,
     };
-    let (chart, rule) = (machine.chart(), rule.map(|it| it.index));
     Some(Taken { from: from.and_then(|it| chart.__index(it)), target: target(chart, to), rule })
 }
 

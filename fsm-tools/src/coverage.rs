@@ -129,9 +129,9 @@ impl<E: FsmKey> FsmObserver<E> for Coverage<E> {
             FsmEvent::Hook { state: Some(state), hook: Hook::Enter, .. } => {
                 self.entries.get_mut(chart.name(state))
             }
-            FsmEvent::Transition { rule: Some(rule), .. }
-            | FsmEvent::Queued { rule: Some(rule), .. }
-            | FsmEvent::Acted { rule, .. } => self.taken.get_mut(rule.index),
+            FsmEvent::Transition { rule: Some(rule), .. } | FsmEvent::Acted { rule, .. } => {
+                self.taken.get_mut(rule.index)
+            }
             FsmEvent::Transition { from: Some(leaf), to, cause, .. } => {
                 let label = match cause {
                     Cause::Hook { hook, .. } => format!("by {hook}"),

@@ -81,7 +81,7 @@ fn a_delay_is_read_on_entry_from_the_context_or_the_message() {
 fn the_chart_shows_a_closure_as_it_is_written() {
     let chart = Chart::<Move>::new();
     let dash = chart.rules().find(|rule| rule.from == Some(Move::Dash)).unwrap();
-    assert_eq!(dash.trigger, Trigger::AfterComputed("|frame| frame.dash"));
+    assert_eq!(dash.trigger, Trigger::After(Delay::Computed("|frame| frame.dash")));
     assert_eq!(dash.trigger.to_string(), "after |frame| frame.dash");
     assert_eq!(
         [Move::Dash, Move::Reel, Move::Ground].map(|state| chart.cooldown(state)),

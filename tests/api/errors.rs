@@ -150,6 +150,6 @@ fn a_key_of_another_brain_is_foreign() {
 fn a_request_in_exit_is_refused_when_an_update_caused_the_exit() {
     let state = goes(Hook::Update, B).exit(|_, fsm| fsm.set_current_state(C));
     let mut test = running([(A, state)]);
-    assert_refused!(test.try_tick(), RequestInExit { state: A, .. });
+    assert_refused!(test.try_tick(), RequestInExit { state: Some(A), .. });
     test.assert_log([Update(A), Exit(A), Enter(B)]);
 }

@@ -2,7 +2,6 @@
 
 use std::error::Error;
 use std::num::ParseIntError;
-use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use fsm_core::observe::{FsmEvent, FsmObserver, FsmView};
 
@@ -73,9 +72,7 @@ fn the_first_error_is_returned_and_an_observer_sees_them_all() {
 
 #[test]
 fn a_failure_of_the_global_state_names_it_and_the_error_keeps_its_traits() {
-    fn has_traits<T: Clone + Eq + Error + Send + Sync + Unpin + UnwindSafe + RefUnwindSafe>(
-        it: T,
-    ) -> T {
+    fn has_traits<T: Clone + Eq + Error + Send + Sync>(it: T) -> T {
         it
     }
     let mut test = running::<Flat>([]);

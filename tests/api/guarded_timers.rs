@@ -70,7 +70,7 @@ fn one_that_waits_is_saved() {
     let mut test = running::<Sentry>([]);
     for save in reopen(&test.ticks(5).fsm().snapshot()) {
         let mut loaded = stopped::<Sentry>([]);
-        loaded.step(|fsm, _| fsm.restore(&save)).tick().assert_state(Watch);
+        loaded.step(|fsm, _| fsm.restore(&save.unwrap())).tick().assert_state(Watch);
         loaded.arrange(calm).tick().assert_state(Nap);
         assert_eq!(loaded.fsm().time_in_state(), ms(0));
     }

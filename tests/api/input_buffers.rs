@@ -69,6 +69,16 @@ fn a_press_in_the_hook_that_finishes_is_not_lost() {
 }
 
 #[test]
+fn a_can_exit_that_waits_as_long_as_a_timer_comes_first_at_any_frame_rate() {
+    key! { enum Leg { #[fsm(state = busy(300), after(ms(300) => Stand))] Dash, Stand, Jump } }
+    for rate in [10, 60, 144] {
+        let mut test = running::<Leg>([]);
+        test.set_dt(Duration::from_secs(1) / rate).queue_state(Leg::Jump).ticks(rate);
+        test.assert_transitions([Exit(Leg::Dash), Enter(Leg::Jump)]);
+    }
+}
+
+#[test]
 fn an_interruption_drops_it() {
     attacking([]).send("roll").send("hit").ticks(5).assert_transitions([Exit(Attack), Enter(Reel)]);
 }
@@ -87,7 +97,7 @@ fn it_waits_while_its_target_is_active_and_then_for_the_cooldown() {
 
 #[test]
 fn it_is_tried_after_each_send() {
-    let window = on(Hook::Message, |_| ()).message(|notes, message, _| {
+    let window = FnState::<Move>::new().message(|notes, message, _| {
         notes.push((*message).into());
         Handled::Yes
     });
@@ -159,7 +169,7 @@ fn timers_that_finish_or_queue_are_saved() {
     test.send("roll").advance(ms(100));
     for save in reopen(&test.fsm().snapshot()) {
         let mut loaded = stopped::<Move>([]);
-        loaded.step(|fsm, _| fsm.restore(&save));
+        loaded.step(|fsm, _| fsm.restore(&save.unwrap()));
         assert!(
             loaded.fsm().view().timers().map(|it| (it.to, it.left)).eq([(Target::Finish, ms(300))])
         );
@@ -169,7 +179,7 @@ fn timers_that_finish_or_queue_are_saved() {
     test.set_current_state(Flight::Jump);
     for save in reopen(&test.fsm().snapshot()) {
         let mut loaded = stopped::<Flight>([]);
-        loaded.step(|fsm, _| fsm.restore(&save)).ticks(3);
+        loaded.step(|fsm, _| fsm.restore(&save.unwrap())).ticks(3);
         loaded.assert_transitions([Exit(Flight::Jump), Enter(Flight::Fall)]);
     }
 }

@@ -20,7 +20,8 @@ fn a_view_has_all_that_an_inspector_needs() {
         [Form, Wing, Idle, Air].map(|it| view.previous_of(it)),
         [Some(Basic), Some(Basic), None, None]
     );
-    let timers: Vec<_> = view.timers().map(|it| (it.state, it.to, it.left)).collect();
+    let timers: Vec<_> =
+        view.timers().map(|it| (it.state, it.to.state().unwrap(), it.left)).collect();
     assert_eq!(timers, [(None, Dead, ms(20)), (Some(Wing), Basic, ms(40))]);
     assert!(view.queued().map(|it| (it.state, it.to)).eq([(Ground, Air)]));
     assert!(view.is_global_state_enabled());

@@ -78,7 +78,7 @@ fn after_an_hour_it_makes_up_for_some_beats_and_drops_the_rest() {
 
 #[test]
 fn so_does_a_sequence_that_leads_to_itself() {
-    let beat = Sequence::new().wait(ms(100)).run(note("beat")).go_to(Flat::A);
+    let beat = Sequence::<Flat>::new().wait(ms(100)).run(note("beat")).go_to(Flat::A);
     let mut test = running([(Flat::A, FnState::extending(beat))]);
     test.set_dt(HOUR).tick();
     assert_eq!(test.context().len(), 5001);

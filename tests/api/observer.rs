@@ -30,7 +30,9 @@ impl FsmObserver<Guard> for Lines {
         self.0.push(match *event {
             FsmEvent::Tick { dt, .. } => format!("tick {dt:?}"),
             FsmEvent::Hook { state, hook, .. } => format!("{hook} {}", name(state)),
+            FsmEvent::CallEnded { .. } | FsmEvent::Registry { .. } => return,
             FsmEvent::Transition { from, to, cause, rule, .. } => {
+                let to = to.and_then(fsm_core::chart::Target::state);
                 let rule =
                     rule.map_or(String::new(), |it| format!(", #{} {}", it.index, it.trigger));
                 format!("{} > {} by {}{rule}", name(from), name(to), cause.display(chart))
@@ -241,10 +243,10 @@ fn edits_of_the_registry_reach_an_observer_however_it_is_held() {
     struct Edits(Vec<(Option<Guard>, RegistryEdit)>);
 
     impl FsmObserver<Guard> for Edits {
-        fn observe(&mut self, _: &FsmEvent<'_, Guard>, _: FsmView<'_, Guard>) {}
-
-        fn observe_registry(&mut self, state: Option<Guard>, edit: RegistryEdit) {
-            self.0.push((state, edit));
+        fn observe(&mut self, event: &FsmEvent<'_, Guard>, _: FsmView<'_, Guard>) {
+            if let FsmEvent::Registry { state, edit, .. } = *event {
+                self.0.push((state, edit));
+            }
         }
     }
 
@@ -266,10 +268,10 @@ fn the_end_of_each_call_shows_a_timer_that_has_no_event() {
     struct Ends(Vec<String>);
 
     impl FsmObserver<Guard> for Ends {
-        fn observe(&mut self, _: &FsmEvent<'_, Guard>, _: FsmView<'_, Guard>) {}
-
-        fn observe_end(&mut self, machine: FsmView<'_, Guard>) {
-            self.0.push(machine.to_string());
+        fn observe(&mut self, event: &FsmEvent<'_, Guard>, machine: FsmView<'_, Guard>) {
+            if let FsmEvent::CallEnded { .. } = event {
+                self.0.push(machine.to_string());
+            }
         }
     }
 

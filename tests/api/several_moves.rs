@@ -152,8 +152,11 @@ fn askers(pushes: bool) -> [FnState<Screen>; 2] {
         cue.wait_for_message(|it| *it == "yes").await;
         cue.run(hear).await;
     });
-    let sequence =
-        Sequence::new().run(ask).run(note("back")).wait_for_message(|it| *it == "yes").run(hear);
+    let sequence = Sequence::<Screen>::new()
+        .run(ask)
+        .run(note("back"))
+        .wait_for_message(|it| *it == "yes")
+        .run(hear);
     [FnState::extending(script), FnState::extending(sequence)]
 }
 
@@ -185,7 +188,10 @@ fn a_save_in_the_dialog_does_not_lose_the_question() {
     for (kind, asker) in askers(true).into_iter().enumerate() {
         for save in reopen(&running([(Play, asker)]).fsm().snapshot()) {
             let mut loaded = stopped(askers(true).into_iter().nth(kind).map(|it| (Play, it)));
-            loaded.step(|fsm, _| fsm.restore(&save)).send("yes").assert_notes(["back", "yes"]);
+            loaded
+                .step(|fsm, _| fsm.restore(&save.unwrap()))
+                .send("yes")
+                .assert_notes(["back", "yes"]);
         }
     }
 }

@@ -41,16 +41,22 @@ fn fields_are_the_states_and_the_enums_own_are_not_used() {
 }
 
 #[test]
-fn a_parent_may_have_a_field_and_the_global_state_need_not() {
+fn a_parent_may_have_a_field_and_a_global_state_may_do_nothing() {
     #[derive(Default, FsmStateSet)]
     #[fsm(key = Job)]
     struct WithParent {
         work: Count,
         dig_deep: (),
         go_home: (),
+        #[fsm(global)]
+        radar: (),
     }
     let mut test = FsmTest::new(FsmManager::<Job, WithParent>::default(), Notes::new());
-    test.start().tick().assert_log([Enter(Work), Enter(DigDeep), Update(Work), Update(DigDeep)]);
+    test.start().clear_log().tick().assert_log([
+        Global(Hook::Update),
+        Update(Work),
+        Update(DigDeep),
+    ]);
     assert_eq!(test.context(), &["Some(Work) 1"]);
 }
 

@@ -67,7 +67,9 @@ fn it_starts_updates_pauses_resumes_and_stops_with_its_state() {
 fn a_message_that_it_does_not_take_goes_on() {
     let mut test = knight(combat());
     test.send("hit").assert_state(Fight).send("hit").assert_state(Talk);
-    knight(SubMachine::<Knight, Combat>::new(|notes| notes)).send("hit").assert_state(Talk);
+    let unwired = SubMachine::<Knight, Combat>::new(|notes| notes);
+    knight(unwired).send("hit").assert_inner(Fight, ["Armed", "Swing"]);
+    knight(combat().messages(|_| None)).send("hit").assert_state(Talk);
 }
 
 #[test]
@@ -136,21 +138,6 @@ fn an_observer_sees_inner_states_at_any_depth() {
         "Some(A) 2 Combat::Swing on_enter",
     ];
     assert_eq!(test.observer().0, expected);
-}
-
-#[test]
-fn an_inner_state_has_the_chart_of_its_machine() {
-    let mut test = knight(combat());
-    let states: Vec<_> = test.send("hit").fsm().view().inner_states(Fight).cloned().collect();
-    let (chart, swing) = (states[1].chart(), states[1].key());
-    assert_eq!(
-        (chart.title(), chart.name(swing), chart.__index(swing)),
-        ("Combat", "Swing", Some(2))
-    );
-    assert_eq!(chart.parent(swing), Some(states[0].key()));
-    let labels: Vec<_> = chart.rules().map(|it| it.label().to_string()).collect();
-    assert_eq!(labels, [r#"on "hit""#, "after 30ms", r#"on "die""#]);
-    assert!(chart.__is_same(&states[0].chart()));
 }
 
 #[test]

@@ -10,7 +10,7 @@ fn rules(brain: &Brain<World>) -> Vec<String> {
     let chart = brain.chart();
     let rules = chart.rules().map(|rule| {
         let from = rule.from.map_or("*", |from| chart.name(from));
-        format!("{from} -> {}: {}", chart.name(rule.to), rule.trigger)
+        format!("{from} -> {}: {}", rule.to.map(|to| chart.name(to)), rule.trigger)
     });
     rules.collect()
 }

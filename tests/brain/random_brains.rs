@@ -126,7 +126,7 @@ fn what_explain_says_of_a_message_is_what_then_happens() {
             agent.send(&mut world, 5).unwrap();
             let mut drawn = Vec::new();
             for judged in explanation.rules() {
-                let taken = agent.observer().times_taken_at(judged.rule.index);
+                let taken = agent.observer().times_taken(judged.rule);
                 match judged.verdict {
                     Verdict::MayBeDrawn => drawn.push(taken),
                     verdict => prop_assert_eq!(

@@ -70,6 +70,7 @@ pub enum Case {
     QueuedWaitedForCooldown,
     QueuedWentAfterSend,
     QueuedWentAtFinish,
+    QueuedWentBeforeEarlyTimer,
     QueuedWentLater,
     RequestInExit,
     RequestInPause,

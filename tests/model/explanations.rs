@@ -7,7 +7,7 @@ use std::time::Duration;
 use fsm_core::BoxedStates;
 use fsm_core::chart::{Delay, Rule, Target, Trigger};
 use fsm_core::explain::{Explanation, JudgedRule, Verdict, Wait};
-use fsm_core::observe::{FsmEvent, FsmObserver, FsmView, QueuedInfo, TimerInfo};
+use fsm_core::observe::{Cause, FsmEvent, FsmObserver, FsmView, QueuedInfo, TimerInfo};
 use proptest::prelude::*;
 
 use crate::chart::{Chart, Message, SLACK, State, States};
@@ -50,6 +50,7 @@ impl<E: Key> FsmObserver<E> for Witness {
     fn observe(&mut self, event: &FsmEvent<E>, _: FsmView<E>) {
         self.events += 1;
         if let FsmEvent::Transition { rule: Some(rule), .. } | FsmEvent::Acted { rule, .. } = event
+            && !matches!(event, FsmEvent::Transition { cause: Cause::Queue { .. }, .. })
             && is_tried_in_turn(rule)
         {
             self.fired.push(rule.index);

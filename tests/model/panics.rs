@@ -117,7 +117,7 @@ fn a_struct_of_states_in_layers() {
 #[test]
 fn closures_in_layers_under_exact_time() {
     let chart = chart_of::<cooled::ExactLayers>();
-    let tally = nothing_is_stranded_in_a_tree::<cooled::ExactLayersSet>(40, Just(chart));
+    let tally = nothing_is_stranded_in_a_tree::<cooled::ExactLayersSet>(70, Just(chart));
     assert_often(&tally.panics, &[Hook::After, Hook::Cooldown], 20);
 }
 

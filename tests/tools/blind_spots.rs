@@ -3,7 +3,7 @@
 use std::sync::mpsc::{Sender, channel};
 use std::time::Duration;
 
-use fsm_core::observe::{FsmEvent, FsmObserver, FsmView, RegistryEdit};
+use fsm_core::observe::{FsmEvent, FsmObserver, FsmView};
 use fsm_core::{chart::Chart, prelude::*, testing::FsmTest};
 use fsm_tools::{Coverage, Diagram, Explorer, Record, Recorder};
 
@@ -42,15 +42,9 @@ fn the_observer_of_a_replay_hears_of_a_state_removed() {
 
     impl FsmObserver<Door> for Edits {
         fn observe(&mut self, event: &FsmEvent<'_, Door>, _: FsmView<'_, Door>) {
-            self.0.send(format!("{event:?}")).unwrap();
-        }
-
-        fn observe_registry(&mut self, state: Option<Door>, edit: RegistryEdit) {
-            self.0.send(format!("{edit:?} {state:?}")).unwrap();
-        }
-
-        fn is_listening(&self) -> bool {
-            false
+            if let FsmEvent::Registry { state, edit, .. } = event {
+                self.0.send(format!("{edit:?} {state:?}")).unwrap();
+            }
         }
     }
 

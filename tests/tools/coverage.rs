@@ -57,7 +57,7 @@ fn code_takes_the_transitions_that_to_permits() {
     let mut coverage = Coverage::new(&Chart::new());
     let fsm = FsmManager::<Door>::new().with_observer(&mut coverage);
     FsmTest::new(fsm, ()).start().set_current_state(Door::Open);
-    assert!(coverage.missed_rules().map(|rule| rule.to).eq([Door::Shut]));
+    assert!(coverage.missed_rules().map(|rule| rule.to).eq([Door::Shut.into()]));
 }
 
 #[test]
@@ -76,4 +76,25 @@ fn a_brain_is_covered_and_other_brains_add_nothing() {
   never taken: flees -> caught, when flag
   never taken: flees -> sniffs about for something to eat, after 1s"
     );
+}
+
+#[test]
+fn pops_finishes_and_states_that_had_to_wait_are_credited_to_their_rules() {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+    #[fsm(message = char, state = (), on('r' => queue(Roll)))]
+    enum Move {
+        #[fsm(on('p' => pop()))]
+        Idle,
+        #[fsm(on('e' => finish()), done = Idle, cooldown = std::time::Duration::from_millis(10))]
+        Roll,
+    }
+    let mut coverage = Coverage::new(&Chart::new());
+    let fsm = FsmManager::<Move>::new().with_observer(&mut coverage);
+    FsmTest::new(fsm, ()).start().send('r').send('r').send('e').tick().assert_state(Move::Roll);
+
+    assert!(coverage.missed_rules().map(|rule| rule.to).eq([fsm_core::chart::Target::Pop]));
+    let diagram = fsm_tools::Diagram::from_coverage(&coverage).to_mermaid();
+    let arrows: Vec<_> =
+        diagram.lines().filter_map(|line| Some(line.split_once(" : ")?.1)).collect();
+    assert_eq!(arrows, ["on 'p' ×0", "finish, on 'e' ×1<br>done ×1", "queue, on 'r' ×2"]);
 }

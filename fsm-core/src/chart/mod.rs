@@ -215,6 +215,13 @@ impl<E: FsmKey> Chart<E> {
         E::__source(&self.handle, RuleId(rule.index.try_into().ok()?))
     }
 
+    /// As [`rule`](Self::rule), where its owner is not at hand.
+    pub(crate) fn find_rule(&self, id: RuleId) -> Option<Rule<'_, E>> {
+        let owner =
+            self.data().nodes.partition_point(|node| node.first_rule + node.rule_count <= id.0);
+        self.rule(Owner::new(owner.try_into().ok()?), id)
+    }
+
     pub(crate) fn rule(&self, owner: Owner, id: RuleId) -> Option<Rule<'_, E>> {
         let rule = self.rule_data(id);
         let trigger = match rule.kind {

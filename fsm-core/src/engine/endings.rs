@@ -9,7 +9,7 @@ use crate::run::waiting::Waiting;
 use crate::state_set::FsmStateSet;
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
-    /// Follows the `on_enter` or the `on_resume` of `owner`.
+    /// Follows the `on_enter` of `owner`.
     #[inline(always)]
     pub(super) fn note_if_final(&mut self, owner: Owner) {
         // A top-level state has no parent to finish.
@@ -20,6 +20,20 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             // The parent was over when the visit began, which under `exact_time` may lie behind.
             let overdue = self.fsm.head_start();
             self.rarely(move |call| call.leave_conclusion_waiting(state, overdue));
+        }
+    }
+
+    /// Follows a pop in the place of `state`.
+    pub(super) fn note_resumed_finals(&mut self, state: StateId, overdue: u64) {
+        let Some(top) = self.run().visit(state).state.filter(|_| self.chart().uses().finals) else {
+            return;
+        };
+        let mut next = Some(top);
+        while let Some(state) = next {
+            if self.chart().is_final_state(state) {
+                self.leave_conclusion_waiting(state, overdue);
+            }
+            next = self.run().next_within(top.owner(), state);
         }
     }
 

@@ -1,13 +1,14 @@
 //! Transitions that wait for `can_exit` and for a cooldown, and the `finish` that lets them go first.
 
 use super::Call;
-use crate::id::StateId;
+use crate::id::{Owner, StateId};
 use crate::key::FsmKey;
 use crate::observe::{FsmEvent, FsmObserver};
 use crate::run::request::{Origin, Timing, Transition, Verb, WaitingRequest};
 use crate::run::waiting::Waiting;
 use crate::state::hook_type;
 use crate::state_set::FsmStateSet;
+use crate::visit::Queued;
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Makes the transition now if it can, and otherwise keeps it for `lasts` nanoseconds.
@@ -35,7 +36,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             self.with_message(None, |call| call.can_go(holder, queued.target))
         });
         if let Some((holder, queued)) = tried
-            && self.with_message(None, |call| call.go_queued(holder, queued.target, overdue))
+            && self.with_message(None, |call| call.go_queued(holder, queued, overdue))
         {
             return;
         }
@@ -44,7 +45,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             && let Some((holder, queued)) = waiting
             && self.run().hands_on_queued(route, holder)
         {
-            let (origin, lasts) = (Origin::queue(holder), self.run().lasts(queued));
+            let (origin, lasts) = (Origin::queue(holder, queued), self.run().lasts(queued));
             self.with_message(None, |call| call.queue(queued.target, origin, overdue, lasts));
         }
     }
@@ -61,15 +62,31 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     /// Tries each queued transition once, in chart order of the states waited for.
     pub(super) fn retry_queued(&mut self) {
         let mut tried = None;
-        while let Some((holder, target)) = self.first_queued_after(tried)
+        while let Some((holder, queued)) = self.first_queued_after(tried)
             && !self.has_given_up()
         {
             tried = Some(holder);
-            if self.can_go(holder, target) {
-                self.go_queued(holder, target, 0);
+            if self.can_go(holder, queued.target) {
+                self.go_queued(holder, queued, 0);
                 self.run_waiting();
             }
         }
+    }
+
+    /// Tries what is queued for `owner` as of `early` nanoseconds from now, when its timer was to fire. A
+    /// `can_exit` that waits as long as the timer would otherwise lose to it at some frame rates.
+    #[cold]
+    pub(super) fn try_queued_ahead(&mut self, owner: Owner, early: u64) -> bool {
+        let Some((holder, queued)) = self.run().queued_exit(owner) else { return false };
+        let visits = self.run().visits.clone();
+        self.fsm.run.advance_visits(early);
+        let can_go = self.can_go(holder, queued.target);
+        self.fsm.run.visits = visits;
+        if can_go {
+            self.go_queued(holder, queued, 0);
+            self.run_waiting();
+        }
+        can_go
     }
 
     /// For how many nanoseconds a state that is queued now is tried.
@@ -103,18 +120,18 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         origin: Origin,
         lasts: Option<u64>,
     ) {
-        self.fsm.run.queue(holder, target, lasts);
+        self.fsm.run.queue(holder, target, lasts, origin.rule());
         self.report_queued(holder, target, origin);
     }
 
-    fn go_queued(&mut self, holder: StateId, target: StateId, overdue: u64) -> bool {
+    fn go_queued(&mut self, holder: StateId, queued: Queued, overdue: u64) -> bool {
         self.fsm.run.unqueue(holder);
-        self.go(Transition { verb: Verb::Set, target }, Origin::queue(holder), overdue)
+        let transition = Transition { verb: Verb::Set, target: queued.target };
+        self.go(transition, Origin::queue(holder, queued), overdue)
     }
 
-    fn first_queued_after(&self, tried: Option<StateId>) -> Option<(StateId, StateId)> {
-        let (state, queued) = self.run().queued().find(|&(state, _)| Some(state) > tried)?;
-        Some((state, queued.target))
+    fn first_queued_after(&self, tried: Option<StateId>) -> Option<(StateId, Queued)> {
+        self.run().queued().find(|&(state, _)| Some(state) > tried)
     }
 
     /// Looks at the cooldown of `target`, and then asks `holder` and the active states below it,

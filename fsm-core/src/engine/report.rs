@@ -51,7 +51,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             // A `to` list names where code may go, and a pop needs none.
             let is_listed = chart.uses().closed && target != Some(Target::Pop);
             let is_finish = transition.is_some_and(|it| it.verb == Verb::Finish);
-            let has_rule = is_listed || is_finish || matches!(origin.via, Via::Rule(_));
+            let has_rule = is_listed || is_finish || origin.rule().is_some();
             let rule = exited.and(transition).filter(|_| has_rule);
             let rule = rule.and_then(|it| rule_taken(run, it, target == Some(Target::Pop), origin));
             let event = FsmEvent::Transition {
@@ -59,7 +59,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
                 to: target,
                 resumed: to.filter(|_| target == Some(Target::Pop)),
                 cause: cause(chart, origin),
-                rule: rule.and_then(|(owner, rule)| chart.rule(owner, rule)),
+                rule: rule.and_then(|rule| chart.find_rule(rule)),
             };
             self.observer.observe(&event, FsmView::new(run));
         }
@@ -81,10 +81,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             && let chart = &self.fsm.run.chart
             && let Some((state, to)) = chart.key_of(holder).zip(chart.key_of(target))
         {
-            let rule = match origin.via {
-                Via::Rule(rule) => chart.rule(origin.owner, rule),
-                _ => None,
-            };
+            let rule = origin.rule().and_then(|rule| chart.find_rule(rule));
             self.observer
                 .observe(&FsmEvent::Queued { state, to, rule }, FsmView::new(self.fsm.run));
         }
@@ -142,36 +139,35 @@ fn cause<E: FsmKey>(chart: &Chart<E>, origin: Origin) -> Cause<E> {
             _ => Cause::WhenRule { state },
         },
         Via::Timer => Cause::Timer { state },
-        Via::Queue => Cause::Queue { state },
+        Via::Queue(_) => Cause::Queue { state },
         Via::Ending => Cause::Ending { state },
     }
 }
 
-/// The declared rule that a transition takes, with its owner.
+/// The declared rule that a transition takes.
 fn rule_taken<E: FsmKey>(
     run: &Run<E>,
     Transition { verb, target }: Transition,
     is_pop: bool,
     origin: Origin,
-) -> Option<(Owner, RuleId)> {
+) -> Option<RuleId> {
     let chart = &run.chart;
     // A rule's actions ask for transitions as code does.
-    if let Via::Rule(rule) = origin.via
+    if let Some(rule) = origin.rule()
         && let to = chart.rule_data(rule).to
         && if is_pop { to == Target::Pop } else { target.is(to.state()) }
     {
-        return Some((origin.owner, rule));
+        return Some(rule);
     } else if verb == Verb::Finish
-        && let Some((state, (rule, done))) = chart.done_of(origin.owner)
+        && let Some((_, (rule, done))) = chart.done_of(origin.owner)
         && done == target
     {
-        return Some((state.owner(), rule));
+        return Some(rule);
     }
     // Code may be permitted by several `to` lists. The nearest to whoever asked is credited.
     let nearest_first = chart.lineage(origin.owner).chain(run.active()).map(Owner::State);
     nearest_first.chain([Owner::Root]).find_map(|owner| {
         let mut listed = chart.declared(owner, RuleKind::To);
-        let (rule, _) = listed.find(|&(_, to)| to == Target::State(target))?;
-        Some((owner, rule))
+        listed.find(|&(_, to)| to == Target::State(target)).map(|(rule, _)| rule)
     })
 }

@@ -59,6 +59,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     /// Makes the request of the first `when` rule of `owner` after `past` that matches, and returns it.
     pub(super) fn take_when_rule(&mut self, owner: Owner, past: Option<RuleId>) -> Option<Origin> {
         let search = &mut FirstMatch::when(self.run(), owner, past);
+        #[allow(clippy::question_mark, reason = "without optimisation `?` is a call")]
         let Some(rule) = self.states.__when(owner, self.ctx, self.fsm, search) else { return None };
         let request = self.take_request(owner, RuleKind::When, rule);
         self.fsm.requests.set_last(request);

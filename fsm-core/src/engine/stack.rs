@@ -66,6 +66,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
                 self.drop_expired();
             }
             self.run_owed_hooks();
+            self.note_resumed_finals(top, overdue);
         }
     }
 
@@ -109,7 +110,6 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         if self.fsm.requests.any() {
             self.leave_waiting(Origin::hook(owner, Hook::Resume));
         }
-        self.note_if_final(owner);
     }
 
     /// Whether it has anything to do, and is not refused.

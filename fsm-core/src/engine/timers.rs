@@ -59,8 +59,10 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
                 self.give_first_turn(state);
                 continue;
             }
-            self.run().note_firing(&mut due, timer);
-            self.fire(firing, most_overdue);
+            let early = self.run().note_firing(&mut due, timer);
+            if !(early > 0 && self.run().is_urgent() && self.try_queued_ahead(owner, early)) {
+                self.fire(firing, most_overdue);
+            }
             self.fsm.run.mark_begun(FirstTurn::Owed);
             last_beat = Some(timer.due);
         }

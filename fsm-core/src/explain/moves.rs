@@ -29,6 +29,16 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
         verdict
     }
 
+    pub(super) fn retry_queued(&mut self) {
+        for state in self.chart.owners().filter_map(Owner::state) {
+            let queued = self.fsm.run.queued_exit(state.owner()).filter(|it| it.0 == state);
+            if let Some((_, queued)) = queued.filter(|it| self.can_go(state, it.1.target)) {
+                self.fsm.run.unqueue(state);
+                self.make(state.owner(), Request::Go(Verb::Set, queued.target));
+            }
+        }
+    }
+
     fn finish(&mut self, asker: Owner, done: StateId) -> Verdict<E> {
         let mut waiting = self.fsm.run.queued_exit(asker);
         if let Some((holder, queued)) = waiting.take_if(|it| self.can_go(it.0, it.1.target)) {
@@ -53,7 +63,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
         if missing.is_some() || self.can_go(route.exited, target) {
             return self.go(Request::Go(Verb::Set, target));
         }
-        self.fsm.run.queue(route.exited, target, None);
+        self.fsm.run.queue(route.exited, target, None, None);
         Verdict::Queues
     }
 

@@ -116,7 +116,12 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
 
     fn retry_waiting_timers(&mut self) {
         self.kind = RuleKind::After;
-        for it in self.fsm.run.timers_of(self.fsm.run.active_owners()) {
+        let timers = self.fsm.run.timers_of(self.fsm.run.active_owners());
+        if timers.iter().any(|it| it.timer.has_waited) {
+            self.exited.clear();
+            self.retry_queued();
+        }
+        for it in timers {
             if let Some(first) = it.timer.rule.filter(|_| it.timer.has_waited) {
                 let rules: Vec<_> = self.chart.outcomes(it.owner, first).collect();
                 self.try_rules(it.owner, &rules, |states, mut asking, ctx| {

@@ -110,7 +110,7 @@ impl<E: FsmKey> Explanation<'_, E> {
                 write!(f, "{state} waits for the end of {}", layers.join(" and "))
             }
             Wait::Queued {
-                queued: QueuedInfo { state, to, left },
+                queued: QueuedInfo { state, to, left, .. },
                 held_by,
                 waits_for_cooldown,
             } => {
@@ -124,7 +124,7 @@ impl<E: FsmKey> Explanation<'_, E> {
                     None => f.write_str(": can go"),
                 }
             }
-            Wait::Timer { timer: TimerInfo { state, to, left }, rule } => {
+            Wait::Timer { timer: TimerInfo { state, to, left, .. }, rule } => {
                 match rule {
                     Some(rule) => self.write_rule(&rule, f),
                     None => write!(f, "{} -> {}, by a timer: ", name(state), self.target(to)),

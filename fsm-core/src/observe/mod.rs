@@ -101,7 +101,8 @@ pub enum FsmEvent<'a, E: FsmKey> {
         resumed: Option<E>,
         /// Who asked for it.
         cause: Cause<E>,
-        /// The declared transition that it takes, if any.
+        /// The declared transition that it takes, if any. For a state that had to wait, it is the rule that
+        /// queued it.
         rule: Option<Rule<'a, E>>,
     },
     /// A queued transition has to wait, for `can_exit` or for its target's cooldown.

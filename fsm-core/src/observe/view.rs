@@ -3,7 +3,7 @@
 use core::time::Duration;
 
 use crate::chart::{Chart, Target};
-use crate::id::{Owner, StateId};
+use crate::id::{Owner, RuleId, StateId};
 use crate::inner::InnerState;
 use crate::key::FsmKey;
 use crate::run::{Global, Run, RunningTimer};
@@ -41,8 +41,10 @@ pub struct TimerInfo<E> {
     pub state: Option<E>,
     /// Where it leads.
     pub to: Target<E>,
-    /// The game time until it fires.
+    /// The game time until it fires, or until it begins to wait for its guard.
     pub left: Duration,
+    /// The [index](crate::chart::Rule::index) of the `after` that set it, unless a hook did.
+    pub rule: Option<usize>,
 }
 
 /// A visit that a push has paused.
@@ -67,6 +69,8 @@ pub struct QueuedInfo<E> {
     pub to: E,
     /// The game time for which it still waits, if `queue_state_for` gave it a limit.
     pub left: Option<Duration>,
+    /// The [index](crate::chart::Rule::index) of the rule that queued it, if one did. A save leaves that out.
+    pub rule: Option<usize>,
 }
 
 /// A state whose cooldown is running.
@@ -185,6 +189,7 @@ impl<'a, E: FsmKey> FsmView<'a, E> {
             state: self.chart().key_of(it.owner),
             to,
             left: Duration::from_nanos(it.nanos_left),
+            rule: it.timer.rule.map(RuleId::index),
         })
     }
 
@@ -192,6 +197,12 @@ impl<'a, E: FsmKey> FsmView<'a, E> {
         let chart = self.chart();
         let left =
             self.run.lasts(queued).map(|it| Duration::from_nanos(it.saturating_sub(chart.slack())));
-        Some(QueuedInfo { state: chart.key_of(state)?, to: chart.key_of(queued.target)?, left })
+        let rule = queued.rule.map(RuleId::index);
+        Some(QueuedInfo {
+            state: chart.key_of(state)?,
+            to: chart.key_of(queued.target)?,
+            left,
+            rule,
+        })
     }
 }

@@ -52,6 +52,7 @@ pub(crate) enum Plan {
         to: StateId,
         /// For how many nanoseconds more it is tried.
         lasts: Option<u64>,
+        rule: Option<RuleId>,
     },
     Sequence {
         owner: Owner,

@@ -71,7 +71,11 @@ impl<E: FsmKey> Run<E> {
 impl<E: FsmKey> Run<E> {
     fn copy_urgent_plans(&self, top: Owner, excerpt: &mut Excerpt) {
         let queued = self.queued().filter(|&(state, _)| self.chart.contains(top, state));
-        let queued = queued.map(|(_, it)| Plan::Queued { to: it.target, lasts: self.lasts(it) });
+        let queued = queued.map(|(_, it)| Plan::Queued {
+            to: it.target,
+            lasts: self.lasts(it),
+            rule: it.rule,
+        });
         let unset = self.unset_timers().iter().filter(|it| self.chart.contains(top, it.0));
         excerpt.plans.extend(queued.chain(unset.map(|&(state, to)| Plan::Unset { state, to })));
     }
@@ -92,9 +96,9 @@ impl<E: FsmKey> Run<E> {
     #[inline]
     fn copy_plan_in(&mut self, plan: Plan) {
         match plan {
-            Plan::Queued { to, lasts } => {
+            Plan::Queued { to, lasts, rule } => {
                 if let Some(route) = self.route(to) {
-                    self.queue(route.exited, to, lasts);
+                    self.queue(route.exited, to, lasts, rule);
                 }
             }
             Plan::Sequence { owner, place } => self.set_place(owner, place),

@@ -1,7 +1,7 @@
 //! Queued states, each kept by the outermost visit that it would exit.
 
 use super::{Route, Run};
-use crate::id::{Owner, StateId};
+use crate::id::{Owner, RuleId, StateId};
 use crate::key::FsmKey;
 use crate::time::Moment;
 use crate::visit::Queued;
@@ -13,10 +13,16 @@ impl<E: FsmKey> Run<E> {
     }
 
     /// Replaces what was queued on `state`. It is tried until `lasts` nanoseconds from now.
-    pub(crate) fn queue(&mut self, state: StateId, target: StateId, lasts: Option<u64>) {
+    pub(crate) fn queue(
+        &mut self,
+        state: StateId,
+        target: StateId,
+        lasts: Option<u64>,
+        rule: Option<RuleId>,
+    ) {
         debug_assert_eq!(self.route(target).map(|route| route.exited), Some(state));
         let until = lasts.map_or(Moment::NEVER, |nanos| self.now().plus(nanos));
-        self.urgent_plans(state.owner()).queued = Some(Queued { target, until });
+        self.urgent_plans(state.owner()).queued = Some(Queued { target, until, rule });
     }
 
     /// For how many nanoseconds more it is tried.

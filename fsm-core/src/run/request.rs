@@ -7,7 +7,7 @@ use crate::hook::Hook;
 use crate::id::{Owner, RuleId, StateId};
 use crate::key::FsmKey;
 use crate::tuning::{inlined, keep_branch};
-use crate::visit::FirstTurn;
+use crate::visit::{FirstTurn, Queued};
 
 /// Something for the engine to do.
 #[derive(Clone, Copy, Debug)]
@@ -75,7 +75,8 @@ pub(crate) enum Via {
     Rule(RuleId),
     /// A timer that a hook set.
     Timer,
-    Queue,
+    /// A state that had to wait, with the rule that queued it.
+    Queue(Option<RuleId>),
     /// A final state, or the last of the layers that were waited for.
     Ending,
 }
@@ -118,8 +119,16 @@ impl Origin {
         Self { owner, via: rule.map_or(Via::Timer, Via::Rule) }
     }
 
-    pub(crate) fn queue(holder: StateId) -> Self {
-        Self { owner: holder.owner(), via: Via::Queue }
+    pub(crate) fn queue(holder: StateId, queued: Queued) -> Self {
+        Self { owner: holder.owner(), via: Via::Queue(queued.rule) }
+    }
+
+    /// The rule that asks, or that queued the state.
+    pub(crate) fn rule(self) -> Option<RuleId> {
+        match self.via {
+            Via::Rule(rule) | Via::Queue(Some(rule)) => Some(rule),
+            _ => None,
+        }
     }
 }
 

@@ -286,12 +286,14 @@ impl<E: FsmKey> Run<E> {
         DueTimers { has_inline, set_before, passed: None, set_before_early: None }
     }
 
-    /// Comes just before `timer` fires, under `exact_time`.
+    /// Comes just before `timer` fires, under `exact_time`. Returns how early it is.
     #[inline]
-    pub(crate) fn note_firing(&self, due: &mut DueTimers, timer: Timer) {
-        if self.now() < timer.due {
+    pub(crate) fn note_firing(&self, due: &mut DueTimers, timer: Timer) -> u64 {
+        let early = timer.due.since(self.now());
+        if early > 0 {
             due.set_before_early.get_or_insert(due.set_before);
         }
+        early
     }
 
     /// The next of `due` to fire.

@@ -65,7 +65,7 @@ impl Record {
 
     fn plan_fact(&self, plan: Plan) -> Option<Fact<'_>> {
         Some(match plan {
-            Plan::Queued { to, lasts } => Fact::Queued { to: self.name(to), lasts },
+            Plan::Queued { to, lasts, .. } => Fact::Queued { to: self.name(to), lasts },
             Plan::Sequence { owner, place: Place { step, nanos, has_pushed, .. } } => {
                 Fact::Sequence { owner: self.name_of(owner), step, nanos, has_pushed }
             }

@@ -13,7 +13,7 @@ impl Model<'_> {
         is_barred
     }
 
-    /// Follows the `on_enter` or the `on_resume` of `state`.
+    /// Follows the `on_enter` of `state`, or the pop that resumes it.
     pub(super) fn note_if_final(&mut self, state: State, overdue: Nanos) {
         if self.chart.nodes[state].is_final {
             let mut wishes = self.no_wishes(state, None);

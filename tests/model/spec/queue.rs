@@ -1,7 +1,7 @@
 //! Queued states, and the `finish` that lets them go first.
 
 use super::hooks::Occasion;
-use super::{Asker, Flow, Model, Move, Queued, Request};
+use super::{Asker, Flow, Model, Move, Nanos, Queued, Request};
 use crate::chart::{State, States};
 use crate::coverage::Case;
 use crate::script::Hook;
@@ -49,10 +49,30 @@ impl Model<'_> {
         Ok(())
     }
 
+    /// Tries what is queued for `owner` as if its visits were `early` older, and says whether it could go.
+    pub(super) fn try_queued_ahead(&mut self, owner: State, early: Nanos) -> Flow<bool> {
+        let Some(holder) = self.holder_for(owner).filter(|_| early > 0) else { return Ok(false) };
+        let (to, visits) = (self.run.queued[&holder].to, self.run.visits.clone());
+        self.run.visits.values_mut().for_each(|visit| visit.since -= early);
+        let can_go = self.can_go(to);
+        self.run.visits = visits;
+        if can_go {
+            self.coverage.note(Case::QueuedWentBeforeEarlyTimer);
+            self.run.queued.remove(&holder);
+            self.perform(Request::Set(Move::to(to)), Asker::OUTSIDE)?;
+            self.settle()?;
+        }
+        Ok(can_go)
+    }
+
+    /// The innermost state at or above `state` that has a queued one.
+    fn holder_for(&self, state: State) -> Option<State> {
+        self.chart.lineage(state).find(|it| self.run.queued.contains_key(it))
+    }
+
     /// `done` is the transition that it makes if no queued state goes.
     pub(super) fn finish(&mut self, done: Request, asker: Asker) -> Flow {
-        let mut holder =
-            self.chart.lineage(asker.owner).find(|it| self.run.queued.contains_key(it));
+        let mut holder = self.holder_for(asker.owner);
         if let Some(able) = holder.take_if(|it| self.can_go(self.run.queued[it].to)) {
             let (to, steps) = (self.run.queued.remove(&able).unwrap().to, self.call.steps);
             self.perform(Request::Set(Move::to(to)), Asker { message: None, ..asker })?;

@@ -192,13 +192,15 @@ impl Model<'_> {
         }
         self.drop_expired();
         self.resume_all(&states, occasion);
+        for state in states {
+            self.note_if_final(state, occasion.overdue);
+        }
     }
 
     fn resume_all(&mut self, states: &States, occasion: Occasion) {
         for &state in states {
             let (wishes, _) = self.run_hook(state, Hook::Resume, occasion);
             self.run.wishes.push_back(wishes);
-            self.note_if_final(state, 0);
         }
     }
 

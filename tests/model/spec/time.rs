@@ -108,7 +108,9 @@ impl Model<'_> {
                 round.newest_with_slack.get_or_insert(self.last_id);
             }
             self.call.begun.clear();
-            self.fire(timer, aim, overdue.min(advanced), occasion)?;
+            if !self.try_queued_ahead(timer.owner, timer.due.saturating_sub(self.run.now))? {
+                self.fire(timer, aim, overdue.min(advanced), occasion)?;
+            }
             if is_exact {
                 round.without_a_turn.append(&mut self.call.begun);
                 round.last_beat = Some(timer.due);

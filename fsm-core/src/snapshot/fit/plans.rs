@@ -144,7 +144,7 @@ impl<E: FsmKey> Fit<'_, E> {
     pub(super) fn place_plans(&mut self) {
         for &plan in &self.part.plans {
             match plan {
-                Plan::Queued { to, lasts } => {
+                Plan::Queued { to, lasts, .. } => {
                     if self.place_queued(to, lasts).is_none() {
                         self.changes.push(Change::QueuedDropped { to: self.saved.name(to).into() });
                     }
@@ -195,7 +195,7 @@ impl<E: FsmKey> Fit<'_, E> {
         let is_free = self.run.plans(exited.owner()).is_none_or(|plans| plans.queued.is_none());
         let chart = self.run.chart.clone();
         self.require(is_free, format_args!("`{}` has two queued states", chart.name_of(exited)))
-            .then(|| self.run.queue(exited, target, lasts))
+            .then(|| self.run.queue(exited, target, lasts, None))
     }
 
     /// The owner of `what`, if its visit goes on.

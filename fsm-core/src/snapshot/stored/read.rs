@@ -144,8 +144,8 @@ impl Excerpt {
                 return Ok(());
             }
             Kind::Spent => Plan::Spent { state: state()?, to: target()? },
-            Kind::Queued => Plan::Queued { to: to()?, lasts: None },
-            Kind::QueuedFor => Plan::Queued { to: to()?, lasts: Some(nanos) },
+            Kind::Queued => Plan::Queued { to: to()?, lasts: None, rule: None },
+            Kind::QueuedFor => Plan::Queued { to: to()?, lasts: Some(nanos), rule: None },
             Kind::Cooldown => Plan::Cooldown { state: state()?, nanos_left: nanos },
             Kind::Sequence | Kind::PushingSequence => {
                 let has_pushed = matches!(kind, Kind::PushingSequence);

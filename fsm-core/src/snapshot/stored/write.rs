@@ -96,8 +96,8 @@ impl Record {
         let of = |kind: Kind, owner: Owner| kind.plan(self.owned_name(owner), None);
         let queued = |kind, to| self.plan_to(kind, Owner::Root, Target::State(to));
         Some(match plan {
-            Plan::Queued { to, lasts: None } => queued(Kind::Queued, to),
-            Plan::Queued { to, lasts: Some(nanos) } => {
+            Plan::Queued { to, lasts: None, .. } => queued(Kind::Queued, to),
+            Plan::Queued { to, lasts: Some(nanos), .. } => {
                 SavedPlan { nanos, ..queued(Kind::QueuedFor, to) }
             }
             Plan::Cooldown { state, nanos_left: nanos } => {
