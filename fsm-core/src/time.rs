@@ -4,7 +4,7 @@ use core::time::Duration;
 
 use crate::tuning::inlined;
 
-/// Under `exact_time`, a wait with no more than this many nanoseconds left is over.
+/// Under exact time, a wait with no more than this many nanoseconds left is over.
 pub(crate) const SLACK: u64 = 100_000;
 
 /// Whole nanoseconds, saturating.

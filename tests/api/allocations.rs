@@ -177,9 +177,8 @@ fn many_layers_that_all_request_at_once_once_warm() {
 }
 
 #[test]
-fn closures_cooldowns_and_exact_time_allocate_only_on_first_use() {
+fn closures_cooldowns_and_timers_allocate_only_on_first_use() {
     counting_key! {
-        #[fsm(exact_time)]
         enum Ninja {
             #[fsm(on(1 if |entries| *entries > 0 => Dash), when(|_, fsm| fsm.time_in_state() > ms(5) => Dash))]
             Run,

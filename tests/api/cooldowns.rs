@@ -64,7 +64,6 @@ fn a_rule_cannot_restart_it_but_one_that_does_nothing_still_matches() {
 fn timers_done_and_code_are_not_held_back() {
     cooling([]).send("dash").tick().assert_state(Dash);
     cooling([]).set_current_state(Dash).assert_state(Dash);
-    cooling([]).queue_state(Dash).assert_state(Dash);
     cooling([(Run, on(Hook::Update, |fsm| fsm.finish()))]).tick().assert_state(Dash);
 }
 

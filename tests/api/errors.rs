@@ -83,7 +83,7 @@ fn an_endless_bounce_ends_after_ten_thousand_transitions() {
     assert_says(
         test.call(|fsm, notes| fsm.set_current_state(notes, B)),
         "gave up in `Flat::C` after 10000 transitions and messages in one call: look for hooks \
-         that answer each other for ever, and make one wait for an update",
+         or rules that answer each other for ever, or a ring of timers that take no time",
     );
     assert_eq!(test.log().len(), 2 * 10_000);
     assert!(test.fsm().registered_states().eq([A, B, C]));

@@ -1,4 +1,4 @@
-//! `exact_time`.
+//! Time that is carried from one wait to the next, and the tolerance of 0.1 ms.
 
 use crate::support::*;
 
@@ -7,7 +7,6 @@ const fn micros(micros: u64) -> Duration {
 }
 
 key! {
-    #[fsm(exact_time)]
     enum Beat {
         #[fsm(after(ms(100) => Tick), state = FnState::<Beat>::new().exit(note("beat")))]
         Tick,
@@ -15,7 +14,6 @@ key! {
 }
 
 key! {
-    #[fsm(exact_time)]
     enum Exact {
         #[fsm(after(ms(100) => B), cooldown = ms(50))]
         A,
@@ -71,7 +69,8 @@ fn overdue_time_goes_to_the_new_visit_and_to_the_cooldown_of_the_old() {
 fn timers_that_are_then_due_fire_in_the_same_call() {
     let mut test = running([(B, timed(40, C))]);
     after(&mut test, ms(175));
-    test.assert_log([Update(A), Exit(A), Enter(B), Exit(B), Enter(C), Exit(C), Enter(D)]);
+    let visit = |key| [Enter(key), Update(key), Exit(key)];
+    test.assert_log([&[Update(A), Exit(A)][..], &visit(B), &visit(C), &[Enter(D)]].concat());
     assert_eq!(test.fsm().time_in_state(), ms(5));
 }
 
@@ -131,18 +130,20 @@ fn a_state_that_the_global_sequence_enters_gets_the_leftover_once() {
 }
 
 #[test]
-fn a_frame_too_long_to_make_up_for_is_an_error_and_the_timer_beats_on() {
-    let mut test = running::<Beat>([]);
-    let result = test.call(|fsm, notes| fsm.update(notes, Duration::from_secs(3600)));
-    assert_refused!(result, TransitionLoop { .. });
-    assert_eq!(test.context().len(), 10_000);
-
-    test.arrange(Vec::clear).tick().assert_notes(["beat"]);
-    test.ticks(8).assert_notes([]).tick().assert_notes(["beat"]);
+fn a_loop_of_waits_shorter_than_the_tolerance_keeps_time() {
+    let sequence = Sequence::<Exact>::new().wait(micros(50)).run(note("beat")).repeat();
+    let script = Script::<Exact>::new(async |cue| {
+        loop {
+            cue.wait(micros(50)).await;
+            cue.run(note("beat")).await;
+        }
+    });
+    for state in [FnState::extending(sequence), FnState::extending(script)] {
+        assert_eq!(running([(A, state)]).ticks(3).context().len(), 600);
+    }
 }
 
 key! {
-    #[fsm(exact_time)]
     enum Caster {
         #[fsm(after(ms(110) => push(Stun)), done = Spent)]
         Cast,

@@ -50,7 +50,7 @@ fn debug_says_how_the_machine_stands() {
     test.unregister(Flat::C).set_current_state(Flat::B).queue_state(Flat::A).tick();
     assert_eq!(
         format!("{:?}", test.fsm()),
-        r#"FsmManager { chart: "Flat", active: ["B"], previous: Some("A"), time_in_state: 10ms, timers: [("A", 40ms)], queued: ["A"], global_enabled: false, registered: ["A", "B"] }"#
+        r#"FsmManager { chart: "Flat", active: ["B"], paused: [], previous: Some("A"), time_in_state: 10ms, timers: [(State("A"), 40ms)], queued: ["A"], global_enabled: false, registered: ["A", "B"] }"#
     );
     assert_eq!(
         format!("{:?}", test.install_global(FnState::new()).fsm().states()),

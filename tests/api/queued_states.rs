@@ -117,12 +117,12 @@ fn after_a_pass_come_messages_then_queued_states_then_timers() {
 }
 
 #[test]
-fn the_message_reaches_only_one_that_did_not_wait() {
-    for (wait, seen) in [(0, r#"Some("go")"#), (10, "None")] {
+fn it_shows_no_message_whether_or_not_it_has_waited() {
+    for wait in [0, 10] {
         let a = on(Hook::Message, |fsm| fsm.queue_state(B))
             .exit_guard(move |_, fsm| fsm.time_in_state() >= ms(wait));
         let mut test = running([(A, a), (B, reads(|fsm| fsm.message().copied()))]);
-        assert_eq!(test.send("go").tick().context()[0], seen);
+        assert_eq!(test.send("go").tick().context()[0], "None");
     }
 }
 

@@ -9,7 +9,7 @@ use crate::formats::{FORMATS, fixture, open, reopen, save};
 use crate::support::*;
 
 key! {
-    #[fsm(parallel)]
+    #[fsm(parallel, exact_time = false)]
     enum Boss {
         #[fsm(after(ms(5) => Pace))] Mood,
             #[fsm(parent = Mood, history)] Calm,

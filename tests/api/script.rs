@@ -62,9 +62,9 @@ fn leftover_time_is_carried_at_any_frame_rate() {
 }
 
 #[test]
-fn under_exact_time_it_takes_and_passes_on_a_head_start() {
+fn it_takes_and_passes_on_a_head_start() {
     key! {
-        #[fsm(exact_time, clock = fixed)]
+        #[fsm(clock = fixed)]
         enum Ring { #[fsm(after(ms(15) => Scripted))] Timed, #[fsm(done = Timed)] Scripted }
     }
     for dt in [1, 7, 16] {

@@ -185,7 +185,8 @@ fn a_paused_state_cannot_be_removed_or_replaced() {
 #[test]
 fn the_stack_holds_a_thousand_pushes_and_a_stopped_machine_none() {
     let (mut fsm, notes) = (FsmManager::<Flat>::new(), &mut Notes::new());
-    fsm.push_state(notes, Flat::B)
+    fsm.stop(notes)
+        .and(fsm.push_state(notes, Flat::B))
         .and(fsm.reset_to_state(notes, Flat::B))
         .and(fsm.pop_state(notes))
         .unwrap();
@@ -214,9 +215,8 @@ fn a_when_rule_pushes_once_and_a_timer_pops() {
 }
 
 #[test]
-fn under_exact_time_a_push_and_a_pop_keep_step_at_any_frame_rate() {
+fn a_push_and_a_pop_keep_step_at_any_frame_rate() {
     key! {
-        #[fsm(exact_time)]
         enum Beat {
             #[fsm(after(ms(25) => push(Rest), ms(60) => Work))] Work,
             #[fsm(after(ms(33) => pop()))] Rest,

@@ -221,7 +221,9 @@ fn an_observer_hears_of_a_restore_once_before_anything_else_happens() {
     struct Lines(Vec<String>);
     impl FsmObserver<Flat> for Lines {
         fn observe(&mut self, event: &FsmEvent<'_, Flat>, view: FsmView<'_, Flat>) {
-            self.0.push(format!("{event:?} in {view}"));
+            if !matches!(event, FsmEvent::CallEnded { .. }) {
+                self.0.push(format!("{event:?} in {view}"));
+            }
         }
     }
     let snapshot = running([]).set_current_state(B).tick().fsm().snapshot();

@@ -120,7 +120,7 @@ fn one_state_is_tested_without_the_others_or_the_global_state() {
 
 #[test]
 fn a_machine_that_was_never_started_fails_the_test() {
-    let expected = "the machine was never started: call `start` or `start_in` first";
+    let expected = "`Flat` was never started: call `start` first\nmachine:\nstopped\nlog: []";
     assert_eq!(failure!(stopped::<Flat>([]).tick()), expected);
     assert_eq!(failure!(stopped::<Flat>([]).send("hit")), expected);
     assert_eq!(failure!(stopped([]).queue_state(B)), expected);

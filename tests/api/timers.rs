@@ -7,7 +7,7 @@ key! {
         #[fsm(after(ms(30) => Bang))] Lit,
         #[fsm(after(ms(50) => Lit, ms(20) => Bang, ms(20) => Dud))] Racing,
         #[fsm(after(Duration::MAX => Bang))] Dud,
-        #[fsm(after(Duration::ZERO => Bang))] Bang,
+        Bang,
     }
 }
 
@@ -27,12 +27,11 @@ fn a_timer_fires_after_the_pass_in_which_it_is_due() {
 }
 
 #[test]
-fn a_timer_runs_on_game_time_and_carries_none_over() {
-    let mut test = running([(A, timed(20, B)), (B, timed(20, C))]);
+fn a_timer_runs_on_game_time() {
+    let mut test = running([(A, timed(20, B))]);
     test.set_dt(Duration::ZERO).ticks(100).assert_state(A);
     test.step(|fsm, notes| fsm.fixed_update(notes, ms(99))).assert_state(A);
-    test.set_dt(ms(500)).tick().assert_state(B);
-    assert_eq!(test.fsm().time_in_state(), Duration::ZERO);
+    test.set_dt(ms(20)).tick().assert_state(B);
 }
 
 #[test]
@@ -75,13 +74,24 @@ fn cancel_timers_cancels_declared_ones_too() {
 }
 
 #[test]
-fn a_zero_delay_fires_once_for_each_update_of_any_kind() {
-    let mut test = running([(A, timed(0, A))]);
-    test.send("no pass").assert_transitions([]).tick().assert_transitions([Exit(A), Enter(A)]);
-    test.step(|fsm, notes| fsm.late_update(notes, ms(1))).assert_transitions([Exit(A), Enter(A)]);
-    let mut test = stopped([]);
-    test.start_in(Fuse::Bang).clear_log().set_dt(Duration::MAX).tick();
-    test.assert_transitions([Exit(Fuse::Bang), Enter(Fuse::Bang)]);
+fn a_zero_delay_fires_in_the_next_update_of_any_kind() {
+    let mut test = running([(A, timed(0, B))]);
+    test.send("no pass").assert_transitions([]).tick().assert_transitions([Exit(A), Enter(B)]);
+    test.set_current_state(A).clear_log();
+    test.step(|fsm, notes| fsm.late_update(notes, ms(1))).assert_transitions([Exit(A), Enter(B)]);
+}
+
+#[test]
+fn without_exact_time_a_timer_carries_nothing_and_fires_once_an_update() {
+    key! {
+        #[fsm(exact_time = false)]
+        enum Coarse { #[fsm(after(ms(20) => Ring))] Wait, #[fsm(after(Duration::ZERO => Ring))] Ring }
+    }
+    use Coarse::*;
+    let mut test = running::<Coarse>([]);
+    test.set_dt(ms(500)).tick().assert_transitions([Exit(Wait), Enter(Ring)]);
+    assert_eq!(test.fsm().time_in_state(), Duration::ZERO);
+    test.set_dt(Duration::MAX).tick().assert_transitions([Exit(Ring), Enter(Ring)]);
 }
 
 #[test]

@@ -23,7 +23,8 @@ fn with_and_without_an_observer() {
         }
     });
     // These take a chart that is made for them.
-    let rare = [Case::LayerWaitedFor, Case::ResetRuleWouldRestart];
+    let rare =
+        [Case::LayerWaitedFor, Case::ResetRuleWouldRestart, Case::QueuedWentBeforeEarlyTimer];
     let is_likely = |case: &Case| !case.needs_a_loop() && !rare.contains(case);
     coverage.assert_reached(Case::VARIANTS.iter().copied().filter(is_likely), 5);
 }

@@ -188,7 +188,7 @@ impl<E: FsmKey> Chart<E> {
         Some(self.delay(DelayId::Cooldown(state), &self.data().cooldowns[cell.index()].label))
     }
 
-    /// A wait with no more than this left is over: 0.1 ms under `exact_time`, and otherwise zero.
+    /// A wait with no more than this left is over: 0.1 ms under exact time, and otherwise zero.
     #[doc(hidden)]
     #[must_use]
     #[inline]

@@ -145,6 +145,11 @@ impl<E: FsmKey> Chart<E> {
     pub(crate) fn slack(&self) -> u64 {
         if self.has_exact_time() { SLACK } else { 0 }
     }
+
+    /// That of a `Sequence`'s or a `Script`'s wait. A shorter one gets none, or a loop of them would take no time.
+    pub(crate) fn slack_of_wait(&self, length: u64) -> u64 {
+        if length > SLACK { self.slack() } else { 0 }
+    }
 }
 
 impl<E: FsmKey> Chart<E> {

@@ -17,7 +17,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             && let Owner::State(state) = owner
             && self.chart().is_final_state(state)
         {
-            // The parent was over when the visit began, which under `exact_time` may lie behind.
+            // The parent was over when the visit began, which under exact time may lie behind.
             let overdue = self.fsm.head_start();
             self.rarely(move |call| call.leave_conclusion_waiting(state, overdue));
         }

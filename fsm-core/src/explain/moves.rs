@@ -23,7 +23,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
         for _ in 0..STEP_LIMIT {
             let Some(last) = self.finals.pop_front() else { break };
             if let Some((over, done)) = self.fsm.run.finished_by(last) {
-                self.finish(over.owner(), done);
+                self.without_message(|this| this.finish(over.owner(), done));
             }
         }
         verdict
@@ -43,7 +43,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
         let mut waiting = self.fsm.run.queued_exit(asker);
         if let Some((holder, queued)) = waiting.take_if(|it| self.can_go(it.0, it.1.target)) {
             self.fsm.run.unqueue(holder);
-            if self.go(Request::Go(Verb::Set, queued.target)) == Verdict::Fires {
+            if self.go_queued(queued.target) == Verdict::Fires {
                 return Verdict::Fires;
             }
         }
@@ -61,19 +61,27 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
         let Some(route) = self.fsm.run.route(target) else { return Verdict::Queues };
         let missing = self.fsm.run.missing_leaf(route, toward(target.owner(), self.states));
         if missing.is_some() || self.can_go(route.exited, target) {
-            return self.go(Request::Go(Verb::Set, target));
+            return self.go_queued(target);
         }
         self.fsm.run.queue(route.exited, target, None, None);
         Verdict::Queues
     }
 
     fn can_go(&mut self, holder: StateId, target: StateId) -> bool {
-        let message = self.fsm.message.take();
         self.fsm.target = Some(target);
-        let can_go = !self.fsm.run.waits_for_cooldown(target)
-            && objector(holder, self.states, self.ctx, self.fsm).is_none();
+        !self.fsm.run.waits_for_cooldown(target)
+            && self.without_message(|it| objector(holder, it.states, it.ctx, it.fsm)).is_none()
+    }
+
+    fn go_queued(&mut self, target: StateId) -> Verdict<E> {
+        self.without_message(|this| this.go(Request::Go(Verb::Set, target)))
+    }
+
+    fn without_message<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let message = self.fsm.message.take();
+        let result = work(self);
         self.fsm.message = message;
-        can_go
+        result
     }
 
     fn go(&mut self, request: Request) -> Verdict<E> {

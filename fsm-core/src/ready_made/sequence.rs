@@ -192,7 +192,7 @@ impl<E: FsmKey> Sequence<E> {
             match self.steps.get_mut(place.step as usize) {
                 None | Some(Step::UntilMessage(_)) => break false,
                 Some(Step::Wait(time))
-                    if place.nanos < time.saturating_sub(fsm.chart().slack()) =>
+                    if place.nanos < *time - fsm.chart().slack_of_wait(*time) =>
                 {
                     break true;
                 }

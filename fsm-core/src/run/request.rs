@@ -54,7 +54,7 @@ pub(crate) enum Verb {
 /// What a request says about time. Most say nothing.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Timing {
-    /// Under `exact_time`, it was due this many nanoseconds ago.
+    /// Under exact time, it was due this many nanoseconds ago.
     pub(crate) overdue: u64,
     /// A queued state waits for at most this many.
     pub(crate) within: Option<u64>,

@@ -62,6 +62,8 @@ impl<E: FsmKey> Run<E> {
 
     /// The top state of the push that a pop by `asker` undoes.
     pub(crate) fn top_to_pop(&self, asker: Owner) -> Option<StateId> {
+        // If its earlier move has ended or paused it, it asks from as far in as is still active.
+        let asker = self.chart.lineage(asker).find(|&state| self.is_active(state)).into();
         self.pushes().iter().enumerate().rev().find_map(|(index, push)| {
             let keeper = self.keeper_of(push);
             let is_near = keeper.state().is_none_or(|it| self.chart.are_related(asker, it));

@@ -21,7 +21,7 @@ pub(crate) struct RunningTimer {
     pub(crate) is_overtaken: bool,
 }
 
-/// The timers that were due at one point. Only under `exact_time` do later ones join them.
+/// The timers that were due at one point. Only under exact time do later ones join them.
 pub(crate) struct DueTimers {
     has_inline: bool,
     set_before: u64,
@@ -286,7 +286,7 @@ impl<E: FsmKey> Run<E> {
         DueTimers { has_inline, set_before, passed: None, set_before_early: None }
     }
 
-    /// Comes just before `timer` fires, under `exact_time`. Returns how early it is.
+    /// Comes just before `timer` fires, under exact time. Returns how early it is.
     #[inline]
     pub(crate) fn note_firing(&self, due: &mut DueTimers, timer: Timer) -> u64 {
         let early = timer.due.since(self.now());

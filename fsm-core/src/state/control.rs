@@ -64,7 +64,7 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
         self.requests.begin(hook);
     }
 
-    /// In `on_enter`, the time that the visit has begun with under `exact_time`. Elsewhere zero.
+    /// In `on_enter`, the time that the visit has begun with under exact time. Elsewhere zero.
     pub(crate) fn head_start(&self) -> u64 {
         match self.owner {
             Owner::State(state)

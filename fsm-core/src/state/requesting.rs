@@ -200,7 +200,7 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     }
 
     /// Says that the transitions which this hook requests fell due `overdue` ago, as a timer's may.
-    /// It has an effect only under `exact_time`.
+    /// It has an effect only under exact time.
     #[inline]
     pub(crate) fn carry_time(&mut self, overdue: Duration) {
         if self.chart().has_exact_time() && !overdue.is_zero() {

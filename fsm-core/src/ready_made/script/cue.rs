@@ -41,7 +41,7 @@ impl<E: FsmKey> Cue<E> {
 
     /// Waits for this much game time. Time left over from one wait counts toward the next.
     pub fn wait(&self, time: Duration) -> CueStep<'_, E, ()> {
-        self.step(Work::Wait(time))
+        self.step(Work::Wait { length: time, due: Duration::MAX })
     }
 
     /// Waits for the next tick of the clock.

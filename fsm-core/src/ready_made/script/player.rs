@@ -33,7 +33,7 @@ pub(super) struct Player<E: FsmKey> {
 }
 
 impl<E: FsmKey> Player<E> {
-    /// It starts at its visit's entry, which under `exact_time` may lie behind.
+    /// It starts at its visit's entry, which under exact time may lie behind.
     pub(super) fn new(body: impl FnOnce(Cue<E>) -> Body, fsm: &FsmControl<'_, E>) -> Self {
         let now = fsm.own_state().map_or(Duration::ZERO, |_| fsm.time_in_state());
         Self::on(SharedStage::new(Duration::ZERO, None), now, body)
@@ -126,8 +126,7 @@ impl<E: FsmKey> Player<E> {
     /// What can be seen of its progress: the number of its steps, and the time until the next wait ends.
     pub(super) fn clue(&self) -> [u8; 32] {
         let (stage, mut clue) = (self.stage.lock(), [0; 32]);
-        let left =
-            stage.first_due().map_or(Duration::ZERO, |(due, _)| due.saturating_sub(self.now));
+        let left = stage.first_due().map_or(Duration::ZERO, |due| due.saturating_sub(self.now));
         let progress = u128::from(stage.begun) << 1 | u128::from(self.is_interrupted);
         clue[..16].copy_from_slice(&progress.to_le_bytes());
         clue[16..].copy_from_slice(&left.as_nanos().to_le_bytes());

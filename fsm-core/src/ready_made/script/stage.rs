@@ -13,6 +13,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::key::FsmKey;
 use crate::state::FsmControl;
+use crate::time::nanos;
 
 pub(super) type Answer = Box<dyn Any + Send>;
 type Action<E> =
@@ -61,8 +62,11 @@ struct Step<E: FsmKey> {
 
 pub(super) enum Work<E: FsmKey> {
     Run(Action<E>),
-    /// It is given a length, and then holds the moment at which it is due.
-    Wait(Duration),
+    /// The stage works out when it is due.
+    Wait {
+        length: Duration,
+        due: Duration,
+    },
     NextTick,
     Until(Condition<E>),
     Message(MessageTest<E>),
@@ -103,8 +107,10 @@ impl<E: FsmKey> SharedStage<E> {
             return true;
         }
         let mut stage = self.lock();
-        let due_by = now.saturating_add(Duration::from_nanos(fsm.chart().slack()));
-        let Some((due, id)) = stage.first_due().filter(|&(due, _)| due <= due_by) else {
+        let slack = |length| Duration::from_nanos(fsm.chart().slack_of_wait(nanos(length)));
+        let over =
+            stage.waits().filter(|&(due, _, length)| due <= now.saturating_add(slack(length)));
+        let Some((due, id, _)) = over.min() else {
             return false;
         };
         stage.reached = stage.reached.max(due.min(now));
@@ -203,8 +209,8 @@ impl<E: FsmKey> SharedStage<E> {
 impl<E: FsmKey> Stage<E> {
     /// Adds a step, and returns its id.
     pub(super) fn begin(&mut self, mut work: Work<E>) -> u64 {
-        if let Work::Wait(time) = &mut work {
-            *time = self.counts_from().saturating_add(*time);
+        if let Work::Wait { length, due } = &mut work {
+            *due = self.counts_from().saturating_add(*length);
         }
         let tick = match work {
             Work::Run(_) => None,
@@ -248,18 +254,22 @@ impl<E: FsmKey> Stage<E> {
         None
     }
 
-    /// The moment and the id of the wait that falls due first.
-    pub(super) fn first_due(&self) -> Option<(Duration, u64)> {
-        let due = |step: &Step<E>| {
-            if let Work::Wait(due) = step.work { Some((due, step.id)) } else { None }
-        };
-        self.steps.iter().filter_map(due).min()
+    /// The due moment, the id and the length of each wait.
+    fn waits(&self) -> impl Iterator<Item = (Duration, u64, Duration)> {
+        self.steps.iter().filter_map(|step| match step.work {
+            Work::Wait { length, due } => Some((due, step.id, length)),
+            _ => None,
+        })
+    }
+
+    pub(super) fn first_due(&self) -> Option<Duration> {
+        self.waits().map(|(due, ..)| due).min()
     }
 
     /// What it waits for, in words.
     pub(super) fn describe(&self, now: Duration) -> String {
         let describe = |step: &Step<E>| match step.work {
-            Work::Wait(due) => format!("{:?} more", due.saturating_sub(now)),
+            Work::Wait { due, .. } => format!("{:?} more", due.saturating_sub(now)),
             Work::Until(_) => "its condition".into(),
             Work::Message(_) => "a message".into(),
             _ => "the next tick".into(),
