@@ -19,8 +19,8 @@ pub const CROWD: u32 = 15;
 pub const SETTLED: u32 = 0xffff;
 
 pub const TICK: Duration = Duration::from_millis(16);
-/// How long a visit may last in the settings with timers.
-pub const PATIENCE: Duration = Duration::from_secs(1);
+/// How long a visit may last in the settings with timers. It is 63 ticks, so no peer need carry overdue time.
+pub const PATIENCE: Duration = Duration::from_millis(1008);
 /// The cooldown of `ATTACK` in the settings with rules.
 pub const RELOAD: Duration = Duration::from_millis(100);
 

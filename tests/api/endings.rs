@@ -209,3 +209,13 @@ fn a_sub_machine_s_first_states_see_the_message_that_entered_its_host() {
         .send("open")
         .assert_state(Thief::Pick);
 }
+
+#[test]
+fn no_rule_from_anywhere_wakes_a_corpse_under_a_push() {
+    key! {
+        #[fsm(on("hit" => restart(Reel), "stun" => push(Stun)))]
+        enum Body { #[fsm(final)] Corpse, Reel, #[fsm(after(ms(20) => pop()))] Stun }
+    }
+    let mut test = running::<Body>([]);
+    test.send("stun").send("hit").assert_state(Body::Stun).ticks(2).assert_state(Body::Corpse);
+}

@@ -196,3 +196,36 @@ fn a_rule_of_the_enum_enters_an_active_state_again_only_by_restart() {
     test.send("graze").assert_log([Message(Hurt)]);
     test.send("hit").assert_log([Message(Hurt), Exit(Hurt), Enter(Hurt)]);
 }
+
+#[test]
+fn a_press_counts_if_it_had_time_left_when_the_move_ended() {
+    key! { enum Blade { #[fsm(done = Idle)] Swing, #[fsm(after(ms(300) => finish()), done = Idle)] Stab, Idle, Roll } }
+    let sequence = || FnState::extending(Sequence::<Blade>::new().wait(ms(300)).finish());
+    for dt in [1, 7, 40, 250, 5000] {
+        for (within, end) in [(305, Blade::Roll), (295, Blade::Idle)] {
+            for first in [Blade::Swing, Blade::Stab] {
+                let mut test = stopped([(Blade::Swing, sequence()), (Blade::Stab, busy(9999))]);
+                test.start_in(first).queue_state_for(Blade::Roll, ms(within));
+                test.set_dt(ms(dt)).ticks(301).assert_state(end);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_cancel_window_that_is_shorter_than_a_frame_is_not_missed() {
+    key! {
+        enum Combo {
+            Attack,
+                #[fsm(parent = Attack, after(ms(100) => Window))] Windup,
+                #[fsm(parent = Attack, after(ms(20) => Lock))] Window,
+                #[fsm(parent = Attack)] Lock,
+            Roll,
+        }
+    }
+    use Combo::*;
+    for dt in [10, 16, 250] {
+        let mut test = running([(Windup, busy(9999)), (Lock, busy(9999))]);
+        test.queue_state_for(Roll, ms(150)).set_dt(ms(dt)).ticks(20).assert_state(Roll);
+    }
+}

@@ -195,3 +195,12 @@ fn a_save_in_the_dialog_does_not_lose_the_question() {
         }
     }
 }
+
+#[test]
+fn a_state_that_is_queued_after_a_move_is_queued_where_that_leads() {
+    over(&[], |fsm| {
+        fsm.pop_state();
+        fsm.queue_state(Intro);
+    })
+    .assert_transitions([Exit(Dialog), OnResume(Play), Exit(Play), Enter(Intro)]);
+}

@@ -72,6 +72,8 @@ pub enum Case {
     QueuedWentAtFinish,
     QueuedWentBeforeEarlyTimer,
     QueuedWentLater,
+    QueuedWentInFirstTurn,
+    QueuedAfterMove,
     RequestInExit,
     RequestInPause,
     RequestLapsed,

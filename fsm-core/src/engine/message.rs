@@ -21,7 +21,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         let handled = self.deliver(message);
         self.run_waiting();
         if self.run().is_urgent() {
-            self.retry_queued();
+            self.retry_queued(0);
         }
         handled
     }

@@ -142,6 +142,9 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
 
     /// Ends the call, with its first error.
     fn close(&mut self) -> Option<Box<FsmError<E>>> {
+        if self.run().is_urgent() {
+            self.drop_expired();
+        }
         self.run().debug_check();
         self.fsm.waiting.as_ref()?;
         Waiting::close(self.fsm.waiting, self.fsm.run)

@@ -11,19 +11,14 @@ use crate::state_set::FsmStateSet;
 use crate::visit::Queued;
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
-    /// Makes the transition now if it can, and otherwise keeps it for `lasts` nanoseconds.
-    pub(super) fn queue(
-        &mut self,
-        target: StateId,
-        origin: Origin,
-        overdue: u64,
-        lasts: Option<u64>,
-    ) {
+    /// Makes the transition now if it can, and otherwise keeps it.
+    pub(super) fn queue(&mut self, queued: Queued, origin: Origin, overdue: u64) {
+        let target = queued.target;
         let Some(holder) = self.admit_to_queue(target, origin) else { return };
         if self.can_go(holder, target) {
             self.go(Transition { verb: Verb::Set, target }, origin, overdue);
         } else {
-            self.keep_queued(holder, target, origin, lasts);
+            self.keep_queued(holder, queued, origin);
         }
     }
 
@@ -31,7 +26,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     /// hands the queued state on.
     pub(super) fn finish(&mut self, done: StateId, origin: Origin, overdue: u64) {
         self.queue_ahead_of_finish();
-        let mut waiting = self.run().queued_exit(origin.owner);
+        let mut waiting = self.run().queued_exit(origin.owner, overdue);
         let tried = waiting.take_if(|&mut (holder, queued)| {
             self.with_message(None, |call| call.can_go(holder, queued.target))
         });
@@ -45,12 +40,14 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             && let Some((holder, queued)) = waiting
             && self.run().hands_on_queued(route, holder)
         {
-            let (origin, lasts) = (Origin::queue(holder, queued), self.run().lasts(queued));
-            self.with_message(None, |call| call.queue(queued.target, origin, overdue, lasts));
+            self.with_message(None, |call| {
+                call.queue(queued, Origin::queue(holder, queued), overdue)
+            });
         }
     }
 
-    /// Drops those whose time has passed, before any hook can see them.
+    /// Drops those whose time has passed. It comes last in a call, since a finish may have been due in time.
+    #[cold]
     pub(super) fn drop_expired(&mut self) {
         while let Some((state, target)) = self.fsm.run.take_expired() {
             self.report(|chart| {
@@ -59,10 +56,10 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         }
     }
 
-    /// Tries each queued transition once, in chart order of the states waited for.
-    pub(super) fn retry_queued(&mut self) {
+    /// Tries each that had time left `ago` nanoseconds ago, in chart order of the states waited for.
+    pub(super) fn retry_queued(&mut self, ago: u64) {
         let mut tried = None;
-        while let Some((holder, queued)) = self.first_queued_after(tried)
+        while let Some((holder, queued)) = self.first_queued_after(tried, ago)
             && !self.has_given_up()
         {
             tried = Some(holder);
@@ -77,7 +74,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     /// `can_exit` that waits as long as the timer would otherwise lose to it at some frame rates.
     #[cold]
     pub(super) fn try_queued_ahead(&mut self, owner: Owner, early: u64) -> bool {
-        let Some((holder, queued)) = self.run().queued_exit(owner) else { return false };
+        let Some((holder, queued)) = self.run().queued_exit(owner, 0) else { return false };
         let visits = self.run().visits.clone();
         self.fsm.run.advance_visits(early);
         let can_go = self.can_go(holder, queued.target);
@@ -89,9 +86,12 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         can_go
     }
 
-    /// For how many nanoseconds a state that is queued now is tried.
-    pub(super) fn lifetime(&self, Timing { overdue, within }: Timing) -> Option<u64> {
-        Some(within?.saturating_sub(overdue).saturating_add(self.chart().slack()))
+    /// What a request to queue `target` leaves waiting.
+    pub(super) fn to_queue(&self, target: StateId, origin: Origin, timing: Timing) -> Queued {
+        let lasts = |within: u64| {
+            within.saturating_sub(timing.overdue).saturating_add(self.chart().slack())
+        };
+        self.run().to_queue(target, timing.within.map(lasts), origin.rule())
     }
 
     /// What the finishing hook has queued would otherwise come after the finish, and lapse.
@@ -102,7 +102,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             if let Some(target) = request.target()
                 && let Some(holder) = self.admit_to_queue(target, origin)
             {
-                self.keep_queued(holder, target, origin, self.lifetime(timing));
+                self.keep_queued(holder, self.to_queue(target, origin, timing), origin);
             }
         }
     }
@@ -113,15 +113,9 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         self.admits(route, Transition { verb: Verb::Set, target }, origin).then_some(route.exited)
     }
 
-    fn keep_queued(
-        &mut self,
-        holder: StateId,
-        target: StateId,
-        origin: Origin,
-        lasts: Option<u64>,
-    ) {
-        self.fsm.run.queue(holder, target, lasts, origin.rule());
-        self.report_queued(holder, target, origin);
+    fn keep_queued(&mut self, holder: StateId, queued: Queued, origin: Origin) {
+        self.fsm.run.queue(holder, queued);
+        self.report_queued(holder, queued.target, origin);
     }
 
     fn go_queued(&mut self, holder: StateId, queued: Queued, overdue: u64) -> bool {
@@ -130,8 +124,8 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         self.go(transition, Origin::queue(holder, queued), overdue)
     }
 
-    fn first_queued_after(&self, tried: Option<StateId>) -> Option<(StateId, Queued)> {
-        self.run().queued().find(|&(state, _)| Some(state) > tried)
+    fn first_queued_after(&self, tried: Option<StateId>, ago: u64) -> Option<(StateId, Queued)> {
+        self.run().queued(ago).find(|&(state, _)| Some(state) > tried)
     }
 
     /// Looks at the cooldown of `target`, and then asks `holder` and the active states below it,

@@ -99,8 +99,8 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         // A hook that carries time from each visit into the next would otherwise meet the step limit.
         let has_caught_up_enough =
             self.steps >= CATCH_UP_LIMIT && matches!(origin.via, Via::Hook(_));
-        let overdue =
-            if self.chart().has_exact_time() && !has_caught_up_enough { timing.overdue } else { 0 };
+        let lag = if self.chart().has_exact_time() { timing.overdue } else { 0 };
+        let overdue = if has_caught_up_enough { 0 } else { lag };
         match request {
             Request::ForeignKey => {
                 self.refuse(FsmError::ForeignKey { chart: chart() }, None, origin);
@@ -114,12 +114,16 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             Request::Start | Request::Nowhere | Request::Stay => {}
             Request::Go(Verb::Finish, done) => self.finish(done, origin, overdue),
             Request::Go(verb, target) => _ = self.go(Transition { verb, target }, origin, overdue),
-            Request::Push(verb, target) => self.push(Transition { verb, target }, origin, overdue),
+            Request::Push(verb, target) => {
+                self.push(Transition { verb, target }, origin, lag, overdue)
+            }
             Request::Reset(verb, target) => {
                 self.reset(Transition { verb, target }, origin, overdue);
             }
             Request::Pop(top) => self.pop(top, origin, overdue),
-            Request::Queue(target) => self.queue(target, origin, overdue, self.lifetime(timing)),
+            Request::Queue(target) => {
+                self.queue(self.to_queue(target, origin, timing), origin, overdue)
+            }
             Request::Conclude => self.conclude(origin.owner, overdue),
             Request::Stop => self.stop(origin),
             Request::EnableGlobal => self.switch_global(true, origin),

@@ -15,8 +15,9 @@ use crate::state_set::FsmStateSet;
 use crate::visit::Owed;
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+    /// The paused visits give back `lag` nanoseconds, of which the new ones get `overdue`.
     #[inline(never)]
-    pub(super) fn push(&mut self, transition: Transition, origin: Origin, overdue: u64) {
+    pub(super) fn push(&mut self, transition: Transition, origin: Origin, lag: u64, overdue: u64) {
         let (route, target) = (self.run().route(transition.target), transition.target);
         let Some(route) = route.filter(|&route| self.goes_ahead(route, transition, origin)) else {
             return;
@@ -29,7 +30,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         }
         if self.begin(route.exited, transition, Target::Push, origin) {
             self.pause_states(route.exited.owner(), Some(target));
-            self.fsm.run.put_aside(route.exited, overdue);
+            self.fsm.run.put_aside(route.exited, lag);
             self.arrive(route, target, overdue);
         }
     }
@@ -62,9 +63,6 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         {
             self.exit_all(exited.owner(), Departure { target: Some(target), overdue });
             self.fsm.run.switch_back(index, exited, overdue);
-            if overdue > 0 {
-                self.drop_expired();
-            }
             self.run_owed_hooks();
             self.note_resumed_finals(top, overdue);
         }

@@ -112,18 +112,21 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         self.perform_timed(request, origin, timing);
     }
 
-    /// Gives a turn that takes no time to a visit that would otherwise have none.
+    /// Gives a turn that takes no time to a visit that would otherwise have none, and tries the queued states.
     #[cold]
     fn give_first_turn(&mut self, state: StateId) {
         let visit = self.fsm.run.visit_mut(state);
         (visit.is_new, visit.first_turn) = (false, FirstTurn::Had);
-        let dt = take(&mut self.fsm.dt);
+        let (age, dt) = (visit.nanos, take(&mut self.fsm.dt));
         if self.chart().is_clock(Hook::Update) {
             self.give_turns::<hook_type::Update>(state);
         } else {
             self.give_turns::<hook_type::FixedUpdate>(state);
         }
         self.run_waiting();
+        if self.run().is_urgent() {
+            self.retry_queued(age);
+        }
         self.fsm.dt = dt;
         // Two states whose `when` rules lead to each other would otherwise take turns for ever.
         self.fsm.run.mark_begun(FirstTurn::Had);

@@ -36,7 +36,6 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         }
         self.report_tick::<H>();
         if self.run().is_urgent() {
-            self.drop_expired();
             self.run_owed();
         }
         if !self.run().is_running() {
@@ -108,7 +107,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             return;
         }
         if self.run().is_urgent() {
-            self.retry_queued();
+            self.retry_queued(0);
         }
         self.fire_timers(self.chart().is_clock(pass));
         self.fsm.run.sleep();

@@ -31,7 +31,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
 
     pub(super) fn retry_queued(&mut self) {
         for state in self.chart.owners().filter_map(Owner::state) {
-            let queued = self.fsm.run.queued_exit(state.owner()).filter(|it| it.0 == state);
+            let queued = self.fsm.run.queued_exit(state.owner(), 0).filter(|it| it.0 == state);
             if let Some((_, queued)) = queued.filter(|it| self.can_go(state, it.1.target)) {
                 self.fsm.run.unqueue(state);
                 self.make(state.owner(), Request::Go(Verb::Set, queued.target));
@@ -40,7 +40,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
     }
 
     fn finish(&mut self, asker: Owner, done: StateId) -> Verdict<E> {
-        let mut waiting = self.fsm.run.queued_exit(asker);
+        let mut waiting = self.fsm.run.queued_exit(asker, 0);
         if let Some((holder, queued)) = waiting.take_if(|it| self.can_go(it.0, it.1.target)) {
             self.fsm.run.unqueue(holder);
             if self.go_queued(queued.target) == Verdict::Fires {
@@ -63,7 +63,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
         if missing.is_some() || self.can_go(route.exited, target) {
             return self.go_queued(target);
         }
-        self.fsm.run.queue(route.exited, target, None, None);
+        self.fsm.run.queue(route.exited, self.fsm.run.to_queue(target, None, None));
         Verdict::Queues
     }
 

@@ -32,7 +32,7 @@ pub(super) fn list<'a, E: FsmKey>(
             waits.push(Wait::Layers { state: chart.key_of(owner), layers });
         }
     }
-    for (state, queued) in fsm.run.queued().collect::<Vec<_>>() {
+    for (state, queued) in fsm.run.queued(0).collect::<Vec<_>>() {
         fsm.target = Some(queued.target);
         let held_by = chart.key_of(objector(state, states, ctx, fsm));
         let waits_for_cooldown = fsm.run.waits_for_cooldown(queued.target);

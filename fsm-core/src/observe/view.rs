@@ -167,7 +167,7 @@ impl<'a, E: FsmKey> FsmView<'a, E> {
 
     /// The queued transitions, in chart order of the states that they wait for.
     pub fn queued(self) -> impl Iterator<Item = QueuedInfo<E>> {
-        self.run.queued().filter_map(move |(state, queued)| self.queued_info(state, queued))
+        self.run.queued(0).filter_map(move |(state, queued)| self.queued_info(state, queued))
     }
 
     /// The states that are cooling, in chart order.

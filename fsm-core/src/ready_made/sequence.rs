@@ -192,7 +192,8 @@ impl<E: FsmKey> Sequence<E> {
             match self.steps.get_mut(place.step as usize) {
                 None | Some(Step::UntilMessage(_)) => break false,
                 Some(Step::Wait(time))
-                    if place.nanos < *time - fsm.chart().slack_of_wait(*time) =>
+                    if place.nanos.saturating_sub(fsm.overrun())
+                        < *time - fsm.chart().slack_of_wait(*time) =>
                 {
                     break true;
                 }

@@ -6,7 +6,7 @@ use crate::id::{Owner, StateId};
 use crate::key::FsmKey;
 
 impl<E: FsmKey> Run<E> {
-    /// The final state that a rule of `owner` would exit by this request, and may not.
+    /// The final state that a rule of `owner` would exit by this request, or leave paused for good, and may not.
     #[inline]
     pub(crate) fn final_in_the_way(&self, owner: Owner, request: Request) -> Option<StateId> {
         let (Request::Go(_, target) | Request::Queue(target)) = request else { return None };
@@ -15,7 +15,8 @@ impl<E: FsmKey> Run<E> {
         }
         let exited = self.route(target)?.exited;
         let is_its_own = owner.state().is_some_and(|it| self.chart.contains(exited, it));
-        (self.chart.is_final_state(exited) && !is_its_own).then_some(exited)
+        let mut in_place = [exited].into_iter().chain(self.paused_in_place_of(exited));
+        in_place.find(|&state| self.chart.is_final_state(state)).filter(|_| !is_its_own)
     }
 
     /// Whether `top`, or an active state below it, is final.

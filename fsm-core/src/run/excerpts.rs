@@ -70,7 +70,7 @@ impl<E: FsmKey> Run<E> {
 
 impl<E: FsmKey> Run<E> {
     fn copy_urgent_plans(&self, top: Owner, excerpt: &mut Excerpt) {
-        let queued = self.queued().filter(|&(state, _)| self.chart.contains(top, state));
+        let queued = self.queued(0).filter(|&(state, _)| self.chart.contains(top, state));
         let queued = queued.map(|(_, it)| Plan::Queued {
             to: it.target,
             lasts: self.lasts(it),
@@ -98,7 +98,7 @@ impl<E: FsmKey> Run<E> {
         match plan {
             Plan::Queued { to, lasts, rule } => {
                 if let Some(route) = self.route(to) {
-                    self.queue(route.exited, to, lasts, rule);
+                    self.queue(route.exited, self.to_queue(to, lasts, rule));
                 }
             }
             Plan::Sequence { owner, place } => self.set_place(owner, place),

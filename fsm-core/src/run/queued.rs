@@ -7,22 +7,29 @@ use crate::time::Moment;
 use crate::visit::Queued;
 
 impl<E: FsmKey> Run<E> {
-    /// Each with the state that keeps it, in chart order of those.
-    pub(crate) fn queued(&self) -> impl Iterator<Item = (StateId, Queued)> {
-        self.all_plans().filter_map(|(owner, plans)| owner.state().zip(plans.queued))
+    /// Those that had time left `ago` nanoseconds ago, each with the state that keeps it, in chart order.
+    pub(crate) fn queued(&self, ago: u64) -> impl Iterator<Item = (StateId, Queued)> {
+        self.active().filter_map(move |state| Some((state, self.queued_on(state, ago)?)))
     }
 
-    /// Replaces what was queued on `state`. It is tried until `lasts` nanoseconds from now.
-    pub(crate) fn queue(
-        &mut self,
-        state: StateId,
+    fn queued_on(&self, state: StateId, ago: u64) -> Option<Queued> {
+        self.plans(state.owner())?.queued.filter(|it| it.until >= self.now().minus(ago))
+    }
+
+    /// One that is tried until `lasts` nanoseconds from now.
+    pub(crate) fn to_queue(
+        &self,
         target: StateId,
         lasts: Option<u64>,
         rule: Option<RuleId>,
-    ) {
-        debug_assert_eq!(self.route(target).map(|route| route.exited), Some(state));
-        let until = lasts.map_or(Moment::NEVER, |nanos| self.now().plus(nanos));
-        self.urgent_plans(state.owner()).queued = Some(Queued { target, until, rule });
+    ) -> Queued {
+        Queued { target, until: lasts.map_or(Moment::NEVER, |nanos| self.now().plus(nanos)), rule }
+    }
+
+    /// Replaces what was queued on `state`.
+    pub(crate) fn queue(&mut self, state: StateId, queued: Queued) {
+        debug_assert_eq!(self.route(queued.target).map(|route| route.exited), Some(state));
+        self.urgent_plans(state.owner()).queued = Some(queued);
     }
 
     /// For how many nanoseconds more it is tried.
@@ -32,7 +39,8 @@ impl<E: FsmKey> Run<E> {
 
     /// Takes out the first whose time has passed, and returns it with the state that kept it.
     pub(crate) fn take_expired(&mut self) -> Option<(StateId, StateId)> {
-        let (state, queued) = self.queued().find(|(_, queued)| queued.until < self.now())?;
+        let (state, queued) =
+            self.queued(u64::MAX).find(|(_, queued)| queued.until < self.now())?;
         self.unqueue(state);
         Some((state, queued.target))
     }
@@ -54,10 +62,10 @@ impl<E: FsmKey> Run<E> {
         }
     }
 
-    /// The innermost queued transition that would exit `owner`, with the state that keeps it.
-    pub(crate) fn queued_exit(&self, owner: Owner) -> Option<(StateId, Queued)> {
+    /// The innermost of [`queued`](Self::queued) that would exit `owner`.
+    pub(crate) fn queued_exit(&self, owner: Owner, ago: u64) -> Option<(StateId, Queued)> {
         let mut active = self.chart.lineage(owner).filter(|&state| self.is_active(state));
-        active.find_map(|state| Some((state, self.plans(state.owner())?.queued?)))
+        active.find_map(|state| Some((state, self.queued_on(state, ago)?)))
     }
 
     /// Whether a finish that has taken `route` passes on what `holder` had queued.

@@ -91,8 +91,8 @@ pub(crate) struct WaitingRequest {
     pub(super) batch: u32,
     /// How many hooks have a move that waits for it to be done.
     pub(super) depth: u16,
-    /// An earlier request of its hook has been carried out, so it no longer lapses.
-    pub(super) has_begun: bool,
+    /// An earlier request of its hook has been carried out, or it queues a state for after a move.
+    pub(crate) never_lapses: bool,
 }
 
 /// What the running hook has done with its control. Most do nothing, which one byte shows.

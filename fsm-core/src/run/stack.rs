@@ -60,6 +60,12 @@ impl<E: FsmKey> Run<E> {
         pushes.find(|(_, push)| push.top().is_some_and(is_there)).map(|(index, _)| index)
     }
 
+    /// The top states of all such pushes, latest first.
+    pub(super) fn paused_in_place_of(&self, state: StateId) -> impl Iterator<Item = StateId> {
+        let tops = self.pushes_during(self.chart.node(state).parent).filter_map(|it| it.1.top());
+        tops.filter(move |&top| self.chart.share_a_place(top, state))
+    }
+
     /// The top state of the push that a pop by `asker` undoes.
     pub(crate) fn top_to_pop(&self, asker: Owner) -> Option<StateId> {
         // If its earlier move has ended or paused it, it asks from as far in as is still active.

@@ -2,7 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::Run;
+use super::request::{Request, Verb};
+use super::{Route, Run};
 use crate::chart_data::{RuleKind, Target};
 use crate::id::{Owner, RuleId, StateId};
 use crate::key::FsmKey;
@@ -169,6 +170,24 @@ impl<E: FsmKey> Run<E> {
         timers.retain(|it| !it.is_overtaken);
         timers.sort_unstable_by_key(|it| it.timer.rank());
         timers
+    }
+
+    /// By how much the first timer that is sure to exit or pause `state` is overdue.
+    #[cold]
+    pub(crate) fn overrun(&self, state: StateId) -> u64 {
+        let mut most = 0;
+        for owner in self.active_owners().filter(|_| self.chart.has_exact_time()) {
+            self.each_timer_of(owner, |RunningTimer { timer, .. }| {
+                let request = self.request_for(owner, Verb::Set, timer.target);
+                let leaves = |route: Route| self.chart.contains(route.exited, state);
+                if !matches!(request, Request::Queue(_))
+                    && self.route_of(request).is_some_and(leaves)
+                {
+                    most = most.max(self.now().since(timer.due));
+                }
+            });
+        }
+        most
     }
 
     /// `rule` is the `after` that sets it, unless a hook does.

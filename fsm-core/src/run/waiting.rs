@@ -121,9 +121,9 @@ impl<E: FsmKey> Waiting<E> {
         origin: Origin,
         timing: Timing,
         chart: &Chart<E>,
-    ) {
+    ) -> &mut WaitingRequest {
         let (batch, depth) = (self.open_batch, self.open_depth);
-        let new = WaitingRequest { request, origin, timing, batch, depth, has_begun: false };
+        let new = WaitingRequest { request, origin, timing, batch, depth, never_lapses: false };
         let mut end = self.requests.partition_point(|old| old.group() <= new.group());
         for at in (0..end).rev() {
             let old = self.requests[at];
@@ -136,6 +136,7 @@ impl<E: FsmKey> Waiting<E> {
         }
         self.requests.insert(end, new);
         debug_assert!(self.requests.is_sorted_by_key(WaitingRequest::group));
+        &mut self.requests[end]
     }
 
     /// Takes back the running hook's own `queue_state` calls.
@@ -175,7 +176,7 @@ impl<E: FsmKey> Waiting<E> {
         // Between two moves, or a move and a transition, all that the first leads to comes first.
         let is_awaited =
             rest.peek().is_some_and(|it| it.request.is_move() || next.request.is_move());
-        rest.for_each(|it| it.has_begun = true);
+        rest.for_each(|it| it.never_lapses = true);
         (self.running_batch, self.open_depth) =
             (Some(next.batch), next.depth + u16::from(is_awaited));
         Some(next)
@@ -185,8 +186,9 @@ impl<E: FsmKey> Waiting<E> {
     /// switch of the global state never lapses.
     #[cold]
     pub(crate) fn lapse(&mut self, owner: Owner) {
-        self.requests
-            .retain(|it| it.origin.owner != owner || it.request.switches_global() || it.has_begun);
+        self.requests.retain(|it| {
+            it.origin.owner != owner || it.request.switches_global() || it.never_lapses
+        });
     }
 
     pub(crate) fn send(&mut self, message: E::Message) {

@@ -121,7 +121,10 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     pub(super) fn leave_waiting(&mut self, request: Request, timing: Timing) {
         self.requests.note_more();
         let origin = Origin::hook(self.owner, self.requests.hook);
-        Waiting::open(self.waiting, self.run).add(request, origin, timing, &self.run.chart);
+        let follows_a_move = matches!(request, Request::Queue(_))
+            && self.requests.last().is_some_and(Request::is_move);
+        let waiting = Waiting::open(self.waiting, self.run);
+        waiting.add(request, origin, timing, &self.run.chart).never_lapses = follows_a_move;
     }
 }
 

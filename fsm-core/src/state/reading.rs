@@ -50,7 +50,7 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     #[must_use]
     #[inline]
     pub fn queued_state(&self) -> Option<E> {
-        self.chart().key_of(self.run.queued_exit(self.owner)?.1.target)
+        self.chart().key_of(self.run.queued_exit(self.owner, 0)?.1.target)
     }
 
     /// Whether `key` is active, as a leaf or as a parent.
@@ -80,6 +80,13 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     #[inline]
     pub fn visit_depth(&self) -> usize {
         self.run.paused_visits(self.owner)
+    }
+
+    /// How many nanoseconds of this visit's time lie beyond a timer that is about to exit or pause it.
+    #[inline]
+    pub(crate) fn overrun(&self) -> u64 {
+        let may_be_due = self.run.is_awake() || self.run.is_inline_timer_due();
+        self.owner.state().filter(|_| may_be_due).map_or(0, |state| self.run.overrun(state))
     }
 
     /// Whether this hook has requested a push.

@@ -42,8 +42,7 @@ impl<'a> Saver<'a> {
 
     /// Says that the state is in the middle of something that no snapshot can hold, such as a future.
     ///
-    /// [`Snapshot::unsaved_states`](crate::Snapshot::unsaved_states) then names it. The explorer
-    /// [goes by `clue`](crate::Snapshot::hash_clues), so that should tell apart as many of its situations as it can.
+    /// The explorer then names it, and goes by `clue`, so that should tell apart as many of its situations as it can.
     pub fn note_unsaved(&mut self, clue: &[u8]) {
         self.data.push(self.label(""), Value::Clue(clue));
     }

@@ -20,6 +20,7 @@ impl Model<'_> {
             self.run.messages.clear();
             Ok(false)
         });
+        self.drop_expired();
         let CallState { world, events, first_error, .. } = std::mem::take(&mut self.call);
         (first_error.map_or(answer, Err), world.unwrap().log.take(), events)
     }
@@ -61,7 +62,10 @@ impl Model<'_> {
             }
             Call::Queue(to, limit) => {
                 let until = limit.map(|limit| self.queue_limit(limit, 0));
-                self.queue(Queued { to, until, by_rule: false }, Asker::OUTSIDE)?;
+                self.queue(
+                    Queued { to, until, by_rule: false, follows_a_move: false },
+                    Asker::OUTSIDE,
+                )?;
             }
             Call::CancelQueued => {
                 let cancelled = std::mem::take(&mut self.run.queued);
@@ -79,7 +83,7 @@ impl Model<'_> {
             Call::Send(message) => {
                 let handled = self.deliver(message)?;
                 self.settle()?;
-                self.retry_queued(Case::QueuedWentAfterSend)?;
+                self.retry_queued(Case::QueuedWentAfterSend, 0)?;
                 return Ok(Ok(handled));
             }
         }
@@ -155,7 +159,7 @@ impl Model<'_> {
             }
         }
         self.settle()?;
-        self.retry_queued(Case::QueuedWentLater)?;
+        self.retry_queued(Case::QueuedWentLater, 0)?;
         self.fire_timers(hook, dt)
     }
 

@@ -112,7 +112,8 @@ impl Model<'_> {
             Action::CancelTimers => self.run.timers.retain(|timer| timer.owner != own),
             Action::Queue(to, limit) => {
                 let until = limit.map(|limit| self.queue_limit(limit, overdue));
-                self.wish_queued(Queued { to, until, by_rule: false }, wishes);
+                let follows_a_move = wishes.requests.last().is_some_and(|it| it.uses_the_stack());
+                self.wish_queued(Queued { to, until, by_rule: false, follows_a_move }, wishes);
             }
             Action::CancelTimer(to) => self.cancel_timer(to, |owner| owner == own),
             Action::ClearCooldown(state) => self.clear_cooldown(state),
@@ -170,8 +171,11 @@ impl Model<'_> {
                 self.coverage.note_if(enable != self.is_in(ROOT), Case::HookSwitchedGlobal);
                 self.switch_global(enable)?;
             }
-            if self.visit(owner) == visit && self.is_running() {
-                for queued in wishes.queue {
+            let has_lasted = self.visit(owner) == visit;
+            if self.is_running() {
+                for queued in wishes.queue.into_iter().filter(|it| has_lasted || it.follows_a_move)
+                {
+                    self.coverage.note_if(!has_lasted, Case::QueuedAfterMove);
                     self.queue(queued, asker)?;
                 }
             }
@@ -182,9 +186,11 @@ impl Model<'_> {
     fn serve_requests(&mut self, wishes: &mut Wishes, asker: Asker) -> Flow {
         let mut requests = take(&mut wishes.requests).into_iter().peekable();
         while let Some(request) = requests.next().filter(|_| self.is_running()) {
-            if matches!(request, Request::Finish { .. }) && self.visit(wishes.owner) == wishes.visit
-            {
-                for queued in take(&mut wishes.queue) {
+            if matches!(request, Request::Finish { .. }) {
+                let has_lasted = self.visit(wishes.owner) == wishes.visit;
+                for queued in
+                    take(&mut wishes.queue).into_iter().filter(|it| has_lasted || it.follows_a_move)
+                {
                     self.coverage.note(Case::QueuedAheadOfFinish);
                     if self.admits(queued) {
                         self.keep_queued(queued);

@@ -103,6 +103,8 @@ struct Queued {
     until: Option<Nanos>,
     /// A rule is queuing it now, which a closed chart never refuses.
     by_rule: bool,
+    /// Its hook's last request used the stack, so it does not lapse.
+    follows_a_move: bool,
 }
 
 /// Who made a request, in answer to what, and how long ago it was due.

@@ -35,9 +35,15 @@ impl Model<'_> {
         self.coverage.note_if(replaced.is_some(), Case::QueuedReplaced);
     }
 
-    pub(super) fn retry_queued(&mut self, case: Case) -> Flow {
+    /// What is queued on `state`, if it had time left `ago`.
+    pub(super) fn queued_on(&self, state: State, ago: Nanos) -> Option<Queued> {
+        let is_in_time = |until| self.run.now <= until + self.slack() + ago;
+        self.run.queued.get(&state).copied().filter(|it| it.until.is_none_or(is_in_time))
+    }
+
+    pub(super) fn retry_queued(&mut self, case: Case, ago: Nanos) -> Flow {
         for state in self.chart.states() {
-            if let Some(&Queued { to, .. }) = self.run.queued.get(&state)
+            if let Some(Queued { to, .. }) = self.queued_on(state, ago)
                 && self.can_go(to)
             {
                 self.coverage.note(case);
@@ -51,7 +57,9 @@ impl Model<'_> {
 
     /// Tries what is queued for `owner` as if its visits were `early` older, and says whether it could go.
     pub(super) fn try_queued_ahead(&mut self, owner: State, early: Nanos) -> Flow<bool> {
-        let Some(holder) = self.holder_for(owner).filter(|_| early > 0) else { return Ok(false) };
+        let Some(holder) = self.holder_for(owner, 0).filter(|_| early > 0) else {
+            return Ok(false);
+        };
         let (to, visits) = (self.run.queued[&holder].to, self.run.visits.clone());
         self.run.visits.values_mut().for_each(|visit| visit.since -= early);
         let can_go = self.can_go(to);
@@ -66,13 +74,13 @@ impl Model<'_> {
     }
 
     /// The innermost state at or above `state` that has a queued one.
-    fn holder_for(&self, state: State) -> Option<State> {
-        self.chart.lineage(state).find(|it| self.run.queued.contains_key(it))
+    pub(super) fn holder_for(&self, state: State, ago: Nanos) -> Option<State> {
+        self.chart.lineage(state).find(|&it| self.queued_on(it, ago).is_some())
     }
 
     /// `done` is the transition that it makes if no queued state goes.
     pub(super) fn finish(&mut self, done: Request, asker: Asker) -> Flow {
-        let mut holder = self.holder_for(asker.owner);
+        let mut holder = self.holder_for(asker.owner, asker.overdue);
         if let Some(able) = holder.take_if(|it| self.can_go(self.run.queued[it].to)) {
             let (to, steps) = (self.run.queued.remove(&able).unwrap().to, self.call.steps);
             self.perform(Request::Set(Move::to(to)), Asker { message: None, ..asker })?;

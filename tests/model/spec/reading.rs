@@ -73,7 +73,7 @@ impl Model<'_> {
 
     /// The target of the innermost queued transition that would exit `state`.
     pub(super) fn queued_for(&self, state: State) -> Option<State> {
-        self.chart.lineage(state).find_map(|above| self.run.queued.get(&above)).map(|it| it.to)
+        self.holder_for(state, 0).map(|holder| self.run.queued[&holder].to)
     }
 
     /// In the order they would fire.

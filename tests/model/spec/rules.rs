@@ -76,7 +76,10 @@ impl Model<'_> {
                 let limit =
                     within.map(|it| self.length_of(it, wishes.owner, Hook::Within, occasion));
                 let until = limit.map(|limit| self.queue_limit(limit, wishes.overdue));
-                self.wish_queued(Queued { to, until, by_rule: true }, wishes);
+                self.wish_queued(
+                    Queued { to, until, by_rule: true, follows_a_move: false },
+                    wishes,
+                );
             }
             Target::Finish => self.request(Request::Finish { done: to, by_rule: true }, wishes),
             _ if skips_active && way != Way::Pop => self.request(Request::Change(aim), wishes),

@@ -23,7 +23,7 @@ pub(super) struct Push {
 }
 
 impl Push {
-    fn outermost(&self) -> State {
+    pub(super) fn outermost(&self) -> State {
         *self.visits.keys().next().unwrap()
     }
 
@@ -138,7 +138,9 @@ impl Model<'_> {
             for timer in self.run.timers.iter_mut().filter(|timer| timer.owner == state) {
                 timer.due += given_back;
             }
-            if let Some(old) = self.run.queued.remove(&state) {
+            let in_time = self.queued_on(state, given_back);
+            self.run.queued.remove(&state);
+            if let Some(old) = in_time {
                 queued.insert(state, Queued { until: old.until.map(|it| it + given_back), ..old });
             }
         }
@@ -192,7 +194,6 @@ impl Model<'_> {
                 self.run.visits.get_mut(&state).unwrap().previous = Some(popped);
             }
         }
-        self.drop_expired();
         self.resume_all(&states, occasion);
         for state in states {
             self.note_if_final(state, occasion.overdue);

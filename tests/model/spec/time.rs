@@ -52,7 +52,6 @@ impl Model<'_> {
         for end in self.run.cooldowns.clone().into_values() {
             self.note_edge(end, Case::CooldownEndedAtSlack, Case::CooldownJustOverSlack);
         }
-        self.drop_expired();
     }
 
     pub(super) fn drop_expired(&mut self) {
@@ -93,8 +92,10 @@ impl Model<'_> {
             });
             if let Some(state) = aim.and_then(|aim| self.first_without_a_turn(aim, &mut round)) {
                 self.coverage.note(Case::FirstTurnGiven);
+                let age = self.run.now - self.run.visits[&state].since;
                 self.take_turn(state, self.chart.clock(), Duration::ZERO)?;
                 self.settle()?;
+                self.retry_queued(Case::QueuedWentInFirstTurn, age)?;
                 continue;
             }
             let overdue = if is_exact && !timer.has_waited {

@@ -137,6 +137,7 @@ impl<E: FsmKey> Script<E> {
         }
         if let Take::Playing(player) = self.running_take(fsm.dt(), fsm) {
             player.begin_tick(fsm);
+            player.read_clock(fsm);
         }
         self.play(ctx, fsm);
     }
@@ -192,10 +193,11 @@ impl<E: FsmKey> FsmState<E> for Script<E> {
 
     fn on_resume(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
         let take = self.running_take(Duration::ZERO, fsm);
-        let has_pushed = matches!(take, Take::Playing(player) if player.has_pushed);
-        match fsm.message().filter(|_| has_pushed) {
+        let Take::Playing(player) = take else { return };
+        player.read_clock(fsm);
+        match fsm.message().filter(|_| player.has_pushed) {
             Some(answer) => _ = self.on_message(ctx, answer, fsm),
-            None => self.catch_up(ctx, fsm),
+            None => self.play(ctx, fsm),
         }
     }
 

@@ -70,10 +70,14 @@ impl<E: FsmKey> Player<E> {
 
     pub(super) fn begin_tick(&mut self, fsm: &FsmControl<'_, E>) {
         self.stage.lock().ticks += 1;
-        self.now = match fsm.own_state() {
-            Some(_) => self.now.max(fsm.time_in_state()),
-            None => self.now.saturating_add(fsm.dt()),
-        };
+        self.now = self.now.saturating_add(fsm.dt());
+    }
+
+    /// Reads the time of its visit, which a push or a pop may have moved. The global state has none.
+    pub(super) fn read_clock(&mut self, fsm: &FsmControl<'_, E>) {
+        if fsm.own_state().is_some() {
+            self.now = fsm.time_in_state();
+        }
     }
 
     /// First come the waits that have fallen due, each at its own moment, and then all that happens now.
@@ -86,18 +90,19 @@ impl<E: FsmKey> Player<E> {
             (take(&mut self.is_interrupted), false, 0);
         self.has_pushed = false;
         while steps < STEP_LIMIT {
+            let horizon = self.now.saturating_sub(Duration::from_nanos(fsm.overrun()));
             if has_news && let Poll::Ready(outcome) = self.poll() {
                 return Poll::Ready(outcome);
             }
             has_news = true;
-            if self.stage.take_step(self.now, ctx, fsm)
+            if self.stage.take_step(horizon, ctx, fsm)
                 || (is_caught_up && self.stage.take_tick_step(ctx, fsm))
             {
                 steps += 1;
             } else if is_caught_up {
                 return Poll::Pending;
             } else {
-                self.stage.lock().catch_up(self.now);
+                self.stage.lock().catch_up(horizon);
                 is_caught_up = true;
             }
             if steps > 0 && fsm.has_requested() {

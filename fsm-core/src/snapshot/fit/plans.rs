@@ -195,7 +195,7 @@ impl<E: FsmKey> Fit<'_, E> {
         let is_free = self.run.plans(exited.owner()).is_none_or(|plans| plans.queued.is_none());
         let chart = self.run.chart.clone();
         self.require(is_free, format_args!("`{}` has two queued states", chart.name_of(exited)))
-            .then(|| self.run.queue(exited, target, lasts, None))
+            .then(|| self.run.queue(exited, self.run.to_queue(target, lasts, None)))
     }
 
     /// The owner of `what`, if its visit goes on.
