@@ -79,7 +79,7 @@ pub(crate) struct Queued {
     pub(crate) rule: Option<RuleId>,
 }
 
-/// The timer of a flat chart's first `after`, as the time in state at which it is due. It spares
+/// The timer of a flat chart's first `after`, as the time in state from which it may fire. It spares
 /// the machine its plans, for as long as it is the only timer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct InlineTimer(pub(crate) u64);

@@ -1,5 +1,7 @@
 //! Starting, stopping, and the global state.
 
+use alloc::boxed::Box;
+
 use super::Call;
 use super::transition::Departure;
 use crate::chart_data::Target;
@@ -7,10 +9,30 @@ use crate::error::FsmError;
 use crate::hook::Hook;
 use crate::id::{Owner, StateId};
 use crate::key::FsmKey;
-use crate::observe::{FsmEvent, FsmObserver, RegistryEdit};
+use crate::observe::{Cause, FsmEvent, FsmObserver, FsmView, RegistryEdit};
 use crate::run::request::{Origin, Request, Transition, Verb};
+use crate::run::waiting::Waiting;
 use crate::run::{Global, Run, Usage};
 use crate::state_set::{FsmStateSet, toward};
+
+/// For a call that finds the machine stopped. It takes no `Call`, which every update would have to get ready.
+#[cold]
+#[inline(never)]
+pub(super) fn refuse_if_unused<E: FsmKey>(
+    run: &Run<E>,
+    observer: &mut impl FsmObserver<E>,
+    to: Option<StateId>,
+) -> Option<Box<FsmError<E>>> {
+    let error = FsmError::NotStarted { chart: run.chart.clone() };
+    let (error, to) = ((run.usage == Usage::Unused).then_some(error)?, run.chart.key_of(to));
+    if observer.is_listening() {
+        observer.observe(
+            &FsmEvent::Refused { to, cause: Cause::Outside, error: &error },
+            FsmView::new(run),
+        );
+    }
+    Some(Box::new(error))
+}
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Starts a stopped machine at `target`, or in its initial states if that is the root.
@@ -42,11 +64,9 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         self.perform(Request::Stop, Origin::OUTSIDE);
     }
 
-    /// For a call that finds the machine stopped.
-    #[cold]
     pub(super) fn refuse_if_unused(&mut self, to: Option<StateId>) {
-        if self.run().usage == Usage::Unused {
-            self.refuse(FsmError::NotStarted { chart: self.chart().clone() }, to, Origin::OUTSIDE);
+        if let Some(error) = refuse_if_unused(self.fsm.run, self.observer, to) {
+            Waiting::open(self.fsm.waiting, self.fsm.run).fail(*error);
         }
     }
 

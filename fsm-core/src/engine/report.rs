@@ -139,7 +139,7 @@ fn cause<E: FsmKey>(chart: &Chart<E>, origin: Origin) -> Cause<E> {
             _ => Cause::WhenRule { state },
         },
         Via::Timer => Cause::Timer { state },
-        Via::Queue(_) => Cause::Queue { state },
+        Via::Queue | Via::QueueOf(_) => Cause::Queue { state },
         Via::Ending => Cause::Ending { state },
     }
 }

@@ -62,7 +62,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
 
     /// Leaves the requests of the hook that has just run waiting, as one batch.
     pub(super) fn leave_waiting(&mut self, origin: Origin) {
-        if let Some(request) = self.fsm.requests.last() {
+        if let Some(request) = self.fsm.requests.last().filter(|it| !matches!(it, Request::Moved)) {
             let timing = Timing { overdue: 0, within: self.limit_of(request, origin) };
             let run = &mut *self.fsm.run;
             Waiting::open(self.fsm.waiting, run).add(request, origin, timing, &run.chart);
@@ -111,9 +111,11 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             }
             Request::Stop | Request::EnableGlobal | Request::DisableGlobal if !is_running => {}
             _ if !is_running => self.refuse_if_unused(request.target()),
-            Request::Start | Request::Nowhere | Request::Stay => {}
+            Request::Start | Request::Nowhere | Request::Stay | Request::Moved => {}
             Request::Go(Verb::Finish, done) => self.finish(done, origin, overdue),
-            Request::Go(verb, target) => _ = self.go(Transition { verb, target }, origin, overdue),
+            Request::Go(verb, target) => {
+                _ = self.transition(Transition { verb, target }, origin, overdue)
+            }
             Request::Push(verb, target) => {
                 self.push(Transition { verb, target }, origin, lag, overdue)
             }

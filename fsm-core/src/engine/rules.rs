@@ -57,13 +57,13 @@ impl<E: FsmKey> RuleSearch for FirstMatch<'_, E> {
 #[inlined]
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Makes the request of the first `when` rule of `owner` after `past` that matches, and returns it.
-    pub(super) fn take_when_rule(&mut self, owner: Owner, past: Option<RuleId>) -> Option<Origin> {
+    pub(super) fn take_when_rule(&mut self, owner: Owner, past: Option<RuleId>) -> Option<RuleId> {
         let search = &mut FirstMatch::when(self.run(), owner, past);
         #[allow(clippy::question_mark, reason = "without optimisation `?` is a call")]
         let Some(rule) = self.states.__when(owner, self.ctx, self.fsm, search) else { return None };
         let request = self.take_request(owner, RuleKind::When, rule);
         self.fsm.requests.set_last(request);
-        Some(Origin { owner, via: Via::Rule(rule) })
+        Some(rule)
     }
 
     /// What a rule that is taken asks for. Unless that is a transition of its own, the observer hears now.

@@ -180,7 +180,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
 }
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
-    /// [`transition`](Self::transition), compiled once for all but a hook's lone request.
+    /// [`transition`](Self::transition), compiled once for queued states and finishes.
     #[inline(never)]
     pub(super) fn go(&mut self, transition: Transition, origin: Origin, overdue: u64) -> bool {
         self.transition(transition, origin, overdue)

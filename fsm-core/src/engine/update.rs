@@ -139,7 +139,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             let later =
                 (self.steps == steps).then(|| self.take_when_rule(origin.owner, Some(rule)));
             let Some(later) = later.flatten() else { return };
-            origin = later;
+            origin.via = Via::Rule(later);
         }
         self.serve(origin);
     }
@@ -147,9 +147,9 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     /// Runs one owner's hook, and then its `when` rules. Returns who made any request.
     pub(super) fn take_turn<H: HookType>(&mut self, owner: Owner) -> Origin {
         if self.begin_turn::<H>(owner)
-            && let Some(origin) = self.take_when_rule(owner, None)
+            && let Some(rule) = self.take_when_rule(owner, None)
         {
-            return origin;
+            return Origin { owner, via: Via::Rule(rule) };
         }
         Origin::hook(owner, H::HOOK)
     }

@@ -9,7 +9,8 @@ use crate::visit::Queued;
 impl<E: FsmKey> Run<E> {
     /// Those that had time left `ago` nanoseconds ago, each with the state that keeps it, in chart order.
     pub(crate) fn queued(&self, ago: u64) -> impl Iterator<Item = (StateId, Queued)> {
-        self.active().filter_map(move |state| Some((state, self.queued_on(state, ago)?)))
+        let all = self.all_plans().filter_map(|(owner, plans)| owner.state().zip(plans.queued));
+        all.filter(move |(_, queued)| queued.until >= self.now().minus(ago))
     }
 
     fn queued_on(&self, state: StateId, ago: u64) -> Option<Queued> {

@@ -34,6 +34,8 @@ pub(crate) enum Request {
     Nowhere,
     /// What a rule with no target asks for.
     Stay,
+    /// Stands for a hook's last request if that uses the stack, and so waits already.
+    Moved,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -75,8 +77,10 @@ pub(crate) enum Via {
     Rule(RuleId),
     /// A timer that a hook set.
     Timer,
-    /// A state that had to wait, with the rule that queued it.
-    Queue(Option<RuleId>),
+    /// A state that code has queued, and that had to wait.
+    Queue,
+    /// The same for a rule. An `Option` in the other would keep the compiler from following an origin.
+    QueueOf(RuleId),
     /// A final state, or the last of the layers that were waited for.
     Ending,
 }
@@ -120,13 +124,13 @@ impl Origin {
     }
 
     pub(crate) fn queue(holder: StateId, queued: Queued) -> Self {
-        Self { owner: holder.owner(), via: Via::Queue(queued.rule) }
+        Self { owner: holder.owner(), via: queued.rule.map_or(Via::Queue, Via::QueueOf) }
     }
 
     /// The rule that asks, or that queued the state.
     pub(crate) fn rule(self) -> Option<RuleId> {
         match self.via {
-            Via::Rule(rule) | Via::Queue(Some(rule)) => Some(rule),
+            Via::Rule(rule) | Via::QueueOf(rule) => Some(rule),
             _ => None,
         }
     }

@@ -101,7 +101,7 @@ impl<E: FsmKey> Run<E> {
 
     pub(crate) fn is_inline_timer_due(&self) -> bool {
         let [due] = self.inline_timer.as_ref() else { return false };
-        due.0.saturating_sub(self.chart.slack()) <= self.visits.as_ref()[0].nanos
+        due.0 <= self.visits.as_ref()[0].nanos
     }
 
     pub(super) fn cancel_inline_timer(&mut self, owner: Owner) {
@@ -111,9 +111,9 @@ impl<E: FsmKey> Run<E> {
     }
 
     fn try_inline_timer(&mut self, time_in_state: u64) -> bool {
-        let new = InlineTimer(time_in_state);
+        let new = InlineTimer(time_in_state.wrapping_sub(self.chart.slack()));
         let fits = self.inline_timer.as_ref() == [InlineTimer::NEVER]
-            && new != InlineTimer::NEVER
+            && (self.chart.slack()..u64::MAX).contains(&time_in_state)
             && !self.has_planned_timers();
         if fits {
             self.inline_timer.as_mut().fill(new);
@@ -127,13 +127,13 @@ impl<E: FsmKey> Run<E> {
 
     pub(super) fn inline_timer(&self) -> Option<RunningTimer> {
         let due = self.inline_timer.as_ref().first().filter(|&&due| due != InlineTimer::NEVER)?;
-        let visit = self.visits.as_ref()[0];
-        let (owner, nanos_left) = (visit.state?.owner(), due.0.saturating_sub(visit.nanos));
+        let (visit, due) = (self.visits.as_ref()[0], due.0 + self.chart.slack());
+        let (owner, nanos_left) = (visit.state?.owner(), due.saturating_sub(visit.nanos));
         let (rule, data) =
             self.chart.numbered_rules(owner).find(|it| it.1.kind == RuleKind::After)?;
         let target = data.to;
         let timer = Timer {
-            due: self.due_in(due.0, visit.nanos),
+            due: self.due_in(due, visit.nanos),
             number: 0,
             target,
             rule: Some(rule),

@@ -8,7 +8,7 @@ use core::mem::take;
 use smallvec::SmallVec;
 
 use super::Run;
-use super::request::{Origin, Request, Timing, WaitingRequest};
+use super::request::{HookRequests, Origin, Request, Timing, WaitingRequest};
 use crate::chart::Chart;
 use crate::error::{FsmError, HookError, STEP_LIMIT};
 use crate::id::{Owner, StateId};
@@ -98,6 +98,26 @@ impl<E: FsmKey> Waiting<E> {
         let error = error.take();
         *holder = None;
         error
+    }
+
+    /// Adds the last request of a hook that is about to make another. It takes no control, which has to stay
+    /// in registers.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn keep(
+        holder: &mut Option<Self>,
+        run: &mut Run<E>,
+        mut requests: HookRequests,
+        owner: Owner,
+    ) -> HookRequests {
+        if let Some(last) = requests.last().filter(|it| !matches!(it, Request::Moved))
+            && !requests.hook.is_leaving()
+        {
+            requests.note_more();
+            let origin = Origin::hook(owner, requests.hook);
+            Self::open(holder, run).add(last, origin, Timing::default(), &run.chart);
+        }
+        requests
     }
 
     pub(crate) fn fail(&mut self, error: FsmError<E>) {

@@ -7,7 +7,7 @@ use crate::hook::Hook;
 use crate::id::{DelayId, Owner, StateId};
 use crate::key::FsmKey;
 use crate::run::Run;
-use crate::run::request::{HookRequests, Origin, Request, Timing};
+use crate::run::request::{HookRequests, Origin, Request, Timing, WaitingRequest};
 use crate::run::waiting::Waiting;
 use crate::time::nanos;
 use crate::tuning::inlined;
@@ -98,33 +98,52 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     }
 
     pub(crate) fn set_place(&mut self, place: Place) {
-        self.requests.note_more();
+        // The fast path has to learn that there are plans now.
+        if self.run.schedule.is_none() {
+            self.requests.note_more();
+        }
         self.run.set_place(self.owner, place);
     }
 
     pub(crate) fn request(&mut self, request: Request) {
-        // Without layers a plain transition always replaces another, which then need not be kept.
-        if let Some(earlier) = self.requests.last()
-            && (self.chart().uses().layers
-                || !matches!((earlier, request), (Request::Go(..), Request::Go(..))))
-            && !self.requests.hook.is_leaving()
-        {
-            self.keep_earlier(earlier);
+        if let (Some(Request::Go(..)), Request::Go(..)) = (self.requests.last(), request) {
+            return self.request_plain(request);
+        }
+        self.keep_last();
+        self.requests.set_last(request);
+    }
+
+    /// The same for a plain transition. Without layers that replaces another, which then need not be kept.
+    pub(super) fn request_plain(&mut self, request: Request) {
+        if self.chart().uses().layers {
+            self.keep_last();
         }
         self.requests.set_last(request);
     }
 
-    fn keep_earlier(&mut self, earlier: Request) {
-        self.leave_waiting(earlier, Timing::default());
+    /// The same for a use of the stack, or a stop. It waits at once, where no plain transition overwrites it.
+    pub(super) fn request_move(&mut self, request: Request) {
+        self.request(request);
+        self.keep_last();
+        if request.is_move() && !self.requests.hook.is_leaving() {
+            self.requests.set_last(Request::Moved);
+        }
     }
 
-    pub(super) fn leave_waiting(&mut self, request: Request, timing: Timing) {
+    pub(super) fn leave_waiting(
+        &mut self,
+        request: Request,
+        timing: Timing,
+    ) -> &mut WaitingRequest {
         self.requests.note_more();
         let origin = Origin::hook(self.owner, self.requests.hook);
-        let follows_a_move = matches!(request, Request::Queue(_))
-            && self.requests.last().is_some_and(Request::is_move);
-        let waiting = Waiting::open(self.waiting, self.run);
-        waiting.add(request, origin, timing, &self.run.chart).never_lapses = follows_a_move;
+        Waiting::open(self.waiting, self.run).add(request, origin, timing, &self.run.chart)
+    }
+
+    fn keep_last(&mut self) {
+        if self.requests.has_last() {
+            self.requests = Waiting::keep(self.waiting, self.run, self.requests, self.owner);
+        }
     }
 }
 

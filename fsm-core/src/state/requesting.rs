@@ -16,28 +16,28 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     /// Goes to `key`. If it is active, it is exited and entered again.
     #[inline(always)]
     pub fn set_current_state(&mut self, key: E) {
-        self.request(Request::go_to_key(Verb::Set, key, self.chart()));
+        self.request_plain(Request::go_to_key(Verb::Set, key, self.chart()));
     }
 
     /// Goes to `key`, unless it is active when the request's turn comes.
     #[inline(always)]
     pub fn change_state(&mut self, key: E) {
-        self.request(Request::go_to_key(Verb::Change, key, self.chart()));
+        self.request_plain(Request::go_to_key(Verb::Change, key, self.chart()));
     }
 
     /// Goes to [`previous_state`](Self::previous_state), if there is one.
     #[inline]
     pub fn revert_to_previous_state(&mut self) {
-        let previous = self.run.previous(self.owner);
-        self.request_if_anywhere(
-            previous.map_or(Request::Nowhere, |it| Request::Go(Verb::Revert, it)),
-        );
+        match self.run.previous(self.owner) {
+            Some(previous) => self.request_plain(Request::Go(Verb::Revert, previous)),
+            None => self.request_nothing(),
+        }
     }
 
     /// Goes to `key`, and pauses the states that this would exit until a [pop](Self::pop_state).
     #[inline]
     pub fn push_state(&mut self, key: E) {
-        self.request(Request::push_key(key, self.chart()));
+        self.request_move(Request::push_key(key, self.chart()));
         self.requests.note_push();
     }
 
@@ -47,18 +47,19 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     #[inline]
     pub fn pop_state(&mut self) {
         match self.requests.last() {
-            None | Some(Request::Stop) => {
-                self.request_if_anywhere(self.run.request_for(self.owner, Verb::Set, Target::Pop));
-            }
+            None | Some(Request::Stop) => match self.run.top_to_pop(self.owner) {
+                None => self.request_nothing(),
+                top => self.request_move(Request::Pop(top)),
+            },
             // What there is to undo depends on the requests before it.
-            Some(_) => self.request(Request::Pop(None)),
+            Some(_) => self.request_move(Request::Pop(None)),
         }
     }
 
     /// Goes to `key`, and ends all that is paused in its layer: the way out of a paused game.
     #[inline]
     pub fn reset_to_state(&mut self, key: E) {
-        self.request(Request::reset_to_key(key, self.chart()));
+        self.request_move(Request::reset_to_key(key, self.chart()));
     }
 
     /// Goes to the `done` state that this state or its nearest parent declares. With none, the
@@ -67,12 +68,12 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     /// A [queued state](Self::queued_state) goes instead if it can. Otherwise it stays queued, for the new visit.
     #[inline]
     pub fn finish(&mut self) {
-        self.request(self.run.finish_request(self.owner));
+        self.request_plain(self.run.finish_request(self.owner));
     }
 
     /// As [`finish`](Self::finish), with `key` in place of the `done`.
     pub(crate) fn finish_to(&mut self, key: E) {
-        self.request(Request::go_to_key(Verb::Finish, key, self.chart()));
+        self.request_plain(Request::go_to_key(Verb::Finish, key, self.chart()));
     }
 
     /// For a state whose work is over. Without a `done` it rests.
@@ -85,7 +86,7 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     /// Exits every state and stops the machine.
     #[inline]
     pub fn stop(&mut self) {
-        self.request(Request::Stop);
+        self.request_move(Request::Stop);
     }
 
     /// Goes to `key` after `delay` of game time, if this visit lasts that long.
@@ -99,7 +100,7 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
                 let due = self.run.due_in(nanos(delay), self.head_start());
                 self.run.set_timer(self.owner, Target::State(target), due, None);
             }
-            None => self.request(Request::ForeignKey),
+            None => self.request_plain(Request::ForeignKey),
         }
     }
 
@@ -211,9 +212,9 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
 
     /// With nowhere to go there is no request, though `on_exit` and `on_pause` are refused for trying.
     #[inline(always)]
-    fn request_if_anywhere(&mut self, request: Request) {
-        if !matches!(request, Request::Nowhere) || self.requests.hook.is_leaving() {
-            self.request(request);
+    fn request_nothing(&mut self) {
+        if self.requests.hook.is_leaving() {
+            self.requests.set_last(Request::Nowhere);
         }
     }
 
@@ -221,9 +222,11 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     fn queue(&mut self, key: E, within: Option<u64>) {
         let request = Request::queue_key(key, self.chart());
         if self.requests.hook.is_leaving() {
-            self.request(request);
+            self.requests.set_last(request);
         } else {
-            self.leave_waiting(request, Timing { overdue: 0, within });
+            let follows_a_move = matches!(self.requests.last(), Some(Request::Moved));
+            self.leave_waiting(request, Timing { overdue: 0, within }).never_lapses =
+                follows_a_move;
         }
     }
 }

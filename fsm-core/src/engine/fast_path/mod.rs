@@ -10,6 +10,7 @@ mod tree;
 
 use alloc::boxed::Box;
 
+use super::lifecycle::refuse_if_unused;
 use super::{Call, Machine};
 use crate::error::FsmError;
 use crate::id::{Owner, StateId};
@@ -91,7 +92,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
 impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, 'c, E, S, O> {
     fn fast_pass<H: HookType, const FLAT: bool>(&mut self, known: Option<StateId>) -> Failure<E> {
         let ((Some(first), _) | (None, Some(first))) = (known, self.run().first_active()) else {
-            return self.hand_over(|call| call.refuse_if_unused(None));
+            return refuse_if_unused(self.fsm.run, self.observer, None);
         };
         self.report_tick::<H>();
         if self.states.__has_root_turn() {

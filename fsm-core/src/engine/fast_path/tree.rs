@@ -13,13 +13,14 @@ use crate::state::HookType;
 use crate::state_set::FsmStateSet;
 use crate::tuning::{both, inlined};
 
-/// How the turns in a layer end.
-enum Outcome {
-    /// Nobody has asked for anything, and this is the next layer.
-    Quiet(Option<StateId>),
-    Hop(Hop, Verb, Origin),
-    /// Any other request.
-    Other(Origin),
+/// How the turns in a layer end. In an enum its fields would overlap, and the compiler could not follow them.
+struct Turns {
+    /// Who has asked for something.
+    asker: Option<Origin>,
+    /// What they have asked for, if it is a hop.
+    hop: Option<(Hop, Verb)>,
+    /// If nobody has asked for anything, the next layer.
+    next: Option<StateId>,
 }
 
 #[inlined]
@@ -29,8 +30,8 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         let is_layer = self.chart().node_of(Owner::Root).parallel;
         E::__each_layer(if is_layer { first.owner() } else { Owner::Root }, |layer| {
             match self.turns_in::<H>(layer, layer.state().unwrap_or(first)) {
-                Outcome::Quiet(next) => next,
-                Outcome::Hop(hop, verb, origin) => {
+                Turns { asker: None, next, .. } => next,
+                Turns { asker: Some(origin), hop: Some((hop, verb)), .. } => {
                     self.make_hop(layer, hop, verb, origin);
                     let next = self.chart().later_layer(layer)?;
                     if self.is_eventful {
@@ -39,7 +40,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
                     }
                     Some(next)
                 }
-                Outcome::Other(origin) => {
+                Turns { asker: Some(origin), .. } => {
                     self.rarely(move |call| call.after_turn::<H>(origin));
                     None
                 }
@@ -48,21 +49,21 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     }
 
     /// Gives turns from `first` down, until somebody asks for something.
-    fn turns_in<H: HookType>(&mut self, layer: Owner, first: StateId) -> Outcome {
-        let mut outcome = Outcome::Quiet(None);
+    fn turns_in<H: HookType>(&mut self, layer: Owner, first: StateId) -> Turns {
+        let mut turns = Turns { asker: None, hop: None, next: None };
         E::__down(layer, first, |state| {
             let origin = self.take_turn::<H>(state.owner());
             if self.fsm.requests.any() && !self.has_asked_in_vain() {
-                outcome = self.as_hop(state, origin).unwrap_or(Outcome::Other(origin));
+                (turns.asker, turns.hop) = (Some(origin), self.as_hop(state, origin));
                 return None;
             }
             if self.chart().ends_layer(state) {
-                outcome = Outcome::Quiet(self.run().active_after(state));
+                turns.next = self.run().active_after(state);
                 return None;
             }
             self.run().active_after(state)
         });
-        outcome
+        turns
     }
 
     /// Whether all that the turn asked for is a change to a state that is active.
@@ -72,14 +73,14 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     }
 
     /// What the turn asked for, if it is one hop that will surely be admitted, and ends nothing paused.
-    fn as_hop(&self, asker: StateId, origin: Origin) -> Option<Outcome> {
+    fn as_hop(&self, asker: StateId, origin: Origin) -> Option<(Hop, Verb)> {
         let Transition { verb, target } = self.fsm.requests.lone_transition()?;
         let hop = self.run().hop(asker, target).filter(|&hop| self.ends_turns(asker, hop))?;
         let is_sure = (!self.needs_declaring(verb, origin) || self.chart().inherits(asker, target))
             && (S::__COMPLETE || self.states.__has(hop.to.owner()))
             && self.steps < STEP_LIMIT
             && !self.run().has_pushes();
-        is_sure.then_some(Outcome::Hop(hop, verb, origin))
+        is_sure.then_some((hop, verb))
     }
 
     /// Whether `hop` exits all that is below `asker`, so that no more turns are due in its layer.

@@ -90,7 +90,10 @@ impl<E: FsmKey> Player<E> {
             (take(&mut self.is_interrupted), false, 0);
         self.has_pushed = false;
         while steps < STEP_LIMIT {
-            let horizon = self.now.saturating_sub(Duration::from_nanos(fsm.overrun()));
+            let horizon = match fsm.overrun() {
+                0 => self.now,
+                overrun => self.now.saturating_sub(Duration::from_nanos(overrun)),
+            };
             if has_news && let Poll::Ready(outcome) = self.poll() {
                 return Poll::Ready(outcome);
             }

@@ -107,9 +107,10 @@ impl<E: FsmKey> SharedStage<E> {
             return true;
         }
         let mut stage = self.lock();
-        let slack = |length| Duration::from_nanos(fsm.chart().slack_of_wait(nanos(length)));
-        let over =
-            stage.waits().filter(|&(due, _, length)| due <= now.saturating_add(slack(length)));
+        let due_by = now.saturating_add(Duration::from_nanos(fsm.chart().slack()));
+        let near = stage.waits().filter(|&(due, ..)| due <= due_by);
+        let over = near
+            .filter(|&(due, _, length)| due <= now || fsm.chart().slack_of_wait(nanos(length)) > 0);
         let Some((due, id, _)) = over.min() else {
             return false;
         };
