@@ -61,9 +61,7 @@ impl Stage {
             let state = it.state.and_then(|it| chart.__index(it));
             // With a moment, a timer that waits for its guard would make a step of every call.
             let until = (!it.left.is_zero()).then(|| later(it.left));
-            // An `after` with several outcomes has a row for each.
-            let rule = it.rule.filter(|_| !matches!(it.to, Target::Undecided(_)));
-            Some(Plan { state, target: target(chart, it.to), until, rule })
+            Some(Plan { state, target: target(chart, it.to), until, rule: None })
         });
         has_changed |= refill(queued, view.queued(), |it| {
             let target = target(chart, Target::State(it.to));

@@ -161,7 +161,7 @@ pub(crate) struct Plan {
     pub target: Target,
     /// `None` for a queued state with no limit, and for a timer that is due but has to wait.
     pub until: Option<Nanos>,
-    /// The rule that has set or queued it.
+    /// The rule that has queued it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rule: Option<usize>,
 }

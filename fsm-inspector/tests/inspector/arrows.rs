@@ -44,7 +44,7 @@ fn a_queued_state_keeps_its_rule_through_a_finish_and_as_it_goes() {
         "
 [anywhere on queue Roll] [Roll finish]
 [Roll on queue Roll] [Roll finish; Roll on queue Roll]
-[Roll after finish; Roll done go Ready] [Roll on queue Roll]
+[Roll after finish; Roll done go Ready; Roll on queue Roll] [Roll on queue Roll]
 [Roll on queue Roll] [Roll finish]"
     );
 }
@@ -64,14 +64,14 @@ fn what_a_hook_queues_is_not_credited_to_a_rule_with_that_target() {
         "
 [anywhere on queue Roll] [Roll finish]
 [anywhere on queue Roll] [Roll finish; anywhere on queue Roll]
-[Roll after finish; Roll done go Ready] [anywhere on queue Roll]
+[Roll after finish; Roll done go Ready; anywhere on queue Roll] [anywhere on queue Roll]
 [] [Ready go Roll]
 [Ready go Roll] [Roll finish]"
     );
 }
 
 #[test]
-fn a_restored_queued_state_is_credited_to_a_rule_that_could_have_queued_it() {
+fn a_queued_state_keeps_its_rule_through_a_snapshot() {
     let mut unseen = boxer(&Inspector::new(), "unseen");
     unseen.send(&mut 0, "roll".into()).unwrap();
     unseen.update(&mut 0, SECOND).unwrap();
