@@ -154,9 +154,10 @@ fn one_run_takes_every_declared_rule() {
     hero.start().send(Press::Attack).advance(second);
     hero.send(Press::Jump).send(Press::Attack).advance(second / 2);
     hero.send(Press::Attack).advance(second);
-    hero.arrange(Body::run_off_ledge).advance(second / 5).send(Press::Jump).advance(second);
+    hero.arrange(Body::run_off_ledge).advance(second * 2 / 5).send(Press::Jump).advance(second * 2);
     hero.arrange(Body::run_off_ledge).tick().send(Press::Jump);
-    hero.send(Press::Attack).send(Press::Dash).send(Press::Jump).advance(second);
+    hero.send(Press::Attack).send(Press::Dash).advance(second * 2);
+    hero.send(Press::Dash).advance(TUNING.dash / 10 * 9).send(Press::Jump).advance(second);
     coverage.assert_complete();
 }
 

@@ -76,7 +76,7 @@ fn the_next_ability_is_not_lost_when_frames_do_not_add_up_to_the_dash() {
     let mut test = hero_in(Basic);
     test.set_dt(Duration::from_secs(1) / 60).send(Ability).clear_log().send(Ability);
     test.ticks(17).assert_transitions([]).tick();
-    test.assert_transitions([Exit(Dash), Enter(Idle), Exit(Idle), Enter(Dash)]);
+    test.assert_transitions([Exit(Dash), Enter(Dash)]);
 }
 
 #[test]

@@ -19,8 +19,8 @@ test("a queued state shows on the row of its rule, and adds no arrow", async (t)
   await sees(page, WAITING, `after 1s 1.0s finish | ★ ${ON_ROLL} 9.0s queue Roll`);
   await game.do("update", 1);
   await sees(page, ACTIVE, "Ready");
-  await sees(page, WAITING, `${ON_ROLL} 8.0s queue Roll`);
-  await sees(page, ".row[data-last]", "★ after 1s finish | ★ done → Ready");
+  await sees(page, WAITING, `★ ${ON_ROLL} 8.0s queue Roll`);
+  await sees(page, ".row[data-last]", `★ after 1s finish | ★ done → Ready | ★ ${ON_ROLL} 8.0s queue Roll`);
   await game.do("update", 3);
   await sees(page, ACTIVE, "Roll");
   await sees(page, ".row[data-last]", `★ ${ON_ROLL} queue Roll`);
