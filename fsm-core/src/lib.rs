@@ -54,55 +54,35 @@ extern crate alloc;
 #[cfg(all(feature = "std", not(target_os = "none")))]
 extern crate std;
 
+mod base;
 pub mod chart;
-mod chart_data;
 mod crowd;
 mod dispatcher;
 mod engine;
 mod error;
 pub mod explain;
-mod hook;
-mod id;
-mod inner;
-mod key;
 mod manager;
 pub mod observe;
-mod pool;
 mod ready_made;
-mod record;
 mod run;
-mod snapshot;
+pub mod save;
 mod state;
-mod state_data;
 mod state_set;
-mod table;
 pub mod testing;
-mod time;
-mod tuning;
-#[cfg(feature = "serde")]
-mod versioned;
-mod visit;
 
+pub use base::hook::{Handled, Hook};
+pub use chart::key::{FsmKey, FsmSendKey};
 pub use crowd::{CrowdErrors, CrowdTurn};
 pub use dispatcher::{DeliveryReport, DispatchError, Dispatcher, Telegram, Ticket};
 pub use error::{FsmError, HookError};
 pub use fsm_derive::{FsmKey, FsmStateSet};
-pub use hook::{Handled, Hook};
-pub use key::{FsmKey, FsmSendKey};
 pub use manager::FsmManager;
 #[cfg(all(feature = "std", not(target_os = "none")))]
 pub use ready_made::{Cue, CueStep, Script};
 pub use ready_made::{FnState, Fresh, Sequence, StateClosure, SubMachine};
-pub use snapshot::Snapshot;
+pub use save::snapshot::Snapshot;
 pub use state::{FsmControl, FsmState};
 pub use state_set::{BoxedState, BoxedStates, FsmStateSet, IntoBoxedState};
-
-/// Beside a [`Snapshot`]: the data that states put in one, and what fitting an old one changes.
-pub mod save {
-    #[cfg(feature = "serde")]
-    pub use crate::snapshot::Fitted;
-    pub use crate::state_data::{Change, Restorer, Saver};
-}
 
 /// What most games need. It imports beside Bevy's and macroquad's preludes without a clash.
 pub mod prelude {
@@ -118,18 +98,20 @@ pub mod prelude {
 /// For the derives and `fsm-brain`, which pin this crate's exact version. Not a public API.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::chart_data::{
+    pub use crate::base::id::{DelayId, Owner, RuleId, StateId};
+    pub use crate::base::per_visit::PerVisit;
+    pub use crate::base::table::Table;
+    pub use crate::chart::data::{
         ChartData, CooldownData, Describe, ErasedChart, MAX_DEPTH, MAX_STATES, Node, RuleData,
         RuleKind, Target, Terms, TimeOptions, Turn, link,
     };
-    pub use crate::id::{DelayId, Owner, RuleId, StateId};
-    pub use crate::key::{RuleSearch, Step, ask, ask_with_control, step_at};
+    pub use crate::chart::erased_key::ErasedKey;
+    pub use crate::chart::key::{Step, step_at};
+    pub use crate::chart::rules::{NoteClause, RuleSearch, Rules, ask, ask_with_control};
+    pub use crate::ready_made::{AnyField, StateField};
+    pub use crate::run::visit::{InlineTimer, Visit};
     pub use crate::state::HookType;
-    pub use crate::state_set::{
-        Asking, Field, Local, Need, NoteClause, TermsCode, ThreadSafe, field_number, require_states,
-    };
-    pub use crate::table::Table;
-    pub use crate::visit::{InlineTimer, Visit};
+    pub use crate::state_set::{Field, Local, Need, ThreadSafe, field_number, require_states};
     pub use alloc::borrow::Cow;
     pub use core::option::Option::{self, None, Some};
     pub use core::primitive::{bool, str, u16};

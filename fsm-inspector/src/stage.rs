@@ -3,9 +3,10 @@
 use std::any::Any;
 use std::sync::{Arc, Mutex};
 
+use fsm_core::__private::ErasedKey;
 use fsm_core::FsmKey;
 use fsm_core::chart::{Chart, Target};
-use fsm_core::observe::{FsmView, InnerKey, InnerState};
+use fsm_core::observe::{FsmView, InnerState};
 use smallvec::SmallVec;
 
 use crate::charts::{Charts, target};
@@ -25,7 +26,7 @@ pub(crate) struct Stage {
 
 struct Graft {
     holder: Option<usize>,
-    chart: Chart<InnerKey>,
+    chart: Chart<ErasedKey>,
     first_state: usize,
 }
 

@@ -94,8 +94,7 @@ fn a_snapshot_and_a_clone_hold_it() {
     let mut test = cooling([]);
     let cooling = test.tick().fsm().snapshot();
     let ready = test.ticks(2).fsm().snapshot();
-    let timeless = |it: &Snapshot<Ninja>| it.clone().__with_time_limit(Duration::ZERO);
-    assert_ne!(timeless(&cooling), timeless(&ready));
+    assert_eq!([&cooling, &ready].map(|it| format!("{it:?}").contains("Cooldown")), [true, false]);
 
     let json = serde_json::to_string(&cooling).unwrap();
     assert!(

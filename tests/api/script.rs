@@ -244,7 +244,6 @@ fn marked() -> FnState<Act> {
 fn after_a_restore_it_starts_again_at_its_mark_unless_it_had_ended() {
     let mut old = running([(Idle, marked())]);
     let snapshot = old.set_current_state(Idle).assert_notes(["None"]).ticks(5).fsm().snapshot();
-    assert!(snapshot.__unsaved_states().eq([Some("Idle")]));
     for opened in reopen(&snapshot).map(Result::unwrap).into_iter().chain([snapshot.clone()]) {
         let mut test = running([(Idle, marked())]);
         test.step(|fsm, _| fsm.restore(&opened)).assert_notes([]);
@@ -253,7 +252,6 @@ fn after_a_restore_it_starts_again_at_its_mark_unless_it_had_ended() {
         test.assert_state(Idle).tick().assert_notes(["Some(2)"]).assert_state(Bow);
     }
     let ended = old.ticks(9).fsm().snapshot();
-    assert_eq!(ended.__unsaved_states().count(), 0);
     old.step(|fsm, _| fsm.restore(&ended)).ticks(2).assert_notes([]);
 }
 

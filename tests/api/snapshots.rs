@@ -66,13 +66,6 @@ fn every_difference_shows() {
 }
 
 #[test]
-fn a_time_limit_makes_long_visits_alike() {
-    let after = |ticks| running::<Flat>([]).ticks(ticks).fsm().snapshot().__with_time_limit(ms(20));
-    assert_eq!(after(2), after(9));
-    assert_ne!(after(1), after(2));
-}
-
-#[test]
 fn an_unregistered_leaf_refuses_it() {
     let in_b = running([]).set_current_state(B).fsm().snapshot();
     let mut test = running([]);

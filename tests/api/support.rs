@@ -13,11 +13,11 @@ pub use fsm_core::testing::Logged::{
 pub type Notes = Vec<String>;
 
 /// Declares a key whose context is [`Notes`], whose messages are strings, and whose states do
-/// nothing until a test replaces them.
+/// nothing until a test replaces them. Their closures capture only settings.
 macro_rules! key {
     ($(#[$option:meta])* $visibility:vis enum $name:ident $variants:tt) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
-        #[fsm(context = Notes, message = &'static str, state = ())]
+        #[fsm(context = Notes, message = &'static str, state = (), unsaved)]
         $(#[$option])*
         $visibility enum $name $variants
     };

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use fsm_core::__private::{
     ChartData, CooldownData, DelayId, InlineTimer, Node, Owner, RuleData, RuleId, RuleKind,
-    RuleSearch, StateId, Terms, ThreadSafe, TimeOptions, Visit,
+    RuleSearch, Rules, StateId, Terms, ThreadSafe, TimeOptions, Turn, Visit,
 };
 use fsm_core::observe::FsmObserver;
 use fsm_core::{BoxedState, BoxedStates, FsmControl, FsmError, FsmKey, FsmManager};
@@ -38,7 +38,8 @@ pub fn install_named(chart: &Chart, names: Vec<String>) {
         });
         let rules = node.rules.len().try_into().unwrap();
         let initial = owner_of(node.initial).state();
-        let plain = Node::new(owner_of(node.parent), initial, node.parallel, history, rules);
+        let plain =
+            Node::new(owner_of(node.parent), initial, node.parallel, history, rules).made_unsaved();
         if node.is_final { plain.made_final() } else { plain }
     });
     let (mut rules, mut triggers) = (vec![], vec![]);
@@ -159,11 +160,28 @@ impl FsmKey for RuntimeKey {
         owner.state().map(Self)
     }
 
-    fn __on(
+    fn __rules() -> &'static impl Rules<Self> {
+        &Triggers
+    }
+
+    fn __fixed_delay(handle: &Handle, id: DelayId) -> Option<Duration> {
+        match handle.delay(id) {
+            Delay::Fixed(length) => Some(length),
+            Delay::Computed => None,
+        }
+    }
+}
+
+/// Those of the control's chart.
+struct Triggers;
+
+impl Rules<RuntimeKey> for Triggers {
+    fn on(
+        &self,
         owner: Owner,
         message: &Message,
         world: &World,
-        fsm: &FsmControl<'_, Self>,
+        fsm: &FsmControl<'_, RuntimeKey>,
         search: &mut impl RuleSearch,
     ) -> Option<RuleId> {
         fsm.chart().__handle().first_taken(owner, search, |trigger| match trigger {
@@ -173,10 +191,12 @@ impl FsmKey for RuntimeKey {
         })
     }
 
-    fn __when(
+    fn when(
+        &self,
         owner: Owner,
+        _: Turn,
         world: &World,
-        fsm: &FsmControl<'_, Self>,
+        fsm: &FsmControl<'_, RuntimeKey>,
         search: &mut impl RuleSearch,
     ) -> Option<RuleId> {
         fsm.chart().__handle().first_taken(owner, search, |trigger| match trigger {
@@ -186,21 +206,23 @@ impl FsmKey for RuntimeKey {
         })
     }
 
-    fn __guard(rule: RuleId, world: &World, fsm: &FsmControl<'_, Self>) -> bool {
+    fn after(
+        &self,
+        _: Owner,
+        rule: RuleId,
+        world: &World,
+        fsm: &FsmControl<'_, RuntimeKey>,
+        search: &mut impl RuleSearch,
+    ) -> Option<RuleId> {
         match fsm.chart().__handle().triggers[rule.index()].1 {
-            Trigger::AfterIf(_, guard) => asks(guard, world, fsm),
+            Trigger::AfterIf(_, guard) => {
+                search.takes(rule, asks(guard, world, fsm)).then_some(rule)
+            }
             other => panic!("{other:?} is no guarded timer"),
         }
     }
 
-    fn __fixed_delay(handle: &Handle, id: DelayId) -> Option<Duration> {
-        match handle.delay(id) {
-            Delay::Fixed(length) => Some(length),
-            Delay::Computed => None,
-        }
-    }
-
-    fn __computed_delay(id: DelayId, world: &World, fsm: &FsmControl<'_, Self>) -> Duration {
+    fn delay(&self, id: DelayId, world: &World, fsm: &FsmControl<'_, RuntimeKey>) -> Duration {
         assert_eq!(fsm.chart().__handle().delay(id), Delay::Computed);
         match id {
             DelayId::After(_) => computes(Hook::After, world, fsm),

@@ -1,7 +1,7 @@
 //! Making an agent of a brain, and moving one onto another brain.
 
 use fsm_core::observe::FsmObserver;
-use fsm_core::{FsmError, FsmManager};
+use fsm_core::{FsmError, FsmKey, FsmManager, SubMachine};
 
 use super::{Agent, BrainStates};
 use crate::brain::Brain;
@@ -49,13 +49,31 @@ impl<G: BrainTypes> Brain<G> {
         let has_paused = agent.paused_states().next().is_some();
         let resumed = if has_paused { agent.resume(ctx) } else { Ok(()) };
         if has_paused {
-            BrainStates::move_active_memories(agent, Memories::shelve);
+            BrainStates::move_active_memories(agent, Memories::put_aside);
         }
         let restarted =
             agent.__reload(ctx, &self.chart(), |states, depth| states.move_to(self, depth));
         if has_paused {
-            BrainStates::move_active_memories(agent, Memories::unshelve);
+            BrainStates::move_active_memories(agent, Memories::bring_back);
         }
         Ok(if resumed.and(restarted)? { Adoption::Restarted } else { Adoption::Continued })
+    }
+
+    /// As [`adopt`](Self::adopt), for the agents that a state of another machine runs: that of each visit, and those
+    /// of the visits to come.
+    ///
+    /// # Errors
+    ///
+    /// The first error of any of them. They all move.
+    pub fn adopt_inner<E: FsmKey, O: FsmObserver<BrainKey<G>>>(
+        &self,
+        host: &mut SubMachine<E, BrainKey<G>, BrainStates<G>, O>,
+        ctx: &mut G::Context<'_>,
+    ) -> Result<(), FsmError<BrainKey<G>>> {
+        let mut first = Ok(());
+        for agent in host.managers_mut() {
+            first = first.and(self.adopt(agent, ctx).map(drop));
+        }
+        first
     }
 }

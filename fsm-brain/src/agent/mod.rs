@@ -1,11 +1,11 @@
 //! The state set through which the engine runs a brain's actions.
 
 mod adopt;
-mod terms;
+mod rules;
 
 use std::fmt;
 
-use fsm_core::__private::{HookType, Owner, RuleId, RuleSearch, TermsCode};
+use fsm_core::__private::{HookType, Owner, Rules};
 use fsm_core::chart::Chart;
 use fsm_core::save::{Restorer, Saver};
 use fsm_core::{FsmManager, FsmStateSet, Hook};
@@ -70,7 +70,7 @@ impl<G: BrainTypes> BrainStates<G> {
         depth: &dyn Fn(Owner, usize) -> Option<usize>,
     ) {
         let old = std::mem::replace(self, Self::new(brain));
-        self.memories.inherit(old.memories, &brain.0.layout, depth);
+        self.memories.inherit((old.memories, &old.brain.0.layout), &brain.0.layout, depth);
     }
 }
 
@@ -114,9 +114,9 @@ impl<G: BrainTypes> FsmStateSet for BrainStates<G> {
         fsm: &mut BrainControl<'_, G>,
     ) -> bool {
         match H::HOOK {
-            Hook::Pause => self.memories.shelve(&self.brain.0.layout, owner, fsm.visit_depth()),
-            Hook::Resume | Hook::Exit if self.memories.has_shelf() => {
-                self.memories.unshelve(&self.brain.0.layout, owner, fsm.visit_depth());
+            Hook::Pause => self.memories.put_aside(&self.brain.0.layout, owner, fsm.visit_depth()),
+            Hook::Resume | Hook::Exit if self.memories.has_any_aside() => {
+                self.memories.bring_back(&self.brain.0.layout, owner, fsm.visit_depth());
             }
             _ => {}
         }
@@ -131,53 +131,19 @@ impl<G: BrainTypes> FsmStateSet for BrainStates<G> {
         false
     }
 
-    #[inline]
-    fn __on(
-        &self,
-        owner: Owner,
-        _: &G::Message,
-        ctx: &G::Context<'_>,
-        fsm: &BrainControl<'_, G>,
-        search: &mut impl RuleSearch,
-    ) -> Option<RuleId> {
-        let state = self.brain.behaviour(owner)?;
-        state
-            .on
-            .items()
-            .iter()
-            .find_map(|branch| branch.taken_on(self.scene(state, ctx, fsm), search))
-    }
-
     #[inline(always)]
-    fn __when(
-        &self,
-        owner: Owner,
-        ctx: &G::Context<'_>,
-        fsm: &BrainControl<'_, G>,
-        search: &mut impl RuleSearch,
-    ) -> Option<RuleId> {
-        // A brain that reads `visits` in a `when` does not come here.
-        self.brain.behaviour(owner)?.first.when.first_taken(Scene { ctx, fsm, visits: 1 }, search)
+    fn __rules(&self) -> &impl Rules<BrainKey<G>> {
+        self
     }
 
-    fn __after(
-        &self,
-        owner: Owner,
-        first: RuleId,
-        ctx: &G::Context<'_>,
-        fsm: &BrainControl<'_, G>,
-        search: &mut impl RuleSearch,
-    ) -> Option<RuleId> {
-        let (state, branch) = self.brain.branch(owner, first)?;
-        branch.taken(self.scene(state, ctx, fsm), search)
-    }
-
-    fn __terms(&self) -> Option<&dyn TermsCode<BrainKey<G>>> {
+    fn __rules_mut(&mut self) -> Option<&mut impl Rules<BrainKey<G>>> {
         Some(self)
     }
 
-    fn __terms_mut(&mut self) -> Option<&mut dyn TermsCode<BrainKey<G>>> {
-        Some(self)
+    fn __follow(&mut self, other: &Self) {
+        if !self.brain.is(&other.brain) {
+            *self = Self::new(&other.brain);
+        }
     }
 
     fn __save(&self, saver: &mut Saver<'_>) {

@@ -4,12 +4,14 @@ mod branch;
 mod list;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use fsm_core::__private::{RuleId, Turn};
 use fsm_core::Hook;
 
 pub(crate) use self::branch::{Branch, Choice};
 pub(crate) use self::list::List;
+use crate::formula::Formula;
 use crate::key::{BrainControl, BrainTypes};
 use crate::memory::{Memories, Room};
 
@@ -48,14 +50,24 @@ impl<G: BrainTypes> Behaviour<G> {
     }
 
     pub fn pass(&self, turn: Turn) -> Option<&Pass<G>> {
-        if turn == Turn::First { Some(&self.first) } else { self.second.as_deref() }
+        if turn == Turn::Second { self.second.as_deref() } else { Some(&self.first) }
     }
 
     /// The transition of which `rule` is an outcome.
     pub fn branch_of(&self, rule: RuleId) -> Option<&Branch<G>> {
+        self.branches().find(|branch| branch.rules.contains(&rule.0))
+    }
+
+    /// The latest [horizon](Formula::horizon) of its conditions.
+    pub fn horizon(&self) -> Option<Duration> {
+        let of_choices = self.branches().flat_map(|it| &it.choices).map(|it| &it.condition);
+        self.branches().map(|it| &it.condition).chain(of_choices).filter_map(Formula::horizon).max()
+    }
+
+    fn branches(&self) -> impl Iterator<Item = &Branch<G>> {
         let second = self.second.as_ref().map_or(&[][..], |it| it.when.items());
         let lists = [self.first.when.items(), second, self.on.items(), &self.after];
-        lists.into_iter().flatten().find(|branch| branch.rules.contains(&rule.0))
+        lists.into_iter().flatten()
     }
 }
 

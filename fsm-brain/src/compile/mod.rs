@@ -51,7 +51,7 @@ pub(crate) fn compile<G: BrainTypes>(
         counted[state.nesting.parent.index()].push(owner);
     }
     let mut codecs = registry.codecs.clone();
-    codecs.insert(TypeId::of::<Visits>(), Codec::of::<Visits>());
+    codecs.insert(TypeId::of::<Visits>(), Some(Codec::of::<Visits>()));
     let mut compiler = Compiler {
         names: &names,
         nestings: &nestings,
@@ -76,8 +76,10 @@ pub(crate) fn compile<G: BrainTypes>(
         has_terms || state.second.is_some() || (state.visits.is_some() && !whens.is_empty())
     };
     let terms_in_passes = behaviours.iter().any(is_elaborate);
+    let horizons =
+        owners().zip(&behaviours).filter_map(|(owner, it)| Some((owner, it.horizon()?))).collect();
     let chart = |names| {
-        ChartData::build(nodes, names, data, cooling, time).with_terms_in_passes(terms_in_passes)
+        ChartData::build(nodes, names, data, cooling, time).of_a_brain(terms_in_passes, horizons)
     };
     names[0] = name;
     Loaded {

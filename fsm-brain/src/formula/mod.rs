@@ -4,6 +4,7 @@ mod gauge;
 mod number;
 
 use std::fmt::{self, Display};
+use std::time::Duration;
 
 use fsm_core::__private::NoteClause;
 
@@ -100,6 +101,30 @@ impl<G: BrainTypes> Formula<G> {
             Self::Not(inner) => !inner.holds(scene),
             Self::All(clauses) => clauses.iter().all(|clause| clause.holds(scene)),
             Self::Any(clauses) => clauses.iter().any(|clause| clause.holds(scene)),
+        }
+    }
+
+    /// If it reads `time`: the time from which a longer one makes no difference. That is known only where `time`
+    /// itself is compared with a constant.
+    pub fn horizon(&self) -> Option<Duration> {
+        match self {
+            Self::Compare(comparison, sides) if sides.iter().any(Number::reads_time) => {
+                let known = match &**sides {
+                    [Number::Time, other] => other.constant().zip(Some(*comparison)),
+                    [other, Number::Time] => other.constant().zip(Some(comparison.mirrored())),
+                    _ => None,
+                };
+                let seconds = known.map_or(f32::INFINITY, |(limit, comparison)| match comparison {
+                    Comparison::Less | Comparison::AtLeast => limit.next_down(),
+                    _ => limit.next_up(),
+                });
+                Some(Duration::try_from_secs_f32(seconds.max(0.0)).unwrap_or(Duration::MAX))
+            }
+            Self::Not(inner) => inner.horizon(),
+            Self::All(clauses) | Self::Any(clauses) => {
+                clauses.iter().filter_map(Self::horizon).max()
+            }
+            _ => None,
         }
     }
 

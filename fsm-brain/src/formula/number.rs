@@ -88,6 +88,18 @@ impl<G: BrainTypes> Number<G> {
         })
     }
 
+    pub(super) fn constant(&self) -> Option<f32> {
+        if let Compiled::Constant(number) = self.compiled()? { Some(number) } else { None }
+    }
+
+    pub(super) fn reads_time(&self) -> bool {
+        match self {
+            Self::Negative(inner) => inner.reads_time(),
+            Self::Calculate(_, sides) => sides.iter().any(Self::reads_time),
+            _ => matches!(self, Self::Time),
+        }
+    }
+
     fn compiled(&self) -> Option<Compiled<G>> {
         Some(match self {
             Self::Fixed(number) => Compiled::Constant(*number),

@@ -1,6 +1,6 @@
 //! Which cells the agents of a brain have, and which use of an action each one serves.
 
-use std::any::{Any, TypeId};
+use std::any::{Any, TypeId, type_name};
 use std::collections::HashMap;
 
 use fsm_core::__private::Owner;
@@ -42,6 +42,8 @@ pub(crate) struct Usage<'a> {
 /// Where one use of an action keeps its memory.
 #[derive(Clone, Copy)]
 pub(crate) struct Room {
+    /// Its position among the rooms.
+    pub(super) number: usize,
     pub(super) cell: usize,
     /// Stands for the use, in this version of the file and in others.
     pub(super) user: u64,
@@ -54,7 +56,8 @@ pub(crate) struct Codec {
     pub(super) restore: fn(&mut dyn Any, &str, &mut Restorer<'_>) -> Option<()>,
 }
 
-pub(crate) type Codecs = HashMap<TypeId, Codec>;
+/// `None` for a type that is meant to be left out.
+pub(crate) type Codecs = HashMap<TypeId, Option<Codec>>;
 
 /// A memory that snapshots hold.
 pub(super) struct Saved {
@@ -69,11 +72,14 @@ pub(super) struct Saved {
 /// The cells that each agent of one brain has.
 #[derive(Default)]
 pub(crate) struct Layout {
-    pub(super) blanks: Vec<(TypeId, Blank)>,
-    pub(super) cell_by_user: HashMap<u64, (Owner, usize)>,
+    pub(super) blanks: Vec<Blank>,
+    pub(super) rooms: Vec<(Owner, Room)>,
+    pub(super) room_by_user: HashMap<u64, usize>,
     /// By owner: the rooms of the memories that end with a visit.
     pub(super) visit_rooms: Vec<Vec<Room>>,
     pub(super) saved: Vec<Saved>,
+    /// The states with a memory that makes snapshots partial, and what to do about each.
+    pub(super) unsaved: Vec<(Owner, String)>,
 }
 
 /// Builds a [`Layout`], one state after another in chart order.
@@ -143,23 +149,34 @@ impl Planner {
 
         let blanks = &mut self.layout.blanks;
         let mut add_cell = || {
-            blanks.push((kind, || Box::new(M::default())));
+            blanks.push(|| Box::new(M::default()));
             blanks.len() - 1
         };
         let cell = match lasts {
             Lasts::Life => add_cell(),
             Lasts::Visit => {
                 let turn = (self.seat, kind, self.visit_rooms.len());
-                let cell = *self.shared.entry(turn).or_insert_with(add_cell);
-                self.visit_rooms.push(Room { cell, user });
-                cell
+                *self.shared.entry(turn).or_insert_with(add_cell)
             }
         };
-        self.layout.cell_by_user.insert(user, (self.owner, cell));
-        let (owner, room) = (self.owner, Room { cell, user });
-        if let Some(&codec) = self.codecs.get(&kind) {
-            let name = if repeats == 0 { name } else { format!("{} of {name}", repeats + 1) };
-            self.layout.saved.push(Saved { owner, name, room, lasts, codec });
+        let (owner, room) = (self.owner, Room { number: self.layout.rooms.len(), cell, user });
+        self.visit_rooms.extend((lasts == Lasts::Visit).then_some(room));
+        self.layout.rooms.push((owner, room));
+        self.layout.room_by_user.insert(user, room.number);
+        match self.codecs.get(&kind) {
+            Some(&Some(codec)) => {
+                let name = if repeats == 0 { name } else { format!("{} of {name}", repeats + 1) };
+                self.layout.saved.push(Saved { owner, name, room, lasts, codec });
+            }
+            None if size_of::<M>() > 0 => {
+                let name = type_name::<M>();
+                let reason = format!(
+                    "has an action that remembers a `{name}`: give the registry `save_memory::<{name}>()`, \
+                     or `unsaved_memory` if a restore may leave it as it is"
+                );
+                self.layout.unsaved.push((owner, reason));
+            }
+            _ => {}
         }
         room
     }

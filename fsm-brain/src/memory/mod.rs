@@ -1,21 +1,22 @@
 //! What actions remember for each agent: laid out at load, and allocated with the agent.
 
 mod layout;
+mod paused;
 mod saving;
-mod shelf;
 
 use std::any::Any;
 
 use fsm_core::__private::Owner;
 
 pub(crate) use self::layout::{Codec, Codecs, Lasts, Layout, Memory, Planner, Room, Usage};
-use self::shelf::{Shelf, Shelved};
+use self::paused::Aside;
 
 /// One agent's cells.
 pub(crate) struct Memories {
     cells: Box<[Cell]>,
     /// Allocated when a visit that remembers something is first paused.
-    shelf: Option<Box<Shelf>>,
+    #[allow(clippy::box_collection, reason = "most agents have none, and should be small")]
+    aside: Option<Box<Aside>>,
 }
 
 /// How often a state has been entered. It is a memory of its parent's visit, which every snapshot holds.
@@ -30,8 +31,8 @@ struct Cell {
 
 impl Memories {
     pub fn new(layout: &Layout) -> Self {
-        let cells = layout.blanks.iter().map(|(_, blank)| Cell { user: None, value: blank() });
-        Self { cells: cells.collect(), shelf: None }
+        let cells = layout.blanks.iter().map(|blank| Cell { user: None, value: blank() });
+        Self { cells: cells.collect(), aside: None }
     }
 
     #[inline]
@@ -62,19 +63,21 @@ impl Memories {
     /// of each visit that goes on.
     pub fn inherit(
         &mut self,
-        old: Self,
+        (mut old, old_layout): (Self, &Layout),
         layout: &Layout,
         depth: &dyn Fn(Owner, usize) -> Option<usize>,
     ) {
-        let place = |cell: &Cell| layout.cell_by_user.get(&cell.user?).copied();
-        for cell in old.cells {
-            if let Some((_, own)) = place(&cell) {
-                self.cells[own] = cell;
+        let room = |cell: &Cell| Some(layout.rooms[*layout.room_by_user.get(&cell.user?)?].1);
+        for (number, old_depth, cell) in Self::all_aside(&mut old.aside) {
+            if let Some((room, depth)) =
+                room(cell).zip(depth(old_layout.rooms[number].0, old_depth))
+            {
+                std::mem::swap(self.cell_aside(layout, room, depth), cell);
             }
         }
-        for old in old.shelf.into_iter().flat_map(|shelf| shelf.0) {
-            if let Some(((owner, _), depth)) = place(&old.cell).zip(depth(old.owner, old.depth)) {
-                self.shelf.get_or_insert_default().0.push(Shelved { owner, depth, ..old });
+        for cell in old.cells {
+            if let Some(room) = room(&cell) {
+                self.cells[room.cell] = cell;
             }
         }
     }
@@ -82,15 +85,15 @@ impl Memories {
 
 impl Clone for Memories {
     fn clone(&self) -> Self {
-        let mut copy = Self { cells: self.cells.clone(), shelf: None };
-        copy.copy_shelf(self);
-        copy
+        Self { cells: self.cells.clone(), aside: self.aside.clone() }
     }
 
     #[inline]
     fn clone_from(&mut self, source: &Self) {
         self.cells.clone_from(&source.cells);
-        self.copy_shelf(source);
+        if self.has_any_aside() || source.has_any_aside() {
+            self.copy_aside(source);
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! Memories in snapshots.
 
+use std::mem::swap;
+
 use fsm_core::save::{Restorer, Saver};
 
 use super::layout::Saved;
@@ -8,6 +10,9 @@ use super::{Cell, Lasts, Layout, Memories};
 impl Memories {
     #[inline]
     pub fn save(&self, layout: &Layout, saver: &mut Saver<'_>) {
+        for (owner, reason) in &layout.unsaved {
+            saver.__of(*owner).__lack(reason);
+        }
         for saved in &layout.saved {
             let (cell, saver) = (&self.cells[saved.room.cell], saver.__of(saved.owner));
             if saved.lasts == Lasts::Life {
@@ -16,8 +21,9 @@ impl Memories {
             }
             let visits = saver.visits();
             for depth in visits.clone() {
-                let aside = self.shelf.as_ref().and_then(|shelf| shelf.find(depth, saved.room));
-                if let Some(cell) = aside.or((depth + 1 == visits.end).then_some(cell)) {
+                if let Some(cell) =
+                    self.find_aside(saved.room, depth).or((depth + 1 == visits.end).then_some(cell))
+                {
                     saved.save(cell, &mut saver.of_visit(depth));
                 }
             }
@@ -26,8 +32,8 @@ impl Memories {
 
     #[inline]
     pub fn restore(&mut self, layout: &Layout, restorer: &mut Restorer<'_>) {
-        if self.has_shelf() {
-            self.clear_shelf(layout, restorer);
+        if self.has_any_aside() {
+            self.settle_aside(layout, restorer);
         }
         for saved in &layout.saved {
             let Some(restorer) = restorer.__of(saved.owner) else { continue };
@@ -37,18 +43,16 @@ impl Memories {
                 continue;
             }
             // The cell of a visit that has not survived may be an active state's.
-            let shelved =
-                self.shelf.iter_mut().flat_map(|shelf| &mut shelf.0).map(|it| &mut it.cell);
-            for cell in shelved.chain([&mut *cell]) {
+            let aside = self.aside.as_mut().and_then(|rooms| rooms.get_mut(saved.room.number));
+            for cell in aside.into_iter().flat_map(|it| it.values_mut().flatten()).chain([cell]) {
                 cell.user.take_if(|user| *user == saved.room.user);
             }
             for depth in restorer.visits() {
                 let restorer = &mut restorer.of_visit(depth);
                 if restorer.is_paused() {
-                    let aside = self.shelf.get_or_insert_default();
-                    saved.restore(aside.cell_for(layout, saved.owner, depth, saved.room), restorer);
+                    saved.restore(self.cell_aside(layout, saved.room, depth), restorer);
                 } else {
-                    saved.restore(cell, restorer);
+                    saved.restore(&mut self.cells[saved.room.cell], restorer);
                 }
             }
         }
@@ -56,18 +60,18 @@ impl Memories {
 
     /// What no snapshot holds stays with a visit that is still paused, or has become the active one.
     #[cold]
-    fn clear_shelf(&mut self, layout: &Layout, restorer: &mut Restorer<'_>) {
-        for shelved in self.shelf.iter_mut().flat_map(|shelf| &mut shelf.0) {
-            let Some(restorer) = restorer.__once_accepted(shelved.owner) else { continue };
-            let visit = restorer.of_visit(shelved.depth);
-            if !visit.is_paused()
-                && let Some(&(_, cell)) =
-                    shelved.cell.user.and_then(|it| layout.cell_by_user.get(&it))
-            {
+    fn settle_aside(&mut self, layout: &Layout, restorer: &mut Restorer<'_>) {
+        for (number, depth, cell) in
+            Self::all_aside(&mut self.aside).filter(|it| it.2.user.is_some())
+        {
+            let (owner, room) = layout.rooms[number];
+            let Some(restorer) = restorer.__once_accepted(owner) else { continue };
+            let visit = restorer.of_visit(depth);
+            if !visit.is_paused() {
                 if visit.has_visit() {
-                    std::mem::swap(&mut shelved.cell, &mut self.cells[cell]);
+                    swap(cell, &mut self.cells[room.cell]);
                 }
-                shelved.cell.user = None;
+                cell.user = None;
             }
         }
     }

@@ -136,7 +136,16 @@ impl<G: BrainTypes> Registry<G> {
     where
         M: Serialize + DeserializeOwned + 'static,
     {
-        self.codecs.insert(TypeId::of::<M>(), Codec::of::<M>());
+        self.codecs.insert(TypeId::of::<M>(), Some(Codec::of::<M>()));
+        self
+    }
+
+    /// Says that snapshots need not hold memories of the type `M`, in brains that are loaded from now on.
+    ///
+    /// A restore leaves such a memory as it is, which suits a cache. With neither this nor
+    /// [`save_memory`](Self::save_memory), the snapshots of a brain that has one are [partial](fsm_core::Snapshot::check).
+    pub fn unsaved_memory<M: 'static>(&mut self) -> &mut Self {
+        self.codecs.insert(TypeId::of::<M>(), None);
         self
     }
 

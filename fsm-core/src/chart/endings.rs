@@ -1,9 +1,9 @@
 //! Where finishing leads, and which layers can come to an end.
 
 use super::Chart;
-use crate::chart_data::RuleKind;
-use crate::id::{Owner, RuleId, StateId};
-use crate::key::FsmKey;
+use crate::base::id::{Owner, RuleId, StateId};
+use crate::chart::data::RuleKind;
+use crate::chart::key::FsmKey;
 
 impl<E: FsmKey> Chart<E> {
     #[inline(always)]

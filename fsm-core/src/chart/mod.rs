@@ -1,16 +1,21 @@
 //! Which states exist, how they nest, and which transitions they declare.
 
+pub(crate) mod data;
 mod endings;
+pub(crate) mod erased_key;
+pub(crate) mod inner;
+pub(crate) mod key;
 mod query;
+pub(crate) mod rules;
 
 use core::fmt;
 use core::time::Duration;
 
-pub use crate::chart_data::{History, Target};
-use crate::chart_data::{Node, RuleKind};
-use crate::hook::Hook;
-use crate::id::{DelayId, Owner, RuleId};
-use crate::key::FsmKey;
+use crate::base::hook::Hook;
+use crate::base::id::{DelayId, Owner, RuleId};
+pub use crate::chart::data::{History, Target};
+use crate::chart::data::{Node, RuleKind};
+use crate::chart::key::FsmKey;
 
 /// The shape of a machine, for tools that draw or inspect it. Cheap to clone.
 ///

@@ -3,12 +3,12 @@
 use core::iter::successors;
 
 use super::Chart;
-use crate::chart_data::{ChartData, Node, RuleData, RuleKind, Target, Terms, Uses};
-use crate::hook::Hook;
-use crate::id::{Cell, DelayId, Owner, RuleId, StateId};
-use crate::key::FsmKey;
-use crate::time::{SLACK, nanos};
-use crate::tuning::inlined;
+use crate::base::hook::Hook;
+use crate::base::id::{Cell, DelayId, Owner, RuleId, StateId};
+use crate::base::time::{SLACK, nanos};
+use crate::base::tuning::inlined;
+use crate::chart::data::{ChartData, Node, RuleData, RuleKind, Target, Terms, Uses};
+use crate::chart::key::FsmKey;
 
 #[inlined]
 impl<E: FsmKey> Chart<E> {

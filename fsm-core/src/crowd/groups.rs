@@ -1,6 +1,6 @@
 //! Which agents of a chunk share a state, worked out in registers.
 
-use crate::id::StateId;
+use crate::base::id::StateId;
 
 /// One bit of a `u64` for each agent.
 pub(super) const CHUNK: usize = 64;

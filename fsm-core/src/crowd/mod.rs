@@ -9,8 +9,8 @@ use core::fmt;
 use core::time::Duration;
 
 use self::sweep::sweep;
+use crate::chart::key::FsmKey;
 use crate::error::FsmError;
-use crate::key::FsmKey;
 use crate::manager::FsmManager;
 use crate::observe::FsmObserver;
 use crate::state::hook_type;

@@ -1,9 +1,9 @@
 //! A tree's groups: a number for each combination of states that can be active.
 
 use super::groups::GROUPS;
+use crate::base::id::{Owner, StateId};
 use crate::chart::Chart;
-use crate::id::{Owner, StateId};
-use crate::key::FsmKey;
+use crate::chart::key::FsmKey;
 use crate::run::Run;
 
 const MOST_STATES: usize = 64;

@@ -11,16 +11,16 @@ use core::time::Duration;
 use super::groups::{CHUNK, GROUPS, Groups, group_of};
 use super::numbering::Numbering;
 use super::{CrowdErrors, CrowdTurn};
+use crate::base::id::StateId;
+use crate::base::time::nanos;
 use crate::chart::Chart;
+use crate::chart::key::FsmKey;
 use crate::error::FsmError;
-use crate::id::StateId;
-use crate::key::FsmKey;
 use crate::manager::FsmManager;
 use crate::observe::FsmObserver;
 use crate::run::Run;
 use crate::state::HookType;
 use crate::state_set::FsmStateSet;
-use crate::time::nanos;
 
 /// How many agents take the plain loop before states are looked at again.
 const PLAIN_STRETCH: usize = 8 * CHUNK;

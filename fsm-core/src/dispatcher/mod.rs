@@ -9,7 +9,7 @@ use core::fmt;
 use core::mem::take;
 use core::time::Duration;
 
-use crate::time::SLACK;
+use crate::base::time::SLACK;
 
 const TOLERANCE: Duration = Duration::from_nanos(SLACK);
 /// Any shorter delay would be over as it began, and a reply that has one would be instant.

@@ -11,7 +11,7 @@ use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Dispatcher, Telegram, Ticket};
-use crate::versioned::read_map;
+use crate::save::versioned::read_map;
 
 const VERSION: u32 = 1;
 const FIELDS: &[&str] = &["version", "now", "next_number", "waiting", "undelivered"];

@@ -1,8 +1,8 @@
 //! What follows when a final state becomes active.
 
 use super::Call;
-use crate::id::{Owner, StateId};
-use crate::key::FsmKey;
+use crate::base::id::{Owner, StateId};
+use crate::chart::key::FsmKey;
 use crate::observe::FsmObserver;
 use crate::run::request::{Origin, Request, Timing, Via};
 use crate::run::waiting::Waiting;

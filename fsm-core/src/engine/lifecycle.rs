@@ -4,11 +4,11 @@ use alloc::boxed::Box;
 
 use super::Call;
 use super::transition::Departure;
-use crate::chart_data::Target;
+use crate::base::hook::Hook;
+use crate::base::id::{Owner, StateId};
+use crate::chart::data::Target;
+use crate::chart::key::FsmKey;
 use crate::error::FsmError;
-use crate::hook::Hook;
-use crate::id::{Owner, StateId};
-use crate::key::FsmKey;
 use crate::observe::{Cause, FsmEvent, FsmObserver, FsmView, RegistryEdit};
 use crate::run::request::{Origin, Request, Transition, Verb};
 use crate::run::waiting::Waiting;

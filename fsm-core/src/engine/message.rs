@@ -1,10 +1,10 @@
 //! A message's way up from the innermost states.
 
 use super::Call;
-use crate::chart_data::RuleKind;
-use crate::hook::Hook;
-use crate::id::{Owner, StateId};
-use crate::key::FsmKey;
+use crate::base::hook::Hook;
+use crate::base::id::{Owner, StateId};
+use crate::chart::data::RuleKind;
+use crate::chart::key::FsmKey;
 use crate::observe::{FsmEvent, FsmObserver};
 use crate::run::Global;
 use crate::run::request::{Origin, Via};

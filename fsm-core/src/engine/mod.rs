@@ -21,17 +21,17 @@ mod update;
 
 use alloc::boxed::Box;
 
+use crate::base::hook::Hook;
+use crate::base::id::Owner;
+use crate::base::tuning::inlined;
 use crate::chart::Chart;
+use crate::chart::key::FsmKey;
 use crate::error::FsmError;
-use crate::hook::Hook;
-use crate::id::Owner;
-use crate::key::FsmKey;
 use crate::observe::{FsmEvent, FsmObserver, FsmView};
 use crate::run::Run;
 use crate::run::waiting::Waiting;
 use crate::state::{FsmControl, HookType};
 use crate::state_set::FsmStateSet;
-use crate::tuning::inlined;
 
 /// Everything that outlasts a call.
 // The run comes first, so that a pointer to the machine is also one to the run.
@@ -51,8 +51,8 @@ pub(crate) struct Call<'a, 'm, 'c, E: FsmKey, S, O> {
     ctx: &'a mut E::Context<'c>,
     /// Transitions and messages so far.
     steps: u16,
-    /// A transition has begun, here or in a sub-machine. Only `settle` asks.
-    has_moved: bool,
+    /// A transition has begun, here or in a sub-machine. Only `settle` and `explain` ask.
+    pub(crate) has_moved: bool,
     /// False only on the fast path, and only while nothing waits and nothing is due.
     is_eventful: bool,
     /// False only on the fast path, in a machine that has no plans.

@@ -3,13 +3,13 @@
 use core::ops::{Deref, DerefMut};
 
 use super::Call;
-use crate::id::{Owner, StateId};
-use crate::key::FsmKey;
+use crate::base::id::{Owner, StateId};
+use crate::base::tuning::{inlined, out_of_line};
+use crate::chart::key::FsmKey;
 use crate::observe::FsmObserver;
 use crate::run::Run;
+use crate::run::visit::Owed;
 use crate::state_set::FsmStateSet;
-use crate::tuning::{inlined, out_of_line};
-use crate::visit::Owed;
 
 pub(super) trait Repair<E: FsmKey>: Fn(&mut Run<E>) + Copy {}
 
@@ -38,7 +38,9 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
 
     /// Enters the unentered states and resumes the paused ones, in chart order.
     pub(super) fn run_owed_hooks(&mut self) {
-        self.set_unset_timers();
+        if self.chart().uses().timers {
+            self.set_unset_timers();
+        }
         let mut next = Some(Owner::Root);
         while let Some(owner) = next {
             match self.fsm.run.take_owed(owner) {
@@ -47,11 +49,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
                 Some(Owed::Resume) => self.resume(owner),
                 None => {}
             }
-            let run = self.run();
-            next = owner
-                .state()
-                .map_or(run.first_active(), |it| run.active_after(it))
-                .map(Owner::State);
+            next = self.run().owner_after(owner);
         }
     }
 }

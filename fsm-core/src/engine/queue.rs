@@ -1,14 +1,14 @@
 //! Transitions that wait for `can_exit` and for a cooldown, and the `finish` that lets them go first.
 
 use super::Call;
-use crate::id::{Owner, StateId};
-use crate::key::FsmKey;
+use crate::base::id::{Owner, StateId};
+use crate::chart::key::FsmKey;
 use crate::observe::{FsmEvent, FsmObserver};
 use crate::run::request::{Origin, Timing, Transition, Verb, WaitingRequest};
+use crate::run::visit::Queued;
 use crate::run::waiting::Waiting;
 use crate::state::hook_type;
 use crate::state_set::FsmStateSet;
-use crate::visit::Queued;
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Makes the transition now if it can, and otherwise keeps it.
@@ -57,7 +57,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     }
 
     /// Tries each that had time left `ago` nanoseconds ago, in chart order of the states waited for.
-    pub(super) fn retry_queued(&mut self, ago: u64) {
+    pub(crate) fn retry_queued(&mut self, ago: u64) {
         let mut tried = None;
         while let Some((holder, queued)) = self.first_queued_after(tried, ago)
             && !self.has_given_up()
@@ -76,7 +76,9 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     pub(super) fn try_queued_ahead(&mut self, owner: Owner, early: u64) -> bool {
         let Some((holder, queued)) = self.run().queued_exit(owner, 0) else { return false };
         let visits = self.run().visits.clone();
-        self.fsm.run.advance_visits(early);
+        for visit in self.fsm.run.visits.as_mut() {
+            visit.nanos = visit.nanos.saturating_add(early);
+        }
         let can_go = self.can_go(holder, queued.target);
         self.fsm.run.visits = visits;
         if can_go {
@@ -91,7 +93,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         let lasts = |within: u64| {
             within.saturating_sub(timing.overdue).saturating_add(self.chart().slack())
         };
-        self.run().to_queue(target, timing.within.map(lasts), origin.rule())
+        Queued::new(target, timing.within.map(lasts), origin.rule())
     }
 
     /// What the finishing hook has queued would otherwise come after the finish, and lapse.

@@ -4,8 +4,8 @@ use alloc::vec::Vec;
 
 use super::Call;
 use super::transition::Departure;
-use crate::id::{Owner, StateId};
-use crate::key::FsmKey;
+use crate::base::id::{Owner, StateId};
+use crate::chart::key::FsmKey;
 use crate::observe::{FsmEvent, FsmObserver};
 use crate::run::Run;
 use crate::run::request::{Origin, Request};
@@ -63,7 +63,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
                 let mut call = self.on_panic(move |run| run.clone_from(wound_up));
                 call.exit(state.owner(), Departure::default());
                 call.disarm();
-                wound.push_mut(index).mark_unentered(state.owner());
+                wound.strand_paused(index, state);
             }
         }
     }

@@ -3,18 +3,18 @@
 use core::mem::take;
 
 use super::Call;
+use crate::base::hook::Hook;
+use crate::base::id::{Owner, RuleId, StateId};
+use crate::base::tuning::inlined;
 use crate::chart::Chart;
-use crate::chart_data::{RuleKind, Target};
+use crate::chart::data::{RuleKind, Target};
+use crate::chart::key::FsmKey;
 use crate::error::FsmError;
-use crate::hook::Hook;
-use crate::id::{Owner, RuleId, StateId};
-use crate::key::FsmKey;
 use crate::observe::{Cause, FsmEvent, FsmObserver, FsmView};
 use crate::run::request::{Origin, Transition, Verb, Via};
 use crate::run::waiting::Waiting;
 use crate::run::{Route, Run};
 use crate::state_set::FsmStateSet;
-use crate::tuning::inlined;
 
 #[inlined]
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {

@@ -5,16 +5,16 @@
 //! messages, since `serve` runs in the middle of a pass or a delivery.
 
 use super::Call;
-use crate::chart_data::Target;
+use crate::base::hook::Hook;
+use crate::base::id::{Owner, StateId};
+use crate::base::tuning::inlined;
+use crate::chart::data::Target;
+use crate::chart::key::FsmKey;
 use crate::error::{CATCH_UP_LIMIT, FsmError, STEP_LIMIT};
-use crate::hook::Hook;
-use crate::id::{Owner, StateId};
-use crate::key::FsmKey;
 use crate::observe::FsmObserver;
 use crate::run::request::{Origin, Request, Timing, Transition, Verb, Via, WaitingRequest};
 use crate::run::waiting::Waiting;
 use crate::state_set::FsmStateSet;
-use crate::tuning::inlined;
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Serves a hook that ran outside any transition: its requests run, and then all those that

@@ -1,16 +1,18 @@
 //! Declared rules: which `on` or `when` matches, and the timers of `after`.
 
 use super::Call;
-use crate::chart_data::RuleKind;
-use crate::hook::Hook;
-use crate::id::{DelayId, Owner, RuleId, StateId};
-use crate::key::{FsmKey, RuleSearch};
+use crate::base::hook::Hook;
+use crate::base::id::{DelayId, Owner, RuleId, StateId};
+use crate::base::time::{Moment, nanos};
+use crate::base::tuning::{inlined, keep_branch};
+use crate::chart::data::{RuleKind, Turn};
+use crate::chart::key::FsmKey;
+use crate::chart::rules::{RuleSearch, Rules};
 use crate::observe::FsmObserver;
 use crate::run::Run;
 use crate::run::request::{Origin, Request, Via};
+use crate::run::visit::Timer;
 use crate::state_set::FsmStateSet;
-use crate::time::nanos;
-use crate::tuning::{inlined, keep_branch};
 
 /// Takes the first rule that holds and is not held back.
 pub(super) struct FirstMatch<'a, E: FsmKey> {
@@ -60,7 +62,10 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     pub(super) fn take_when_rule(&mut self, owner: Owner, past: Option<RuleId>) -> Option<RuleId> {
         let search = &mut FirstMatch::when(self.run(), owner, past);
         #[allow(clippy::question_mark, reason = "without optimisation `?` is a call")]
-        let Some(rule) = self.states.__when(owner, self.ctx, self.fsm, search) else { return None };
+        let Some(rule) = self.states.__rules().when(owner, Turn::Only, self.ctx, self.fsm, search)
+        else {
+            return None;
+        };
         let request = self.take_request(owner, RuleKind::When, rule);
         self.fsm.requests.set_last(request);
         Some(rule)
@@ -80,13 +85,13 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             return None;
         };
         self.fsm.owner = origin.owner;
-        Some(self.fsm.delay(DelayId::Within(rule), self.ctx)).filter(|&limit| limit != u64::MAX)
+        Some(self.delay(DelayId::Within(rule))).filter(|&limit| limit != u64::MAX)
     }
 
     /// The first `on` rule of `owner` that matches.
     pub(super) fn on_rule(&self, owner: Owner, message: &E::Message) -> Option<RuleId> {
         let search = &mut FirstMatch::new(self.run(), owner, RuleKind::On);
-        self.states.__on(owner, message, self.ctx, self.fsm, search)
+        self.states.__rules().on(owner, message, self.ctx, self.fsm, search)
     }
 
     /// Comes just before `on_enter`.
@@ -103,26 +108,43 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
 
     /// In nanoseconds.
     fn delay_of(&mut self, state: StateId, rule: RuleId) -> u64 {
-        if S::__HAS_TERMS
-            && self.chart().fixed_delay(DelayId::After(rule)).is_none()
-            && let Some(code) = self.states.__terms()
-        {
-            return nanos(code.draw_delay(state.owner(), rule, self.ctx));
+        if S::__HAS_TERMS && self.chart().fixed_delay(DelayId::After(rule)).is_none() {
+            return nanos(self.states.__rules().draw_delay(state.owner(), rule, self.ctx));
         }
-        self.fsm.delay(DelayId::After(rule), self.ctx)
+        self.delay(DelayId::After(rule))
+    }
+
+    /// A declared delay, in nanoseconds.
+    fn delay(&self, id: DelayId) -> u64 {
+        match self.chart().fixed_delay(id) {
+            Some(fixed) => fixed,
+            None => nanos(self.states.__rules().delay(id, self.ctx, self.fsm)),
+        }
+    }
+
+    /// Follows the `on_exit` of `state`, in a transition that was due `overdue` nanoseconds ago.
+    pub(super) fn start_cooldown(&mut self, state: StateId, overdue: u64) {
+        if self.chart().cooldown_cell(state).is_some() {
+            let left = self.delay(DelayId::Cooldown(state)).saturating_sub(overdue);
+            self.fsm.run.start_cooldown(state, left);
+        }
     }
 }
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Sets the timers that a restore could not. They count from their states' entries.
     pub(super) fn set_unset_timers(&mut self) {
-        while let Some((state, target)) = self.fsm.run.take_unset_timer() {
+        let mut next = self.run().first_active();
+        while let Some(state) = next {
+            let Some(target) = self.fsm.run.take_unset_timer(state.owner()) else {
+                next = self.run().active_after(state);
+                continue;
+            };
             self.fsm.begin(state.owner(), Hook::Enter);
             let chart = self.chart().clone();
             for (rule, _) in chart.declared_timers(state.owner()).filter(|it| it.1 == target) {
-                let delay = self.delay_of(state, rule);
-                let due = self.run().due_in(delay, self.run().visit(state).nanos);
-                self.fsm.run.set_timer(state.owner(), target, due, Some(rule));
+                let due = Moment::ZERO.plus(self.delay_of(state, rule));
+                self.fsm.run.set_timer(state.owner(), Timer::new(target, due, Some(rule)));
             }
         }
     }

@@ -2,17 +2,17 @@
 
 use super::Call;
 use super::transition::Departure;
-use crate::chart_data::Target;
+use crate::base::hook::Hook;
+use crate::base::id::{Owner, StateId};
+use crate::chart::data::Target;
+use crate::chart::key::FsmKey;
 use crate::error::{FsmError, STACK_LIMIT};
-use crate::hook::Hook;
-use crate::id::{Owner, StateId};
-use crate::key::FsmKey;
 use crate::observe::FsmObserver;
 use crate::run::Route;
 use crate::run::request::{Origin, Transition, Verb};
+use crate::run::visit::Owed;
 use crate::state::hook_type;
 use crate::state_set::FsmStateSet;
-use crate::visit::Owed;
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// The paused visits give back `lag` nanoseconds, of which the new ones get `overdue`.
@@ -57,7 +57,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         let top = top.filter(|&top| run.push_in_place_of(top).is_some());
         if let Some(top) = top.or_else(|| run.top_to_pop(origin.owner))
             && let Some(index) = run.push_in_place_of(top)
-            && let Some(target) = run.pushes()[index].first_leaf()
+            && let Some(target) = run.first_paused_leaf(index)
             && let Some(exited) = run.visit(top).state
             && self.begin(exited, Transition { verb: Verb::Set, target }, |_| Target::Pop, origin)
         {

@@ -2,13 +2,14 @@
 
 use super::Call;
 use super::rules::FirstMatch;
-use crate::chart_data::{RuleKind, Turn};
-use crate::hook::Hook;
-use crate::id::{Owner, RuleId, StateId};
-use crate::key::{FsmKey, RuleSearch};
+use crate::base::hook::Hook;
+use crate::base::id::{Owner, RuleId, StateId};
+use crate::chart::data::{RuleKind, Turn};
+use crate::chart::key::FsmKey;
+use crate::chart::rules::{RuleSearch, Rules};
 use crate::observe::FsmObserver;
 use crate::run::request::{Origin, Request, Via};
-use crate::state_set::{Asking, FsmStateSet};
+use crate::state_set::FsmStateSet;
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Takes a rule that has matched, or a choice in its place, and returns which. Its actions run,
@@ -16,17 +17,14 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     pub(super) fn take_rule(&mut self, owner: Owner, kind: RuleKind, mut rule: RuleId) -> RuleId {
         let search = &mut FirstMatch::new(self.fsm.run, owner, kind);
         let is_idle = search.is_idle(rule);
-        if !is_idle
-            && self.chart().terms(rule).is_some_and(|terms| terms.is_choice)
-            && let Some(code) = self.states.__terms()
-        {
-            rule = code.draw(Asking { owner, fsm: self.fsm, search }, rule, self.ctx);
+        if !is_idle && self.chart().terms(rule).is_some_and(|terms| terms.is_choice) {
+            rule = self.states.__rules().draw(owner, rule, self.ctx, self.fsm, search);
         }
         let request = self.take_request(owner, kind, rule);
         if (kind == RuleKind::On || !is_idle)
-            && let Some(code) = self.states.__terms_mut()
+            && let Some(rules) = self.states.__rules_mut()
         {
-            code.act(owner, rule, self.ctx, self.fsm);
+            rules.act(owner, rule, self.ctx, self.fsm);
         }
         if !matches!(request, Request::Stay) {
             self.fsm.request(request);
@@ -52,9 +50,11 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         if !self.is_still_there(state) || self.has_given_up() {
             return;
         }
-        let (owner, Some(code)) = (state.owner(), self.states.__terms_mut()) else { return };
+        let owner = state.owner();
         self.fsm.begin(owner, pass);
-        code.second_turn(owner, pass, self.ctx, self.fsm);
+        if let Some(rules) = self.states.__rules_mut() {
+            rules.second_turn(owner, pass, self.ctx, self.fsm);
+        }
         let mut origin = Origin::hook(owner, pass);
         if self.chart().is_clock(pass) && !self.fsm.has_requested() {
             origin = self.take_when_rules(owner, Turn::Second);
@@ -66,6 +66,6 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
 
     fn later_when_rule(&self, owner: Owner, turn: Turn, past: Option<RuleId>) -> Option<RuleId> {
         let search = &mut FirstMatch::when(self.run(), owner, past);
-        self.states.__terms()?.when(Asking { owner, fsm: self.fsm, search }, turn, self.ctx)
+        self.states.__rules().when(owner, turn, self.ctx, self.fsm, search)
     }
 }

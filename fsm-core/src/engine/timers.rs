@@ -5,22 +5,23 @@ use core::time::Duration;
 
 use super::Call;
 use super::rules::FirstMatch;
-use crate::chart_data::RuleKind;
+use crate::base::hook::Hook;
+use crate::base::id::{Owner, RuleId, StateId};
+use crate::chart::data::RuleKind;
+use crate::chart::key::FsmKey;
+use crate::chart::rules::Rules;
 use crate::error::{CATCH_UP_LIMIT, STEP_LIMIT};
-use crate::hook::Hook;
-use crate::id::{Owner, RuleId, StateId};
-use crate::key::FsmKey;
 use crate::observe::FsmObserver;
 use crate::run::request::{Origin, Request, Timing, Verb, Via};
+use crate::run::visit::FirstTurn;
+use crate::run::{DueTimers, RunningTimer};
 use crate::state::hook_type;
 use crate::state_set::FsmStateSet;
-use crate::visit::{FirstTurn, Timer};
 
 /// A timer that is due, and what it will do.
 #[derive(Clone, Copy)]
 struct Firing {
-    owner: Owner,
-    timer: Timer,
+    timer: RunningTimer,
     request: Request,
     /// The outcome that is ready, if it is an `after` that might have had to wait.
     outcome: Option<RuleId>,
@@ -33,11 +34,11 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     pub(super) fn fire_timers(&mut self, is_clock: bool) {
         let is_exact = self.chart().has_exact_time();
         let most_overdue = if is_exact && is_clock { self.fsm.dt } else { 0 };
-        let (mut due, mut last_beat) = (self.run().due_timers(), None);
+        let (mut due, mut last_beat) = (DueTimers::default(), None);
         while !self.has_given_up()
-            && let Some((owner, timer)) = self.run().next_due(&mut due)
+            && let Some(it @ RunningTimer { owner, timer, ahead }) = self.fsm.run.next_due(&mut due)
         {
-            if self.steps >= CATCH_UP_LIMIT && last_beat.is_some_and(|beat| beat < timer.due) {
+            if self.steps >= CATCH_UP_LIMIT && last_beat.is_some_and(|beat| beat < ahead) {
                 return;
             }
             // A timer that repeats must outlast the error.
@@ -45,8 +46,8 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
                 self.count_step(owner, timer.target.state(), Origin::timer(owner, timer.rule));
                 return;
             }
-            let Some(firing) = self.firing(owner, timer, is_clock) else {
-                due.pass_over(timer);
+            let Some(firing) = self.firing(it, is_clock) else {
+                due.pass_over(it);
                 continue;
             };
             if !is_exact {
@@ -59,24 +60,37 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
                 self.give_first_turn(state);
                 continue;
             }
-            let early = self.run().note_firing(&mut due, timer);
-            if !(early > 0 && self.run().is_urgent() && self.try_queued_ahead(owner, early)) {
+            let (early, steps) = (it.nanos_left(), self.steps);
+            if early > 0 {
+                self.run().note_early_firing(&mut due);
+            }
+            // After one transition within a layer, the other layers need not be searched. There may be thousands.
+            let mut layer = owner.state().map_or(Owner::Root, |state| self.chart().layer_of(state));
+            let stays = matches!(firing.request, Request::Go(Verb::Set, to) if self.chart().contains(layer, to));
+            if early > 0 && self.run().is_urgent() && self.try_queued_ahead(owner, early) {
+                layer = Owner::Root;
+            } else {
                 self.fire(firing, most_overdue);
             }
-            self.fsm.run.mark_begun(FirstTurn::Owed);
-            last_beat = Some(timer.due);
+            let top = if stays && self.steps == steps + 1 && self.run().has_visit(layer) {
+                layer
+            } else {
+                Owner::Root
+            };
+            self.fsm.run.mark_begun(top, FirstTurn::Owed);
+            last_beat = Some(ahead);
         }
     }
 
     /// `None` if it has to wait.
     #[inline]
-    fn firing(&mut self, owner: Owner, timer: Timer, is_clock: bool) -> Option<Firing> {
-        let run = self.run();
-        let Some(first) = timer.rule.filter(|&rule| run.chart.is_settled_when_due(rule)) else {
-            let request = run.request_for(owner, Verb::Set, timer.target);
-            let is_barred = timer.rule.is_some() && run.final_in_the_way(owner, request).is_some();
+    fn firing(&mut self, timer: RunningTimer, is_clock: bool) -> Option<Firing> {
+        let (run, owner, rule) = (self.run(), timer.owner, timer.timer.rule);
+        let Some(first) = rule.filter(|&rule| run.chart.is_settled_when_due(rule)) else {
+            let request = run.request_for(owner, Verb::Set, timer.timer.target);
+            let is_barred = rule.is_some() && run.final_in_the_way(owner, request).is_some();
             let request = if is_barred { Request::Nowhere } else { request };
-            return Some(Firing { owner, timer, request, outcome: None });
+            return Some(Firing { timer, request, outcome: None });
         };
         // Conditions are asked only on the clock.
         if !is_clock {
@@ -84,17 +98,19 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         }
         self.fsm.begin(owner, self.chart().clock());
         let search = &mut FirstMatch::new(self.run(), owner, RuleKind::After);
-        let Some(rule) = self.states.__after(owner, first, self.ctx, self.fsm, search) else {
-            self.fsm.run.note_waiting_timer(owner, timer.target);
+        let Some(rule) = self.states.__rules().after(owner, first, self.ctx, self.fsm, search)
+        else {
+            self.fsm.run.note_waiting_timer(timer);
             return None;
         };
         let request = self.run().rule_request(owner, RuleKind::After, rule);
-        Some(Firing { owner, timer, request, outcome: Some(rule) })
+        Some(Firing { timer, request, outcome: Some(rule) })
     }
 
     #[inline]
-    fn fire(&mut self, Firing { owner, timer, request, outcome }: Firing, most_overdue: u64) {
-        let overdue = self.fsm.run.spend(owner, timer).min(most_overdue);
+    fn fire(&mut self, Firing { timer: it, request, outcome }: Firing, most_overdue: u64) {
+        let (RunningTimer { owner, timer, .. }, overdue) = (it, it.overdue().min(most_overdue));
+        self.fsm.run.spend(it);
         if let Some(ready) = outcome {
             let rule = self.take_rule(owner, RuleKind::After, ready);
             if !timer.has_waited {
@@ -129,6 +145,6 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         }
         self.fsm.dt = dt;
         // Two states whose `when` rules lead to each other would otherwise take turns for ever.
-        self.fsm.run.mark_begun(FirstTurn::Had);
+        self.fsm.run.mark_begun(Owner::Root, FirstTurn::Had);
     }
 }

@@ -1,17 +1,17 @@
 //! A transition: check, exit, switch, enter. A start, a stop and a reload take the same steps.
 
 use super::Call;
-use crate::chart_data::Target;
+use crate::base::hook::Hook;
+use crate::base::id::{Owner, StateId};
+use crate::base::tuning::{both, inlined};
+use crate::chart::data::Target;
+use crate::chart::key::FsmKey;
 use crate::error::FsmError;
-use crate::hook::Hook;
-use crate::id::{Owner, StateId};
-use crate::key::FsmKey;
 use crate::observe::FsmObserver;
 use crate::run::request::{Origin, Request, Transition, Verb, Via};
 use crate::run::{Route, Run};
 use crate::state::hook_type;
 use crate::state_set::{FsmStateSet, toward};
-use crate::tuning::{both, inlined};
 
 /// What the exits of one transition share. The default is that of a stop.
 #[derive(Clone, Copy, Default)]
@@ -167,7 +167,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         self.fsm.target = departure.target;
         self.hook::<hook_type::Exit>(owner);
         if let Owner::State(state) = owner {
-            self.fsm.start_cooldown(state, self.ctx, departure.overdue);
+            self.start_cooldown(state, departure.overdue);
         }
         if self.fsm.requests.any() || self.has_waiting() {
             self.rarely(move |call| call.after_exit(owner));

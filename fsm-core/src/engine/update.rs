@@ -4,15 +4,15 @@ use core::mem::take;
 use core::time::Duration;
 
 use super::{Call, Machine};
-use crate::chart_data::Turn;
-use crate::hook::Hook;
-use crate::id::{Owner, Slot, StateId};
-use crate::key::FsmKey;
+use crate::base::hook::Hook;
+use crate::base::id::{Owner, Slot, StateId};
+use crate::base::tuning::inlined;
+use crate::chart::data::Turn;
+use crate::chart::key::FsmKey;
 use crate::observe::{FsmEvent, FsmObserver};
 use crate::run::request::{HookRequests, Origin, Request, Via};
 use crate::state::{HookType, hook_type};
 use crate::state_set::FsmStateSet;
-use crate::tuning::inlined;
 
 #[inlined]
 impl<E: FsmKey, S, O> Machine<E, S, O> {

@@ -3,13 +3,14 @@
 mod hook_error;
 
 use alloc::string::String;
+use alloc::vec::Vec;
 use core::error::Error;
 use core::fmt;
 
 pub use self::hook_error::HookError;
+use crate::base::hook::Hook;
 use crate::chart::Chart;
-use crate::hook::Hook;
-use crate::key::FsmKey;
+use crate::chart::key::FsmKey;
 
 /// The most transitions and messages in one call of a manager.
 pub(crate) const STEP_LIMIT: u16 = 10_000;
@@ -124,6 +125,14 @@ pub enum FsmError<E: FsmKey> {
     SnapshotVersion {
         /// The version in the snapshot.
         version: u32,
+    },
+    /// A snapshot is [partial](crate::Snapshot::check), so it can be neither written nor restored.
+    #[non_exhaustive]
+    Unsaved {
+        /// The names of the states whose data it may lack, such as `Duty::Patrol`.
+        states: Vec<String>,
+        /// A line for each, which says what it lacks and what to do.
+        reasons: String,
     },
     /// A state cannot read a value that a snapshot holds for it.
     #[non_exhaustive]
@@ -250,6 +259,12 @@ impl<E: FsmKey> fmt::Display for FsmError<E> {
                 "the snapshot has format version {version}, which this release cannot read: open \
                  it with the release that saved it, or a later one"
             ),
+            Self::Unsaved { reasons, .. } => {
+                write!(
+                    f,
+                    "the snapshot is partial, so a restore would not bring back all that these hold:{reasons}"
+                )
+            }
             Self::UnreadableData { state, reason, chart } => write!(
                 f,
                 "{} cannot be restored, because {reason}: use `restore_fitted` to go on without it",

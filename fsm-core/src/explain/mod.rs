@@ -34,8 +34,8 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::time::Duration;
 
+use crate::chart::key::FsmKey;
 use crate::chart::{Chart, Rule};
-use crate::key::FsmKey;
 use crate::manager::FsmManager;
 use crate::observe::{QueuedInfo, TimerInfo};
 use crate::state::FsmControl;

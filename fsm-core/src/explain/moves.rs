@@ -1,166 +1,129 @@
-//! What a rule's request would do to a rehearsal's run.
+//! Has the engine carry out a rule's request, with no hook.
+//!
+//! The engine needs a context that it may change, which `explain` does not have. So it runs on a copy of the
+//! run whose key is erased, and whose context is `()`. The two questions that need the real one are passed back.
 
 use alloc::vec::Vec;
+use core::time::Duration;
 
 use super::Verdict;
 use super::rehearsal::Rehearsal;
-use super::waits::objector;
-use crate::error::{STACK_LIMIT, STEP_LIMIT};
-use crate::hook::Hook;
-use crate::id::{Owner, StateId};
-use crate::key::FsmKey;
-use crate::run::request::{Request, Verb};
-use crate::state_set::{FsmStateSet, toward};
+use crate::base::hook::Hook;
+use crate::base::id::{DelayId, Owner, StateId};
+use crate::chart::Chart;
+use crate::chart::erased_key::ErasedKey;
+use crate::chart::key::FsmKey;
+use crate::chart::rules::Rules;
+use crate::engine::{Call, Machine};
+use crate::error::FsmError;
+use crate::run::Run;
+use crate::run::request::{Origin, Request};
+use crate::state::{FsmControl, HookType};
+use crate::state_set::FsmStateSet;
+
+type Control<'a> = FsmControl<'a, ErasedKey>;
+
+/// Stands in for the states. It is not generic, so that the engine is compiled only once for it.
+struct StandIn<'a> {
+    is_registered: &'a dyn Fn(Owner) -> bool,
+    can_exit: &'a dyn Fn(&Control<'_>) -> bool,
+    cooldown: &'a dyn Fn(DelayId, &Control<'_>) -> Duration,
+}
+
+impl FsmStateSet for StandIn<'_> {
+    type Key = ErasedKey;
+
+    const __COMPLETE: bool = false;
+
+    fn __has(&self, owner: Owner) -> bool {
+        (self.is_registered)(owner)
+    }
+
+    fn __call<H: HookType>(&mut self, _: Owner, (): &mut (), fsm: &mut Control<'_>) -> bool {
+        H::HOOK == Hook::CanExit && (self.can_exit)(fsm)
+    }
+
+    fn __rules(&self) -> &impl Rules<ErasedKey> {
+        self
+    }
+}
+
+impl Rules<ErasedKey> for StandIn<'_> {
+    fn delay(&self, id: DelayId, (): &(), fsm: &Control<'_>) -> Duration {
+        if let DelayId::Cooldown(_) = id { (self.cooldown)(id, fsm) } else { Duration::MAX }
+    }
+}
+
+/// Asks a question of the control as it is, with its real key and message.
+fn ask<E: FsmKey, T>(
+    erased: &Control<'_>,
+    chart: &Chart<E>,
+    message: Option<&E::Message>,
+    question: impl FnOnce(&FsmControl<'_, E>) -> T,
+) -> T {
+    let (run, waiting) = (&mut Run::new(chart.clone()), &mut None);
+    run.copy_from(erased.run);
+    let FsmControl { owner, target, requests, .. } = *erased;
+    question(&FsmControl {
+        owner,
+        target,
+        requests,
+        ..FsmControl::new(run, waiting, 0, erased.message.and(message))
+    })
+}
 
 impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
-    /// Carries out a request of `asker`, and the endings that follow from it.
-    pub(super) fn make(&mut self, asker: Owner, request: Request) -> Verdict<E> {
-        let verdict = match request {
-            Request::Go(Verb::Finish, done) => self.finish(asker, done),
-            Request::Queue(target) => self.queue(target),
-            _ => self.go(request),
-        };
-        for _ in 0..STEP_LIMIT {
-            let Some(last) = self.finals.pop_front() else { break };
-            if let Some((over, done)) = self.fsm.run.finished_by(last) {
-                self.without_message(|this| this.finish(over.owner(), done));
+    /// Carries out the request of a rule, and all that follows from it.
+    pub(super) fn make(&mut self, request: Request, origin: Origin) -> Verdict<E> {
+        let is_queued = matches!(request, Request::Queue(_));
+        let (has_moved, result) =
+            self.in_the_engine(!is_queued, |call| call.perform(request, origin));
+        match result {
+            _ if has_moved => Verdict::Fires,
+            Err(FsmError::NotRegistered { state, .. }) => {
+                self.chart.key_of(state.0).map_or(Verdict::Fires, Verdict::NotRegistered)
             }
+            Err(FsmError::StackFull { .. }) => Verdict::StackFull,
+            _ if is_queued => Verdict::Queues,
+            _ if self.fsm.run.is_idle(request) => Verdict::TargetActive,
+            _ => Verdict::NothingToPop,
         }
-        verdict
     }
 
     pub(super) fn retry_queued(&mut self) {
-        for state in self.chart.owners().filter_map(Owner::state) {
-            let queued = self.fsm.run.queued_exit(state.owner(), 0).filter(|it| it.0 == state);
-            if let Some((_, queued)) = queued.filter(|it| self.can_go(state, it.1.target)) {
-                self.fsm.run.unqueue(state);
-                self.make(state.owner(), Request::Go(Verb::Set, queued.target));
-            }
-        }
+        _ = self.in_the_engine(false, |call| call.retry_queued(0));
     }
 
-    fn finish(&mut self, asker: Owner, done: StateId) -> Verdict<E> {
-        let mut waiting = self.fsm.run.queued_exit(asker, 0);
-        if let Some((holder, queued)) = waiting.take_if(|it| self.can_go(it.0, it.1.target)) {
-            self.fsm.run.unqueue(holder);
-            if self.go_queued(queued.target) == Verdict::Fires {
-                return Verdict::Fires;
-            }
-        }
-        let route = self.fsm.run.route(done);
-        let verdict = self.go(Request::Go(Verb::Set, done));
-        if let (Verdict::Fires, Some(route), Some((holder, queued))) = (verdict, route, waiting)
-            && self.fsm.run.hands_on_queued(route, holder)
-        {
-            self.queue(queued.target);
-        }
-        verdict
-    }
-
-    fn queue(&mut self, target: StateId) -> Verdict<E> {
-        let Some(route) = self.fsm.run.route(target) else { return Verdict::Queues };
-        let missing = self.fsm.run.missing_leaf(route, toward(target.owner(), self.states));
-        if missing.is_some() || self.can_go(route.exited, target) {
-            return self.go_queued(target);
-        }
-        self.fsm.run.queue(route.exited, self.fsm.run.to_queue(target, None, None));
-        Verdict::Queues
-    }
-
-    fn can_go(&mut self, holder: StateId, target: StateId) -> bool {
-        self.fsm.target = Some(target);
-        !self.fsm.run.waits_for_cooldown(target)
-            && self.without_message(|it| objector(holder, it.states, it.ctx, it.fsm)).is_none()
-    }
-
-    fn go_queued(&mut self, target: StateId) -> Verdict<E> {
-        self.without_message(|this| this.go(Request::Go(Verb::Set, target)))
-    }
-
-    fn without_message<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let message = self.fsm.message.take();
-        let result = work(self);
-        self.fsm.message = message;
-        result
-    }
-
-    fn go(&mut self, request: Request) -> Verdict<E> {
-        let run = &*self.fsm.run;
-        let Some((target, route)) = request.target().zip(run.route_of(request)) else {
-            return Verdict::NothingToPop;
+    /// Says whether `work` made a transition, and gives its first error.
+    fn in_the_engine(
+        &mut self,
+        shows_message: bool,
+        work: impl FnOnce(&mut Call<'_, '_, '_, ErasedKey, StandIn<'_>, ()>),
+    ) -> (bool, Result<(), FsmError<ErasedKey>>) {
+        let (chart, states, ctx, message) = (self.chart, self.states, self.ctx, self.fsm.message);
+        let states = StandIn {
+            is_registered: &|owner| S::__COMPLETE || states.__has(owner),
+            can_exit: &|it| {
+                ask(it, chart, message, |fsm| {
+                    states.__state(fsm.owner).is_none_or(|it| it.can_exit(ctx, fsm))
+                })
+            },
+            cooldown: &|id, it| ask(it, chart, message, |fsm| states.__rules().delay(id, ctx, fsm)),
         };
-        let course = toward(target.owner(), self.states);
-        if let Request::Pop(_) = request {
-            return self.pop(route.exited).map_or(Verdict::NothingToPop, |()| Verdict::Fires);
-        } else if run.is_idle(request) {
-            return Verdict::TargetActive;
-        } else if let Some(leaf) = self.chart.key_of(run.missing_leaf(route, course)) {
-            return Verdict::NotRegistered(leaf);
-        } else if matches!(request, Request::Push(..)) && run.pushes().len() >= STACK_LIMIT {
-            return Verdict::StackFull;
-        }
-        self.leave(route.exited, Some(target));
-        match request {
-            Request::Push(..) => self.fsm.run.put_aside(route.exited, 0),
-            _ => self.exit(route.exited),
-        }
-        match (request, self.fsm.run.push_ended_by(route)) {
-            (Request::Reset(..), _) => self.end_paused(route.exited, 0),
-            (Request::Go(..), Some(earliest)) => self.end_paused(route.exited, earliest),
-            _ => {}
-        }
-        self.fsm.run.switch(route, course);
-        self.arrive(route.entered);
-        Verdict::Fires
-    }
-
-    fn pop(&mut self, exited: StateId) -> Option<()> {
-        let index = self.fsm.run.push_in_place_of(exited)?;
-        let push = &self.fsm.run.pushes()[index];
-        let (top, target) = (push.top()?, push.first_leaf());
-        self.leave(exited, target);
-        self.exit(exited);
-        self.fsm.run.switch_back(index, exited, 0);
-        self.arrive(top);
-        Some(())
-    }
-
-    fn leave(&mut self, top: StateId, target: Option<StateId>) {
-        self.fsm.target = target;
-        self.exited.extend(self.innermost_first(top));
-        self.finals.retain(|&state| !self.chart.contains(top, state));
-    }
-
-    fn arrive(&mut self, top: StateId) {
-        let arrived = self.fsm.run.within(top.owner());
-        self.finals.extend(arrived.filter(|&state| self.chart.is_final_state(state)));
-    }
-
-    fn exit(&mut self, top: StateId) {
-        for state in self.innermost_first(top) {
-            self.fsm.begin(state.owner(), Hook::Exit);
-            self.fsm.start_cooldown(state, self.ctx, 0);
-            self.fsm.run.end_visit(state.owner());
-            if state != top {
-                self.end_paused(state, 0);
-            }
-        }
-    }
-
-    fn end_paused(&mut self, exited: StateId, earliest: usize) {
-        let ended = self.fsm.run.ended_within(exited);
-        while let Some(index) = self.fsm.run.push_in_place_of(exited).filter(|&it| it >= earliest)
-            && let Some(paused) = self.fsm.run.bring_back(index)
-        {
-            self.exit(paused);
-            self.fsm.run.put_back(exited, &ended);
-        }
-    }
-
-    /// The active states at and below `top`, in the order in which they would exit.
-    fn innermost_first(&self, top: StateId) -> Vec<StateId> {
-        let mut states: Vec<_> = self.fsm.run.within(top.owner()).collect();
-        states.reverse();
-        states
+        let mut machine = Machine { run: Run::new(chart.erased()), states, observer: () };
+        machine.run.copy_from(self.fsm.run);
+        machine.run.visits.iter_mut().for_each(|visit| visit.is_new = false);
+        let (before, mut has_moved): (Vec<StateId>, _) = (machine.run.active().collect(), false);
+        let result =
+            machine.call_as_is(&mut (), message.and(shows_message.then_some(&())), |call| {
+                work(call);
+                has_moved = call.has_moved;
+            });
+        let run = &machine.run;
+        self.exited.extend(
+            before.into_iter().rev().filter(|&it| !run.is_active(it) || run.visit(it).is_new),
+        );
+        self.fsm.run.copy_from(run);
+        (has_moved, result)
     }
 }

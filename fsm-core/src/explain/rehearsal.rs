@@ -1,23 +1,22 @@
 //! A pass or a delivery without its hooks, on a copy of the run.
 //!
-//! The engine cannot do this, since it needs a context that it may change. Which rule matches, and
-//! what a transition exits and enters, are the engine's own code; only the order is repeated here.
-
-use alloc::collections::VecDeque;
+//! It differs from the engine's in judging every rule, even one that is not tried. Which rule matches, and
+//! what its transition does, are the engine's own code.
 use alloc::vec::Vec;
 use core::mem::take;
 use core::time::Duration;
 
 use super::{Clause, JudgedRule, Verdict};
+use crate::base::hook::Hook;
+use crate::base::id::{Owner, RuleId, StateId};
 use crate::chart::Chart;
-use crate::chart_data::{RuleKind, Target, Turn};
-use crate::hook::Hook;
-use crate::id::{Owner, RuleId, StateId};
-use crate::key::{FsmKey, RuleSearch};
-use crate::run::request::Request;
+use crate::chart::data::{RuleKind, Target, Turn};
+use crate::chart::key::FsmKey;
+use crate::chart::rules::{RuleSearch, Rules};
+use crate::run::request::{Origin, Request, Via};
 use crate::run::{Hindrance, Run};
 use crate::state::FsmControl;
-use crate::state_set::{Asking, FsmStateSet};
+use crate::state_set::FsmStateSet;
 
 pub(super) struct Rehearsal<'a, 'r, 'm, 'c, E: FsmKey, S> {
     pub(super) chart: &'a Chart<E>,
@@ -27,8 +26,6 @@ pub(super) struct Rehearsal<'a, 'r, 'm, 'c, E: FsmKey, S> {
     kind: RuleKind,
     /// Those whose turn will not come.
     pub(super) exited: Vec<StateId>,
-    /// The final states that have become active, and whose endings are still to follow.
-    pub(super) finals: VecDeque<StateId>,
     judged: Vec<JudgedRule<'a, E>>,
 }
 
@@ -84,8 +81,8 @@ pub(super) fn judge<'a, E: FsmKey>(
     fsm: &mut FsmControl<'_, E>,
 ) -> Vec<JudgedRule<'a, E>> {
     let kind = if fsm.message.is_some() { RuleKind::On } else { RuleKind::When };
-    let (exited, finals, judged) = Default::default();
-    let mut rehearsal = Rehearsal { chart, states, ctx, fsm, kind, exited, finals, judged };
+    let (exited, judged) = Default::default();
+    let mut rehearsal = Rehearsal { chart, states, ctx, fsm, kind, exited, judged };
     if kind == RuleKind::On {
         let audience = rehearsal.active();
         rehearsal.offer(Owner::Root, &audience);
@@ -116,7 +113,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
 
     fn retry_waiting_timers(&mut self) {
         self.kind = RuleKind::After;
-        let timers = self.fsm.run.timers_of(self.fsm.run.active_owners());
+        let timers = self.fsm.run.timers();
         if timers.iter().any(|it| it.timer.has_waited) {
             self.exited.clear();
             self.retry_queued();
@@ -124,8 +121,8 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
         for it in timers {
             if let Some(first) = it.timer.rule.filter(|_| it.timer.has_waited) {
                 let rules: Vec<_> = self.chart.outcomes(it.owner, first).collect();
-                self.try_rules(it.owner, &rules, |states, mut asking, ctx| {
-                    states.__after(it.owner, first, ctx, asking.fsm, &mut asking.search)
+                self.try_rules(it.owner, &rules, |states, ctx, fsm, search| {
+                    states.__rules().after(it.owner, first, ctx, fsm, search)
                 });
             }
         }
@@ -158,14 +155,9 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
         let turn_of = |rule| self.chart.terms(rule).map_or(Turn::First, |terms| terms.turn);
         let rules = self.chart.declared(owner, self.kind).map(|(rule, _)| rule);
         let rules: Vec<_> = rules.filter(|&rule| turn_of(rule) == turn).collect();
-        self.try_rules(owner, &rules, |states, mut asking, ctx| {
-            match (asking.fsm.message, states.__terms()) {
-                (Some(message), _) => {
-                    states.__on(owner, message, ctx, asking.fsm, &mut asking.search)
-                }
-                (None, Some(code)) => code.when(asking, turn, ctx),
-                (None, None) => states.__when(owner, ctx, asking.fsm, &mut asking.search),
-            }
+        self.try_rules(owner, &rules, |states, ctx, fsm, search| match fsm.message {
+            Some(message) => states.__rules().on(owner, message, ctx, fsm, search),
+            None => states.__rules().when(owner, turn, ctx, fsm, search),
         })
     }
 
@@ -174,7 +166,12 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
         &mut self,
         owner: Owner,
         rules: &[RuleId],
-        find: impl Fn(&S, Asking<'_, '_, E>, &E::Context<'_>) -> Option<RuleId>,
+        find: impl Fn(
+            &S,
+            &E::Context<'_>,
+            &FsmControl<'_, E>,
+            &mut NotedSearch<'_, '_, E>,
+        ) -> Option<RuleId>,
     ) -> bool {
         if owner.state().is_some_and(|state| self.exited.contains(&state)) {
             self.list(owner, rules, Verdict::StateLeft);
@@ -188,7 +185,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
             self.fsm.begin(owner, if is_on { Hook::Message } else { self.chart.clock() });
             let (fsm, judged) = (&*self.fsm, &mut self.judged[first..]);
             let search = &mut NotedSearch { run: fsm.run, owner, kind: self.kind, past, judged };
-            let taken = find(self.states, Asking { owner, fsm, search }, self.ctx);
+            let taken = find(self.states, self.ctx, fsm, search);
             let verdict = self.judge_taken(owner, rules, taken);
             // A `when` whose queued state has to wait, or is refused, lets the search go on.
             let queues =
@@ -221,15 +218,18 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
         for (it, &rule) in own.iter_mut().zip(rules) {
             if taken.is_some_and(|taken| taken.index() < rule.index()) && !is_rival(rule) {
                 it.verdict = Verdict::EarlierRuleHolds;
-            } else if let Some(code) = self.states.__terms() {
-                code.clauses(owner, rule, ctx, fsm, &mut |text, holds, values| {
+            } else {
+                self.states.__rules().clauses(owner, rule, ctx, fsm, &mut |text, holds, values| {
                     let values = values.iter().map(|&(name, value)| (name.into(), value)).collect();
                     it.clauses.push(Clause { text: text.into(), holds, values });
                 });
             }
         }
         let taken = taken.filter(|&taken| chart.rule_data(taken).to != Target::Stay)?;
-        let verdict = self.make(owner, self.fsm.run.rule_request(owner, self.kind, taken));
+        let verdict = self.make(
+            self.fsm.run.rule_request(owner, self.kind, taken),
+            Origin { owner, via: Via::Rule(taken) },
+        );
         let own = &mut self.judged[first..];
         let is_open = own.iter().filter(|it| it.verdict == Verdict::MayBeDrawn).count() > 1;
         for (it, &rule) in own.iter_mut().zip(rules) {

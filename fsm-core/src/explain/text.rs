@@ -4,8 +4,8 @@ use alloc::vec::Vec;
 use core::fmt::{self, Formatter};
 
 use super::{Clause, Explanation, JudgedRule, Verdict, Wait};
+use crate::chart::key::FsmKey;
 use crate::chart::{Rule, Target};
-use crate::key::FsmKey;
 use crate::observe::{QueuedInfo, TimerInfo};
 
 impl<E: FsmKey> fmt::Display for Explanation<'_, E> {

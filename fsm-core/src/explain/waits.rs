@@ -3,12 +3,11 @@
 use alloc::vec::Vec;
 
 use super::Wait;
+use crate::base::hook::Hook;
+use crate::base::id::{Owner, StateId};
 use crate::chart::Chart;
-use crate::hook::Hook;
-use crate::id::{Owner, StateId};
-use crate::key::FsmKey;
+use crate::chart::key::FsmKey;
 use crate::observe::FsmView;
-use crate::record::{Excerpt, Plan};
 use crate::state::FsmControl;
 use crate::state_set::FsmStateSet;
 
@@ -42,7 +41,7 @@ pub(super) fn list<'a, E: FsmKey>(
     let run = &*fsm.run;
     let outcomes =
         |owner, first| chart.outcomes(owner, first).filter_map(move |it| chart.rule(owner, it));
-    for it in run.timers_of(run.active_owners()) {
+    for it in run.timers() {
         let Some(timer) = FsmView::new(run).timer_info(it) else { continue };
         match it.timer.rule {
             Some(first) => waits.extend(
@@ -51,11 +50,9 @@ pub(super) fn list<'a, E: FsmKey>(
             None => waits.push(Wait::Timer { timer, rule: None }),
         }
     }
-    let mut active = Excerpt::default();
-    run.copy_out(Owner::Root, &mut active);
-    for state in run.active() {
+    for state in run.active().filter(|state| !run.is_unentered(state.owner())) {
         let is_spent = |to| {
-            active.plans.iter().any(|&it| matches!(it, Plan::Spent { state: own, to: target } if (own, target) == (state, to)))
+            !run.timers_of(state.owner()).any(|it| it.timer.target == to && it.timer.rule.is_some())
         };
         let spent = chart.declared_timers(state.owner()).filter(|&(_, to)| is_spent(to));
         let spent = spent.flat_map(|(first, _)| outcomes(state.owner(), first));
@@ -67,7 +64,7 @@ pub(super) fn list<'a, E: FsmKey>(
 }
 
 /// The innermost state at or below `top` that cannot exit.
-pub(super) fn objector<E: FsmKey>(
+fn objector<E: FsmKey>(
     top: StateId,
     states: &impl FsmStateSet<Key = E>,
     ctx: &E::Context<'_>,

@@ -7,18 +7,18 @@ mod stack;
 use core::fmt;
 use core::time::Duration;
 
+use crate::base::hook::Handled;
+use crate::base::id::Owner;
+use crate::base::time::nanos;
+use crate::chart::key::FsmKey;
 use crate::chart::{Chart, Target};
 use crate::engine::Machine;
 use crate::error::FsmError;
-use crate::hook::Handled;
-use crate::id::Owner;
-use crate::key::FsmKey;
 use crate::observe::{FsmObserver, FsmView};
 use crate::run::Run;
 use crate::run::request::{Origin, Request, Timing, Verb};
 use crate::state::hook_type;
 use crate::state_set::{BoxedStates, FsmStateSet};
-use crate::time::nanos;
 
 /// A state machine whose states are named by the enum `E`.
 ///
@@ -263,7 +263,8 @@ impl<E: FsmKey, S, O> FsmManager<E, S, O> {
 
     /// Cancels every timer, declared ones and the global state's included. Cooldowns run on.
     pub fn cancel_timers(&mut self) {
-        self.machine.run.cancel_all_timers();
+        self.machine.run.cancel_timers(Owner::Root);
+        self.machine.run.change_within(Owner::Root, |run, state| run.cancel_timers(state.owner()));
     }
 
     /// Cancels every timer to one target, and lets the others run on. The target is a state, or a

@@ -1,9 +1,9 @@
 //! The manager as a dictionary of boxed states.
 
 use super::FsmManager;
+use crate::base::id::Owner;
+use crate::chart::key::FsmKey;
 use crate::error::FsmError;
-use crate::id::Owner;
-use crate::key::FsmKey;
 use crate::observe::{FsmEvent, FsmObserver, RegistryEdit};
 use crate::state::FsmState;
 use crate::state_set::{BoxedState, BoxedStates, IntoBoxedState};

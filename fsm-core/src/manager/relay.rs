@@ -3,11 +3,12 @@
 use core::mem::take;
 
 use super::FsmManager;
+use crate::base::hook::Hook;
+use crate::base::id::Owner;
+use crate::chart::key::FsmKey;
 use crate::error::FsmError;
-use crate::hook::Hook;
-use crate::id::Owner;
-use crate::key::FsmKey;
 use crate::observe::{FsmObserver, Relay};
+use crate::run::Run;
 use crate::run::request::{Origin, Request};
 use crate::run::waiting::Waiting;
 use crate::state::FsmControl;
@@ -31,6 +32,17 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
             Hook::Resume => call.run_any_owed(),
             _ => call.stop_for_outside(),
         })
+    }
+}
+
+impl<E: FsmKey, S: FsmStateSet<Key = E>, O> FsmManager<E, S, O> {
+    /// This new manager, on the chart of one that was made alike, and may have been reloaded since.
+    pub(crate) fn following<P>(mut self, other: &FsmManager<E, S, P>) -> Self {
+        self.machine.states.__follow(other.states());
+        if !self.machine.states.__are_of(self.chart()) {
+            self.machine.run = Run::new(self.machine.states.__chart());
+        }
+        self
     }
 }
 

@@ -3,8 +3,8 @@
 #![allow(clippy::redundant_closure_for_method_calls, reason = "a path would fix its lifetimes")]
 
 use super::FsmManager;
+use crate::chart::key::FsmKey;
 use crate::error::FsmError;
-use crate::key::FsmKey;
 use crate::observe::FsmObserver;
 use crate::run::request::Request;
 use crate::state_set::FsmStateSet;

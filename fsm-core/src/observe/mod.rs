@@ -1,7 +1,6 @@
 //! Watching a machine: what it does, through an [`FsmObserver`], and how it stands, through an
 //! [`FsmView`].
 
-mod inner_key;
 mod relay;
 mod text;
 #[cfg(all(feature = "tracing", target_has_atomic = "ptr"))]
@@ -12,17 +11,15 @@ use alloc::boxed::Box;
 use core::fmt;
 use core::time::Duration;
 
-#[doc(hidden)]
-pub use self::inner_key::InnerKey;
 pub(crate) use self::relay::Relay;
 #[cfg(all(feature = "tracing", target_has_atomic = "ptr"))]
 pub use self::tracer::Tracer;
 pub use self::view::{CooldownInfo, FsmView, PausedInfo, QueuedInfo, TimerInfo};
+use crate::base::hook::Hook;
+pub use crate::chart::inner::InnerState;
+use crate::chart::key::FsmKey;
 use crate::chart::{Chart, Rule, Target};
 use crate::error::FsmError;
-use crate::hook::Hook;
-pub use crate::inner::InnerState;
-use crate::key::FsmKey;
 
 /// Sees everything that a machine does, in order.
 ///

@@ -3,9 +3,9 @@
 use alloc::vec::Vec;
 
 use super::{FsmEvent, FsmObserver, FsmView};
-use crate::hook::Hook;
-use crate::inner::InnerState;
-use crate::key::FsmKey;
+use crate::base::hook::Hook;
+use crate::chart::inner::InnerState;
+use crate::chart::key::FsmKey;
 
 /// The observer of a machine that runs inside a state of another. It keeps the entries, pauses, resumes
 /// and exits until `FsmControl::relay` passes them on.

@@ -4,10 +4,10 @@ use core::fmt::{self, Formatter};
 use core::time::Duration;
 
 use super::{CooldownInfo, FsmView, QueuedInfo};
-use crate::chart::Target;
-use crate::id::{Owner, StateId};
-use crate::key::FsmKey;
-use crate::record::{Excerpt, RecordedVisit};
+use crate::base::id::{Owner, StateId};
+use crate::chart::key::FsmKey;
+use crate::run::paused::Push;
+use crate::run::{RunningTimer, to_come};
 
 impl<E: FsmKey> fmt::Display for FsmView<'_, E> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -56,24 +56,22 @@ impl<E: FsmKey> FsmView<'_, E> {
         write!(f, "{:1$}{name} for {time:?}", "", 2 * depth)
     }
 
-    fn write_timer(
+    fn write_timers(
         self,
-        owner: Owner,
-        to: Target<StateId>,
-        nanos_left: u64,
+        timers: impl Iterator<Item = RunningTimer>,
         f: &mut Formatter<'_>,
     ) -> fmt::Result {
-        let to = self.chart().timer_outcome(owner, to);
-        let (to, left) = (self.chart().name_target(to), Duration::from_nanos(nanos_left));
-        write!(f, ", timer to {to} in {left:?}")
+        to_come(timers).into_iter().try_for_each(|it| {
+            let to =
+                self.chart().name_target(self.chart().timer_outcome(it.owner, it.timer.target));
+            write!(f, ", timer to {to} in {:?}", Duration::from_nanos(it.nanos_left()))
+        })
     }
 
     fn write_plans(self, owner: Owner, f: &mut Formatter<'_>) -> fmt::Result {
-        for it in self.run.timers_of([owner].into_iter()) {
-            self.write_timer(owner, it.timer.target, it.nanos_left, f)?;
-        }
-        if let Some((state, queued)) =
-            owner.state().zip(self.run.plans(owner).and_then(|it| it.queued))
+        self.write_timers(self.run.timers_of(owner), f)?;
+        if let Owner::State(state) = owner
+            && let Some(queued) = self.run.queued_on(state, 0)
             && let Some(QueuedInfo { to, left, .. }) = self.queued_info(state, queued)
         {
             write!(f, ", {} queued", self.chart().name(to))?;
@@ -94,21 +92,18 @@ impl<E: FsmKey> FsmView<'_, E> {
             .try_for_each(|inner| write!(f, "\n{:1$}{inner:?}", "", 2 * (depth + inner.depth())))
     }
 
-    fn write_push(self, push: &Excerpt, earlier: &[Excerpt], f: &mut Formatter<'_>) -> fmt::Result {
+    fn write_push(self, push: &Push, earlier: &[Push], f: &mut Formatter<'_>) -> fmt::Result {
         let keeper = self.run.keeper_of(push);
         match keeper {
             Owner::Root => f.write_str("\npaused:"),
             Owner::State(keeper) => write!(f, "\npaused in {}:", self.chart().name_of(keeper)),
         }?;
-        for &RecordedVisit { state, nanos, .. } in &push.visits {
+        for paused in push.iter() {
+            let (state, nanos) = (paused.state, paused.visit.nanos);
             let depth = self.depth(state) + 1 - self.chart().lineage(keeper).count();
             f.write_str("\n")?;
             self.write_visit(state, depth, nanos, f)?;
-            for timer in
-                push.timers.iter().filter(|it| it.owner == state.owner() && !it.is_overtaken)
-            {
-                self.write_timer(timer.owner, timer.to, timer.nanos_left, f)?;
-            }
+            self.write_timers(paused.timers(), f)?;
             let visit = earlier.iter().filter(|push| push.holds(state)).count();
             self.write_inner(state.owner(), visit, depth + 1, f)?;
         }

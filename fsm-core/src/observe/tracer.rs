@@ -7,9 +7,9 @@ use tracing::field::display;
 use tracing::{debug, trace, warn};
 
 use super::{FsmEvent, FsmObserver, FsmView};
+use crate::base::hook::Hook;
 use crate::chart::Target;
-use crate::hook::Hook;
-use crate::key::FsmKey;
+use crate::chart::key::FsmKey;
 
 /// Turns what a machine does into `tracing` events with the target `fsm`.
 ///

@@ -2,12 +2,13 @@
 
 use core::time::Duration;
 
+use crate::base::id::{Owner, RuleId, StateId};
+use crate::base::time::Moment;
+use crate::chart::inner::InnerState;
+use crate::chart::key::FsmKey;
 use crate::chart::{Chart, Target};
-use crate::id::{Owner, RuleId, StateId};
-use crate::inner::InnerState;
-use crate::key::FsmKey;
+use crate::run::visit::Queued;
 use crate::run::{Global, Run, RunningTimer};
-use crate::visit::Queued;
 
 /// All that an inspector needs: the active states, their times, the timers, what is queued,
 /// what is cooling and what is paused.
@@ -141,9 +142,9 @@ impl<'a, E: FsmKey> FsmView<'a, E> {
     /// The paused visits: the earliest push first, and each push in chart order.
     pub fn paused(self) -> impl Iterator<Item = PausedInfo<E>> {
         self.run.pushes().iter().enumerate().flat_map(move |(push, paused)| {
-            paused.visits.iter().filter_map(move |visit| {
+            paused.iter().filter_map(move |it| {
                 let (state, time) =
-                    (self.chart().key_of(visit.state)?, Duration::from_nanos(visit.nanos));
+                    (self.chart().key_of(it.state)?, Duration::from_nanos(it.visit.nanos));
                 Some(PausedInfo { state, push, time })
             })
         })
@@ -159,10 +160,7 @@ impl<'a, E: FsmKey> FsmView<'a, E> {
 
     /// The running timers, soonest first. Those of paused visits are not running.
     pub fn timers(self) -> impl Iterator<Item = TimerInfo<E>> {
-        self.run
-            .timers_of(self.run.active_owners())
-            .into_iter()
-            .filter_map(move |it| self.timer_info(it))
+        self.run.timers().into_iter().filter_map(move |it| self.timer_info(it))
     }
 
     /// The queued transitions, in chart order of the states that they wait for.
@@ -188,15 +186,16 @@ impl<'a, E: FsmKey> FsmView<'a, E> {
         Some(TimerInfo {
             state: self.chart().key_of(it.owner),
             to,
-            left: Duration::from_nanos(it.nanos_left),
+            left: Duration::from_nanos(it.nanos_left()),
             rule: it.timer.rule.map(RuleId::index),
         })
     }
 
     pub(crate) fn queued_info(self, state: StateId, queued: Queued) -> Option<QueuedInfo<E>> {
         let chart = self.chart();
-        let left =
-            self.run.lasts(queued).map(|it| Duration::from_nanos(it.saturating_sub(chart.slack())));
+        let left = queued
+            .lasts(Moment::ZERO)
+            .map(|it| Duration::from_nanos(it.saturating_sub(chart.slack())));
         let rule = queued.rule.map(RuleId::index);
         Some(QueuedInfo {
             state: chart.key_of(state)?,

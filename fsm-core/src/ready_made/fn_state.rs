@@ -5,10 +5,10 @@ use core::fmt;
 
 use super::forward_hooks;
 use super::overlay::{InnerAction, InnerGuard, InnerMessage, Overlay, Role, StateClosure};
-use crate::hook::{Handled, Hook};
-use crate::key::FsmKey;
+use crate::base::hook::{Handled, Hook};
+use crate::chart::key::FsmKey;
+use crate::save::record::{Restorer, Saver};
 use crate::state::{FsmControl, FsmState, HookType};
-use crate::state_data::{Restorer, Saver};
 use crate::state_set::{BoxedState, IntoBoxedState};
 
 /// A state made of closures, for one that is too small to deserve a type.

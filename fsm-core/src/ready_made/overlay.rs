@@ -3,10 +3,10 @@
 use alloc::string::String;
 
 use super::forward_hooks;
-use crate::hook::{Handled, Hook};
-use crate::key::FsmKey;
+use crate::base::hook::{Handled, Hook};
+use crate::chart::key::FsmKey;
+use crate::save::record::{Restorer, Saver};
 use crate::state::{FsmControl, FsmState, HookType};
-use crate::state_data::{Restorer, Saver};
 use crate::state_set::{BoxedState, Known, KnownThreading, Local, ThreadSafe};
 
 type Ctx<'a, E> = <E as FsmKey>::Context<'a>;
@@ -86,6 +86,12 @@ impl<E: FsmKey, F: 'static> FsmState<E> for Overlay<E, F> {
 
     fn on_save(&self, save: &mut Saver<'_>) {
         self.inner.state().on_save(save);
+        if size_of::<F>() > 0 {
+            save.__lack(
+                "has a closure that captures something: if that is only a setting, mark its variant or the enum \
+                 `#[fsm(unsaved)]`; otherwise move it to the context",
+            );
+        }
     }
 
     fn on_restore(&mut self, save: &mut Restorer<'_>) {

@@ -8,11 +8,12 @@ use core::time::Duration;
 
 use super::overlay::{Role, StateClosure};
 use super::{FnState, forward_hooks};
-use crate::hook::Handled;
-use crate::key::FsmKey;
+use crate::base::hook::Handled;
+use crate::base::time::nanos;
+use crate::chart::key::FsmKey;
+use crate::run::visit::Place;
+use crate::save::Saver;
 use crate::state::{FsmControl, FsmState, HookType};
-use crate::time::nanos;
-use crate::visit::Place;
 
 /// The most laps that a loop makes up for in one tick. Time beyond them is dropped.
 const LAP_LIMIT: u32 = 10_000;
@@ -160,16 +161,10 @@ impl<E: FsmKey> Sequence<E> {
         }
         let mut place = fsm.place();
         // Time passes only for a sequence that was not held up by something other than a wait.
-        if let Some(Step::Wait(_) | Step::Run(_) | Step::Repeat { .. } | Step::Leave(_)) =
+        if let None | Some(Step::EachTick(_) | Step::Until(_) | Step::UntilMessage(_)) =
             self.step(place)
         {
-            // A visit that began or resumed earlier in this call has not had its `dt`.
-            let (dt, lived) = (nanos(fsm.dt()), nanos(fsm.time_in_state()));
-            let dt = fsm.own_state().map_or(dt, |_| dt.min(lived.saturating_sub(place.head_start)));
-            place.nanos = place.nanos.saturating_add(dt);
-        } else if fsm.chart().has_exact_time() {
-            // Nor does the time that a pop gave it.
-            place.nanos = 0;
+            place.since = fsm.now();
         }
         self.advance(place, Wake::Tick, ctx, fsm);
     }
@@ -178,7 +173,7 @@ impl<E: FsmKey> Sequence<E> {
         self.steps.get(place.step as usize)
     }
 
-    /// Takes steps from `place`, whose time is what has been waited and not yet spent.
+    /// Takes steps from `place`, each from the moment at which the one before it ended.
     fn advance(
         &mut self,
         mut place: Place,
@@ -186,18 +181,18 @@ impl<E: FsmKey> Sequence<E> {
         ctx: &mut E::Context<'_>,
         fsm: &mut FsmControl<'_, E>,
     ) {
-        let (resumed_at, mut laps) = (place.step, 0);
+        let (resumed_at, now, mut laps) = (place.step, fsm.now(), 0);
         let keeps_time = loop {
             let is_leaving = fsm.queued_state().is_some();
             match self.steps.get_mut(place.step as usize) {
                 None | Some(Step::UntilMessage(_)) => break false,
                 Some(Step::Wait(time))
-                    if place.nanos.saturating_sub(fsm.overrun())
+                    if now.minus(fsm.overrun()).since(place.since)
                         < *time - fsm.chart().slack_of_wait(*time) =>
                 {
                     break true;
                 }
-                Some(Step::Wait(time)) => place.nanos = place.nanos.saturating_sub(*time),
+                Some(Step::Wait(time)) => place.since = place.since.plus(*time).min(now),
                 Some(Step::Run(action)) => action.on_update(ctx, fsm),
                 Some(Step::EachTick(action)) if !is_leaving => {
                     if wake == Wake::Tick {
@@ -208,7 +203,7 @@ impl<E: FsmKey> Sequence<E> {
                 Some(Step::Until(condition)) if !condition.can_exit(ctx, fsm) => break false,
                 Some(Step::Repeat { start, waits }) => {
                     if !*waits {
-                        place.nanos = 0;
+                        place.since = now;
                     }
                     if !is_leaving {
                         // A lap that ended in a request belongs to an earlier tick.
@@ -226,12 +221,12 @@ impl<E: FsmKey> Sequence<E> {
             }
             place.step += 1;
             if fsm.has_requested() {
-                fsm.carry_time(Duration::from_nanos(place.nanos));
+                fsm.carry_time(Duration::from_nanos(now.since(place.since)));
                 break true;
             }
         };
-        let nanos = if keeps_time { place.nanos } else { 0 };
-        fsm.set_place(Place { nanos, has_pushed: fsm.has_pushed(), ..place });
+        let since = if keeps_time { place.since } else { now };
+        fsm.set_place(Place { since, has_pushed: fsm.has_pushed(), ..place });
     }
 }
 
@@ -246,8 +241,7 @@ impl<E: FsmKey> FsmState<E> for Sequence<E> {
     forward_hooks!(tick: on_update Update, on_fixed_update FixedUpdate);
 
     fn on_enter(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
-        let head_start = fsm.head_start();
-        let place = Place { nanos: head_start, head_start, ..Place::default() };
+        let place = Place { step: 0, since: fsm.now().minus(fsm.head_start()), has_pushed: false };
         self.advance(place, Wake::Entry, ctx, fsm);
     }
 
@@ -277,7 +271,12 @@ impl<E: FsmKey> FsmState<E> for Sequence<E> {
         };
         let handled = test.on_message(ctx, message, fsm);
         if handled == Handled::Yes {
-            self.advance(Place { step: step + 1, nanos: 0, ..place }, Wake::Message, ctx, fsm);
+            self.advance(
+                Place { step: step + 1, since: fsm.now(), ..place },
+                Wake::Message,
+                ctx,
+                fsm,
+            );
         }
         handled
     }
@@ -289,15 +288,27 @@ impl<E: FsmKey> FsmState<E> for Sequence<E> {
     fn waits_for(&self, _: &E::Context<'_>, fsm: &FsmControl<'_, E>) -> Option<String> {
         let place = fsm.place();
         let what = match self.step(place)? {
-            Step::Wait(time) => {
-                &format!("{:?} more", Duration::from_nanos(time.saturating_sub(place.nanos)))
-            }
+            Step::Wait(time) => &format!(
+                "{:?} more",
+                Duration::from_nanos(place.since.plus(*time).since(fsm.now()))
+            ),
             Step::Until(_) => "its condition",
             Step::UntilMessage(_) => "a message",
             Step::EachTick(_) if fsm.queued_state().is_none() => "an exit to be queued",
             _ => "the next tick",
         };
         Some(format!("{what}, at step {} of {}", place.step + 1, self.steps.len()))
+    }
+
+    /// Its place is part of its visit, so only its closures can hold more.
+    fn on_save(&self, save: &mut Saver<'_>) {
+        for step in &self.steps {
+            if let Step::Run(it) | Step::EachTick(it) | Step::Until(it) | Step::UntilMessage(it) =
+                step
+            {
+                it.on_save(save);
+            }
+        }
     }
 }
 

@@ -4,9 +4,9 @@ use core::iter::successors;
 use core::time::Duration;
 
 use super::{Global, Run};
-use crate::id::{Owner, Slot, StateId};
-use crate::key::FsmKey;
-use crate::tuning::inlined;
+use crate::base::id::{Owner, Slot, StateId};
+use crate::base::tuning::inlined;
+use crate::chart::key::FsmKey;
 
 #[inlined]
 impl<E: FsmKey> Run<E> {
@@ -45,6 +45,11 @@ impl<E: FsmKey> Run<E> {
             Some(_) => Some(state.owner().following()),
             None => node.later_layer,
         }
+    }
+
+    /// The same, where the root comes before all.
+    pub(crate) fn owner_after(&self, owner: Owner) -> Option<Owner> {
+        owner.state().map_or(self.first_active(), |it| self.active_after(it)).map(Owner::State)
     }
 
     pub(crate) fn active_before(&self, state: StateId) -> Option<StateId> {
@@ -149,7 +154,7 @@ impl<E: FsmKey> Run<E> {
     /// The root, and then the active states: all that can have a visit.
     #[inline]
     pub(crate) fn active_owners(&self) -> impl Iterator<Item = Owner> {
-        [Owner::Root].into_iter().chain(self.active().map(Owner::State))
+        successors(Some(Owner::Root), |&owner| self.owner_after(owner))
     }
 
     /// The previous state as the hook of `owner` sees it.

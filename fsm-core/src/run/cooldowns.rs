@@ -2,10 +2,10 @@
 
 use super::Run;
 use super::request::{Request, Verb};
-use crate::id::{Cell, Owner, StateId};
-use crate::key::FsmKey;
-use crate::time::Moment;
-use crate::tuning::{inlined, out_of_line};
+use crate::base::id::{Cell, Owner, StateId};
+use crate::base::time::Moment;
+use crate::base::tuning::{inlined, out_of_line};
+use crate::chart::key::FsmKey;
 
 /// Why a rule whose condition holds does not match.
 #[derive(Clone, Copy)]
@@ -38,7 +38,7 @@ impl<E: FsmKey> Run<E> {
             Some(ready_at) => *ready_at = end,
             None => out_of_line(self, move |run| {
                 let ready_at = &mut run.extras_mut().ready_at;
-                ready_at.resize(cell.index(), Moment::default());
+                ready_at.resize(cell.index(), Moment::ZERO);
                 ready_at.push(end);
             }),
         }

@@ -2,8 +2,8 @@
 
 use super::Run;
 use super::request::Request;
-use crate::id::{Owner, StateId};
-use crate::key::FsmKey;
+use crate::base::id::{Owner, StateId};
+use crate::chart::key::FsmKey;
 
 impl<E: FsmKey> Run<E> {
     /// The final state that a rule of `owner` would exit by this request, or leave paused for good, and may not.

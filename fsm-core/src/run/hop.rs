@@ -1,9 +1,9 @@
 //! Hops: transitions from one leaf to another in the same layer. Most are, and they need no route.
 
 use super::Run;
-use crate::id::{Owner, StateId};
-use crate::key::FsmKey;
-use crate::tuning::inlined;
+use crate::base::id::{Owner, StateId};
+use crate::base::tuning::inlined;
+use crate::chart::key::FsmKey;
 
 /// It exits `from` and enters `to`, each with its ancestors below the innermost that is kept.
 #[derive(Clone, Copy)]

@@ -1,13 +1,13 @@
 //! What a run knows of the machines that its states run: their active states.
 
 use alloc::vec::Vec;
-use core::mem::take;
+use core::mem::swap;
 
 use super::Run;
-use crate::hook::Hook;
-use crate::id::{Owner, StateId};
-use crate::inner::{InnerState, Shown};
-use crate::key::FsmKey;
+use crate::base::hook::Hook;
+use crate::base::id::{Owner, StateId};
+use crate::chart::inner::{InnerState, Shown};
+use crate::chart::key::FsmKey;
 
 impl<E: FsmKey> Run<E> {
     /// The active states inside one visit of `holder`, in chart order.
@@ -45,10 +45,11 @@ impl<E: FsmKey> Run<E> {
         InnerState { depth: inner.depth + self.chart.lineage(holder).count(), ..inner.clone() }
     }
 
-    /// Takes what is shown, to give it back after a restore.
-    #[inline]
-    pub(crate) fn take_shown(&mut self) -> Vec<Shown> {
-        self.extras_if_any().map(|extras| take(&mut extras.shown)).unwrap_or_default()
+    /// Shows `shown` in place of what it did, which is left there.
+    pub(crate) fn swap_shown(&mut self, shown: &mut Vec<Shown>) {
+        if !shown.is_empty() || self.extras().is_some() {
+            swap(self.shown_mut(), shown);
+        }
     }
 
     #[inline]

@@ -1,9 +1,10 @@
 //! What holds of a run between calls. Debug builds check it after each call that did rare work.
 
-use super::{Global, Run};
-use crate::id::{Owner, StateId};
-use crate::key::FsmKey;
-use crate::visit::{Plans, Timer};
+use super::{Global, Run, RunningTimer};
+use crate::base::id::{Owner, StateId};
+use crate::base::time::Moment;
+use crate::chart::key::FsmKey;
+use crate::run::visit::Plans;
 
 impl<E: FsmKey> Run<E> {
     #[inline]
@@ -63,13 +64,13 @@ impl<E: FsmKey> Run<E> {
 
     fn wakes_in_time(&self) -> bool {
         let Some(schedule) = &self.schedule else { return true };
-        let wakes_for =
-            |timer: &Timer| schedule.clock.is_awake_by(timer.due.minus(self.chart.slack()));
-        let is_urgent = !self.unset_timers().is_empty()
-            || self.may_hold_cooldowns()
-            || self.all_plans().any(|(_, plans)| plans.need_every_call());
+        let wakes_for = |it: RunningTimer| {
+            schedule.clock.is_awake_in(it.ahead.minus(self.chart.slack()).since(Moment::ZERO))
+        };
+        let is_urgent =
+            self.may_hold_cooldowns() || self.all_plans().any(|(_, plans)| plans.need_every_call());
         (schedule.is_urgent || !is_urgent)
             && (schedule.clock.is_awake() || !schedule.is_urgent)
-            && self.all_plans().all(|(_, plans)| plans.timers.iter().all(wakes_for))
+            && (!self.has_planned_timers() || self.timers().into_iter().all(wakes_for))
     }
 }

@@ -2,32 +2,35 @@
 
 mod active;
 mod cooldowns;
+mod due;
 mod endings;
-mod excerpts;
 mod hop;
 mod inner;
 mod invariants;
+pub(crate) mod paused;
 mod queued;
 pub(crate) mod request;
 mod route;
 mod schedule;
 mod stack;
 mod timers;
+pub(crate) mod visit;
 pub(crate) mod waiting;
 
 use alloc::boxed::Box;
 
 pub(crate) use self::cooldowns::Hindrance;
+pub(crate) use self::due::DueTimers;
 pub(crate) use self::hop::Hop;
 pub(crate) use self::route::{Course, Route, Toward};
 use self::schedule::Schedule;
-pub(crate) use self::timers::RunningTimer;
+pub(crate) use self::timers::{RunningTimer, to_come};
+use self::visit::{FirstTurn, Visit};
+use crate::base::id::{Owner, Slot, StateId, VisitId};
+use crate::base::table::Table;
+use crate::base::tuning::{FEW_SLOTS, inlined, out_of_line};
 use crate::chart::Chart;
-use crate::id::{Owner, Slot, StateId, VisitId};
-use crate::key::FsmKey;
-use crate::table::Table;
-use crate::tuning::{FEW_SLOTS, add_saturating, inlined};
-use crate::visit::{FirstTurn, Visit};
+use crate::chart::key::FsmKey;
 
 /// Whether the global state is enabled, even if the machine has none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -127,7 +130,15 @@ impl<E: FsmKey> Run<E> {
 
     /// Adds `dt` to every active visit.
     pub(crate) fn advance_visits(&mut self, dt: u64) {
-        self.each_visit(|visit| add_saturating!(visit.nanos, dt));
+        self.each_slot(|run, slot| {
+            let visit = &mut run.visits.as_mut()[slot];
+            let overflowed;
+            (visit.nanos, overflowed) = visit.nanos.overflowing_add(dt);
+            // A branch that is never taken is half the instructions of `saturating_add`.
+            if overflowed {
+                out_of_line(run, |run| run.saturate(slot));
+            }
+        });
     }
 
     /// Gives the visits that have just begun at and below `top` a time to start with.
@@ -161,11 +172,11 @@ impl<E: FsmKey> Run<E> {
         self.each_visit(|visit| visit.first_turn = FirstTurn::Had);
     }
 
-    /// Says whether the visits that have just begun are owed a turn.
-    pub(crate) fn mark_begun(&mut self, first_turn: FirstTurn) {
-        self.each_visit(|visit| {
-            if visit.first_turn == FirstTurn::Unknown {
-                visit.first_turn = first_turn;
+    /// Says whether the visits that have just begun at and below `top` are owed a turn.
+    pub(crate) fn mark_begun(&mut self, top: Owner, first_turn: FirstTurn) {
+        self.change_within(top, |run, state| {
+            if run.visit(state).first_turn == FirstTurn::Unknown {
+                run.visit_mut(state).first_turn = first_turn;
             }
         });
     }
@@ -176,19 +187,36 @@ impl<E: FsmKey> Run<E> {
         visit.state.filter(|_| !visit.is_new || self.has_one_slot())
     }
 
-    /// Calls `change` on each active visit, and perhaps on vacant slots.
     fn each_visit(&mut self, change: impl Fn(&mut Visit)) {
-        let visits = self.visits.as_mut();
-        if let [only] = visits {
-            return change(only);
-        } else if visits.len() <= FEW_SLOTS {
-            return visits.iter_mut().for_each(change);
+        self.each_slot(|run, slot| change(&mut run.visits.as_mut()[slot]));
+    }
+
+    /// Calls `change` with the index of each slot that is in use, and perhaps with others.
+    fn each_slot(&mut self, change: impl Fn(&mut Self, usize)) {
+        let count = self.visits.as_ref().len();
+        if count == 1 {
+            return change(self, 0);
+        } else if count <= FEW_SLOTS {
+            return (0..count).for_each(|slot| change(self, slot));
         }
         let mut slot = Slot::FIRST;
-        while let Some(visit) = visits.get_mut(slot.index()) {
-            change(visit);
-            let Some(state) = visit.state else { break };
+        while let Some(state) = self.state_in(slot) {
+            change(self, slot.index());
             slot = self.chart.node(state).next_slot;
+        }
+    }
+
+    /// Takes all but the chart from a run of the same chart, in the space that it has. Its key may be another.
+    pub(crate) fn copy_from<K: FsmKey>(&mut self, source: &Run<K>) {
+        let Run { chart: _, visits, history, inline_timer, global, usage, schedule } = source;
+        self.visits.overwrite(visits.as_ref());
+        self.history.overwrite(history.as_ref());
+        if let [own] = self.inline_timer.as_mut() {
+            *own = inline_timer.as_ref().first().copied().unwrap_or_default();
+        }
+        (self.global, self.usage) = (*global, *usage);
+        if self.schedule.is_some() || schedule.is_some() {
+            Schedule::overwrite(&mut self.schedule, schedule.as_deref(), visits.as_ref().len());
         }
     }
 }
@@ -207,17 +235,7 @@ impl<E: FsmKey> Clone for Run<E> {
 
     #[inline]
     fn clone_from(&mut self, source: &Self) {
-        let Self { chart, visits, history, inline_timer, global, usage, schedule } = source;
-        self.chart.handle.clone_from(&chart.handle);
-        self.visits.clone_from(visits);
-        // Even an empty table would cost a call of `memcpy`.
-        if !(self.history.as_ref().is_empty() && history.as_ref().is_empty()) {
-            self.history.clone_from(history);
-        }
-        self.inline_timer.clone_from(inline_timer);
-        (self.global, self.usage) = (*global, *usage);
-        if self.schedule.is_some() || schedule.is_some() {
-            Schedule::overwrite(&mut self.schedule, schedule.as_deref(), self.chart.uses());
-        }
+        self.chart.handle.clone_from(&source.chart.handle);
+        self.copy_from(source);
     }
 }

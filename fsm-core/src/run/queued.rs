@@ -1,47 +1,37 @@
 //! Queued states, each kept by the outermost visit that it would exit.
 
+use super::visit::Queued;
 use super::{Route, Run};
-use crate::id::{Owner, RuleId, StateId};
-use crate::key::FsmKey;
-use crate::time::Moment;
-use crate::visit::Queued;
+use crate::base::id::{Owner, StateId};
+use crate::base::time::Moment;
+use crate::chart::key::FsmKey;
 
 impl<E: FsmKey> Run<E> {
     /// Those that had time left `ago` nanoseconds ago, each with the state that keeps it, in chart order.
+    #[inline]
     pub(crate) fn queued(&self, ago: u64) -> impl Iterator<Item = (StateId, Queued)> {
-        let all = self.all_plans().filter_map(|(owner, plans)| owner.state().zip(plans.queued));
-        all.filter(move |(_, queued)| queued.until >= self.now().minus(ago))
+        self.active().filter_map(move |state| Some((state, self.queued_on(state, ago)?)))
     }
 
-    fn queued_on(&self, state: StateId, ago: u64) -> Option<Queued> {
-        self.plans(state.owner())?.queued.filter(|it| it.until >= self.now().minus(ago))
+    /// Its limit is counted from now, so that another visit can take it over.
+    #[inline(always)]
+    pub(crate) fn queued_on(&self, state: StateId, ago: u64) -> Option<Queued> {
+        let queued = self.plans(state.owner())?.queued?;
+        let until = queued.until.counted_from(self.now_of(state.owner()));
+        (until.plus(ago) >= Moment::ZERO).then_some(Queued { until, ..queued })
     }
 
-    /// One that is tried until `lasts` nanoseconds from now.
-    pub(crate) fn to_queue(
-        &self,
-        target: StateId,
-        lasts: Option<u64>,
-        rule: Option<RuleId>,
-    ) -> Queued {
-        Queued { target, until: lasts.map_or(Moment::NEVER, |nanos| self.now().plus(nanos)), rule }
-    }
-
-    /// Replaces what was queued on `state`.
+    /// Replaces what was queued on `state`. The limit is counted from now.
     pub(crate) fn queue(&mut self, state: StateId, queued: Queued) {
         debug_assert_eq!(self.route(queued.target).map(|route| route.exited), Some(state));
-        self.urgent_plans(state.owner()).queued = Some(queued);
-    }
-
-    /// For how many nanoseconds more it is tried.
-    pub(crate) fn lasts(&self, queued: Queued) -> Option<u64> {
-        (queued.until != Moment::NEVER).then(|| queued.until.since(self.now()))
+        let until =
+            queued.until.counted_from(Moment::ZERO.counted_from(self.now_of(state.owner())));
+        self.urgent_plans(state.owner()).queued = Some(Queued { until, ..queued });
     }
 
     /// Takes out the first whose time has passed, and returns it with the state that kept it.
     pub(crate) fn take_expired(&mut self) -> Option<(StateId, StateId)> {
-        let (state, queued) =
-            self.queued(u64::MAX).find(|(_, queued)| queued.until < self.now())?;
+        let (state, queued) = self.queued(u64::MAX).find(|it| it.1.until < Moment::ZERO)?;
         self.unqueue(state);
         Some((state, queued.target))
     }

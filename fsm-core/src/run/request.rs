@@ -1,13 +1,13 @@
 //! What can be asked of the engine, and by whom.
 
 use super::{Route, Run};
+use crate::base::hook::Hook;
+use crate::base::id::{Owner, RuleId, StateId};
+use crate::base::tuning::{inlined, keep_branch};
 use crate::chart::Chart;
-use crate::chart_data::{RuleKind, Target};
-use crate::hook::Hook;
-use crate::id::{Owner, RuleId, StateId};
-use crate::key::FsmKey;
-use crate::tuning::{inlined, keep_branch};
-use crate::visit::{FirstTurn, Queued};
+use crate::chart::data::{RuleKind, Target};
+use crate::chart::key::FsmKey;
+use crate::run::visit::{FirstTurn, Queued};
 
 /// Something for the engine to do.
 #[derive(Clone, Copy, Debug)]

@@ -1,12 +1,12 @@
 //! What a transition exits and enters, and the switch between the two.
 
 use super::Run;
+use crate::base::id::{Owner, StateId};
+use crate::base::tuning::inlined;
 use crate::chart::Chart;
-use crate::chart_data::{History, Node};
-use crate::id::{Owner, StateId};
-use crate::key::FsmKey;
-use crate::tuning::inlined;
-use crate::visit::FirstTurn;
+use crate::chart::data::{History, Node};
+use crate::chart::key::FsmKey;
+use crate::run::visit::FirstTurn;
 
 /// The outermost states that a transition exits and enters. They share a slot.
 #[derive(Clone, Copy)]

@@ -4,20 +4,19 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::Run;
+use super::due::Agenda;
+use super::paused::Stack;
 use super::request::WaitingRequest;
-use crate::chart_data::{Target, Uses};
-use crate::hook::Hook;
-use crate::id::{Owner, StateId};
-use crate::inner::{InnerState, Shown};
-use crate::key::FsmKey;
-use crate::pool::Pool;
-use crate::record::{Excerpt, StateData};
-use crate::table::Table;
-use crate::time::{Clock, Moment};
-use crate::tuning::{inlined, out_of_line};
-use crate::visit::{Owed, Place, Plans};
-
-#[derive(Debug)]
+use super::visit::{Owed, Place, Plans};
+use crate::base::hook::Hook;
+use crate::base::id::Owner;
+use crate::base::pool::clone_in_place;
+use crate::base::table::Table;
+use crate::base::time::{Clock, Moment};
+use crate::base::tuning::{inlined, out_of_line};
+use crate::chart::inner::{InnerState, Shown};
+use crate::chart::key::FsmKey;
+use crate::save::record::StateData;
 pub(crate) struct Schedule {
     /// Awake whenever a timer is due or something is urgent. It may wake too early.
     pub(crate) clock: Clock,
@@ -28,22 +27,21 @@ pub(crate) struct Schedule {
     pub(super) plans: Box<[Plans]>,
     /// Allocated on first use, and then kept.
     pub(super) extras: Option<Box<Extras>>,
+    /// These two mean something only while timers fire. A timer that is due may be missing from the agenda.
+    pub(super) agenda: Agenda,
+    pub(super) has_newly_due: bool,
     /// An empty buffer, kept from a call that had more requests waiting than fit inline.
     pub(super) spare_requests: Vec<WaitingRequest>,
-    /// Room for the backup that a restore takes of the states' own data.
-    spare_data: StateData,
+    /// Room for what a restore needs if states have data: a backup of that, and the states of their machines.
+    spare_for_restore: (StateData, Vec<Shown>),
 }
 
 /// What few machines need, and the others should not pay to copy.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(super) struct Extras {
     /// By cooldown cell, as far as any has been used. The clock need not wake for these.
     pub(super) ready_at: Vec<Moment>,
-    /// The state and target of each computed `after` that is newer than the save that was restored.
-    /// Only the next call has a context to compute it from.
-    pub(super) unset_timers: Vec<(StateId, Target<StateId>)>,
-    /// What each push has paused, the earliest first.
-    pub(super) pushes: Pool<Excerpt>,
+    pub(super) stack: Stack,
     /// The active states of the machines that states run.
     pub(super) shown: Vec<Shown>,
     /// What those machines have done in the running hook, for the observer.
@@ -52,22 +50,24 @@ pub(super) struct Extras {
 
 impl Schedule {
     #[cold]
-    fn new(uses: &Uses) -> Self {
+    fn new(slots: usize) -> Self {
         Self {
             clock: Clock::ASLEEP,
             is_urgent: false,
             timers_set: 0,
-            plans: Table::with_len(uses.slots + 1),
+            plans: Table::with_len(slots + 1),
             extras: None,
+            agenda: Agenda::new(),
+            has_newly_due: false,
             spare_requests: Vec::new(),
-            spare_data: StateData::default(),
+            spare_for_restore: Default::default(),
         }
     }
 
-    /// Makes `own` say what `source` does, for a chart with these uses. Its space is kept if it fits.
+    /// Makes `own` say what `source` does, for a chart with this many slots. Its space is kept if it fits.
     #[inline]
-    pub(super) fn overwrite(own: &mut Option<Box<Self>>, source: Option<&Self>, uses: &Uses) {
-        match (own.as_mut().filter(|own| own.plans.len() == uses.slots + 1), source) {
+    pub(super) fn overwrite(own: &mut Option<Box<Self>>, source: Option<&Self>, slots: usize) {
+        match (own.as_mut().filter(|own| own.plans.len() == slots + 1), source) {
             (Some(own), Some(source)) => {
                 own.plans.iter_mut().zip(&source.plans).for_each(|(own, it)| own.clone_from(it));
                 if own.extras.is_some() || source.extras.is_some() {
@@ -101,32 +101,17 @@ impl Schedule {
     /// Has the next call attend to something.
     pub(super) fn urge(&mut self) {
         self.is_urgent = true;
-        self.clock.wake();
+        self.clock.wake_in(0);
     }
 }
 
-impl Clone for Extras {
-    fn clone(&self) -> Self {
-        let mut copy = Self::default();
-        copy.clone_from(self);
-        copy
-    }
-
-    fn clone_from(&mut self, source: &Self) {
-        let Self { ready_at, unset_timers, pushes, shown, relayed: _ } = source;
-        self.pushes.overwrite(pushes);
-        self.shown.clone_from(shown);
-        self.relayed.clear();
-        self.ready_at.clone_from(ready_at);
-        self.unset_timers.clone_from(unset_timers);
-    }
-}
+clone_in_place!(Extras { ready_at, stack, shown, relayed });
 
 impl Clone for Schedule {
     fn clone(&self) -> Self {
-        let (spare_requests, spare_data) = Default::default();
+        let Self { clock, is_urgent, timers_set, .. } = *self;
         let (plans, extras) = (self.plans.clone(), self.extras.clone());
-        Self { plans, extras, spare_requests, spare_data, ..*self }
+        Self { clock, is_urgent, timers_set, plans, extras, ..Self::new(0) }
     }
 }
 
@@ -153,7 +138,13 @@ impl<E: FsmKey> Run<E> {
     }
 
     pub(super) fn now(&self) -> Moment {
-        self.schedule.as_ref().map_or(Moment::START, |schedule| schedule.clock.now())
+        self.schedule.as_ref().map_or(Moment::ZERO, |schedule| schedule.clock.now())
+    }
+
+    /// The time of an active visit. The global state is never paused, so it goes by the clock.
+    pub(crate) fn now_of(&self, owner: Owner) -> Moment {
+        let Owner::State(state) = owner else { return self.now() };
+        self.plans(owner).map_or(Moment::ZERO, |plans| plans.excess).plus(self.visit(state).nanos)
     }
 
     pub(crate) fn plans(&self, owner: Owner) -> Option<&Plans> {
@@ -184,7 +175,7 @@ impl<E: FsmKey> Run<E> {
 impl<E: FsmKey> Run<E> {
     #[inline]
     pub(super) fn schedule_mut(&mut self) -> &mut Schedule {
-        self.schedule.get_or_insert_with(|| Box::new(Schedule::new(self.chart.uses())))
+        self.schedule.get_or_insert_with(|| Box::new(Schedule::new(self.chart.uses().slots)))
     }
 
     #[inline(always)]
@@ -203,8 +194,19 @@ impl<E: FsmKey> Run<E> {
         self.schedule_mut().extras.get_or_insert_default()
     }
 
-    pub(crate) fn spare_data(&mut self) -> &mut StateData {
-        &mut self.schedule_mut().spare_data
+    pub(crate) fn spare_for_restore(&mut self) -> &mut (StateData, Vec<Shown>) {
+        &mut self.schedule_mut().spare_for_restore
+    }
+
+    /// For a slot whose time has just wrapped around.
+    pub(super) fn saturate(&mut self, slot: usize) {
+        let visit = &mut self.visits.as_mut()[slot];
+        let (over, is_active) = (visit.nanos + 1, visit.state.is_some());
+        visit.nanos = u64::MAX;
+        if is_active {
+            let excess = &mut self.schedule_mut().plans[slot + 1].excess;
+            *excess = excess.plus(over);
+        }
     }
 
     /// The plans of `owner`, for something that the next call must attend to.
@@ -225,13 +227,12 @@ impl<E: FsmKey> Run<E> {
         let Some(mut clock) = self.schedule.as_ref().map(|schedule| schedule.clock) else { return };
         clock.sleep();
         let mut is_urgent = self.may_hold_cooldowns();
-        self.all_plans().for_each(|(_, plans)| {
-            plans
-                .timers
-                .iter()
-                .for_each(|timer| clock.wake_by(timer.due.minus(self.chart.slack())));
+        for (owner, plans) in self.all_plans() {
+            for timer in &plans.timers {
+                clock.wake_in(timer.due.minus(self.chart.slack()).since(self.now_of(owner)));
+            }
             is_urgent |= plans.need_every_call();
-        });
+        }
         let schedule = self.schedule_mut();
         (schedule.clock, schedule.is_urgent) = (clock, false);
         if is_urgent {
@@ -239,8 +240,10 @@ impl<E: FsmKey> Run<E> {
         }
     }
 
+    #[inline]
     pub(crate) fn place(&self, owner: Owner) -> Place {
-        self.plans(owner).and_then(|plans| plans.place).unwrap_or_default()
+        let first = || Place { step: 0, since: self.now_of(owner), has_pushed: false };
+        self.plans(owner).and_then(|plans| plans.place).unwrap_or_else(first)
     }
 
     pub(crate) fn set_place(&mut self, owner: Owner, place: Place) {
@@ -264,8 +267,10 @@ impl<E: FsmKey> Run<E> {
 
     /// The hook that `owner` is owed, which it now gets. The time of an unentered visit begins now.
     pub(crate) fn take_owed(&mut self, owner: Owner) -> Option<Owed> {
-        let owed = self.plans_mut(owner)?.owed.take()?;
+        let plans = self.plans_mut(owner)?;
+        let owed = plans.owed.take()?;
         if let (Owner::State(state), Owed::Enter) = (owner, owed) {
+            plans.excess = Moment::ZERO;
             self.visit_mut(state).nanos = 0;
         }
         Some(owed)

@@ -5,13 +5,14 @@
 
 use smallvec::SmallVec;
 
+use super::paused::{PausedVisit, Push};
 use super::request::Request;
-use super::{Route, Run};
-use crate::id::{Owner, StateId};
-use crate::key::FsmKey;
-use crate::record::{Excerpt, Plan, Visits};
-use crate::time::Moment;
-use crate::visit::{Owed, Place, Visit};
+use super::timers::RunningTimers;
+use super::{Route, Run, RunningTimer};
+use crate::base::id::{Owner, StateId};
+use crate::base::time::Moment;
+use crate::chart::key::FsmKey;
+use crate::run::visit::{FirstTurn, Owed, Plans, Timer, Visit};
 
 /// Visits that have ended, and that hold their slots until the switch.
 pub(crate) struct Ended(SmallVec<[Visit; 8]>);
@@ -19,36 +20,41 @@ pub(crate) struct Ended(SmallVec<[Visit; 8]>);
 impl<E: FsmKey> Run<E> {
     /// The earliest first.
     #[inline(always)]
-    pub(crate) fn pushes(&self) -> &[Excerpt] {
-        self.extras().map_or(&[], |extras| &extras.pushes)
+    pub(crate) fn pushes(&self) -> &[Push] {
+        self.extras().map_or(&[], |extras| &extras.stack.pushes)
     }
 
     #[inline(always)]
     pub(crate) fn has_pushes(&self) -> bool {
-        self.extras().is_some_and(|extras| !extras.pushes.is_empty())
+        self.extras().is_some_and(|extras| !extras.stack.pushes.is_empty())
     }
 
     pub(crate) fn is_paused(&self, state: StateId) -> bool {
-        self.pushes().iter().any(|push| push.holds(state))
+        self.paused_visits(state.owner()) > 0
     }
 
     /// How many visits of `owner` are paused. They end in the reverse of the order in which they began.
     #[inline]
     pub(crate) fn paused_visits(&self, owner: Owner) -> usize {
-        let holds = |push: &&Excerpt| owner.state().is_some_and(|state| push.holds(state));
-        self.pushes().iter().filter(holds).count()
+        self.paused_times(owner).len()
     }
 
-    pub(crate) fn visits_of(&self, owner: Owner) -> Visits {
-        Visits { paused: self.paused_visits(owner), is_active: self.has_visit(owner) }
+    /// The time of each, by depth.
+    #[inline]
+    pub(crate) fn paused_times(&self, owner: Owner) -> &[(StateId, Moment)] {
+        self.extras().zip(owner.state()).map_or(&[], |(extras, state)| extras.stack.times_of(state))
     }
 
-    pub(crate) fn keeper_of(&self, push: &Excerpt) -> Owner {
+    pub(crate) fn first_paused_leaf(&self, push: usize) -> Option<StateId> {
+        self.pushes()[push].states().find(|&state| self.chart.node(state).is_leaf())
+    }
+
+    pub(crate) fn keeper_of(&self, push: &Push) -> Owner {
         push.top().map_or(Owner::Root, |top| self.chart.node(top).parent)
     }
 
     /// The pushes since the latest visit of `keeper` began, or a little longer, latest first.
-    fn pushes_during(&self, keeper: Owner) -> impl Iterator<Item = (usize, &Excerpt)> {
+    fn pushes_during(&self, keeper: Owner) -> impl Iterator<Item = (usize, &Push)> {
         let latest_first = self.pushes().iter().enumerate().rev();
         latest_first.take_while(move |(_, push)| keeper.state().is_none_or(|it| !push.holds(it)))
     }
@@ -108,7 +114,7 @@ impl<E: FsmKey> Run<E> {
         };
         let Some(earliest) = earliest else { return false };
         // What is kept under a push was pushed before it, and ends with it.
-        let stays = |index, push: &Excerpt| {
+        let stays = |index, push: &Push| {
             index < earliest
                 && push.top().is_some_and(|top| self.chart.share_a_place(top, route.exited))
         };
@@ -119,56 +125,75 @@ impl<E: FsmKey> Run<E> {
     /// Makes a push of the visits at and below `top`, as they stood `ago` nanoseconds ago. Their slots
     /// wait for the switch.
     pub(crate) fn put_aside(&mut self, top: StateId, ago: u64) {
-        self.change_within(top.owner(), |run, state| {
-            let ago = ago.min(run.visit(state).nanos);
-            run.visit_mut(state).nanos -= ago;
-            run.shift_plans(state, |moment| moment.plus(ago));
-            if let Some(place) = run.place_mut(state) {
-                place.nanos = place.nanos.saturating_sub(ago);
-            }
+        self.plan_inline_timer();
+        // Taken out for the while, so that the run can be read beside it.
+        let mut extras = self.schedule_mut().extras.take().unwrap_or_default();
+        extras.stack.push(|push| {
+            self.change_within(top.owner(), |run, state| {
+                let nanos = run.visit(state).nanos;
+                run.visit_mut(state).nanos = nanos.saturating_sub(ago);
+                run.pause_into(state, push);
+            });
         });
-        let mut push = self.extras_mut().pushes.take_spare().unwrap_or_default();
-        self.copy_push(top, &mut push);
-        self.extras_mut().pushes.push(push);
-        self.change_within(top.owner(), |run, state| run.end_visit(state.owner()));
+        self.schedule_mut().extras = Some(extras);
         self.watch_pushes();
     }
 
-    /// Overwrites `push` with the visits at and below `top`.
-    pub(crate) fn copy_push(&self, top: StateId, push: &mut Excerpt) {
-        self.copy_out(top.owner(), push);
-        push.plans.retain(|plan| !matches!(plan, Plan::Owed { hook: Owed::Resume, .. }));
+    fn pause_into(&mut self, state: StateId, push: &mut Push) {
+        let (visit, queued) = (self.visit(state), self.queued_on(state, 0));
+        let paused = push.add(|| PausedVisit { state, visit, plans: Plans::default() });
+        (paused.state, paused.visit) = (state, visit);
+        if let Some(plans) = self.plans_mut(state.owner()) {
+            paused.plans.clone_from(plans);
+            plans.clear();
+        }
+        paused.plans.queued.take_if(|_| queued.is_none());
+        paused.plans.owed.get_or_insert(Owed::Resume);
     }
 
-    /// Replaces the whole stack.
-    #[cold]
-    pub(crate) fn set_pushes(&mut self, pushes: &[Excerpt]) {
-        self.extras_mut().pushes.overwrite(pushes);
+    /// Adds a copy of a push of another run.
+    pub(crate) fn add_push(&mut self, push: &Push) {
+        self.extras_mut().stack.push(|own| own.clone_from(push));
         self.watch_pushes();
     }
 
-    pub(crate) fn push_mut(&mut self, index: usize) -> &mut Excerpt {
-        &mut self.extras_mut().pushes[index]
+    /// For a paused visit that has had its `on_exit`, and may be resumed all the same.
+    pub(crate) fn strand_paused(&mut self, index: usize, state: StateId) {
+        for paused in
+            self.extras_mut().stack.pushes[index].iter_mut().filter(|it| it.state == state)
+        {
+            paused.plans.clear();
+            paused.plans.owed = Some(Owed::Enter);
+        }
     }
 
     /// Takes a push off the stack, and makes its visits active in place of those that are. Each is
     /// owed a hook. Returns the top one.
     pub(crate) fn bring_back(&mut self, index: usize) -> Option<StateId> {
-        let push = self.extras_mut().pushes.remove(index);
-        let top = self.uncover(&push);
-        self.extras_mut().pushes.recycle(push);
+        let mut extras = self.schedule_mut().extras.take()?;
+        let top = self.uncover(extras.stack.remove(index));
+        self.schedule_mut().extras = Some(extras);
         top
     }
 
-    /// The same for a push that is not on the stack.
-    pub(crate) fn uncover(&mut self, push: &Excerpt) -> Option<StateId> {
-        let top = push.top()?;
+    /// The same for a push that is not on the stack. Its timers count as set now, in their old order.
+    pub(crate) fn uncover(&mut self, push: &Push) -> Option<StateId> {
+        let (top, mut timers) = (push.top()?, RunningTimers::new());
         self.vacate_place_of(top);
-        self.copy_in(push);
-        for state in push.states() {
-            if !self.is_unentered(state.owner()) {
-                self.owe(state.owner(), Owed::Resume);
+        for paused in push.iter() {
+            let (owner, now) = (paused.state.owner(), paused.now());
+            *self.visit_mut(paused.state) = Visit { first_turn: FirstTurn::Had, ..paused.visit };
+            let plans = self.urgent_plans(owner);
+            plans.clone_from(&paused.plans);
+            plans.timers.clear();
+            if let Some(place) = &mut plans.place {
+                place.since = place.since.min(now);
             }
+            paused.timers().for_each(|timer| timers.push(timer));
+        }
+        timers.sort_unstable_by_key(RunningTimer::rank);
+        for RunningTimer { owner, timer, .. } in timers {
+            self.plan_timer(owner, Timer { due: timer.due.max(self.now_of(owner)), ..timer });
         }
         Some(top)
     }
@@ -184,13 +209,9 @@ impl<E: FsmKey> Run<E> {
             let visit = run.visit_mut(state);
             visit.previous = if comes_after { Some(popped) } else { visit.previous };
             (visit.nanos, visit.is_new) = (visit.nanos.saturating_add(ago), true);
-            let nanos = visit.nanos;
             run.remember(state);
-            run.shift_plans(state, |moment| moment.minus(ago));
-            if let Some(place) = run.place_mut(state) {
-                (place.nanos, place.head_start) = (place.nanos.saturating_add(ago), nanos);
-            }
         });
+        self.schedule_mut().has_newly_due = true;
     }
 
     /// What is in the slots at and below `top`, before paused visits take them in order to end.
@@ -201,7 +222,6 @@ impl<E: FsmKey> Run<E> {
     /// Gives them their slots again.
     pub(crate) fn put_back(&mut self, top: StateId, Ended(visits): &Ended) {
         self.vacate_place_of(top);
-        self.forget_unset_timers();
         for &visit in visits {
             if let Some(state) = visit.state {
                 *self.visit_mut(state) = visit;
@@ -215,18 +235,6 @@ impl<E: FsmKey> Run<E> {
             run.end_visit(state.owner());
             run.visit_mut(state).state = None;
         });
-    }
-
-    fn shift_plans(&mut self, state: StateId, shift: impl Fn(Moment) -> Moment) {
-        let Some(plans) = self.plans_mut(state.owner()) else { return };
-        plans.timers.iter_mut().for_each(|timer| timer.due = shift(timer.due));
-        if let Some(queued) = plans.queued.as_mut().filter(|it| it.until != Moment::NEVER) {
-            queued.until = shift(queued.until);
-        }
-    }
-
-    fn place_mut(&mut self, state: StateId) -> Option<&mut Place> {
-        self.plans_mut(state.owner())?.place.as_mut()
     }
 
     fn watch_pushes(&mut self) {

@@ -9,10 +9,10 @@ use smallvec::SmallVec;
 
 use super::Run;
 use super::request::{HookRequests, Origin, Request, Timing, WaitingRequest};
+use crate::base::id::{Owner, StateId};
 use crate::chart::Chart;
+use crate::chart::key::FsmKey;
 use crate::error::{FsmError, HookError, STEP_LIMIT};
-use crate::id::{Owner, StateId};
-use crate::key::FsmKey;
 
 /// How many requests, and how many messages, can wait without an allocation.
 const INLINE: usize = 8;

@@ -3,15 +3,15 @@
 
 use core::fmt;
 
-use crate::hook::Hook;
-use crate::id::{DelayId, Owner, StateId};
-use crate::key::FsmKey;
+use crate::base::hook::Hook;
+use crate::base::id::{Owner, StateId};
+use crate::base::time::Moment;
+use crate::base::tuning::inlined;
+use crate::chart::key::FsmKey;
 use crate::run::Run;
 use crate::run::request::{HookRequests, Origin, Request, Timing, WaitingRequest};
+use crate::run::visit::Place;
 use crate::run::waiting::Waiting;
-use crate::time::nanos;
-use crate::tuning::inlined;
-use crate::visit::Place;
 
 /// What a hook can read of its machine, and ask of it.
 ///
@@ -76,20 +76,9 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
         }
     }
 
-    /// A declared delay, in nanoseconds. A closure reads this control.
-    pub(crate) fn delay(&self, id: DelayId, ctx: &E::Context<'_>) -> u64 {
-        match self.chart().fixed_delay(id) {
-            Some(fixed) => fixed,
-            None => nanos(E::__computed_delay(id, ctx, self)),
-        }
-    }
-
-    /// Follows the `on_exit` of `state`, in a transition that was due `overdue` nanoseconds ago.
-    pub(crate) fn start_cooldown(&mut self, state: StateId, ctx: &E::Context<'_>, overdue: u64) {
-        if self.chart().cooldown_cell(state).is_some() {
-            let left = self.delay(DelayId::Cooldown(state), ctx).saturating_sub(overdue);
-            self.run.start_cooldown(state, left);
-        }
+    /// The time of this visit.
+    pub(crate) fn now(&self) -> Moment {
+        self.run.now_of(self.owner)
     }
 
     /// How far this visit's `Sequence` has come.

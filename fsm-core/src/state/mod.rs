@@ -9,9 +9,9 @@ use alloc::string::String;
 use core::any::Any;
 
 pub use self::control::FsmControl;
-use crate::hook::{Handled, Hook};
-use crate::key::FsmKey;
-use crate::state_data::{Restorer, Saver};
+use crate::base::hook::{Handled, Hook};
+use crate::chart::key::FsmKey;
+use crate::save::record::{Restorer, Saver};
 
 /// The behaviour of one state. Every hook does nothing by default, and `()` keeps it that way.
 ///
@@ -103,6 +103,9 @@ pub trait FsmState<E: FsmKey>: Any {
 
     /// Puts data of its own in a [`Snapshot`](crate::Snapshot), whether or not it is active.
     ///
+    /// A state that has fields must override this, or its variant be marked `#[fsm(unsaved)]`. Otherwise
+    /// snapshots are [partial](crate::Snapshot::check).
+    ///
     /// ```
     /// use fsm_core::prelude::*;
     /// use fsm_core::save::{Restorer, Saver};
@@ -122,7 +125,11 @@ pub trait FsmState<E: FsmKey>: Any {
     /// }
     /// ```
     #[inline]
-    fn on_save(&self, save: &mut Saver<'_>) {}
+    fn on_save(&self, save: &mut Saver<'_>) {
+        if size_of_val(self) > 0 {
+            save.note_unsaved_fields();
+        }
+    }
 
     /// Is told of each restore, whether or not it is active or has saved anything.
     ///

@@ -3,10 +3,10 @@
 use core::time::Duration;
 
 use super::FsmControl;
+use crate::base::hook::Hook;
 use crate::chart::Chart;
-use crate::hook::Hook;
-use crate::key::FsmKey;
-use crate::record::Excerpt;
+use crate::chart::key::FsmKey;
+use crate::run::paused::Push;
 
 impl<'a, E: FsmKey> FsmControl<'a, E> {
     /// The key whose hook is running; `None` for the global state.
@@ -68,7 +68,7 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
 
     /// The paused states: the earliest push first, and each push in chart order.
     pub fn paused_states(&self) -> impl Iterator<Item = E> {
-        let states = self.run.pushes().iter().flat_map(Excerpt::states);
+        let states = self.run.pushes().iter().flat_map(Push::states);
         states.filter_map(|state| self.chart().key_of(state))
     }
 

@@ -5,12 +5,13 @@ use core::error::Error;
 use core::time::Duration;
 
 use super::FsmControl;
-use crate::chart_data::Target;
+use crate::base::time::nanos;
+use crate::chart::data::Target;
+use crate::chart::key::FsmKey;
 use crate::error::HookError;
-use crate::key::FsmKey;
 use crate::run::request::{Request, Timing, Verb};
+use crate::run::visit::Timer;
 use crate::run::waiting::Waiting;
-use crate::time::nanos;
 
 impl<'a, E: FsmKey> FsmControl<'a, E> {
     /// Goes to `key`. If it is active, it is exited and entered again.
@@ -97,8 +98,8 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
         self.requests.note_more();
         match self.chart().id(key) {
             Some(target) => {
-                let due = self.run.due_in(nanos(delay), self.head_start());
-                self.run.set_timer(self.owner, Target::State(target), due, None);
+                let due = self.now().plus(nanos(delay)).minus(self.head_start());
+                self.run.set_timer(self.owner, Timer::new(Target::State(target), due, None));
             }
             None => self.request_plain(Request::ForeignKey),
         }

@@ -4,10 +4,10 @@ use alloc::boxed::Box;
 use alloc::string::String;
 
 use super::threading::{Admits, Known, KnownThreading, Local, ThreadSafe};
-use crate::hook::Handled;
-use crate::key::FsmKey;
+use crate::base::hook::Handled;
+use crate::chart::key::FsmKey;
+use crate::save::record::{Restorer, Saver};
 use crate::state::{FsmControl, FsmState};
-use crate::state_data::{Restorer, Saver};
 
 /// Implements every hook by calling that of the state in the box.
 macro_rules! hooks_of_the_content {

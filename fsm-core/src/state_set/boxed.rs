@@ -5,12 +5,12 @@ use core::fmt;
 
 use super::FsmStateSet;
 use super::threading::{Admits, Known, KnownThreading, Local, SendAndSync, StateBox, Threading};
+use crate::base::id::Owner;
+use crate::base::table::Table;
 use crate::chart::Chart;
-use crate::id::Owner;
-use crate::key::FsmKey;
+use crate::chart::key::FsmKey;
+use crate::save::record::{Restorer, Saver};
 use crate::state::{FsmControl, FsmState, HookType};
-use crate::state_data::{Restorer, Saver};
-use crate::table::Table;
 
 /// A state of any type, as the manager stores it. A `Box` of a state becomes one as it is,
 /// with no second allocation.

@@ -5,8 +5,8 @@
 
 use core::cmp::Ordering;
 
-use crate::id::Owner;
-use crate::key::FsmKey;
+use crate::base::id::Owner;
+use crate::chart::key::FsmKey;
 
 /// A field that is a state.
 #[derive(Debug)]

@@ -4,20 +4,19 @@ mod box_as_state;
 mod boxed;
 mod fields;
 mod not_copied;
-mod terms;
 mod threading;
 
 pub use self::boxed::{BoxedState, BoxedStates, IntoBoxedState};
 pub use self::fields::{Field, Need, field_number, require_states};
-pub use self::terms::{Asking, NoteClause, TermsCode};
 pub(crate) use self::threading::{Known, KnownThreading};
 pub use self::threading::{Local, ThreadSafe, Threading};
+use crate::base::id::{Owner, StateId};
 use crate::chart::Chart;
-use crate::id::{Owner, RuleId, StateId};
-use crate::key::{FsmKey, RuleSearch};
+use crate::chart::key::FsmKey;
+use crate::chart::rules::Rules;
 use crate::run::{Course, Toward};
+use crate::save::record::{Restorer, Saver};
 use crate::state::{FsmControl, FsmState, HookType};
-use crate::state_data::{Restorer, Saver};
 
 /// The states of one machine: [`BoxedStates`], or a struct of your own that is called without boxes.
 ///
@@ -96,66 +95,32 @@ pub trait FsmStateSet {
 
     /// Runs `on_save` of every state.
     #[doc(hidden)]
-    fn __save(&self, saver: &mut Saver<'_>);
+    fn __save(&self, _saver: &mut Saver<'_>) {}
 
     /// Runs `on_restore` of every state that `restorer` is for.
     #[doc(hidden)]
-    fn __restore(&mut self, restorer: &mut Restorer<'_>);
+    fn __restore(&mut self, _restorer: &mut Restorer<'_>) {}
 
-    /// Tries the `on` rules of an owner. An enum's are in its key; a brain's read its agent's memories.
-    #[doc(hidden)]
-    #[inline(always)]
-    fn __on(
-        &self,
-        owner: Owner,
-        message: &<Self::Key as FsmKey>::Message,
-        ctx: &<Self::Key as FsmKey>::Context<'_>,
-        fsm: &FsmControl<'_, Self::Key>,
-        search: &mut impl RuleSearch,
-    ) -> Option<RuleId> {
-        Self::Key::__on(owner, message, ctx, fsm, search)
-    }
-
-    /// The same for its `when` rules, where no pass has terms.
-    #[doc(hidden)]
-    #[inline(always)]
-    fn __when(
-        &self,
-        owner: Owner,
-        ctx: &<Self::Key as FsmKey>::Context<'_>,
-        fsm: &FsmControl<'_, Self::Key>,
-        search: &mut impl RuleSearch,
-    ) -> Option<RuleId> {
-        Self::Key::__when(owner, ctx, fsm, search)
-    }
-
-    /// The outcome that is ready, of an `after` that is due and may have to wait. `first` is its first.
-    #[doc(hidden)]
-    #[inline]
-    fn __after(
-        &self,
-        _owner: Owner,
-        first: RuleId,
-        ctx: &<Self::Key as FsmKey>::Context<'_>,
-        fsm: &FsmControl<'_, Self::Key>,
-        search: &mut impl RuleSearch,
-    ) -> Option<RuleId> {
-        search.takes(first, Self::Key::__guard(first, ctx, fsm)).then_some(first)
-    }
-
-    /// Whether the two methods below can answer. Without it the engine's code for terms is not compiled.
+    /// Whether its rules may have terms, as a brain's do. Without it the engine's code for those is not compiled.
     #[doc(hidden)]
     const __HAS_TERMS: bool = false;
 
+    /// The code behind the rules. An enum's is in its key; a brain's reads its agent's memories.
     #[doc(hidden)]
-    fn __terms(&self) -> Option<&dyn TermsCode<Self::Key>> {
-        None
+    #[inline(always)]
+    fn __rules(&self) -> &impl Rules<Self::Key> {
+        Self::Key::__rules()
     }
 
+    /// The same, if the rules have actions.
     #[doc(hidden)]
-    fn __terms_mut(&mut self) -> Option<&mut dyn TermsCode<Self::Key>> {
-        None
+    fn __rules_mut(&mut self) -> Option<&mut impl Rules<Self::Key>> {
+        None::<&mut ()>
     }
+
+    /// Gives a new set the chart of `other`, which may have been reloaded since the two were made alike.
+    #[doc(hidden)]
+    fn __follow(&mut self, _other: &Self) {}
 }
 
 /// The course to `target`, around the leaves that `states` lacks.

@@ -4,7 +4,7 @@
 use core::convert::Infallible;
 
 use super::BoxedStates;
-use crate::key::FsmKey;
+use crate::chart::key::FsmKey;
 
 #[diagnostic::on_unimplemented(
     message = "a manager with boxed states cannot be cloned",

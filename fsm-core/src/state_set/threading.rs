@@ -2,7 +2,7 @@
 
 use alloc::boxed::Box;
 
-use crate::key::FsmKey;
+use crate::chart::key::FsmKey;
 use crate::state::FsmState;
 
 /// The default: states are `Send + Sync`, and so is the manager.

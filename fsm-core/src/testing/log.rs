@@ -5,9 +5,9 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt::Write;
 
+use crate::base::hook::Hook;
 use crate::chart::Chart;
-use crate::hook::Hook;
-use crate::key::FsmKey;
+use crate::chart::key::FsmKey;
 use crate::observe::{FsmEvent, FsmObserver, FsmView};
 
 /// One call of a hook. Import the variants, and a log reads `[Exit(Idle), Enter(Chase)]`.

@@ -11,9 +11,9 @@ use core::mem::take;
 use core::time::Duration;
 
 pub use self::log::{HookLog, Logged};
+use crate::base::hook::Hook;
+use crate::chart::key::FsmKey;
 use crate::error::FsmError;
-use crate::hook::Hook;
-use crate::key::FsmKey;
 use crate::manager::FsmManager;
 use crate::observe::{FsmObserver, InnerState};
 use crate::state_set::{BoxedState, BoxedStates, FsmStateSet, IntoBoxedState};

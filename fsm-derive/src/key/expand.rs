@@ -37,8 +37,9 @@ pub fn expand(key: &Key, chart: &Chart) -> TokenStream {
     let numbers: Vec<_> = (1..states.len()).map(Literal::usize_unsuffixed).collect();
     let (user_types, data, fields) =
         (user_types(key, &quote!(())), chart_data(key, chart), fields(chart));
-    let methods =
-        [register(key, chart), walks(chart), on(chart), when(chart), guards, delays(chart)];
+    let (methods, [fixed_delay, computed_delay]) =
+        ([register(key, chart), walks(chart)], delays(chart));
+    let (searches, any_variant) = ([on(chart), when(chart), guards], &variants[0]);
 
     quote! {
         const _: () = {
@@ -91,7 +92,20 @@ pub fn expand(key: &Key, chart: &Chart) -> TokenStream {
                     })
                 }
 
+                #[inline(always)]
+                fn __rules() -> &'static impl __fsm::Rules<Self> {
+                    &Self::#any_variant
+                }
+
                 #(#methods)*
+                #fixed_delay
+            }
+
+            #[doc(hidden)]
+            #[automatically_derived]
+            impl __fsm::Rules<Self> for #name {
+                #(#searches)*
+                #computed_delay
             }
         };
     }
@@ -125,8 +139,9 @@ fn chart_data(key: &Key, chart: &Chart) -> TokenStream {
             (Some(_), false) => quote!(__fsm::Some(__fsm_core::chart::History::Shallow)),
             (Some(_), true) => quote!(__fsm::Some(__fsm_core::chart::History::Deep)),
         };
+        let made_unsaved = node.is_unsaved.then(|| quote!(.made_unsaved()));
         let made_final = node.is_final.is_some().then(|| quote!(.made_final()));
-        quote!(__fsm::Node::new(__fsm::Owner::new(#parent), __fsm::StateId::new(#initial), #parallel, #history, #rules) #made_final)
+        quote!(__fsm::Node::new(__fsm::Owner::new(#parent), __fsm::StateId::new(#initial), #parallel, #history, #rules) #made_final #made_unsaved)
     });
     let (rules, exact_time) = (rule_data(chart), !inexact_time);
     let cooldowns = cooldowns(chart).map(|(state, delay)| {

@@ -57,6 +57,7 @@ struct Node<'a> {
     history: Option<Ident>,
     deep: bool,
     is_final: Option<Ident>,
+    is_unsaved: bool,
     rules: Vec<Rule>,
     cooldown: Option<TokenStream>,
     aliases: Vec<Ident>,

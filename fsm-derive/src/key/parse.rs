@@ -30,6 +30,7 @@ words! {
     After on Variant: "after(duration => Variant)" repeats = true,
     Cooldown on Variant: "cooldown = duration",
     Done on Variant: "done = Variant",
+    Unsaved on Enum | Variant: "unsaved",
     Alias on Variant: "alias = OldName" repeats = true,
 }
 
@@ -60,6 +61,7 @@ fn node<'a>(
         history: None,
         deep: false,
         is_final: None,
+        is_unsaved: false,
         rules: Vec::new(),
         cooldown: None,
         aliases: Vec::new(),
@@ -86,6 +88,7 @@ fn node<'a>(
                 node.history = Some(keyword.clone());
             }
             Word::Final => node.is_final = Some(keyword.clone()),
+            Word::Unsaved => node.is_unsaved = true,
             Word::To => {
                 let to = |input: ParseStream| Ok((Trigger::To, plain_target(input)?));
                 node.rules.extend(list(input, to)?.map(rule));

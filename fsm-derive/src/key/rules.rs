@@ -10,7 +10,7 @@ use crate::tokens::{bare_name, closure_parameters, is_constant, split_pattern};
 pub fn on(chart: &Chart) -> TokenStream {
     let (message, search) = (local("__fsm_message"), local("__fsm_search"));
     let parameter = quote!(#message: &<Self as __fsm_core::FsmKey>::Message,);
-    first_match(chart, &quote!(__on), &parameter, |_, rule, id| {
+    first_match(chart, &quote!(on), &parameter, |_, rule, id| {
         let Trigger::On(pattern) = &rule.trigger else { return Vec::new() };
         let (alternatives, guard) = split_pattern(pattern);
         let holds = guard.as_ref().map_or(quote!(true), guard_holds);
@@ -35,7 +35,7 @@ pub fn when(chart: &Chart) -> TokenStream {
     let search = local("__fsm_search");
     let queues =
         |it: &Rule| matches!((&it.trigger, &it.target), (Trigger::When(_), Target::Queue(..)));
-    first_match(chart, &quote!(__when), &TokenStream::new(), |owner, rule, id| {
+    first_match(chart, &quote!(when), &quote!(_: __fsm::Turn,), |owner, rule, id| {
         let Trigger::When(condition) = &rule.trigger else { return Vec::new() };
         let holds = condition_holds(condition);
         // Only after a rule that queues does a search go on.
@@ -58,8 +58,15 @@ pub fn guards(chart: &Chart) -> TokenStream {
     }
     quote! {
         #[inline]
-        fn __guard(__fsm_id: __fsm::RuleId, #readable) -> __fsm::bool {
-            match __fsm_id.0 { #(#arms)* _ => true }
+        fn after(
+            &self,
+            _: __fsm::Owner,
+            __fsm_id: __fsm::RuleId,
+            #readable,
+            __fsm_search: &mut impl __fsm::RuleSearch,
+        ) -> __fsm::Option<__fsm::RuleId> {
+            let __fsm_holds = match __fsm_id.0 { #(#arms)* _ => true };
+            __fsm::RuleSearch::takes(__fsm_search, __fsm_id, __fsm_holds).then_some(__fsm_id)
         }
     }
 }
@@ -109,6 +116,7 @@ fn first_match(
     quote! {
         #inline
         fn #name(
+            &self,
             __fsm_owner: __fsm::Owner,
             #parameter
             #readable,
@@ -120,8 +128,8 @@ fn first_match(
     }
 }
 
-/// The delays of `after`s, cooldowns and `within`s: a function for those that are closures, and one for the rest.
-pub fn delays(chart: &Chart) -> TokenStream {
+/// The delays of `after`s, cooldowns and `within`s: the key's function for fixed ones, and its rules' for closures.
+pub fn delays(chart: &Chart) -> [Option<TokenStream>; 2] {
     let afters = rules(chart).filter_map(|(_, id, rule)| match &rule.trigger {
         Trigger::After { delay, .. } => {
             Some((quote!(__fsm::DelayId::After(__fsm::RuleId(#id))), delay))
@@ -154,12 +162,12 @@ pub fn delays(chart: &Chart) -> TokenStream {
     let computed = (!computed.is_empty()).then(|| {
         quote! {
             #[inline]
-            fn __computed_delay(__fsm_id: __fsm::DelayId, #readable) -> __fsm::Duration {
+            fn delay(&self, __fsm_id: __fsm::DelayId, #readable) -> __fsm::Duration {
                 match __fsm_id { #(#computed)* _ => __fsm::Duration::MAX }
             }
         }
     });
-    quote!(#fixed #computed)
+    [fixed, computed]
 }
 
 /// The parameters that a closure can read.

@@ -61,15 +61,16 @@ pub fn expand(set: &Set) -> TokenStream {
 
         #[inline]
         fn __save(&self, __fsm_saver: &mut __fsm_core::save::Saver<'_>) {
-            #(<#types as __fsm_core::FsmState<__FsmKey>>::on_save(
-                &self.#names,
-                __fsm_saver.__of(__fsm::Owner::new(#constants)),
-            );)*
+            #({
+                __fsm::StateField(&self.#names).save_earlier_visits(__fsm_saver.__of(__fsm::Owner::new(#constants)));
+                <#types as __fsm_core::FsmState<__FsmKey>>::on_save(&self.#names, __fsm_saver);
+            })*
         }
 
         #[inline]
         fn __restore(&mut self, __fsm_restorer: &mut __fsm_core::save::Restorer<'_>) {
             #(if let __fsm::Some(__fsm_own) = __fsm_restorer.__of(__fsm::Owner::new(#constants)) {
+                __fsm::StateField(&mut self.#names).restore_earlier_visits(__fsm_own);
                 <#types as __fsm_core::FsmState<__FsmKey>>::on_restore(&mut self.#names, __fsm_own);
             })*
         }
@@ -78,6 +79,8 @@ pub fn expand(set: &Set) -> TokenStream {
     quote! {
         const _: () = {
             #imports
+
+            use __fsm::AnyField as _;
 
             // This is the key itself. If that is no `FsmKey`, the length fails, and nothing else does.
             const __FSM_STATES: ::core::primitive::usize = <#key as __fsm_core::FsmKey>::__FIELDS.len();
@@ -97,8 +100,6 @@ pub fn stub(set: &Set) -> TokenStream {
         fn __has(&self, _: __fsm::Owner) -> __fsm::bool {
             false
         }
-        fn __save(&self, _: &mut __fsm_core::save::Saver<'_>) {}
-        fn __restore(&mut self, _: &mut __fsm_core::save::Restorer<'_>) {}
     );
     let implementation = implementation(set, &items, &TokenStream::new());
     quote! {

@@ -197,7 +197,8 @@ impl<E: FsmKey> fmt::Display for Report<E> {
                 self.unseen.iter().map(|it| it.as_deref().unwrap_or("the global state")).collect();
             write!(
                 f,
-                "\nIt cannot see inside {}, so it may have missed situations.",
+                "\nIt cannot see inside {}, so it may have missed situations. `snapshot().check()` says what a state leaves unsaved. \
+                 A running `Script` is never seen, and `time_limit` must cover the times in a brain's conditions.",
                 names.join(", ")
             )?;
         }

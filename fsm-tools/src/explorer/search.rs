@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 use std::fmt::Debug;
-use std::hash::Hash;
 
 use fsm_core::chart::Chart;
 use fsm_core::{FsmKey, FsmStateSet};
@@ -153,10 +152,11 @@ impl<'s, 'a, E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Search<'s, '
         origin: Option<(Id, usize)>,
     ) -> Result<(Id, bool), Halt<E>> {
         self.identity.0.clear();
-        let snapshot = now.fsm.snapshot().__with_time_limit(self.explorer.time_limit);
-        self.unseen.extend(snapshot.__unsaved_states().map(|name| name.map(String::from)));
-        snapshot.hash(&mut self.identity);
-        snapshot.__hash_clues(&mut self.identity);
+        let snapshot = now.fsm.snapshot();
+        self.unseen.extend(
+            snapshot.__unseen_states(self.explorer.time_limit).map(|name| name.map(String::from)),
+        );
+        snapshot.__hash_situation(self.explorer.time_limit, &mut self.identity);
         now.fsm.observer().hash_edits(now.fsm.chart(), &mut self.identity);
         (self.explorer.fingerprint)(&now.fsm, &now.world, &mut self.identity);
         let bytes = self.identity.0.as_slice();

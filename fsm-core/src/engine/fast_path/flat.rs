@@ -1,17 +1,17 @@
 //! The pass over a flat chart: one turn, and at most one transition.
 
 use super::Failure;
-use crate::chart_data::Target;
+use crate::base::id::{Owner, StateId};
+use crate::base::tuning::{both, inlined};
+use crate::chart::data::Target;
+use crate::chart::key::FsmKey;
 use crate::engine::Call;
 use crate::engine::transition::Departure;
-use crate::id::{Owner, StateId};
-use crate::key::FsmKey;
 use crate::observe::FsmObserver;
 use crate::run::Route;
 use crate::run::request::Verb;
 use crate::state::HookType;
 use crate::state_set::FsmStateSet;
-use crate::tuning::{both, inlined};
 
 #[inlined]
 impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {

@@ -12,13 +12,13 @@ use alloc::boxed::Box;
 
 use super::lifecycle::refuse_if_unused;
 use super::{Call, Machine};
+use crate::base::id::{Owner, StateId};
+use crate::base::tuning::{apart, inlined, out_of_line};
+use crate::chart::key::FsmKey;
 use crate::error::FsmError;
-use crate::id::{Owner, StateId};
-use crate::key::FsmKey;
 use crate::observe::{FsmEvent, FsmObserver};
 use crate::state::{FsmControl, HookType};
 use crate::state_set::FsmStateSet;
-use crate::tuning::{apart, inlined, out_of_line};
 
 /// The first error of a call. Boxed, it fits in a register.
 type Failure<E> = Option<Box<FsmError<E>>>;

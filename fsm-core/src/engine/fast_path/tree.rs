@@ -1,17 +1,17 @@
 //! The pass over a tree: a layer at a time, each with at most one hop.
 
-use crate::chart_data::Target;
+use crate::base::id::{Owner, StateId};
+use crate::base::tuning::{both, inlined};
+use crate::chart::data::Target;
+use crate::chart::key::FsmKey;
 use crate::engine::Call;
 use crate::engine::transition::Departure;
 use crate::error::STEP_LIMIT;
-use crate::id::{Owner, StateId};
-use crate::key::FsmKey;
 use crate::observe::FsmObserver;
 use crate::run::Hop;
 use crate::run::request::{Origin, Transition, Verb};
 use crate::state::HookType;
 use crate::state_set::FsmStateSet;
-use crate::tuning::{both, inlined};
 
 /// How the turns in a layer end. In an enum its fields would overlap, and the compiler could not follow them.
 struct Turns {

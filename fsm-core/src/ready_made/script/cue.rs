@@ -8,7 +8,7 @@ use core::task::{Context, Poll};
 use core::time::Duration;
 
 use super::stage::{SharedStage, Work};
-use crate::key::FsmKey;
+use crate::chart::key::FsmKey;
 use crate::state::FsmControl;
 
 /// What the body of a [`Script`](super::Script) awaits its steps through. Pass it on to `async fn`s of

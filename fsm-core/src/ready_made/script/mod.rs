@@ -6,7 +6,6 @@ mod stage;
 
 use alloc::boxed::Box;
 use alloc::string::String;
-use alloc::vec::Vec;
 use core::error::Error;
 use core::fmt;
 use core::mem::replace;
@@ -18,11 +17,12 @@ pub use self::cue::{Cue, CueStep};
 use self::player::{Body, Player};
 use self::stage::Bookmark;
 use super::forward_hooks;
-use crate::hook::Handled;
-use crate::key::FsmKey;
+use crate::base::hook::Handled;
+use crate::base::per_visit::PerVisit;
+use crate::base::time::nanos;
+use crate::chart::key::FsmKey;
+use crate::save::record::{Restorer, Saver};
 use crate::state::{FsmControl, FsmState, HookType};
-use crate::state_data::{Restorer, Saver};
-use crate::time::nanos;
 
 /// A state written as an `async` block: a coroutine, with loops, branches, locals and calls.
 ///
@@ -32,7 +32,8 @@ use crate::time::nanos;
 ///
 /// Beside the steps of its [`Cue`] it can await any future, which is polled at once and then on each tick. It needs no runtime.
 ///
-/// A future cannot be saved: after a restore the script starts again, and can skip to its last [`mark`](Cue::mark).
+/// A future cannot be saved, so a machine with a script has [partial](crate::Snapshot::check) snapshots. Mark the variant
+/// `#[fsm(unsaved)]` if the script may start again after a restore. It can then skip to its last [`mark`](Cue::mark).
 /// Rollback games use a [`Sequence`](crate::Sequence).
 ///
 /// ```
@@ -56,21 +57,26 @@ use crate::time::nanos;
 pub struct Script<E: FsmKey> {
     /// Never locked: it only makes the manager `Sync`.
     begin: Mutex<Box<Begin<E>>>,
-    /// By the depth of their visits.
-    takes: Vec<Take<E>>,
+    visits: PerVisit<Progress<E>>,
     on_error: Option<E>,
 }
 
 type Begin<E> = dyn FnMut(Cue<E>) -> Body + Send;
 
-/// The script as one visit plays it.
-enum Take<E: FsmKey> {
+/// How far one visit has come with the script.
+enum Progress<E: FsmKey> {
     /// It starts again in its next hook.
     Restored(Bookmark),
     Playing(Player<E>),
     /// It had reached its end in an older save, and finishes at its next tick.
     Ending,
     Resting,
+}
+
+impl<E: FsmKey> Progress<E> {
+    fn unstarted() -> Self {
+        Self::Restored(Bookmark::default())
+    }
 }
 
 /// The names of its values in a snapshot. It has an end, or else a mark and perhaps a wait.
@@ -102,7 +108,11 @@ impl<E: FsmKey> Script<E> {
         Fut: Future<Output = Result<(), Box<dyn Error + Send + Sync>>> + Send + 'static,
     {
         let begin = Box::new(move |cue| Box::pin(body.clone()(cue)) as Body);
-        Self { begin: Mutex::new(begin), takes: Vec::new(), on_error: None }
+        Self {
+            begin: Mutex::new(begin),
+            visits: PerVisit::new(Progress::unstarted()),
+            on_error: None,
+        }
     }
 
     /// Goes to `key` if the body returns an error. The manager's call still returns it.
@@ -110,32 +120,34 @@ impl<E: FsmKey> Script<E> {
         Self { on_error: Some(key), ..self }
     }
 
-    fn take_at(&mut self, depth: usize) -> &mut Take<E> {
-        if self.takes.len() <= depth {
-            self.takes.resize_with(depth + 1, || Take::Restored(Bookmark::default()));
-        }
-        &mut self.takes[depth]
+    fn progress_at(&mut self, depth: usize) -> &mut Progress<E> {
+        self.visits.at(depth, |_| Progress::unstarted())
+    }
+
+    fn end_from(&mut self, depth: usize) {
+        *self.progress_at(depth) = Progress::unstarted();
+        self.visits.truncate(depth);
     }
 
     fn begin(&mut self) -> &mut Begin<E> {
         self.begin.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The take of this visit. If that is restored, from a snapshot that is `elapsed` old, it starts again.
-    fn running_take(&mut self, elapsed: Duration, fsm: &FsmControl<'_, E>) -> &mut Take<E> {
+    /// That of this visit. If it is restored, from a snapshot that is `elapsed` old, the script starts again.
+    fn running_progress(&mut self, elapsed: Duration, fsm: &FsmControl<'_, E>) -> &mut Progress<E> {
         let depth = fsm.visit_depth();
-        if let &mut Take::Restored(bookmark) = self.take_at(depth) {
-            self.takes[depth] =
-                Take::Playing(Player::restored(self.begin(), bookmark, elapsed, fsm));
+        if let &mut Progress::Restored(bookmark) = self.progress_at(depth) {
+            *self.visits.latest_mut() =
+                Progress::Playing(Player::restored(self.begin(), bookmark, elapsed, fsm));
         }
-        &mut self.takes[depth]
+        self.visits.latest_mut()
     }
 
     fn tick<H: HookType>(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
         if !fsm.chart().is_clock(H::HOOK) {
             return;
         }
-        if let Take::Playing(player) = self.running_take(fsm.dt(), fsm) {
+        if let Progress::Playing(player) = self.running_progress(fsm.dt(), fsm) {
             player.begin_tick(fsm);
             player.read_clock(fsm);
         }
@@ -145,22 +157,22 @@ impl<E: FsmKey> Script<E> {
     /// Takes up a script that has been restored, or whose last step requested a transition, so that it
     /// is ready for what comes next.
     fn catch_up(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
-        if matches!(self.running_take(Duration::ZERO, fsm), Take::Playing(it) if it.is_interrupted)
+        if matches!(self.running_progress(Duration::ZERO, fsm), Progress::Playing(it) if it.is_interrupted)
         {
             self.play(ctx, fsm);
         }
     }
 
     fn play(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
-        let (on_error, take) = (self.on_error, self.take_at(fsm.visit_depth()));
+        let (on_error, progress) = (self.on_error, self.progress_at(fsm.visit_depth()));
         let end = |fsm: &mut FsmControl<'_, E>| {
             fsm.finish_if_anywhere();
-            Take::Resting
+            Progress::Resting
         };
         // A future that has panicked must not be polled again, so until it returns the script rests.
-        *take = match replace(take, Take::Resting) {
-            Take::Playing(mut player) => match player.play(ctx, fsm) {
-                Poll::Pending => Take::Playing(player),
+        *progress = match replace(progress, Progress::Resting) {
+            Progress::Playing(mut player) => match player.play(ctx, fsm) {
+                Poll::Pending => Progress::Playing(player),
                 Poll::Ready(Ok(())) => {
                     fsm.carry_time(player.time_to_spare());
                     end(fsm)
@@ -170,10 +182,10 @@ impl<E: FsmKey> Script<E> {
                     if let Some(key) = on_error {
                         fsm.set_current_state(key);
                     }
-                    Take::Resting
+                    Progress::Resting
                 }
             },
-            Take::Ending => end(fsm),
+            Progress::Ending => end(fsm),
             other => other,
         };
     }
@@ -183,17 +195,17 @@ impl<E: FsmKey> FsmState<E> for Script<E> {
     forward_hooks!(tick: on_update Update, on_fixed_update FixedUpdate);
 
     fn on_enter(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
-        *self.take_at(fsm.visit_depth()) = Take::Playing(Player::new(self.begin(), fsm));
+        *self.progress_at(fsm.visit_depth()) = Progress::Playing(Player::new(self.begin(), fsm));
         self.play(ctx, fsm);
     }
 
     fn on_exit(&mut self, _: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
-        self.takes.truncate(fsm.visit_depth());
+        self.end_from(fsm.visit_depth());
     }
 
     fn on_resume(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
-        let take = self.running_take(Duration::ZERO, fsm);
-        let Take::Playing(player) = take else { return };
+        let progress = self.running_progress(Duration::ZERO, fsm);
+        let Progress::Playing(player) = progress else { return };
         player.read_clock(fsm);
         match fsm.message().filter(|_| player.has_pushed) {
             Some(answer) => _ = self.on_message(ctx, answer, fsm),
@@ -209,10 +221,10 @@ impl<E: FsmKey> FsmState<E> for Script<E> {
     ) -> Handled {
         self.catch_up(ctx, fsm);
         // As in `play`, it rests if a test panics.
-        let place = self.take_at(fsm.visit_depth());
-        let take = replace(place, Take::Resting);
-        let is_taken = matches!(&take, Take::Playing(it) if !it.is_interrupted && it.stage.take_message(message));
-        *place = take;
+        let place = self.progress_at(fsm.visit_depth());
+        let progress = replace(place, Progress::Resting);
+        let is_taken = matches!(&progress, Progress::Playing(it) if !it.is_interrupted && it.stage.take_message(message));
+        *place = progress;
         if is_taken {
             self.play(ctx, fsm);
         }
@@ -220,35 +232,39 @@ impl<E: FsmKey> FsmState<E> for Script<E> {
     }
 
     fn can_exit(&self, _: &E::Context<'_>, fsm: &FsmControl<'_, E>) -> bool {
-        matches!(self.takes.get(fsm.visit_depth()), Some(Take::Ending | Take::Resting))
+        matches!(self.visits.get(fsm.visit_depth()), Some(Progress::Ending | Progress::Resting))
     }
 
     fn waits_for(&self, _: &E::Context<'_>, fsm: &FsmControl<'_, E>) -> Option<String> {
-        match self.takes.get(fsm.visit_depth()) {
-            None | Some(Take::Restored(_)) => Some("the next tick, to start again".into()),
-            Some(Take::Playing(player)) => Some(player.waits_for()),
-            Some(Take::Ending) => Some("the next tick, to finish".into()),
-            Some(Take::Resting) => Some("an exit, since its script is over".into()),
+        match self.visits.get(fsm.visit_depth()) {
+            None | Some(Progress::Restored(_)) => Some("the next tick, to start again".into()),
+            Some(Progress::Playing(player)) => Some(player.waits_for()),
+            Some(Progress::Ending) => Some("the next tick, to finish".into()),
+            Some(Progress::Resting) => Some("an exit, since its script is over".into()),
         }
     }
 
     fn on_save(&self, save: &mut Saver<'_>) {
+        save.__lack(
+            "is a `Script`, which starts again after a restore: if it may, or skips to a `mark`, mark its variant \
+             `#[fsm(unsaved)]`; otherwise use a `Sequence`",
+        );
         for depth in save.visits() {
             let save = &mut save.of_visit(depth);
-            match self.takes.get(depth).unwrap_or(&Take::Restored(Bookmark::default())) {
-                &Take::Restored(bookmark) => put_bookmark(bookmark, save),
-                Take::Playing(player) => {
+            match self.visits.get(depth).unwrap_or(&Progress::unstarted()) {
+                &Progress::Restored(bookmark) => put_bookmark(bookmark, save),
+                Progress::Playing(player) => {
                     put_bookmark(player.bookmark(), save);
                     save.note_unsaved(&player.clue());
                 }
-                Take::Ending => save.put_bytes(END, &[0]),
-                Take::Resting => save.put_bytes(END, &[1]),
+                Progress::Ending => save.put_bytes(END, &[0]),
+                Progress::Resting => save.put_bytes(END, &[1]),
             }
         }
     }
 
     fn on_restore(&mut self, save: &mut Restorer<'_>) {
-        self.takes.clear();
+        self.end_from(0);
         for depth in save.visits() {
             let save = &mut save.of_visit(depth);
             let mark = save.get_bytes(MARK, |bytes| bytes.try_into().map(u32::from_le_bytes));
@@ -262,10 +278,10 @@ impl<E: FsmKey> FsmState<E> for Script<E> {
                 now: time(TIME),
                 has_pushed: save.get_bytes(PUSHED, <[u8; 0]>::try_from).is_some(),
             };
-            *self.take_at(depth) = match save.get_bytes(END, <[u8; 1]>::try_from) {
-                None => Take::Restored(bookmark),
-                Some([0]) => Take::Ending,
-                Some(_) => Take::Resting,
+            *self.progress_at(depth) = match save.get_bytes(END, <[u8; 1]>::try_from) {
+                None => Progress::Restored(bookmark),
+                Some([0]) => Progress::Ending,
+                Some(_) => Progress::Resting,
             };
         }
     }

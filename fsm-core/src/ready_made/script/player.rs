@@ -11,7 +11,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::Cue;
 use super::stage::{Bookmark, SharedStage};
-use crate::key::FsmKey;
+use crate::chart::key::FsmKey;
 use crate::state::FsmControl;
 
 /// The most steps in one hook. Time that has not been made up for by then is dropped.

@@ -11,9 +11,9 @@ use core::task::Waker;
 use core::time::Duration;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::key::FsmKey;
+use crate::base::time::nanos;
+use crate::chart::key::FsmKey;
 use crate::state::FsmControl;
-use crate::time::nanos;
 
 pub(super) type Answer = Box<dyn Any + Send>;
 type Action<E> =

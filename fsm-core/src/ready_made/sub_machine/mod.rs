@@ -8,16 +8,17 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::any::Any;
 use core::fmt;
+use core::time::Duration;
 
 use self::runs::{Inner, Phase, Runs};
 use super::forward_hooks;
+use crate::base::hook::{Handled, Hook};
+use crate::chart::key::FsmKey;
 use crate::error::FsmError;
-use crate::hook::{Handled, Hook};
-use crate::key::FsmKey;
 use crate::manager::FsmManager;
 use crate::observe::{FsmObserver, FsmView, Relay};
+use crate::save::record::{Restorer, Saver};
 use crate::state::{FsmControl, FsmState, HookType};
-use crate::state_data::{Restorer, Saver};
 use crate::state_set::{BoxedStates, FsmStateSet};
 
 type Ctx<'a, E> = <E as FsmKey>::Context<'a>;
@@ -175,8 +176,8 @@ impl<E: FsmKey, I: FsmKey, S, O> SubMachine<E, I, S, O> {
         &self.runs.latest().manager
     }
 
-    /// The manager of each visit, or the stopped one: to move them onto a reloaded brain, say. The outer
-    /// machine sees a change at this state's next hook.
+    /// The manager of each visit, or the stopped one. The outer machine sees a change at this state's next hook.
+    /// If they are moved onto another brain, later visits have that brain too.
     pub fn managers_mut(&mut self) -> impl Iterator<Item = &mut FsmManager<I, S, (O, Relay)>> {
         self.runs.all_mut().map(|run| &mut run.manager)
     }
@@ -234,7 +235,7 @@ impl<E: FsmKey, I: FsmKey, S: FsmStateSet<Key = I>, O: FsmObserver<I>> SubMachin
     fn start(&mut self, ctx: &mut Ctx<'_, E>, fsm: &mut FsmControl<'_, E>) {
         let run = self.runs.at(fsm.visit_depth());
         // One that cannot start, or panics on the way, has not come to its end.
-        (run.phase, run.since) = (Phase::Resting, fsm.time_in_state());
+        (run.phase, run.reached) = (Phase::Resting, fsm.now().minus(fsm.head_start()));
         let has_started = self.follow(Hook::Enter, ctx, fsm);
         let run = self.runs.at(fsm.visit_depth());
         if has_started || run.manager.is_running() {
@@ -261,15 +262,27 @@ impl<E: FsmKey, I: FsmKey, S: FsmStateSet<Key = I>, O: FsmObserver<I>> SubMachin
         if self.runs.at(fsm.visit_depth()).phase == Phase::Unstarted {
             self.start(ctx, fsm);
         }
-        let lived = fsm.time_in_state().saturating_sub(self.runs.at(fsm.visit_depth()).since);
+        let (run, mut dt) = (self.runs.at(fsm.visit_depth()), fsm.dt());
         let is_clock = fsm.chart().is_clock(H::HOOK) && fsm.own_state().is_some();
-        let dt = if is_clock { fsm.dt().min(lived) } else { fsm.dt() };
+        if is_clock {
+            let lag = fsm.now().minus(fsm.overrun()).since(run.reached);
+            (dt, run.reached) = (Duration::from_nanos(lag), run.reached.plus(lag));
+        }
         self.call(ctx, fsm, |manager, ctx| match H::HOOK {
             Hook::FixedUpdate => manager.fixed_update(ctx, dt),
             Hook::LateUpdate => manager.late_update(ctx, dt),
             _ => manager.update(ctx, dt),
         });
         self.finish_if_ended(fsm);
+        if is_clock && fsm.has_requested() {
+            // It ended when its last final state was entered.
+            let (view, run) = (self.runs.latest().manager.view(), self.runs.latest());
+            let ended =
+                view.active_states().filter_map(|it| view.time_in(it)).min().unwrap_or_default();
+            let overdue =
+                ended.min(dt).saturating_add(Duration::from_nanos(fsm.now().since(run.reached)));
+            fsm.carry_time(overdue.min(fsm.dt()));
+        }
     }
 }
 
@@ -295,7 +308,6 @@ where
     }
 
     fn on_resume(&mut self, ctx: &mut Ctx<'_, E>, fsm: &mut FsmControl<'_, E>) {
-        self.runs.at(fsm.visit_depth()).since = fsm.time_in_state();
         self.follow(Hook::Resume, ctx, fsm);
         self.finish_if_ended(fsm);
     }

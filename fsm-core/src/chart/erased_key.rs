@@ -1,0 +1,87 @@
+//! A key for any chart, where the real one cannot be named.
+
+use alloc::boxed::Box;
+use core::time::Duration;
+
+use crate::base::id::{DelayId, Owner, RuleId, StateId};
+use crate::chart::Chart;
+use crate::chart::data::{ChartData, ErasedChart, Node, TimeOptions, link};
+use crate::chart::inner::InnerState;
+use crate::chart::key::FsmKey;
+use crate::run::visit::{InlineTimer, Visit};
+use crate::state_set::{BoxedState, ThreadSafe};
+
+/// A state of an inner machine, of a snapshot, or of a run that `explain` tries out. It
+/// stands for a position, and so means something only in that chart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ErasedKey(pub(crate) StateId);
+
+impl InnerState {
+    /// The chart of its machine, for tools that draw it.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn __chart(&self) -> Chart<ErasedKey> {
+        Chart::__from_handle(Some(self.chart.clone()))
+    }
+
+    /// Its key in that chart.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn __key(&self) -> ErasedKey {
+        ErasedKey(self.state)
+    }
+}
+
+impl<E: FsmKey> Chart<E> {
+    pub(crate) fn erased(&self) -> Chart<ErasedKey> {
+        Chart::__from_handle(Some(E::__erase(&self.handle)))
+    }
+}
+
+/// Stands in for a chart that comes from no state.
+static LONE: ChartData = {
+    const TIME: TimeOptions = TimeOptions { fixed_clock: false, exact_time: false };
+    const STATE: StateId = StateId::new(1).unwrap();
+    const NODES: [Node; 2] = {
+        let mut nodes = [
+            Node::new(Owner::Root, Some(STATE), false, None, 0),
+            Node::new(Owner::Root, None, false, None, 0),
+        ];
+        link(&mut nodes, &[]);
+        nodes
+    };
+    ChartData::constant(&NODES, &["default", "idle"], &[STATE], &[], &[], &[], TIME)
+};
+
+#[diagnostic::do_not_recommend]
+impl FsmKey for ErasedKey {
+    type Context<'a> = ();
+    type Message = ();
+
+    type __Handle = Option<ErasedChart>;
+    type __Threading = ThreadSafe;
+    type __Boxes = Box<[Option<BoxedState<Self>>]>;
+    type __Visits = Box<[Visit]>;
+    type __History = Box<[Option<StateId>]>;
+    type __InlineTimer = [InlineTimer; 1];
+
+    fn __chart(handle: &Self::__Handle) -> &ChartData {
+        handle.as_ref().map_or(&LONE, |chart| chart.data())
+    }
+
+    fn __id(handle: &Self::__Handle, key: Self) -> Option<StateId> {
+        (key.0.index() < Self::__chart(handle).nodes.len()).then_some(key.0)
+    }
+
+    fn __key(_: &Self::__Handle, owner: Owner) -> Option<Self> {
+        owner.state().map(Self)
+    }
+
+    fn __fixed_delay(handle: &Self::__Handle, delay: DelayId) -> Option<Duration> {
+        handle.as_ref()?.fixed_delay(delay)
+    }
+
+    fn __source(handle: &Self::__Handle, rule: RuleId) -> Option<(&str, usize)> {
+        handle.as_ref()?.source(rule)
+    }
+}

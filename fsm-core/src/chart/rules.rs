@@ -1,0 +1,144 @@
+//! The one interface through which enums and brains give the engine the code behind their rules.
+
+use core::time::Duration;
+
+use super::data::Turn;
+use super::key::FsmKey;
+use crate::base::hook::Hook;
+use crate::base::id::{DelayId, Owner, RuleId};
+// Against the crate's order: rules read the control.
+use crate::state::FsmControl;
+
+/// What the chart's data cannot say: patterns, conditions, computed delays, and a brain's
+/// [terms](super::data::Terms). The engine says when each runs. `()` has no rules.
+#[allow(unused_variables, reason = "the names say what an implementation is given")]
+pub trait Rules<E: FsmKey> {
+    /// Tries the `on` rules of `owner` in order, and returns the first that `search` takes.
+    #[inline(always)]
+    fn on(
+        &self,
+        owner: Owner,
+        message: &E::Message,
+        ctx: &E::Context<'_>,
+        fsm: &FsmControl<'_, E>,
+        search: &mut impl RuleSearch,
+    ) -> Option<RuleId> {
+        None
+    }
+
+    /// The same for the `when` rules of one turn.
+    #[inline(always)]
+    fn when(
+        &self,
+        owner: Owner,
+        turn: Turn,
+        ctx: &E::Context<'_>,
+        fsm: &FsmControl<'_, E>,
+        search: &mut impl RuleSearch,
+    ) -> Option<RuleId> {
+        None
+    }
+
+    /// The same for the outcomes of an `after` that is due and may have to wait. `first` is its first.
+    fn after(
+        &self,
+        owner: Owner,
+        first: RuleId,
+        ctx: &E::Context<'_>,
+        fsm: &FsmControl<'_, E>,
+        search: &mut impl RuleSearch,
+    ) -> Option<RuleId> {
+        None
+    }
+
+    /// A delay that is not fixed.
+    #[inline(always)]
+    fn delay(&self, id: DelayId, ctx: &E::Context<'_>, fsm: &FsmControl<'_, E>) -> Duration {
+        Duration::MAX
+    }
+
+    /// The same for an `after` with terms, which draws its time.
+    fn draw_delay(&self, owner: Owner, rule: RuleId, ctx: &mut E::Context<'_>) -> Duration {
+        Duration::MAX
+    }
+
+    /// Draws among the choices that are ready, of which `rule` is one.
+    fn draw(
+        &self,
+        owner: Owner,
+        rule: RuleId,
+        ctx: &mut E::Context<'_>,
+        fsm: &FsmControl<'_, E>,
+        search: &mut impl RuleSearch,
+    ) -> RuleId {
+        rule
+    }
+
+    /// Runs the actions of `rule`.
+    fn act(
+        &mut self,
+        owner: Owner,
+        rule: RuleId,
+        ctx: &mut E::Context<'_>,
+        fsm: &mut FsmControl<'_, E>,
+    ) {
+    }
+
+    /// Runs the actions of a second turn, in a pass of the kind `hook`.
+    fn second_turn(
+        &mut self,
+        owner: Owner,
+        hook: Hook,
+        ctx: &mut E::Context<'_>,
+        fsm: &mut FsmControl<'_, E>,
+    ) {
+    }
+
+    /// Tells `note` each clause of the conditions of `rule`.
+    fn clauses(
+        &self,
+        owner: Owner,
+        rule: RuleId,
+        ctx: &E::Context<'_>,
+        fsm: &FsmControl<'_, E>,
+        note: &mut NoteClause<'_>,
+    ) {
+    }
+}
+
+impl<E: FsmKey> Rules<E> for () {}
+
+/// Is told a clause of a condition: its text, its answer if it is asked, and the values that it reads.
+pub type NoteClause<'a> = dyn FnMut(&str, Option<bool>, &[(&str, f32)]) + 'a;
+
+/// Decides which of an owner's rules is taken.
+pub trait RuleSearch {
+    /// Is told of each `on` whose pattern matches, and at least of each `when` that holds.
+    fn takes(&mut self, rule: RuleId, holds: bool) -> bool;
+
+    /// Whether taking `rule` would do nothing, since its target is active.
+    fn is_idle(&self, rule: RuleId) -> bool;
+
+    /// Whether `rule` has been tried already, in a search that goes on after a `when` has queued.
+    fn is_past(&self, rule: RuleId) -> bool;
+}
+
+/// Calls a rule's closure. The bound gives it its types, so that it needs no annotations.
+#[inline(always)]
+pub fn ask<E: FsmKey, T>(
+    ctx: &E::Context<'_>,
+    _: &FsmControl<'_, E>,
+    closure: impl Fn(&E::Context<'_>) -> T,
+) -> T {
+    closure(ctx)
+}
+
+/// The same, for a closure with two parameters.
+#[inline(always)]
+pub fn ask_with_control<E: FsmKey, T>(
+    ctx: &E::Context<'_>,
+    fsm: &FsmControl<'_, E>,
+    closure: impl Fn(&E::Context<'_>, &FsmControl<'_, E>) -> T,
+) -> T {
+    closure(ctx, fsm)
+}

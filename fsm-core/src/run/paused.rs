@@ -1,0 +1,93 @@
+//! Paused visits, which are out of their slots.
+
+use alloc::vec::Vec;
+
+use super::RunningTimer;
+use super::visit::{Plans, Visit};
+use crate::base::id::StateId;
+use crate::base::pool::{Pool, clone_in_place};
+use crate::base::time::Moment;
+
+pub(crate) struct PausedVisit {
+    pub(crate) state: StateId,
+    pub(crate) visit: Visit,
+    pub(crate) plans: Plans,
+}
+
+/// The visits that one push has paused, in chart order.
+pub(crate) type Push = Pool<PausedVisit>;
+
+#[derive(Default)]
+pub(crate) struct Stack {
+    /// The earliest first.
+    pub(super) pushes: Pool<Push>,
+    /// The time of each of their visits, by state and then by depth, so that no search grows with the stack.
+    times: Vec<(StateId, Moment)>,
+}
+
+impl PausedVisit {
+    #[inline]
+    pub(crate) fn now(&self) -> Moment {
+        self.plans.excess.plus(self.visit.nanos)
+    }
+
+    #[inline]
+    pub(crate) fn timers(&self) -> impl Iterator<Item = RunningTimer> {
+        self.plans.timers.iter().map(|&it| RunningTimer::new(self.state.owner(), it, self.now()))
+    }
+}
+
+impl Push {
+    #[inline]
+    pub(crate) fn holds(&self, state: StateId) -> bool {
+        self.binary_search_by_key(&state, |visit| visit.state).is_ok()
+    }
+
+    #[inline]
+    pub(crate) fn states(&self) -> impl Iterator<Item = StateId> {
+        self.iter().map(|visit| visit.state)
+    }
+
+    /// Its outermost state.
+    #[inline]
+    pub(crate) fn top(&self) -> Option<StateId> {
+        self.states().next()
+    }
+}
+
+impl Stack {
+    /// The times of the paused visits of `state`, by depth.
+    #[inline]
+    pub(super) fn times_of(&self, state: StateId) -> &[(StateId, Moment)] {
+        &self.times[self.times.partition_point(|it| it.0 < state)..self.end_of(state)]
+    }
+
+    /// Adds a push, whose visits `fill` adds.
+    #[inline]
+    pub(super) fn push(&mut self, fill: impl FnOnce(&mut Push)) {
+        let push = self.pushes.add(Push::default);
+        push.truncate(0);
+        fill(push);
+        for visit in push.iter() {
+            let end = self.times.partition_point(|it| it.0 <= visit.state);
+            self.times.insert(end, (visit.state, visit.now()));
+        }
+    }
+
+    /// It holds the latest paused visit of each of its states.
+    #[inline]
+    pub(super) fn remove(&mut self, index: usize) -> &mut Push {
+        for at in 0..self.pushes[index].len() {
+            self.times.remove(self.end_of(self.pushes[index][at].state) - 1);
+        }
+        self.pushes.remove(index)
+    }
+
+    #[inline]
+    fn end_of(&self, state: StateId) -> usize {
+        self.times.partition_point(|it| it.0 <= state)
+    }
+}
+
+clone_in_place!(PausedVisit { state, visit, plans });
+clone_in_place!(Stack { pushes, times });

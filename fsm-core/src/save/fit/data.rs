@@ -1,0 +1,66 @@
+//! Fitting the states' own data.
+
+use alloc::collections::BTreeMap;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::Fit;
+use crate::base::id::Owner;
+use crate::chart::key::FsmKey;
+use crate::save::record::{Change, Label, Record, StateData, Value, Who, without_a_state};
+
+impl<'a, E: FsmKey> Fit<'a, E> {
+    /// Each value under its owner's id in the chart, and its visit's depth there.
+    pub(in crate::save) fn data(&mut self) -> StateData {
+        let (saved, mut data) = (self.saved, StateData::default());
+        let records: Vec<_> =
+            saved.inner_machines().map(|(it, inner)| (it, Record::Read(inner))).collect();
+        let values = saved
+            .data
+            .iter()
+            .map(|it| (it.owner.as_deref(), it.visit, &*it.name, Value::Bytes(&it.bytes)));
+        let machines = records
+            .iter()
+            .map(|(it, inner)| (it.owner.as_deref(), it.visit, &*it.name, Value::Machine(inner)));
+        let owners = saved.data.iter().map(|it| it.owner.as_deref());
+        let sources = self.sources(owners.chain(records.iter().map(|it| it.0.owner.as_deref())));
+        for (owner, visit, name, value) in values.chain(machines) {
+            let found = self.find_owner(owner).filter(|found| sources[found] == owner);
+            let reason = match (found, visit.map(|depth| self.depth(owner, depth))) {
+                (None, _) => without_a_state(name),
+                (_, Some(None)) => format!("its value {name:?} belongs to a visit that is gone"),
+                (Some(owner), visit) => {
+                    data.push(Label { owner, visit: visit.flatten(), name }, value);
+                    continue;
+                }
+            };
+            self.changes.push(Change::DataDropped { owner: owner.map(String::from), reason });
+        }
+        data.sort();
+        data
+    }
+
+    /// Aliases can make two states one. It gets the data of one that had a visit, or else of the first.
+    fn sources(
+        &mut self,
+        owners: impl Iterator<Item = Option<&'a str>>,
+    ) -> BTreeMap<Owner, Option<&'a str>> {
+        let (saved, mut sources) = (self.saved, BTreeMap::new());
+        let visits = || saved.paused.iter().flat_map(|push| &push.visits).chain(&saved.visits);
+        for owner in owners {
+            let Some(found) = self.find_owner(owner) else { continue };
+            let source = sources.entry(found).or_insert(owner);
+            if *source != owner {
+                let [a, b] = [*source, owner].map(Who);
+                self.require(
+                    false,
+                    format_args!("{a} and {b} both have data, and are now one state"),
+                );
+                *source =
+                    if visits().any(|it| Some(&*it.state) == owner) { owner } else { *source };
+            }
+        }
+        sources
+    }
+}
