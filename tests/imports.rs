@@ -24,28 +24,41 @@ fn files(path: &Path) -> Vec<PathBuf> {
 
 fn imports_against_order(name: &str) -> Vec<String> {
     let (order, source) = (documented_order(name), Path::new(ROOT).join(name).join("src"));
-    let position = |name: &str| {
-        order.iter().position(|it| it == name).unwrap_or_else(|| panic!("`{name}` is not listed"))
+    // A path belongs to the longest listed module that it begins with.
+    let module_of = |path: &str| {
+        let is_inside = |module: &str| {
+            let rest = path.strip_prefix(module);
+            rest.is_some_and(|it| !it.starts_with(|it: char| it.is_alphanumeric() || it == '_'))
+        };
+        let listed = order.iter().enumerate().filter(|(_, module)| is_inside(module));
+        listed.max_by_key(|(_, it)| it.len()).unwrap_or_else(|| panic!("`{path}` is not listed"))
     };
     let mut against_order = Vec::new();
     for file in files(&source).into_iter().filter(|file| !file.ends_with("lib.rs")) {
-        let top = file.strip_prefix(&source).unwrap().iter().next().unwrap().to_str().unwrap();
-        let (module, text) = (top.trim_end_matches(".rs"), fs::read_to_string(&file).unwrap());
+        let parts = file.strip_prefix(&source).unwrap().iter().map(|it| it.to_str().unwrap());
+        let (position, module) = module_of(&parts.collect::<Vec<_>>().join("::"));
+        let text = fs::read_to_string(&file).unwrap();
         let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
-        for path in code.flat_map(|line| line.split("crate::").skip(1)) {
-            let imported =
-                path.split(|it: char| !it.is_alphanumeric() && it != '_').next().unwrap();
-            if position(imported) > position(module) {
+        for (at, imported) in code.flat_map(|line| line.split("crate::").skip(1)).map(module_of) {
+            if at > position {
                 against_order.push(format!("{module} imports {imported}"));
             }
         }
     }
+    against_order.sort();
+    against_order.dedup();
     against_order
 }
 
 #[test]
-fn only_the_key_imports_a_later_module() {
-    assert_eq!(imports_against_order("fsm-core"), ["key imports state", "key imports state_set"]);
+fn modules_import_later_ones_only_where_the_page_says_so() {
+    let later = [
+        "chart imports run",
+        "chart imports state",
+        "chart imports state_set",
+        "run imports save::record",
+    ];
+    assert_eq!(imports_against_order("fsm-core"), later);
     assert_eq!(imports_against_order("fsm-brain"), [""; 0]);
     assert_eq!(imports_against_order("fsm-bevy"), [""; 0]);
     assert_eq!(imports_against_order("fsm-inspector"), [""; 0]);

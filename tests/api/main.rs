@@ -58,3 +58,6 @@ mod test_kit;
 mod timers;
 mod trees;
 mod unentered;
+mod values;
+mod visit_time;
+mod whole_saves;

@@ -89,8 +89,7 @@ fn version_1_names_the_attribute_too() {
 fn a_field_removed() {
     key! { enum Fewer { Jab } }
     states!(New for Fewer { jab: Hits });
-    let (opened, refused) = ("New { jab: Hits(7) }", postcard::Error::SerdeDeCustom.to_string());
-    assert_eq!(reopened::<New>(&old()), [opened, opened, &refused]);
+    assert_eq!(reopened::<New>(&old()), ["New { jab: Hits(7) }"; 3]);
 }
 
 #[test]

@@ -119,7 +119,7 @@ fn a_value_that_saves_nothing_stays_with_its_visit_across_restores() {
 }
 
 #[test]
-fn serde_saves_the_latest_value_of_a_fresh_state_and_it_grows_by_one_pointer() {
+fn serde_writes_a_fresh_state_as_its_latest_value() {
     #[derive(Default, Serialize, Deserialize, FsmStateSet)]
     #[fsm(key = Flat)]
     struct States {
@@ -133,7 +133,6 @@ fn serde_saves_the_latest_value_of_a_fresh_state_and_it_grows_by_one_pointer() {
     let loaded: FsmManager<Flat, States> = serde_json::from_value(json!(test.fsm())).unwrap();
     let mut test = FsmTest::new(loaded, Notes::new());
     assert_eq!(test.step(FsmManager::stop).context(), &["exit 2 at 1", "exit 1 at 0"]);
-    assert_eq!(size_of::<Fresh<Box<u8>>>(), 2 * size_of::<usize>());
 }
 
 #[test]

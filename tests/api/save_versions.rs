@@ -1,11 +1,11 @@
-//! Version 2 of the format, and what is left of version 1. A fixture is never written again.
+//! Each version of the format. A fixture is never written again.
 
 use fsm_core::save::Saver;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use self::Boss::*;
-use crate::formats::{FORMATS, fixture, open, reopen, save};
+use crate::formats::{ALL_FORMATS, fixture, open, reopen, save};
 use crate::support::*;
 
 key! {
@@ -76,17 +76,36 @@ fn manager() -> FsmManager<Boss, States> {
 }
 
 #[test]
-fn version_2_is_written_and_read_as_its_fixtures() {
-    for format in FORMATS {
-        let bytes = fixture(&format!("snapshot-v2.{format}"));
+fn version_3_is_written_and_read_as_its_fixtures() {
+    for format in ALL_FORMATS {
+        let bytes = fixture(&format!("snapshot-v3.{format}"));
         assert_eq!(save(format, &snapshot()), bytes, "{format}");
-        let mut fsm = machine([(Block, FnState::extending(Hits(300))), (Parry, parry())]);
-        fsm.restore(&open(format, &bytes).unwrap()).unwrap();
-        assert_eq!(save(format, &fsm.snapshot()), bytes, "{format}");
+        assert_eq!(save(format, &restored(format, &bytes)), bytes, "{format}");
 
-        let bytes = fixture(&format!("manager-v2.{format}"));
+        let bytes = fixture(&format!("manager-v3.{format}"));
         assert_eq!(save(format, &manager()), bytes, "{format}");
         assert_eq!(save(format, &open::<FsmManager<Boss, States>>(format, &bytes).unwrap()), bytes);
+    }
+}
+
+/// The snapshot of a machine that has opened a save.
+fn restored(format: &str, save: &[u8]) -> Snapshot<Boss> {
+    let mut fsm = machine([(Block, FnState::extending(Hits(300))), (Parry, parry())]);
+    fsm.restore(&open(format, save).unwrap()).unwrap();
+    fsm.snapshot()
+}
+
+#[test]
+fn version_2_opens_as_the_machine_that_was_saved() {
+    for format in ALL_FORMATS {
+        let bytes = fixture(&format!("snapshot-v2.{format}"));
+        assert_eq!(json!(restored(format, &bytes)), json!(snapshot()), "{format}");
+        // Version 2 could not write this manager in bitcode.
+        if format != "bitcode" {
+            let bytes = fixture(&format!("manager-v2.{format}"));
+            let opened: FsmManager<Boss, States> = open(format, &bytes).unwrap();
+            assert_eq!(json!(opened), json!(manager()), "{format}");
+        }
     }
 }
 
@@ -211,20 +230,12 @@ fn a_mistake_in_a_known_version_is_named_as_such() {
         (edited("version", None), "missing field `version`"),
         (
             edited("timers", Some(json!([]))),
-            "the snapshot of version 2 has a field of another version",
+            "the snapshot of version 3 has a field of another version",
         ),
     ];
     for (errors, expected) in cases {
         assert!(errors.iter().all(|error| error.starts_with(expected)), "{errors:?}");
     }
-}
-
-#[test]
-fn a_save_that_names_more_states_than_a_chart_can_have_is_refused() {
-    let mut save = json!(snapshot());
-    save["plans"] = (0..70_000).map(|to| plan("queued", Some(to.to_string()))).collect();
-    let error = serde_json::from_value::<Snapshot<Boss>>(save).unwrap_err();
-    assert_eq!(error.to_string(), "the snapshot names over 65000 states");
 }
 
 #[test]

@@ -223,14 +223,14 @@ fn an_impossible_configuration_is_explained() {
 #[test]
 fn a_newer_version_is_named_before_its_fields_are_read() {
     let newer = |what| match what {
-        "snapshot" => "the snapshot has format version 3, and this release reads versions 1 and 2",
+        "snapshot" => "the snapshot has format version 4, and this release reads versions 1 to 3",
         _ => "the dispatcher has format version 2, and this release reads version 1",
     };
     let errors = [
-        (open::<Snapshot<Boss>>("json", br#"{"version":3,"novelty":0}"#).unwrap_err(), "snapshot"),
-        (open::<Snapshot<Boss>>("ron", b"(version:3,novelty:0)").unwrap_err(), "snapshot"),
+        (open::<Snapshot<Boss>>("json", br#"{"version":4,"novelty":0}"#).unwrap_err(), "snapshot"),
+        (open::<Snapshot<Boss>>("ron", b"(version:4,novelty:0)").unwrap_err(), "snapshot"),
         (
-            open::<Manager>("json", br#"{"snapshot":{"version":3,"novelty":0}}"#).unwrap_err(),
+            open::<Manager>("json", br#"{"snapshot":{"version":4,"novelty":0}}"#).unwrap_err(),
             "snapshot",
         ),
         (open::<Post>("json", br#"{"version":2,"novelty":0}"#).unwrap_err(), "dispatcher"),
@@ -240,10 +240,10 @@ fn a_newer_version_is_named_before_its_fields_are_read() {
     }
 
     let mut bytes = fixture("snapshot-v1.postcard");
-    bytes[0] = 3;
+    bytes[0] = 4;
     assert_eq!(
         refusal(&open("postcard", &bytes).unwrap()).to_string(),
-        "the snapshot has format version 3, which this release cannot read: open it with the release \
+        "the snapshot has format version 4, which this release cannot read: open it with the release \
          that saved it, or a later one"
     );
 }

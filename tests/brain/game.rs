@@ -42,6 +42,7 @@ pub fn registry() -> Registry<World> {
         .action("echo", |world, fsm| world.log.push(format!("{:?}", fsm.message())))
         .action_with_memory("count", Counter::run)
         .action_with_visit_memory("tally", Counter::run)
+        .unsaved_memory::<u32>()
         .decision("always", |_| true)
         .decision_with("flag", |flag: &String, world| world.flags.contains(&flag.as_str()))
         .message("odd", |number| number % 2 == 1)

@@ -22,3 +22,4 @@ mod sharing;
 mod stack;
 mod terms;
 mod warnings;
+mod whole_or_refused;

@@ -116,11 +116,12 @@ fn an_agent_can_be_a_sub_machine_and_be_reloaded_there() {
     let mut test = FsmTest::new(fsm, World::default());
     test.start().tick().push_state(Host::Dazed).tick().pop_state().tick();
     test.assert_inner(Host::Possessed, ["a"]).step(|fsm, world| {
-        for agent in fsm.get_state_mut::<Ghost>(Host::Possessed).unwrap().managers_mut() {
-            brain(&[B]).adopt(agent, world).unwrap();
-        }
+        let ghost = fsm.get_state_mut::<Ghost>(Host::Possessed).unwrap();
+        brain(&[B]).adopt_inner(ghost, world).unwrap();
         Ok(())
     });
     test.tick().assert_inner(Host::Possessed, ["b"]);
     assert_eq!(test.context().log, ["a1", "a2", "-a", "b1"]);
+    test.push_state(Host::Possessed).tick().assert_inner(Host::Possessed, ["b"]);
+    assert_eq!(test.context().log[4..], ["b1"], "a visit to come has the new brain too");
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use fsm_core::observe::{FsmEvent, FsmObserver, FsmView};
 use fsm_core::{chart::Chart, prelude::*, testing::FsmTest};
-use fsm_tools::{Coverage, Diagram, Explorer, Record, Recorder};
+use fsm_tools::{Coverage, Diagram, Explorer, Extent, Record, Recorder};
 
 use crate::machines::{SECOND, brain};
 
@@ -14,7 +14,7 @@ use crate::machines::{SECOND, brain};
 enum Door {
     #[fsm(on("push" => Open))]
     Shut,
-    #[fsm(after(60 * SECOND => Shut, 30 * SECOND => Shut))]
+    #[fsm(unsaved, after(60 * SECOND => Shut, 30 * SECOND => Shut))]
     Open,
 }
 
@@ -25,6 +25,32 @@ fn door() -> Explorer<'static, Door, BoxedStates<Door>, ()> {
 #[expect(clippy::trivially_copy_pass_by_ref, reason = "a condition borrows the world")]
 fn is_shut(fsm: &fsm_tools::Explored<Door>, (): &()) -> bool {
     fsm.is_in(Door::Shut)
+}
+
+#[test]
+fn a_search_is_not_complete_if_a_state_keeps_what_it_does_not_save() {
+    let setup = || {
+        let (mut fsm, mut knocks) = (FsmManager::<Door>::new(), Vec::new());
+        let counts = FnState::<Door>::new().update(move |(), fsm| knocks.push(fsm.time_in_state()));
+        fsm.replace_state(Door::Shut, counts).unwrap();
+        (fsm, ())
+    };
+    let report = Explorer::new(setup, |_, ()| ()).message("push").run();
+    assert_eq!([report.extent(), door().run().extent()], [Extent::Unseen, Extent::Complete]);
+    assert!(report.to_string().contains("It cannot see inside Shut,"), "{report}");
+}
+
+#[test]
+fn a_search_is_not_complete_if_a_brain_compares_a_time_beyond_its_limit() {
+    let states =
+        "[{ name = 'calm', transitions = [{ when = 'time > 5', to = 'mad' }] }, { name = 'mad' }]";
+    let rat = brain("rat.toml", &format!("version = 2\nstate = {states}"));
+    let search = |limit| {
+        Explorer::new(|| (rat.agent(), false), |_, _| ()).tick(SECOND).time_limit(limit).run()
+    };
+    let short = search(2 * SECOND);
+    assert_eq!([short.extent(), search(6 * SECOND).extent()], [Extent::Unseen, Extent::Complete]);
+    assert!(short.to_string().contains("It cannot see inside calm,"), "{short}");
 }
 
 #[test]

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
-#[fsm(context = bool, message = usize)]
+#[fsm(context = bool, message = usize, unsaved)]
 enum Key {
     A,
     B,

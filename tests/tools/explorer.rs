@@ -157,7 +157,7 @@ fn a_panic_is_a_counterexample() {
 struct Lent<'a>(&'a mut u8);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
-#[fsm(context = Lent<'_>, clock = fixed)]
+#[fsm(context = Lent<'_>, clock = fixed, unsaved)]
 enum Gun {
     #[fsm(state = Charge(0))]
     Charge,

@@ -14,7 +14,8 @@ use crate::base::time::SLACK;
 const TOLERANCE: Duration = Duration::from_nanos(SLACK);
 /// Any shorter delay would be over as it began, and a reply that has one would be instant.
 const SHORTEST_DELAY: Duration = Duration::from_nanos(SLACK + 1);
-const DEFAULT_REPLY_LIMIT: usize = 1_000_000;
+/// A 16-bit target cannot count further.
+const DEFAULT_REPLY_LIMIT: usize = 1_000_usize.saturating_mul(1_000);
 
 /// A message with its sender and its receiver.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -109,7 +109,9 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         if self.run().is_urgent() {
             self.retry_queued(0);
         }
-        self.fire_timers(self.chart().is_clock(pass));
+        if self.run().is_inline_timer_due() || self.run().has_planned_timers() {
+            self.fire_timers(self.chart().is_clock(pass));
+        }
         self.fsm.run.sleep();
     }
 }

@@ -69,8 +69,9 @@ impl<E: FsmKey> Run<E> {
         };
         let is_urgent =
             self.may_hold_cooldowns() || self.all_plans().any(|(_, plans)| plans.need_every_call());
+        let mut timers = self.active_owners().flat_map(|owner| self.timers_of(owner));
         (schedule.is_urgent || !is_urgent)
             && (schedule.clock.is_awake() || !schedule.is_urgent)
-            && (!self.has_planned_timers() || self.timers().into_iter().all(wakes_for))
+            && (!self.has_planned_timers() || timers.all(|it| it.timer.is_unset() || wakes_for(it)))
     }
 }

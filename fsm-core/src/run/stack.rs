@@ -192,7 +192,7 @@ impl<E: FsmKey> Run<E> {
             paused.timers().for_each(|timer| timers.push(timer));
         }
         timers.sort_unstable_by_key(RunningTimer::rank);
-        for RunningTimer { owner, timer, .. } in timers {
+        for &RunningTimer { owner, timer, .. } in &timers {
             self.plan_timer(owner, Timer { due: timer.due.max(self.now_of(owner)), ..timer });
         }
         Some(top)

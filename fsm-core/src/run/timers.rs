@@ -108,7 +108,7 @@ impl<E: FsmKey> Run<E> {
         fits
     }
 
-    pub(super) fn has_planned_timers(&self) -> bool {
+    pub(crate) fn has_planned_timers(&self) -> bool {
         self.schedule.as_ref().is_some_and(|it| it.plans.iter().any(|it| !it.timers.is_empty()))
     }
 

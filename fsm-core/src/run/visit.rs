@@ -118,8 +118,13 @@ impl Plans {
     }
 
     /// Adds a timer, unless one of its kind is no later.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn add_timer(&mut self, new: Timer) {
+        if self.timers.is_empty() { self.timers.push(new) } else { self.add_further_timer(new) }
+    }
+
+    #[inline(never)]
+    fn add_further_timer(&mut self, new: Timer) {
         match self.timers.iter_mut().find(|old| old.kind() == new.kind()) {
             Some(old) if old.due <= new.due => {}
             Some(old) => *old = new,
