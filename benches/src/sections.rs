@@ -10,7 +10,7 @@ use crate::{Result, callgrind};
 
 type Section = fn(&mut Targets) -> Result;
 
-pub const SECTIONS: [(&str, Section); 13] = [
+pub const SECTIONS: [(&str, Section); 14] = [
     ("instructions", instructions),
     ("rules", rules),
     ("stack", stack),
@@ -23,6 +23,7 @@ pub const SECTIONS: [(&str, Section); 13] = [
     ("dispatcher", dispatcher),
     ("brain-load", brain_load),
     ("explorer", ours::explorer::section),
+    ("scaling", ours::scaling::section),
     ("bytes", bytes),
 ];
 

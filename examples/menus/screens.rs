@@ -24,7 +24,8 @@ pub enum Press {
 pub enum Screen {
     #[fsm(on(Press::Start => Loading, Press::Options => push(Options)))]
     Title,
-    #[fsm(state = loading(), done = Play, to(Title), on(Press::Back => Title))]
+    // A game that is saved while it loads starts loading again.
+    #[fsm(state = loading(), unsaved, done = Play, to(Title), on(Press::Back => Title))]
     Loading,
     #[fsm(on(Press::Back => push(Pause)))]
     #[fsm(after(|game| Duration::from_secs(game.level.seconds) => Title))]

@@ -9,6 +9,7 @@ pub mod explorer;
 pub mod rollback;
 pub mod roster;
 pub mod rules;
+pub mod scaling;
 pub mod stack;
 pub mod state_struct;
 mod states;
