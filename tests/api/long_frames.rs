@@ -94,6 +94,7 @@ fn only_a_ring_in_which_no_time_passes_is_a_loop() {
 }
 
 /// A `Sequence` and a `Script` that do `step` and then wait, over and over.
+#[expect(clippy::redundant_closure, reason = "a function pointer would fix the context's lifetime")]
 fn loops<E: TestKey>(wait: u64, step: fn(&mut Notes, &mut FsmControl<E>)) -> [FnState<E>; 2] {
     let sequence = Sequence::<E>::new().wait(ms(wait)).run(move |it, fsm| step(it, fsm)).repeat();
     let script = Script::<E>::new(async move |cue| {

@@ -93,8 +93,8 @@ fn a_partial_snapshot_is_neither_written_nor_restored() {
     assert_refused!(test.call(|fsm, _| fsm.restore_fitted(&partial)), Unsaved { .. });
     test.assert_state(Shoot).assert_log([]);
 
-    let text = partial.check().unwrap_err().to_string();
-    assert_eq!(serde_json::to_string(&partial).unwrap_err().to_string(), text);
+    let error = partial.check().unwrap_err().to_string();
+    assert_eq!(serde_json::to_string(&partial).unwrap_err().to_string(), error);
     let advice = "has fields and no `on_save`: if they are only settings, mark its variant or the enum \
                   `#[fsm(unsaved)]`; otherwise move them to the context, or save them in `on_save`";
     let expected = [
@@ -102,7 +102,7 @@ fn a_partial_snapshot_is_neither_written_nor_restored() {
         format!("- the global state of Duty {advice}"),
         format!("- Duty::Shoot {advice}"),
     ];
-    assert_eq!(text, expected.join("\n"));
+    assert_eq!(error, expected.join("\n"));
 }
 
 #[test]

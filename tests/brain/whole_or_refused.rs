@@ -204,7 +204,8 @@ fn a_save_gives_the_same_hooks_or_the_first_is_refused_and_names_its_states() {
         if let Err(FsmError::Unsaved { states, .. }) = loaded.fsm().snapshot().check() {
             let expected: Vec<_> =
                 partial.clone().map(|(key, _)| format!("Key::{key:?}")).collect();
-            let mut hosts: Vec<_> = states.iter().flat_map(|it| it.split(" in ").last()).collect();
+            let mut hosts: Vec<_> =
+                states.iter().filter_map(|it| it.split(" in ").last()).collect();
             hosts.dedup();
             assert_eq!(hosts, expected, "seed {seed}");
             assert!(postcard::to_allocvec(&loaded.fsm().snapshot()).is_err());

@@ -84,7 +84,7 @@ impl Probe {
                 }
                 Action::CancelTimers => fsm.cancel_timers(),
                 Action::CancelTimer(to) => {
-                    fsm.cancel_timer(real_target(to).map(|to| key(fsm.chart(), to)))
+                    fsm.cancel_timer(real_target(to).map(|to| key(fsm.chart(), to)));
                 }
                 Action::ClearCooldown(state) => fsm.clear_cooldown(key(fsm.chart(), state)),
                 Action::Queue(to, None) => fsm.queue_state(key(fsm.chart(), to)),

@@ -76,6 +76,7 @@ impl<T: Clone> Clone for PerVisit<T> {
         Self { first: self.first.clone(), deeper: deeper.cloned() }
     }
 
+    #[inline]
     fn clone_from(&mut self, source: &Self) {
         self.first.clone_from(&source.first);
         match (&mut self.deeper, &source.deeper) {
@@ -83,6 +84,7 @@ impl<T: Clone> Clone for PerVisit<T> {
                 own.values.clone_from(&source.values);
                 own.latest = source.latest;
             }
+            (None, None) => {}
             (_, None) => self.truncate(0),
             (own, source) => own.clone_from(source),
         }

@@ -41,7 +41,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             && self.run().hands_on_queued(route, holder)
         {
             self.with_message(None, |call| {
-                call.queue(queued, Origin::queue(holder, queued), overdue)
+                call.queue(queued, Origin::queue(holder, queued), overdue);
             });
         }
     }

@@ -114,17 +114,17 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             Request::Start | Request::Nowhere | Request::Stay | Request::Moved => {}
             Request::Go(Verb::Finish, done) => self.finish(done, origin, overdue),
             Request::Go(verb, target) => {
-                _ = self.transition(Transition { verb, target }, origin, overdue)
+                _ = self.transition(Transition { verb, target }, origin, overdue);
             }
             Request::Push(verb, target) => {
-                self.push(Transition { verb, target }, origin, lag, overdue)
+                self.push(Transition { verb, target }, origin, lag, overdue);
             }
             Request::Reset(verb, target) => {
                 self.reset(Transition { verb, target }, origin, overdue);
             }
             Request::Pop(top) => self.pop(top, origin, overdue),
             Request::Queue(target) => {
-                self.queue(self.to_queue(target, origin, timing), origin, overdue)
+                self.queue(self.to_queue(target, origin, timing), origin, overdue);
             }
             Request::Conclude => self.conclude(origin.owner, overdue),
             Request::Stop => self.stop(origin),

@@ -71,6 +71,7 @@ impl<E: FsmKey> Run<E> {
             self.may_hold_cooldowns() || self.all_plans().any(|(_, plans)| plans.need_every_call());
         let mut timers = self.active_owners().flat_map(|owner| self.timers_of(owner));
         (schedule.is_urgent || !is_urgent)
+            && (schedule.may_have_plans || self.all_plans().all(|(_, plans)| plans.is_empty()))
             && (schedule.clock.is_awake() || !schedule.is_urgent)
             && (!self.has_planned_timers() || timers.all(|it| it.timer.is_unset() || wakes_for(it)))
     }

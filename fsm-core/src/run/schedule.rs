@@ -22,6 +22,8 @@ pub(crate) struct Schedule {
     pub(crate) clock: Clock,
     /// Something may need every call: a queued state, an owed hook, an unset timer or a held cooldown.
     pub(super) is_urgent: bool,
+    /// False only if all plans are empty, as in a machine that has nothing but cooldowns.
+    pub(super) may_have_plans: bool,
     pub(super) timers_set: u64,
     /// By `VisitId`.
     pub(super) plans: Box<[Plans]>,
@@ -54,6 +56,7 @@ impl Schedule {
         Self {
             clock: Clock::ASLEEP,
             is_urgent: false,
+            may_have_plans: false,
             timers_set: 0,
             plans: Table::with_len(slots + 1),
             extras: None,
@@ -62,6 +65,22 @@ impl Schedule {
             spare_requests: Vec::new(),
             spare_for_restore: Default::default(),
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn with_excess(own: Option<Box<Self>>, slots: usize, slot: usize, over: u64) -> Box<Self> {
+        let mut own = own.unwrap_or_else(|| Box::new(Self::new(slots)));
+        let plans = own.plans_to_add(slot + 1);
+        plans.excess = plans.excess.plus(over);
+        own
+    }
+
+    /// Whatever adds to a visit's plans gets them here.
+    #[inline(always)]
+    pub(super) fn plans_to_add(&mut self, visit: usize) -> &mut Plans {
+        self.may_have_plans = true;
+        &mut self.plans[visit]
     }
 
     /// Makes `own` say what `source` does, for a chart with this many slots. Its space is kept if it fits.
@@ -75,6 +94,7 @@ impl Schedule {
                 }
                 (own.clock, own.is_urgent, own.timers_set) =
                     (source.clock, source.is_urgent, source.timers_set);
+                own.may_have_plans = source.may_have_plans;
             }
             (Some(own), None) => own.clear(),
             _ => out_of_line(own, |own| *own = source.cloned().map(Box::new)),
@@ -109,9 +129,9 @@ clone_in_place!(Extras { ready_at, stack, shown, relayed });
 
 impl Clone for Schedule {
     fn clone(&self) -> Self {
-        let Self { clock, is_urgent, timers_set, .. } = *self;
+        let Self { clock, is_urgent, may_have_plans, timers_set, .. } = *self;
         let (plans, extras) = (self.plans.clone(), self.extras.clone());
-        Self { clock, is_urgent, timers_set, plans, extras, ..Self::new(0) }
+        Self { clock, is_urgent, may_have_plans, timers_set, plans, extras, ..Self::new(0) }
     }
 }
 
@@ -159,7 +179,9 @@ impl<E: FsmKey> Run<E> {
 
     /// Drops all that the visit of `owner` had arranged. Its slot waits for the switch.
     pub(crate) fn end_visit(&mut self, owner: Owner) {
-        if let Some(plans) = self.plans_mut(owner) {
+        if matches!(&self.schedule, Some(schedule) if schedule.may_have_plans)
+            && let Some(plans) = self.plans_mut(owner)
+        {
             plans.clear();
         }
         self.cancel_inline_timer(owner);
@@ -199,13 +221,15 @@ impl<E: FsmKey> Run<E> {
     }
 
     /// For a slot whose time has just wrapped around.
+    #[inline(always)]
     pub(super) fn saturate(&mut self, slot: usize) {
         let visit = &mut self.visits.as_mut()[slot];
         let (over, is_active) = (visit.nanos + 1, visit.state.is_some());
         visit.nanos = u64::MAX;
         if is_active {
-            let excess = &mut self.schedule_mut().plans[slot + 1].excess;
-            *excess = excess.plus(over);
+            // By value: to lend the run would cost every update its address.
+            let slots = self.chart.uses().slots;
+            self.schedule = Some(Schedule::with_excess(self.schedule.take(), slots, slot, over));
         }
     }
 
@@ -213,7 +237,7 @@ impl<E: FsmKey> Run<E> {
     pub(super) fn urgent_plans(&mut self, owner: Owner) -> &mut Plans {
         let (visit, schedule) = (self.visit_id(owner), self.schedule_mut());
         schedule.urge();
-        &mut schedule.plans[visit.index()]
+        schedule.plans_to_add(visit.index())
     }
 
     /// The global state's, and then those of the active states in chart order.
@@ -226,15 +250,16 @@ impl<E: FsmKey> Run<E> {
     pub(crate) fn sleep(&mut self) {
         let Some(mut clock) = self.schedule.as_ref().map(|schedule| schedule.clock) else { return };
         clock.sleep();
-        let mut is_urgent = self.may_hold_cooldowns();
+        let (mut is_urgent, mut has_plans) = (self.may_hold_cooldowns(), false);
         for (owner, plans) in self.all_plans() {
             for timer in &plans.timers {
                 clock.wake_in(timer.due.minus(self.chart.slack()).since(self.now_of(owner)));
             }
             is_urgent |= plans.need_every_call();
+            has_plans = has_plans || !plans.is_empty();
         }
         let schedule = self.schedule_mut();
-        (schedule.clock, schedule.is_urgent) = (clock, false);
+        (schedule.clock, schedule.is_urgent, schedule.may_have_plans) = (clock, false, has_plans);
         if is_urgent {
             schedule.urge();
         }
@@ -248,7 +273,7 @@ impl<E: FsmKey> Run<E> {
 
     pub(crate) fn set_place(&mut self, owner: Owner, place: Place) {
         let visit = self.visit_id(owner);
-        self.schedule_mut().plans[visit.index()].place = Some(place);
+        self.schedule_mut().plans_to_add(visit.index()).place = Some(place);
     }
 
     /// Leaves a hook of `owner` to the next call.

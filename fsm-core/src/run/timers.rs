@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::request::{Request, Verb};
-use super::visit::{InlineTimer, Timer};
+use super::visit::{InlineTimer, Plans, Timer};
 use super::{Route, Run};
 use crate::base::id::{Owner, RuleId, StateId};
 use crate::base::time::Moment;
@@ -81,7 +81,8 @@ impl<E: FsmKey> Run<E> {
         let (visit, schedule) = (self.visit_id(owner), self.schedule_mut());
         schedule.clock.wake_in(sleep);
         schedule.has_newly_due |= sleep == 0;
-        schedule.plans[visit.index()].add_timer(Timer { number: schedule.timers_set, ..timer });
+        let number = schedule.timers_set;
+        schedule.plans_to_add(visit.index()).add_timer(Timer { number, ..timer });
         schedule.timers_set += 1;
     }
 
@@ -109,7 +110,10 @@ impl<E: FsmKey> Run<E> {
     }
 
     pub(crate) fn has_planned_timers(&self) -> bool {
-        self.schedule.as_ref().is_some_and(|it| it.plans.iter().any(|it| !it.timers.is_empty()))
+        let has_timers = |plans: &Plans| !plans.timers.is_empty();
+        self.schedule
+            .as_ref()
+            .is_some_and(|it| it.may_have_plans && it.plans.iter().any(has_timers))
     }
 
     pub(super) fn inline_timer(&self) -> Option<RunningTimer> {

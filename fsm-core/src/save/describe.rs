@@ -180,10 +180,10 @@ impl Record {
             match value {
                 Value::Clue(_) if !clues => {}
                 Value::Bytes(bytes) | Value::Clue(bytes) => {
-                    saved.data.push(SavedValue { owner, visit, name, bytes: bytes.into() })
+                    saved.data.push(SavedValue { owner, visit, name, bytes: bytes.into() });
                 }
                 Value::Machine(inner) => {
-                    saved.add_machine(owner, visit, name, inner.saved(clues).into_owned())
+                    saved.add_machine(owner, visit, name, inner.saved(clues).into_owned());
                 }
             }
         }

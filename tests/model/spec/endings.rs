@@ -8,7 +8,7 @@ impl Model<'_> {
     /// Whether a rule of `owner` may not lead to `to`, since that would exit a final state and keep its parent.
     pub(super) fn is_barred_by_final(&mut self, owner: State, to: State) -> bool {
         let exited = self.waited_for(to);
-        let paused = self.run.pushes.iter().map(|push| push.outermost());
+        let paused = self.run.pushes.iter().map(super::stack::Push::outermost);
         let mut in_place =
             paused.filter(|&it| self.chart.share_a_place(it, exited)).chain([exited]);
         let is_barred =

@@ -36,7 +36,7 @@ impl Model<'_> {
                     self.request(Request::Change(Move(way, to)), wishes);
                 }
                 None if self.is_ready(target, state) => {
-                    self.wish_target(target, skips_active, occasion, wishes)
+                    self.wish_target(target, skips_active, occasion, wishes);
                 }
                 None => {
                     has_held_back = true;

@@ -71,8 +71,8 @@ impl Model<'_> {
             Target::Reset(to) => Move(Way::Reset, to),
             Target::Pop => {
                 let pushes = &self.run.pushes;
-                let around = self.active().filter(|&it| self.chart.contains(it, asker));
-                let asker = around.last().unwrap_or(ROOT);
+                let around = self.active().rfind(|&it| self.chart.contains(it, asker));
+                let asker = around.unwrap_or(ROOT);
                 let near =
                     pushes.iter().rposition(|it| self.chart.are_in_line(self.keeper(it), asker));
                 self.coverage.note_if(near != pushes.len().checked_sub(1), Case::PopLeftOtherLayer);

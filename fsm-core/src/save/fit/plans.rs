@@ -134,10 +134,8 @@ impl<E: FsmKey> Fit<'_, E> {
         for plan in self.plans {
             match (plan.kind, plan.owner.as_deref(), plan.to.as_deref()) {
                 (Kind::Queued | Kind::QueuedFor, _, Some(to)) => {
-                    if self
-                        .place_queued(to, (plan.kind == Kind::QueuedFor).then_some(plan.nanos))
-                        .is_none()
-                    {
+                    let lasts = (plan.kind == Kind::QueuedFor).then_some(plan.nanos);
+                    if self.place_queued(to, lasts).is_none() {
                         self.changes.push(Change::QueuedDropped { to: to.into() });
                     }
                 }

@@ -121,18 +121,18 @@ impl<'a, E: FsmKey> Fit<'a, E> {
     /// The saved visits whose states still exist: leaves first, and then in chart order. `None` if no
     /// leaf is left.
     fn candidates(&mut self) -> Option<Vec<(StateId, &'a SavedVisit)>> {
-        let (all, mut visits, mut had_leaf) = (self.visits, Vec::new(), false);
+        let (all, mut visits, mut names_a_leaf) = (self.visits, Vec::new(), false);
         for (position, visit) in all.iter().enumerate() {
             let state = self.find(&visit.state);
             let looks_like_one = position + 1 == all.len()
                 || state.is_some_and(|it| self.run.chart.node(it).is_leaf());
             let is_leaf = if self.is_version_1 { looks_like_one } else { visit.leaf };
-            had_leaf |= is_leaf;
+            names_a_leaf |= is_leaf;
             visits.extend(state.map(|state| (is_leaf, state, visit)));
         }
         visits.sort_by_key(|&(is_leaf, ..)| !is_leaf);
         let has_leaf = visits.first().is_some_and(|&(is_leaf, ..)| is_leaf);
-        (has_leaf || !had_leaf)
+        (has_leaf || !names_a_leaf)
             .then(|| visits.into_iter().map(|(_, state, visit)| (state, visit)).collect())
     }
 

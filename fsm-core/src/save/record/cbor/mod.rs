@@ -58,7 +58,9 @@ fn sort(value: &mut Value) {
         Value::Tag(_, inner) => sort(inner),
         Value::Array(items) => items.iter_mut().for_each(sort),
         Value::Map(entries) => {
-            entries.iter_mut().for_each(|(_, inner)| sort(inner));
+            for (_, inner) in entries.iter_mut() {
+                sort(inner);
+            }
             entries.sort_by_cached_key(|(key, _)| encoded(key));
         }
         _ => {}
