@@ -106,6 +106,7 @@ pub mod __private {
         RuleKind, Target, Terms, TimeOptions, Turn, link,
     };
     pub use crate::chart::erased_key::ErasedKey;
+    pub use crate::chart::key::KeyBounds;
     pub use crate::chart::key::{Step, step_at};
     pub use crate::chart::rules::{NoteClause, RuleSearch, Rules, ask, ask_with_control};
     pub use crate::ready_made::{AnyField, StateField};

@@ -187,3 +187,8 @@ pub trait FsmSendKey: FsmKey<__Threading = ThreadSafe, __Boxes: Send + Sync> {}
 
 #[diagnostic::do_not_recommend]
 impl<E: FsmKey<__Threading = ThreadSafe, __Boxes: Send + Sync>> FsmSendKey for E {}
+
+/// What every key is. The derive's [`Rules`] assume it, so that an enum which lacks `Copy` gets one error, and not two.
+pub trait KeyBounds: Copy + Debug + Eq + Send + Sync + 'static {}
+
+impl<E: FsmKey> KeyBounds for E {}

@@ -28,7 +28,7 @@ pub(crate) use self::timers::{RunningTimer, to_come};
 use self::visit::{FirstTurn, Visit};
 use crate::base::id::{Owner, Slot, StateId, VisitId};
 use crate::base::table::Table;
-use crate::base::tuning::{FEW_SLOTS, inlined};
+use crate::base::tuning::{FEW_SLOTS, inlined, out_of_line};
 use crate::chart::Chart;
 use crate::chart::key::FsmKey;
 
@@ -136,7 +136,7 @@ impl<E: FsmKey> Run<E> {
             (visit.nanos, overflowed) = visit.nanos.overflowing_add(dt);
             // A branch that is never taken is half the instructions of `saturating_add`.
             if overflowed {
-                run.saturate(slot);
+                out_of_line(run, |run| run.saturate(slot));
             }
         });
     }
@@ -233,7 +233,7 @@ impl<E: FsmKey> Clone for Run<E> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn clone_from(&mut self, source: &Self) {
         self.chart.handle.clone_from(&source.chart.handle);
         self.copy_from(source);

@@ -67,15 +67,6 @@ impl Schedule {
         }
     }
 
-    #[cold]
-    #[inline(never)]
-    fn with_excess(own: Option<Box<Self>>, slots: usize, slot: usize, over: u64) -> Box<Self> {
-        let mut own = own.unwrap_or_else(|| Box::new(Self::new(slots)));
-        let plans = own.plans_to_add(slot + 1);
-        plans.excess = plans.excess.plus(over);
-        own
-    }
-
     /// Whatever adds to a visit's plans gets them here.
     #[inline(always)]
     pub(super) fn plans_to_add(&mut self, visit: usize) -> &mut Plans {
@@ -84,7 +75,7 @@ impl Schedule {
     }
 
     /// Makes `own` say what `source` does, for a chart with this many slots. Its space is kept if it fits.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn overwrite(own: &mut Option<Box<Self>>, source: Option<&Self>, slots: usize) {
         match (own.as_mut().filter(|own| own.plans.len() == slots + 1), source) {
             (Some(own), Some(source)) => {
@@ -221,15 +212,13 @@ impl<E: FsmKey> Run<E> {
     }
 
     /// For a slot whose time has just wrapped around.
-    #[inline(always)]
     pub(super) fn saturate(&mut self, slot: usize) {
         let visit = &mut self.visits.as_mut()[slot];
         let (over, is_active) = (visit.nanos + 1, visit.state.is_some());
         visit.nanos = u64::MAX;
         if is_active {
-            // By value: to lend the run would cost every update its address.
-            let slots = self.chart.uses().slots;
-            self.schedule = Some(Schedule::with_excess(self.schedule.take(), slots, slot, over));
+            let excess = &mut self.schedule_mut().plans_to_add(slot + 1).excess;
+            *excess = excess.plus(over);
         }
     }
 

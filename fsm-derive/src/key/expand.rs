@@ -31,15 +31,18 @@ pub fn expand(key: &Key, chart: &Chart) -> TokenStream {
         states[ROOT].node.rules.iter().any(|rule| matches!(rule.trigger, Trigger::When(_)));
     let is_open = !rules(chart).any(|(_, _, rule)| matches!(rule.trigger, Trigger::To));
     let (boxes, inline_timers) =
-        (states.len(), usize::from(is_flat && has_timers && guards.is_empty()));
+        (states.len(), usize::from(is_flat && has_timers && guards.own.is_empty()));
     let threading = if key.settings.local { quote!(Local) } else { quote!(ThreadSafe) };
     let variants: Vec<_> = states[1..].iter().map(|state| generated(state.node.name)).collect();
     let numbers: Vec<_> = (1..states.len()).map(Literal::usize_unsuffixed).collect();
     let (user_types, data, fields) =
         (user_types(key, &quote!(())), chart_data(key, chart), fields(chart));
-    let (methods, [fixed_delay, computed_delay]) =
+    let (methods, (fixed_delay, computed_delay)) =
         ([register(key, chart), walks(chart)], delays(chart));
-    let (searches, any_variant) = ([on(chart), when(chart), guards], &variants[0]);
+    let rule_methods = [on(chart), when(chart), guards, computed_delay];
+    let (own_methods, forwards): (Vec<_>, Vec<_>) =
+        rule_methods.into_iter().map(|it| (it.own, it.forward)).unzip();
+    let any_variant = &variants[0];
 
     quote! {
         const _: () = {
@@ -57,6 +60,8 @@ pub fn expand(key: &Key, chart: &Chart) -> TokenStream {
                 pub const fn __fsm_number(self) -> __fsm::u16 {
                     match self { #(Self::#variants => #numbers,)* }
                 }
+
+                #(#own_methods)*
             }
 
             #[automatically_derived]
@@ -103,9 +108,8 @@ pub fn expand(key: &Key, chart: &Chart) -> TokenStream {
 
             #[doc(hidden)]
             #[automatically_derived]
-            impl __fsm::Rules<Self> for #name {
-                #(#searches)*
-                #computed_delay
+            impl __fsm::Rules<Self> for #name where for<'__fsm> Self: __fsm::KeyBounds {
+                #(#forwards)*
             }
         };
     }

@@ -1,16 +1,54 @@
 //! The functions through which the engine tries `on` and `when` rules, and reads delays.
 
 use proc_macro2::{Ident, Literal, TokenStream};
-use quote::quote;
+use quote::{format_ident, quote};
 
 use super::expand::{local, pasted};
 use super::{Chart, Rule, Target, Trigger};
 use crate::tokens::{bare_name, closure_parameters, is_constant, split_pattern};
 
-pub fn on(chart: &Chart) -> TokenStream {
+/// A method of `Rules`. The user's code is in a function of the enum's own, to which the method forwards: the
+/// bound on the impl of `Rules` would sway its inference.
+#[derive(Default)]
+pub struct Method {
+    pub own: TokenStream,
+    pub forward: TokenStream,
+}
+
+type Parameter = (Ident, TokenStream);
+
+impl Method {
+    fn new(
+        inline: &TokenStream,
+        name: &str,
+        parameters: &[Parameter],
+        output: &TokenStream,
+        body: &TokenStream,
+    ) -> Self {
+        let (name, own) = (format_ident!("{name}"), format_ident!("__fsm_{name}"));
+        let (names, types): (Vec<_>, Vec<_>) = parameters.iter().cloned().unzip();
+        Self {
+            own: quote!(#inline fn #own(#(#names: #types),*) -> #output { #body }),
+            forward: quote! {
+                #[inline(always)]
+                fn #name(&self, #(#names: #types),*) -> #output { Self::#own(#(#names),*) }
+            },
+        }
+    }
+
+    /// One that tries an owner's rules. `parameter` says which.
+    fn search(inline: &TokenStream, name: &str, parameter: Parameter, body: &TokenStream) -> Self {
+        let (owner, [ctx, control]) = ((local("__fsm_owner"), quote!(__fsm::Owner)), readable());
+        let search = (local("__fsm_search"), quote!(&mut impl __fsm::RuleSearch));
+        let output = quote!(__fsm::Option<__fsm::RuleId>);
+        Self::new(inline, name, &[owner, parameter, ctx, control, search], &output, body)
+    }
+}
+
+pub fn on(chart: &Chart) -> Method {
     let (message, search) = (local("__fsm_message"), local("__fsm_search"));
-    let parameter = quote!(#message: &<Self as __fsm_core::FsmKey>::Message,);
-    first_match(chart, &quote!(on), &parameter, |_, rule, id| {
+    let parameter = (message.clone(), quote!(&<Self as __fsm_core::FsmKey>::Message));
+    first_match(chart, "on", parameter, |_, rule, id| {
         let Trigger::On(pattern) = &rule.trigger else { return Vec::new() };
         let (alternatives, guard) = split_pattern(pattern);
         let holds = guard.as_ref().map_or(quote!(true), guard_holds);
@@ -31,11 +69,11 @@ pub fn on(chart: &Chart) -> TokenStream {
     })
 }
 
-pub fn when(chart: &Chart) -> TokenStream {
+pub fn when(chart: &Chart) -> Method {
     let search = local("__fsm_search");
     let queues =
         |it: &Rule| matches!((&it.trigger, &it.target), (Trigger::When(_), Target::Queue(..)));
-    first_match(chart, &quote!(when), &quote!(_: __fsm::Turn,), |owner, rule, id| {
+    first_match(chart, "when", (local("__fsm_turn"), quote!(__fsm::Turn)), |owner, rule, id| {
         let Trigger::When(condition) = &rule.trigger else { return Vec::new() };
         let holds = condition_holds(condition);
         // Only after a rule that queues does a search go on.
@@ -46,29 +84,22 @@ pub fn when(chart: &Chart) -> TokenStream {
 }
 
 /// The guards of `after`s.
-pub fn guards(chart: &Chart) -> TokenStream {
+pub fn guards(chart: &Chart) -> Method {
     let arm = |(_, id, rule): (_, Literal, &Rule)| {
         let Trigger::After { guard: Some(guard), .. } = &rule.trigger else { return None };
         let holds = condition_holds(guard);
         Some(quote!(#id => #holds,))
     };
-    let (arms, readable): (Vec<_>, _) = (rules(chart).filter_map(arm).collect(), readable());
+    let arms: Vec<_> = rules(chart).filter_map(arm).collect();
     if arms.is_empty() {
-        return TokenStream::new();
+        return Method::default();
     }
-    quote! {
-        #[inline]
-        fn after(
-            &self,
-            _: __fsm::Owner,
-            __fsm_id: __fsm::RuleId,
-            #readable,
-            __fsm_search: &mut impl __fsm::RuleSearch,
-        ) -> __fsm::Option<__fsm::RuleId> {
-            let __fsm_holds = match __fsm_id.0 { #(#arms)* _ => true };
-            __fsm::RuleSearch::takes(__fsm_search, __fsm_id, __fsm_holds).then_some(__fsm_id)
-        }
-    }
+    let (id, search) = (local("__fsm_id"), local("__fsm_search"));
+    let body = quote! {
+        let __fsm_holds = match #id.0 { #(#arms)* _ => true };
+        __fsm::RuleSearch::takes(#search, #id, __fsm_holds).then_some(#id)
+    };
+    Method::search(&quote!(#[inline]), "after", (id, quote!(__fsm::RuleId)), &body)
 }
 
 /// A closure, or an expression that reads the bindings of a pattern.
@@ -90,10 +121,10 @@ fn condition_holds(condition: &TokenStream) -> TokenStream {
 /// A function that tries one owner's rules in order; `tests` writes those that take a rule of its kind.
 fn first_match(
     chart: &Chart,
-    name: &TokenStream,
-    parameter: &TokenStream,
+    name: &str,
+    parameter: Parameter,
     tests: impl Fn(usize, &Rule, &TokenStream) -> Vec<TokenStream>,
-) -> TokenStream {
+) -> Method {
     let mut bodies = vec![TokenStream::new(); chart.0.len()];
     for (owner, id, rule) in rules(chart) {
         let id = quote!(__fsm::RuleId(#id));
@@ -104,32 +135,24 @@ fn first_match(
     let (owners, bodies): (Vec<_>, Vec<_>) =
         owners.map(|(at, it)| (Literal::usize_unsuffixed(at), it)).unzip();
     if owners.is_empty() {
-        return TokenStream::new();
+        return Method::default();
     }
-    let (readable, search) = (readable(), local("__fsm_search"));
     // As for a struct of states, a long `match` is not worth copying.
     let inline = if owners.len() <= 64 {
         quote!(#[cfg_attr(not(debug_assertions), inline(always))])
     } else {
         quote!(#[inline])
     };
-    quote! {
-        #inline
-        fn #name(
-            &self,
-            __fsm_owner: __fsm::Owner,
-            #parameter
-            #readable,
-            #search: &mut impl __fsm::RuleSearch,
-        ) -> __fsm::Option<__fsm::RuleId> {
-            match __fsm_owner.number() { #(#owners => { #bodies })* _ => {} }
-            __fsm::None
-        }
-    }
+    let owner = local("__fsm_owner");
+    let body = quote! {
+        match #owner.number() { #(#owners => { #bodies })* _ => {} }
+        __fsm::None
+    };
+    Method::search(&inline, name, parameter, &body)
 }
 
 /// The delays of `after`s, cooldowns and `within`s: the key's function for fixed ones, and its rules' for closures.
-pub fn delays(chart: &Chart) -> [Option<TokenStream>; 2] {
+pub fn delays(chart: &Chart) -> (Option<TokenStream>, Method) {
     let afters = rules(chart).filter_map(|(_, id, rule)| match &rule.trigger {
         Trigger::After { delay, .. } => {
             Some((quote!(__fsm::DelayId::After(__fsm::RuleId(#id))), delay))
@@ -151,7 +174,6 @@ pub fn delays(chart: &Chart) -> [Option<TokenStream>; 2] {
             fixed.push(quote!(#id => #delay,));
         }
     }
-    let readable = readable();
     let fixed = (!fixed.is_empty()).then(|| quote! {
         #[inline]
         fn __fixed_delay((): &(), __fsm_id: __fsm::DelayId) -> __fsm::Option<__fsm::Duration> {
@@ -160,20 +182,20 @@ pub fn delays(chart: &Chart) -> [Option<TokenStream>; 2] {
         }
     });
     let computed = (!computed.is_empty()).then(|| {
-        quote! {
-            #[inline]
-            fn delay(&self, __fsm_id: __fsm::DelayId, #readable) -> __fsm::Duration {
-                match __fsm_id { #(#computed)* _ => __fsm::Duration::MAX }
-            }
-        }
+        let (id, [ctx, control]) = (local("__fsm_id"), readable());
+        let body = quote!(match #id { #(#computed)* _ => __fsm::Duration::MAX });
+        let parameters = [(id, quote!(__fsm::DelayId)), ctx, control];
+        Method::new(&quote!(#[inline]), "delay", &parameters, &quote!(__fsm::Duration), &body)
     });
-    [fixed, computed]
+    (fixed, computed.unwrap_or_default())
 }
 
 /// The parameters that a closure can read.
-fn readable() -> TokenStream {
-    let (ctx, control) = (local("__fsm_ctx"), local("__fsm_control"));
-    quote!(#ctx: &<Self as __fsm_core::FsmKey>::Context<'_>, #control: &__fsm_core::FsmControl<'_, Self>)
+fn readable() -> [Parameter; 2] {
+    [
+        (local("__fsm_ctx"), quote!(&<Self as __fsm_core::FsmKey>::Context<'_>)),
+        (local("__fsm_control"), quote!(&__fsm_core::FsmControl<'_, Self>)),
+    ]
 }
 
 /// A call of `expression`, if it is a closure.
