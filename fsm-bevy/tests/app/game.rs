@@ -31,7 +31,7 @@ pub enum Input {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
-#[fsm(context = Ctx<'_, &'static mut Health, ResMut<'static, Journal>>, message = Input)]
+#[fsm(context = Ctx<'_, &'static mut Health, ResMut<'static, Journal>>, message = Input, unsaved)]
 #[fsm(when(|ctx| ctx.me.0 == 0 => Dead), on(Input::Stun => push(Stunned)))]
 pub enum Hero {
     #[fsm(state = noting("Ready"), on(Input::Swing => Attack))]

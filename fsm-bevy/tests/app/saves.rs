@@ -35,6 +35,11 @@ fn goes_on_from_the_fixture(game: &mut Game) {
         .noted("+Stunned entered:Stunned");
 }
 
+/// The fixture, with its snapshot at the newest version.
+fn as_written_today() -> String {
+    FIXTURE.trim().replace("\"version\": 2", "\"version\": 3")
+}
+
 #[test]
 fn a_save_is_written_as_the_fixture_is() {
     let mut game = game();
@@ -44,7 +49,7 @@ fn a_save_is_written_as_the_fixture_is() {
         .frames(1);
     assert_eq!(
         serde_json::to_string_pretty(&machine(&mut game, hero).save()).unwrap(),
-        FIXTURE.trim()
+        as_written_today()
     );
 }
 
@@ -67,7 +72,7 @@ fn a_rollback_brings_markers_and_children_and_is_told_from_an_entry() {
     game.frames(9).noted("restored:[Ready]").shows(hero, Some("ready"), 0);
     machine(&mut game, hero).load(&save).unwrap();
     machine(&mut game, hero).save_into(&mut start);
-    assert_eq!(serde_json::to_string_pretty(&start).unwrap(), FIXTURE.trim());
+    assert_eq!(serde_json::to_string_pretty(&start).unwrap(), as_written_today());
 }
 
 #[test]
