@@ -28,7 +28,7 @@ pub(crate) use self::timers::{RunningTimer, to_come};
 use self::visit::{FirstTurn, Visit};
 use crate::base::id::{Owner, Slot, StateId, VisitId};
 use crate::base::table::Table;
-use crate::base::tuning::{FEW_SLOTS, inlined, out_of_line};
+use crate::base::tuning::{FEW_SLOTS, apart, inlined, out_of_line};
 use crate::chart::Chart;
 use crate::chart::key::FsmKey;
 
@@ -216,7 +216,13 @@ impl<E: FsmKey> Run<E> {
         }
         (self.global, self.usage) = (*global, *usage);
         if self.schedule.is_some() || schedule.is_some() {
-            Schedule::overwrite(&mut self.schedule, schedule.as_deref(), visits.as_ref().len());
+            let (own, slots) = (&mut self.schedule, visits.as_ref().len());
+            // A flat enum seldom has one, and the rest of its copy is a few moves.
+            if E::__FLAT {
+                apart(|| Schedule::overwrite(own, schedule.as_deref(), slots));
+            } else {
+                Schedule::overwrite(own, schedule.as_deref(), slots);
+            }
         }
     }
 }
