@@ -133,6 +133,7 @@ fn serde_writes_a_fresh_state_as_its_latest_value() {
     let loaded: FsmManager<Flat, States> = serde_json::from_value(json!(test.fsm())).unwrap();
     let mut test = FsmTest::new(loaded, Notes::new());
     assert_eq!(test.step(FsmManager::stop).context(), &["exit 2 at 1", "exit 1 at 0"]);
+    assert_eq!(size_of::<Fresh<Box<u8>>>(), 4 * size_of::<usize>());
 }
 
 #[test]

@@ -17,6 +17,7 @@ use crate::base::tuning::{inlined, out_of_line};
 use crate::chart::inner::{InnerState, Shown};
 use crate::chart::key::FsmKey;
 use crate::save::record::StateData;
+
 pub(crate) struct Schedule {
     /// Awake whenever a timer is due or something is urgent. It may wake too early.
     pub(crate) clock: Clock,
