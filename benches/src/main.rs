@@ -36,6 +36,7 @@ const IMPLEMENTATIONS: &[fn() -> Vec<Case>] = &[
     ours::boxed::cases,
     ours::brain::cases,
     ours::rules::cases,
+    ours::fields::cases,
     ours::stack::cases,
     ours::waiting::cases,
     ours::roster::cases,

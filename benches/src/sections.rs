@@ -10,9 +10,10 @@ use crate::{Result, callgrind};
 
 type Section = fn(&mut Targets) -> Result;
 
-pub const SECTIONS: [(&str, Section); 14] = [
+pub const SECTIONS: [(&str, Section); 15] = [
     ("instructions", instructions),
     ("rules", rules),
+    ("fields", fields),
     ("stack", stack),
     ("roster", roster),
     ("trees", trees),
@@ -58,6 +59,19 @@ fn rules(targets: &mut Targets) -> Result {
     let columns = instruction_table(title, &[Setting::RulesSteady, Setting::RulesChurn])?;
     ratio_targets(targets, &columns, MATCH, [2.0, 2.0]);
     targets.at_most("allocations, rules-churn", measure::allocations(Setting::RulesChurn), 0.0);
+    Ok(())
+}
+
+fn fields(targets: &mut Targets) -> Result {
+    use ours::fields::{IN_CONTEXT, IN_VARIANT, allocations};
+
+    let title = "Instructions per tick, with states that count and hand the count on";
+    for costs in instruction_table(title, &[Setting::FieldsSteady, Setting::FieldsChurn])? {
+        let what = format!("{IN_VARIANT}, {}, times {IN_CONTEXT}", costs.setting.name());
+        targets.at_most(&what, costs.ratio(IN_VARIANT, IN_CONTEXT), 1.15);
+    }
+    let allocations = u32::try_from(allocations()).map_or(f64::INFINITY, f64::from);
+    targets.at_most("allocations with fields: transition, save, restore", allocations, 0.0);
     Ok(())
 }
 

@@ -10,6 +10,9 @@ pub enum Setting {
     HookTimers,
     RulesSteady,
     RulesChurn,
+    /// States that count, and hand the count on.
+    FieldsSteady,
+    FieldsChurn,
     /// A push or a pop on every tick.
     Stack,
     /// A state that acts once in a while, and waits in between.

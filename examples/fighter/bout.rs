@@ -1,13 +1,13 @@
 //! Two fighters within reach of each other, a frame at a time.
 
-use crate::moves::{Body, Event, FRAME, MOVES, Move, Moves, Phase};
+use crate::moves::{Body, Event, FRAME, MOVES, Move, Moves, Phase, Press};
 use fsm_core::prelude::*;
 use std::fmt;
 
 /// The frames on which one player presses a button.
-pub type Script<'a> = &'a [(usize, Move)];
+pub type Script<'a> = &'a [(usize, Press)];
 
-pub fn press_at(script: Script, frame: usize) -> Option<Move> {
+pub fn press_at(script: Script, frame: usize) -> Option<Press> {
     script.iter().find(|&&(at, _)| at == frame).map(|&(_, pressed)| pressed)
 }
 
@@ -25,7 +25,7 @@ impl Fighter {
         Ok(Self { fsm, body })
     }
 
-    fn play_frame(&mut self, press: Option<Move>) -> Result<(), FsmError<Move>> {
+    fn play_frame(&mut self, press: Option<Press>) -> Result<(), FsmError<Move>> {
         if let Some(wanted) = press {
             self.fsm.send(&mut self.body, Event::Press(wanted))?;
         }
@@ -38,7 +38,7 @@ impl Fighter {
 
     /// The hit that lands on this frame, if any. A move lands only once.
     fn strike(&mut self, opponent: &Self) -> Option<Event> {
-        if self.body.has_landed || opponent.active_move() == Some(Move::Jump) {
+        if self.body.has_landed || matches!(opponent.active_move(), Some(Move::Jump { .. })) {
             return None;
         }
         self.active_move()?.hit().inspect(|_| self.body.has_landed = true)
@@ -49,7 +49,11 @@ impl fmt::Display for Fighter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let state = self.fsm.current_state().map_or("", |it| self.fsm.chart().name(it));
         let phase = self.body.phase.map_or(String::new(), |phase| format!(" {phase:?}"));
-        f.pad(&format!("{:3} {state}{}", self.body.health, phase.to_lowercase()))
+        let combo = match self.fsm.current_state() {
+            Some(Move::HitStun { combo: hits @ 2.., .. }) => format!(" x{hits}"),
+            _ => String::new(),
+        };
+        f.pad(&format!("{:3} {state}{}{combo}", self.body.health, phase.to_lowercase()))
     }
 }
 
@@ -61,7 +65,7 @@ impl Bout {
         Ok(Self([Fighter::new()?, Fighter::new()?]))
     }
 
-    pub fn play_frame(&mut self, presses: [Option<Move>; 2]) -> Result<(), FsmError<Move>> {
+    pub fn play_frame(&mut self, presses: [Option<Press>; 2]) -> Result<(), FsmError<Move>> {
         let [left, right] = &mut self.0;
         left.play_frame(presses[0])?;
         right.play_frame(presses[1])?;

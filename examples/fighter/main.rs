@@ -1,5 +1,5 @@
 //! A fighting game's moves, exact to the frame: `can_exit` commits to a move, `queue` rules are the
-//! input buffer, and `restart` lets a hit interrupt anything. The machine is in `moves.rs`.
+//! input buffer, and variants' fields hold a combo and the height of a buffered jump. The machine is in `moves.rs`.
 
 mod bout;
 mod moves;
@@ -8,11 +8,13 @@ mod tests;
 
 use bout::{Bout, Script, press_at};
 use fsm_core::FsmError;
-use moves::Move::{self, Jump, Kick, Punch};
+use moves::Move;
+use moves::Press::{Hop, Jump, Kick, Punch};
 
 /// Left lands a combo. Right jumps over a second kick, and then beats a third with a faster punch.
+/// Its hop is pressed too early, and so is buffered.
 const SCRIPTS: [Script; 2] =
-    [&[(1, Punch), (5, Kick), (34, Kick), (62, Kick)], &[(30, Jump), (63, Punch)]];
+    [&[(1, Punch), (5, Kick), (34, Kick), (62, Kick)], &[(30, Jump), (63, Punch), (72, Hop)]];
 
 /// How the bout stands at the end of each frame on which something changes.
 fn play(scripts: [Script; 2], frames: usize) -> Result<Vec<String>, FsmError<Move>> {

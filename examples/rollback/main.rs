@@ -14,17 +14,18 @@ mod tests;
 use bout::{Bout, Script, press_at};
 use fsm_core::prelude::*;
 use moves::Body;
-use moves::Move::{self, Jump, Kick, Punch};
+use moves::Move;
+use moves::Press::{self, Hop, Jump, Kick, Punch};
 use std::collections::VecDeque;
 
-const LOCAL: Script = &[(1, Kick), (32, Punch), (36, Kick), (60, Jump)];
+const LOCAL: Script = &[(1, Kick), (32, Punch), (36, Kick), (60, Hop)];
 const REMOTE: Script = &[(3, Punch), (29, Jump), (54, Punch)];
 const FRAMES: usize = 75;
 
 /// A frame that was played on a guess.
 struct Guess {
     before: Bout,
-    local: Option<Move>,
+    local: Option<Press>,
 }
 
 struct Session {
@@ -34,13 +35,13 @@ struct Session {
 }
 
 impl Session {
-    fn play_frame(&mut self, local: Option<Move>) -> Result<(), FsmError<Move>> {
+    fn play_frame(&mut self, local: Option<Press>) -> Result<(), FsmError<Move>> {
         self.guesses.push_back(Guess { before: self.bout.clone(), local });
         self.bout.play_frame([local, None])
     }
 
     /// Takes the remote input for the oldest guessed frame.
-    fn confirm(&mut self, remote: Option<Move>) -> Result<(), FsmError<Move>> {
+    fn confirm(&mut self, remote: Option<Press>) -> Result<(), FsmError<Move>> {
         let Some(oldest) = self.guesses.pop_front() else { return Ok(()) };
         if remote.is_some() {
             self.bout = oldest.before;

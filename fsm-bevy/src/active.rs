@@ -1,7 +1,7 @@
 //! A machine's states as a plain component.
 
 use bevy_ecs::prelude::*;
-use fsm_core::FsmKey;
+use fsm_core::FsmEnum;
 use fsm_core::observe::FsmView;
 
 /// The active states of an entity's machine, for a plugin with [`active_states`](crate::FsmPlugin::active_states).
@@ -14,21 +14,21 @@ use fsm_core::observe::FsmView;
     derive(bevy_reflect::Reflect),
     reflect(Component, type_path = false)
 )]
-pub struct ActiveStates<E: FsmKey> {
+pub struct ActiveStates<E: FsmEnum> {
     names: Vec<String>,
     #[cfg_attr(feature = "reflect", reflect(ignore, clone))]
-    keys: Vec<E>,
+    keys: Vec<E::Key>,
 }
 
 #[cfg(feature = "reflect")]
-impl_type_path!(ActiveStates<E: FsmKey>);
+impl_type_path!(ActiveStates<E: FsmEnum>);
 
-impl<E: FsmKey> ActiveStates<E> {
+impl<E: FsmEnum> ActiveStates<E> {
     pub(crate) const NONE: Self = Self { names: Vec::new(), keys: Vec::new() };
 
     /// Whether `key` is active, as a leaf or as a parent.
     #[must_use]
-    pub fn is_in(&self, key: E) -> bool {
+    pub fn is_in(&self, key: E::Key) -> bool {
         self.keys.contains(&key)
     }
 
@@ -40,7 +40,7 @@ impl<E: FsmKey> ActiveStates<E> {
     /// In the space that it has.
     pub(crate) fn copy_from(&mut self, machine: FsmView<'_, E>) {
         self.keys.clear();
-        self.keys.extend(machine.active_states());
+        self.keys.extend(machine.active_states().map(E::to_key));
         self.names.resize_with(self.keys.len(), String::new);
         for (name, &key) in self.names.iter_mut().zip(&self.keys) {
             machine.chart().name(key).clone_into(name);

@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 use bevy_utils::prelude::ShortName;
 use fsm_core::FsmError;
 
-use crate::context::{EcsKey, EcsStates};
+use crate::context::{EcsEnum, EcsStates};
 use crate::machine::{Driver, Machine, Manager};
 use crate::named::Named;
 use crate::post;
@@ -36,7 +36,7 @@ pub trait FsmCommands {
     /// commands.call(hero, |fsm: &mut Manager<Hero>, ctx| fsm.push_state(ctx, Hero::Stunned));
     /// # }
     /// ```
-    fn call<E: EcsKey, S: EcsStates<E>>(
+    fn call<E: EcsEnum, S: EcsStates<E>>(
         &mut self,
         entity: Entity,
         call: impl FnOnce(&mut Manager<E, S>, &mut E::Context<'_>) -> Result<(), FsmError<E>>
@@ -51,7 +51,7 @@ impl FsmCommands for Commands<'_, '_> {
         self.queue(move |world: &mut World| post::send(world, entity, message, delay));
     }
 
-    fn call<E: EcsKey, S: EcsStates<E>>(
+    fn call<E: EcsEnum, S: EcsStates<E>>(
         &mut self,
         entity: Entity,
         call: impl FnOnce(&mut Manager<E, S>, &mut E::Context<'_>) -> Result<(), FsmError<E>>

@@ -5,7 +5,7 @@ use std::fmt;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::{IterQueryData, ReleaseStateQueryData};
 use bevy_ecs::system::SystemParam;
-use fsm_core::{FsmKey, FsmSendKey, FsmStateSet};
+use fsm_core::{FsmEnum, FsmSendEnum, FsmSendKey, FsmStateSet};
 
 /// The context of a machine in Bevy: `#[fsm(context = Ctx<'_, D, P>)]`.
 ///
@@ -42,7 +42,7 @@ where
     pub commands: Commands<'a, 'a>,
 }
 
-/// A key whose machines the plugin can drive: one with a [`Ctx`] or no context, and without `local`.
+/// An enum whose machines the plugin can drive: one with a [`Ctx`] or no context, and without `local`.
 #[diagnostic::on_unimplemented(
     message = "Bevy cannot drive a machine of `{Self}`",
     label = "its context must be a `Ctx`",
@@ -51,7 +51,7 @@ where
     note = "for a brain, write the same in `type Context<'a>`",
     note = "the enum cannot be `local`, and its message must be `Send + Sync`"
 )]
-pub trait EcsKey: FsmSendKey<Message: Send + Sync> {
+pub trait EcsEnum: FsmSendEnum<Message: Send + Sync> {
     /// The `D` of its context.
     type Data: IterQueryData + ReleaseStateQueryData + 'static;
     /// The `P` of its context.
@@ -61,12 +61,37 @@ pub trait EcsKey: FsmSendKey<Message: Send + Sync> {
     fn __lend<'r, 'a>(ctx: &'r mut CtxOf<'a, Self>) -> &'r mut Self::Context<'a>;
 }
 
+/// Every [`EcsEnum`] that is its own key.
+pub trait EcsKey:
+    for<'a> FsmSendKey<
+        Message: Send + Sync,
+        Context<'a>: FromCtx<'a, Data = <Self as EcsKey>::Data, Param = <Self as EcsKey>::Param>,
+    >
+{
+    /// The `D` of its context.
+    type Data: IterQueryData + ReleaseStateQueryData + 'static;
+    /// The `P` of its context.
+    type Param: SystemParam + 'static;
+}
+
+#[diagnostic::do_not_recommend]
+impl<E, D, P> EcsKey for E
+where
+    E: FsmSendKey<Message: Send + Sync>,
+    D: IterQueryData + ReleaseStateQueryData + 'static,
+    P: SystemParam + 'static,
+    for<'a> E::Context<'a>: FromCtx<'a, Data = D, Param = P>,
+{
+    type Data = D;
+    type Param = P;
+}
+
 /// States that a [`Machine`](crate::Machine) can hold: boxes, a struct of states, or a brain's.
-pub trait EcsStates<E: FsmKey>: FsmStateSet<Key = E> + Send + Sync + 'static {}
+pub trait EcsStates<E: FsmEnum>: FsmStateSet<Key = E> + Send + Sync + 'static {}
 
-impl<E: FsmKey, S: FsmStateSet<Key = E> + Send + Sync + 'static> EcsStates<E> for S {}
+impl<E: FsmEnum, S: FsmStateSet<Key = E> + Send + Sync + 'static> EcsStates<E> for S {}
 
-pub(crate) type CtxOf<'a, E> = Ctx<'a, <E as EcsKey>::Data, <E as EcsKey>::Param>;
+pub(crate) type CtxOf<'a, E> = Ctx<'a, <E as EcsEnum>::Data, <E as EcsEnum>::Param>;
 
 /// A context that the plugin can make.
 pub trait FromCtx<'a> {
@@ -97,9 +122,9 @@ impl<'a> FromCtx<'a> for () {
 }
 
 #[diagnostic::do_not_recommend]
-impl<E, D, P> EcsKey for E
+impl<E, D, P> EcsEnum for E
 where
-    E: FsmSendKey<Message: Send + Sync>,
+    E: FsmSendEnum<Message: Send + Sync>,
     D: IterQueryData + ReleaseStateQueryData + 'static,
     P: SystemParam + 'static,
     for<'a> E::Context<'a>: FromCtx<'a, Data = D, Param = P>,

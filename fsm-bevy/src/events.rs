@@ -4,7 +4,7 @@ use std::fmt;
 
 use bevy_ecs::prelude::*;
 use fsm_core::chart::Chart;
-use fsm_core::{FsmError, FsmKey};
+use fsm_core::{FsmEnum, FsmError};
 
 use crate::named::Named;
 
@@ -12,15 +12,15 @@ macro_rules! visit_events {
     ($($(#[$doc:meta])* $name:ident,)*) => {$(
         $(#[$doc])*
         #[derive(EntityEvent, Clone, Debug)]
-        pub struct $name<E: FsmKey> {
+        pub struct $name<E: FsmEnum> {
             /// Whose machine it is. After a despawn it is gone.
             pub entity: Entity,
-            /// The state.
+            /// The state, with the fields that it had at that moment.
             pub state: E,
             pub(crate) chart: Chart<E>,
         }
 
-        impl<E: FsmKey> $name<E> {
+        impl<E: FsmEnum> $name<E> {
             /// The state's name, which is how a brain's states are known.
             #[must_use]
             pub fn name(&self) -> &str {
@@ -44,7 +44,7 @@ visit_events! {
 /// A machine has been put into the states of a save, with no hook and no other event. Its markers and
 /// children have followed.
 #[derive(EntityEvent, Clone, Debug)]
-pub struct Restored<E: FsmKey> {
+pub struct Restored<E: FsmEnum> {
     /// Whose machine it is.
     pub entity: Entity,
     /// Its active states, in chart order.
@@ -52,7 +52,7 @@ pub struct Restored<E: FsmKey> {
     pub(crate) chart: Chart<E>,
 }
 
-impl<E: FsmKey> Restored<E> {
+impl<E: FsmEnum> Restored<E> {
     /// The names of those states.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.states.iter().map(|&state| self.chart.name(state))
@@ -61,7 +61,7 @@ impl<E: FsmKey> Restored<E> {
 
 /// What Bevy's error handler gets when a machine's call fails. By default it is logged, and the game goes on.
 #[derive(Clone, Debug)]
-pub struct MachineError<E: FsmKey> {
+pub struct MachineError<E: FsmEnum> {
     /// Whose machine it is.
     pub entity: Entity,
     /// The first error of the call.
@@ -69,17 +69,17 @@ pub struct MachineError<E: FsmKey> {
     name: Option<Name>,
 }
 
-impl<E: FsmKey> fmt::Display for MachineError<E> {
+impl<E: FsmEnum> fmt::Display for MachineError<E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "the machine of {}: {}", Named(self.entity, self.name.as_ref()), self.error)
     }
 }
 
-impl<E: FsmKey> std::error::Error for MachineError<E> {}
+impl<E: FsmEnum> std::error::Error for MachineError<E> {}
 
 /// Passes an error on to the handler, without ending the system.
 #[cold]
-pub(crate) fn report<E: FsmKey>(commands: &mut Commands, entity: Entity, error: FsmError<E>) {
+pub(crate) fn report<E: FsmEnum>(commands: &mut Commands, entity: Entity, error: FsmError<E>) {
     commands.queue(move |world: &mut World| -> Result {
         Err(BevyError::error(MachineError { entity, error, name: world.get(entity).cloned() }))
     });

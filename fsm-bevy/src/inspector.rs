@@ -11,7 +11,7 @@ use fsm_brain::{BrainKey, BrainStates, BrainTypes};
 use fsm_core::BoxedStates;
 use fsm_inspector::{Inspector, Tap};
 
-use crate::context::{Ctx, EcsKey, EcsStates};
+use crate::context::{Ctx, EcsEnum, EcsStates};
 use crate::drive::{Machines, Param, own};
 use crate::machine::Machine;
 use crate::watch::Seat;
@@ -49,13 +49,13 @@ impl InspectorPlugin {
 
     /// Shows each `Machine<E>`.
     #[must_use]
-    pub fn machines<E: EcsKey<Message: Debug>>(self) -> Self {
+    pub fn machines<E: EcsEnum<Message: Debug>>(self) -> Self {
         self.machines_with::<E, BoxedStates<E>>()
     }
 
     /// Shows each `Machine<E, S>`, for a struct of states.
     #[must_use]
-    pub fn machines_with<E: EcsKey<Message: Debug>, S: EcsStates<E>>(mut self) -> Self {
+    pub fn machines_with<E: EcsEnum<Message: Debug>, S: EcsStates<E>>(mut self) -> Self {
         self.kinds.push(show::<E, S>);
         self
     }
@@ -65,7 +65,7 @@ impl InspectorPlugin {
     #[must_use]
     pub fn brains<G: BrainTypes>(self) -> Self
     where
-        BrainKey<G>: EcsKey<Message: Debug>,
+        BrainKey<G>: EcsEnum<Message: Debug>,
     {
         self.machines_with::<BrainKey<G>, BrainStates<G>>()
     }
@@ -82,7 +82,7 @@ impl Plugin for InspectorPlugin {
     }
 }
 
-fn show<E: EcsKey<Message: Debug>, S: EcsStates<E>>(app: &mut App, inspector: Inspector) {
+fn show<E: EcsEnum<Message: Debug>, S: EcsStates<E>>(app: &mut App, inspector: Inspector) {
     // An observer comes before the command that starts the machine.
     let attach =
         move |inserted: On<Insert<Machine<E, S>>>,
@@ -94,7 +94,7 @@ fn show<E: EcsKey<Message: Debug>, S: EcsStates<E>>(app: &mut App, inspector: In
     app.add_observer(attach).add_systems(Last, explain::<E, S>);
 }
 
-fn explain<E: EcsKey, S: EcsStates<E>>(
+fn explain<E: EcsEnum, S: EcsStates<E>>(
     mut machines: Machines<E, S>,
     param: Option<Param<E>>,
     mut commands: Commands,

@@ -28,7 +28,7 @@ pub use active::ActiveStates;
 #[cfg(feature = "brain")]
 pub use brain::{BrainAsset, BrainMachine, BrainManager, BrainOf, BrainPlugin};
 pub use commands::FsmCommands;
-pub use context::{Ctx, EcsKey, EcsStates};
+pub use context::{Ctx, EcsEnum, EcsKey, EcsStates};
 pub use events::{Entered, Exited, MachineError, Paused, Restored, Resumed};
 pub use machine::{Machine, Manager};
 pub use plugin::{FsmPlugin, FsmSystems, LateUpdate, MachineSystems, WhichState};

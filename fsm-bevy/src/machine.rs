@@ -13,9 +13,9 @@ use bevy_ecs::world::DeferredWorld;
 use bevy_utils::prelude::ShortName;
 use fsm_core::observe::FsmObserver;
 use fsm_core::save::Change;
-use fsm_core::{BoxedStates, FsmError, FsmKey, FsmManager, Snapshot};
+use fsm_core::{BoxedStates, FsmEnum, FsmError, FsmManager, Snapshot};
 
-use crate::context::{CtxOf, EcsKey, EcsStates};
+use crate::context::{CtxOf, EcsEnum, EcsStates};
 use crate::events::report;
 use crate::named::Named;
 use crate::save::Save;
@@ -31,7 +31,7 @@ pub type Manager<E, S = BoxedStates<E>> = FsmManager<E, S, Watch<E>>;
 /// states do.
 #[derive(Component)]
 #[component(on_insert = Self::on_insert)]
-pub struct Machine<E: EcsKey, S: EcsStates<E> = BoxedStates<E>> {
+pub struct Machine<E: EcsEnum, S: EcsStates<E> = BoxedStates<E>> {
     pub(crate) manager: Manager<E, S>,
     pub(crate) phase: Phase,
     /// False only if it is live and nothing waits, so that an ordinary turn tests nothing else.
@@ -51,12 +51,12 @@ pub(crate) enum Phase {
 
 /// Something to do with a manager, once it has a context.
 pub(crate) type Job<E, S> = Box<
-    dyn FnOnce(&mut Manager<E, S>, &mut <E as FsmKey>::Context<'_>) -> Result<(), FsmError<E>>
+    dyn FnOnce(&mut Manager<E, S>, &mut <E as FsmEnum>::Context<'_>) -> Result<(), FsmError<E>>
         + Send
         + Sync,
 >;
 
-struct Waiting<E: EcsKey, S> {
+struct Waiting<E: EcsEnum, S> {
     snapshot: Option<Snapshot<E>>,
     jobs: VecDeque<Job<E, S>>,
     /// Soonest first, each with the time that it has left.
@@ -65,14 +65,14 @@ struct Waiting<E: EcsKey, S> {
 
 /// What the plugin of these machines leaves in the world.
 #[derive(Resource)]
-pub(crate) struct Driver<E: EcsKey, S: EcsStates<E>> {
+pub(crate) struct Driver<E: EcsEnum, S: EcsStates<E>> {
     /// Attends to one at once.
     pub attend: fn(&mut World, Entity),
     pub is_real_time: bool,
     pub machine: PhantomData<fn() -> (E, S)>,
 }
 
-impl<E: EcsKey, S: EcsStates<E>> Machine<E, S> {
+impl<E: EcsEnum, S: EcsStates<E>> Machine<E, S> {
     /// A machine of this manager. One that is running already goes on where it is.
     #[must_use]
     pub fn new(manager: FsmManager<E, S>) -> Self {
@@ -296,19 +296,19 @@ impl<E: EcsKey, S: EcsStates<E>> Machine<E, S> {
 }
 
 #[inline(always)]
-pub(crate) fn check<E: EcsKey>(ctx: &mut CtxOf<'_, E>, result: Result<(), FsmError<E>>) {
+pub(crate) fn check<E: EcsEnum>(ctx: &mut CtxOf<'_, E>, result: Result<(), FsmError<E>>) {
     if let Err(error) = result {
         report(&mut ctx.commands, ctx.entity, error);
     }
 }
 
-impl<E: EcsKey, S: EcsStates<E> + Default> Default for Machine<E, S> {
+impl<E: EcsEnum, S: EcsStates<E> + Default> Default for Machine<E, S> {
     fn default() -> Self {
         Self::new(FsmManager::default())
     }
 }
 
-impl<E: EcsKey, S: EcsStates<E>> Deref for Machine<E, S> {
+impl<E: EcsEnum, S: EcsStates<E>> Deref for Machine<E, S> {
     type Target = Manager<E, S>;
 
     fn deref(&self) -> &Manager<E, S> {
@@ -316,14 +316,14 @@ impl<E: EcsKey, S: EcsStates<E>> Deref for Machine<E, S> {
     }
 }
 
-impl<E: EcsKey, S: EcsStates<E>> DerefMut for Machine<E, S> {
+impl<E: EcsEnum, S: EcsStates<E>> DerefMut for Machine<E, S> {
     fn deref_mut(&mut self) -> &mut Manager<E, S> {
         self.needs_attention = true;
         &mut self.manager
     }
 }
 
-impl<E: EcsKey, S: EcsStates<E>> fmt::Debug for Machine<E, S> {
+impl<E: EcsEnum, S: EcsStates<E>> fmt::Debug for Machine<E, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Machine").field(&self.manager).finish()
     }

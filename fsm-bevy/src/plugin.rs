@@ -10,9 +10,9 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::ScheduleLabel;
 use bevy_ecs::system::{ReadOnlySystemParam, ScheduleSystem};
 use fsm_core::chart::Chart;
-use fsm_core::{BoxedStates, FsmKey, Hook};
+use fsm_core::{BoxedStates, FsmEnum, Hook, StateOf};
 
-use crate::context::{EcsKey, EcsStates};
+use crate::context::{EcsEnum, EcsStates};
 use crate::drive::{FIXED, LATE, Pass, UPDATE, incomplete, lifecycle};
 use crate::machine::Driver;
 use crate::post;
@@ -22,7 +22,7 @@ use crate::show::{Marker, Recipes, Selector, Shown};
 /// `late_update` in [`LateUpdate`].
 ///
 /// [`new`](Self::new) is for boxed states. For a struct of states write `FsmPlugin::<E, S>::default()`.
-pub struct FsmPlugin<E: EcsKey, S: EcsStates<E> = BoxedStates<E>> {
+pub struct FsmPlugin<E: EcsEnum, S: EcsStates<E> = BoxedStates<E>> {
     recipes: Recipes<E>,
     skipped: Vec<Hook>,
     is_real_time: bool,
@@ -48,12 +48,12 @@ pub struct MachineSystems(&'static str, TypeId);
 pub struct LateUpdate;
 
 /// What names a state: its key, or for a brain its name. `Kind` is inferred.
-pub trait WhichState<E, Kind> {
+pub trait WhichState<E: FsmEnum, Kind> {
     #[doc(hidden)]
     fn __selector(self) -> Selector<E>;
 }
 
-impl<E: FsmKey> WhichState<E, ()> for E {
+impl<E: FsmEnum<Key = K>, K: StateOf<Enum = E>> WhichState<E, ()> for K {
     fn __selector(self) -> Selector<E> {
         Selector::Key(self)
     }
@@ -62,12 +62,12 @@ impl<E: FsmKey> WhichState<E, ()> for E {
 impl MachineSystems {
     /// Those of `E`.
     #[must_use]
-    pub fn of<E: FsmKey>() -> Self {
+    pub fn of<E: FsmEnum>() -> Self {
         Self(std::any::type_name::<E>(), TypeId::of::<E>())
     }
 }
 
-impl<E: EcsKey> FsmPlugin<E> {
+impl<E: EcsEnum> FsmPlugin<E> {
     /// The plugin for machines with boxed states.
     #[must_use]
     pub fn new() -> Self {
@@ -75,7 +75,7 @@ impl<E: EcsKey> FsmPlugin<E> {
     }
 }
 
-impl<E: EcsKey, S: EcsStates<E>> FsmPlugin<E, S> {
+impl<E: EcsEnum, S: EcsStates<E>> FsmPlugin<E, S> {
     /// Gives an entity `marker` while `state` is active, for ordinary queries.
     ///
     /// Several states may have the same type of marker, and of those that are active the last one named gives its
@@ -171,7 +171,7 @@ impl<E: EcsKey, S: EcsStates<E>> FsmPlugin<E, S> {
     }
 }
 
-impl<E: EcsKey, S: EcsStates<E>> Plugin for FsmPlugin<E, S> {
+impl<E: EcsEnum, S: EcsStates<E>> Plugin for FsmPlugin<E, S> {
     fn build(&self, app: &mut App) {
         let chart = Chart::<E>::new();
         assert!(
@@ -215,7 +215,7 @@ impl<E: EcsKey, S: EcsStates<E>> Plugin for FsmPlugin<E, S> {
     }
 }
 
-impl<E: EcsKey, S: EcsStates<E>> Default for FsmPlugin<E, S> {
+impl<E: EcsEnum, S: EcsStates<E>> Default for FsmPlugin<E, S> {
     fn default() -> Self {
         Self {
             recipes: Recipes {
@@ -236,7 +236,7 @@ impl<E: EcsKey, S: EcsStates<E>> Default for FsmPlugin<E, S> {
     }
 }
 
-impl<E: EcsKey, S: EcsStates<E>> fmt::Debug for FsmPlugin<E, S> {
+impl<E: EcsEnum, S: EcsStates<E>> fmt::Debug for FsmPlugin<E, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "FsmPlugin<{}>", std::any::type_name::<E>())
     }

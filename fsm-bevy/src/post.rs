@@ -8,7 +8,7 @@ use bevy_ecs::prelude::*;
 use bevy_utils::prelude::ShortName;
 use fsm_core::Dispatcher;
 
-use crate::context::{EcsKey, EcsStates};
+use crate::context::{EcsEnum, EcsStates};
 use crate::machine::Machine;
 use crate::named::Named;
 
@@ -26,7 +26,7 @@ pub(crate) struct Post<M: Send + Sync + 'static> {
     is_delivering: bool,
 }
 
-pub(crate) fn register<E: EcsKey, S: EcsStates<E>>(world: &mut World) {
+pub(crate) fn register<E: EcsEnum, S: EcsStates<E>>(world: &mut World) {
     let empty = || {
         let mut waiting = Dispatcher::new();
         waiting.set_reply_limit(REPLY_LIMIT);

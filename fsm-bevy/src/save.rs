@@ -3,18 +3,18 @@
 use std::fmt;
 use std::time::Duration;
 
-use fsm_core::{FsmKey, Snapshot};
+use fsm_core::{FsmEnum, Snapshot};
 
 /// A machine's snapshot, and the messages that wait for it. With the `serde` feature it can be written and read.
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),
     serde(bound(
-        serialize = "E::Message: serde::Serialize",
-        deserialize = "E::Message: serde::Deserialize<'de>"
+        serialize = "E: fsm_core::save::SavedFields, E::Message: serde::Serialize",
+        deserialize = "E: fsm_core::save::SavedFields, E::Message: serde::Deserialize<'de>"
     ))
 )]
-pub struct Save<E: FsmKey> {
+pub struct Save<E: FsmEnum> {
     pub(crate) snapshot: Snapshot<E>,
     /// Soonest first, each with the time that it has left.
     pub(crate) messages: Vec<(Duration, E::Message)>,
@@ -23,13 +23,13 @@ pub struct Save<E: FsmKey> {
 }
 
 /// One with no messages.
-impl<E: FsmKey> From<Snapshot<E>> for Save<E> {
+impl<E: FsmEnum> From<Snapshot<E>> for Save<E> {
     fn from(snapshot: Snapshot<E>) -> Self {
         Self { snapshot, messages: Vec::new(), is_new: false }
     }
 }
 
-impl<E: FsmKey<Message: Clone>> Clone for Save<E> {
+impl<E: FsmEnum<Message: Clone>> Clone for Save<E> {
     fn clone(&self) -> Self {
         Self {
             snapshot: self.snapshot.clone(),
@@ -39,7 +39,7 @@ impl<E: FsmKey<Message: Clone>> Clone for Save<E> {
     }
 }
 
-impl<E: FsmKey> fmt::Debug for Save<E> {
+impl<E: FsmEnum> fmt::Debug for Save<E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Save")
             .field("snapshot", &self.snapshot)

@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use fsm_core::chart::Chart;
-use fsm_core::{FsmKey, Hook};
+use fsm_core::{FsmEnum, Hook};
 use smallvec::SmallVec;
 
 use crate::active::ActiveStates;
-use crate::context::{EcsKey, EcsStates};
+use crate::context::{EcsEnum, EcsStates};
 use crate::events::{Entered, Exited, Paused, Restored, Resumed};
 use crate::machine::Machine;
 use crate::watch::{Note, depth};
@@ -27,15 +27,15 @@ pub struct VisitChild {
 
 /// A state, by its key or, in whatever brain has it, by its name.
 #[derive(Clone, Debug)]
-pub enum Selector<E> {
-    Key(E),
+pub enum Selector<E: FsmEnum> {
+    Key(E::Key),
     Name(String),
 }
 
 pub(crate) type Edit = Arc<dyn Fn(&mut EntityWorldMut) + Send + Sync>;
 
 #[derive(Clone)]
-pub(crate) struct Marker<E> {
+pub(crate) struct Marker<E: FsmEnum> {
     pub state: Selector<E>,
     pub component: TypeId,
     pub insert: Edit,
@@ -44,14 +44,14 @@ pub(crate) struct Marker<E> {
 
 /// What a plugin has been asked to show.
 #[derive(Clone)]
-pub(crate) struct Recipes<E> {
+pub(crate) struct Recipes<E: FsmEnum> {
     pub markers: Vec<Marker<E>>,
     pub children: Vec<(Selector<E>, Edit)>,
     pub has_active_states: bool,
 }
 
 #[derive(Resource)]
-pub(crate) struct Shown<E: EcsKey, S: EcsStates<E>>(
+pub(crate) struct Shown<E: EcsEnum, S: EcsStates<E>>(
     pub Arc<Recipes<E>>,
     pub PhantomData<fn() -> S>,
 );
@@ -59,8 +59,8 @@ pub(crate) struct Shown<E: EcsKey, S: EcsStates<E>>(
 /// Those of one entity follow each other.
 pub(crate) type News<E> = Vec<(Entity, Note<E>)>;
 
-impl<E: FsmKey> Selector<E> {
-    fn key_in(&self, chart: &Chart<E>) -> Option<E> {
+impl<E: FsmEnum> Selector<E> {
+    fn key_in(&self, chart: &Chart<E>) -> Option<E::Key> {
         match self {
             Self::Key(key) => Some(*key),
             Self::Name(name) => chart.find(name),
@@ -69,20 +69,20 @@ impl<E: FsmKey> Selector<E> {
 
     fn is_concerned(&self, note: &Note<E>) -> bool {
         match (self, note) {
-            (Self::Key(key), Note::Visit { state, .. }) => key == state,
+            (Self::Key(key), Note::Visit { state, .. }) => *key == state.to_key(),
             (Self::Name(name), Note::Visit { state, chart, .. }) => name == chart.name(*state),
             _ => true,
         }
     }
 }
 
-pub(crate) fn queue<E: EcsKey, S: EcsStates<E>>(commands: &mut Commands, news: News<E>) {
+pub(crate) fn queue<E: EcsEnum, S: EcsStates<E>>(commands: &mut Commands, news: News<E>) {
     if !news.is_empty() {
         commands.queue(move |world: &mut World| show::<E, S>(world, &news));
     }
 }
 
-fn show<E: EcsKey, S: EcsStates<E>>(world: &mut World, news: &[(Entity, Note<E>)]) {
+fn show<E: EcsEnum, S: EcsStates<E>>(world: &mut World, news: &[(Entity, Note<E>)]) {
     let recipes = Arc::clone(&world.resource::<Shown<E, S>>().0);
     let Recipes { markers, children, has_active_states } = &*recipes;
     let is_heard = is_observed::<Entered<E>>(world)
@@ -123,7 +123,7 @@ struct Follower<'w, E, S> {
     machine: PhantomData<(E, S)>,
 }
 
-impl<E: EcsKey, S: EcsStates<E>> Follower<'_, E, S> {
+impl<E: EcsEnum, S: EcsStates<E>> Follower<'_, E, S> {
     fn machine(&self) -> Option<&Machine<E, S>> {
         self.world.get(self.entity)
     }

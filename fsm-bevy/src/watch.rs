@@ -5,12 +5,12 @@ use std::fmt;
 
 use fsm_core::chart::Chart;
 use fsm_core::observe::{FsmEvent, FsmObserver, FsmView};
-use fsm_core::{FsmKey, Hook};
+use fsm_core::{FsmEnum, Hook};
 use smallvec::SmallVec;
 
 /// The observer of a [`Manager`](crate::Manager). [`Machine::with_observer`](crate::Machine::with_observer)
 /// adds one of your own.
-pub struct Watch<E: FsmKey> {
+pub struct Watch<E: FsmEnum> {
     /// Empty between the plugin's calls.
     pub(crate) notes: SmallVec<[Note<E>; 2]>,
     /// In one box, so that a machine with none tests once.
@@ -27,7 +27,7 @@ pub(crate) enum Seat {
     Inspector,
 }
 
-pub(crate) enum Note<E: FsmKey> {
+pub(crate) enum Note<E: FsmEnum> {
     /// An entry, an exit, a pause or a resume. `depth` counts the state's earlier visits that are paused.
     Visit {
         hook: Hook,
@@ -40,11 +40,11 @@ pub(crate) enum Note<E: FsmKey> {
     Unsure,
 }
 
-pub(crate) trait AnyObserver<E: FsmKey>: FsmObserver<E> + Any + Send + Sync {}
+pub(crate) trait AnyObserver<E: FsmEnum>: FsmObserver<E> + Any + Send + Sync {}
 
-impl<E: FsmKey, O: FsmObserver<E> + Any + Send + Sync> AnyObserver<E> for O {}
+impl<E: FsmEnum, O: FsmObserver<E> + Any + Send + Sync> AnyObserver<E> for O {}
 
-impl<E: FsmKey> Watch<E> {
+impl<E: FsmEnum> Watch<E> {
     pub(crate) fn seat(&mut self, seat: Seat, observer: impl AnyObserver<E>) {
         self.guests.get_or_insert_default()[seat as usize] = Some(Box::new(observer));
     }
@@ -54,7 +54,7 @@ impl<E: FsmKey> Watch<E> {
     }
 }
 
-impl<E: FsmKey> FsmObserver<E> for Watch<E> {
+impl<E: FsmEnum> FsmObserver<E> for Watch<E> {
     #[inline(always)]
     fn observe(&mut self, event: &FsmEvent<'_, E>, machine: FsmView<'_, E>) {
         match *event {
@@ -63,7 +63,11 @@ impl<E: FsmKey> FsmObserver<E> for Watch<E> {
                 hook: hook @ (Hook::Enter | Hook::Exit | Hook::Pause | Hook::Resume),
                 ..
             } => {
-                let depth = if machine.is_paused(state) { depth(state, machine) } else { 0 };
+                let depth = if machine.is_paused(state.to_key()) {
+                    depth(state.to_key(), machine)
+                } else {
+                    0
+                };
                 self.notes.push(Note::Visit { hook, state, depth, chart: machine.chart().clone() });
             }
             FsmEvent::Restored { .. } => self.notes.push(Note::Restored),
@@ -78,24 +82,24 @@ impl<E: FsmKey> FsmObserver<E> for Watch<E> {
 
 /// It takes a copy, so that the event need be put together only on the way here.
 #[cold]
-fn tell<E: FsmKey>(guests: &mut [Guest<E>; 2], event: FsmEvent<'_, E>, machine: FsmView<'_, E>) {
+fn tell<E: FsmEnum>(guests: &mut [Guest<E>; 2], event: FsmEvent<'_, E>, machine: FsmView<'_, E>) {
     for guest in guests.iter_mut().flatten().filter(FsmObserver::is_listening) {
         guest.observe(&event, machine);
     }
 }
 
 #[cold]
-pub(crate) fn depth<E: FsmKey>(state: E, machine: FsmView<'_, E>) -> u16 {
-    machine.paused().filter(|it| it.state == state).count().try_into().unwrap_or(u16::MAX)
+pub(crate) fn depth<E: FsmEnum>(state: E::Key, machine: FsmView<'_, E>) -> u16 {
+    machine.paused().filter(|it| it.state.to_key() == state).count().try_into().unwrap_or(u16::MAX)
 }
 
-impl<E: FsmKey> Default for Watch<E> {
+impl<E: FsmEnum> Default for Watch<E> {
     fn default() -> Self {
         Self { notes: SmallVec::new(), guests: None }
     }
 }
 
-impl<E: FsmKey> fmt::Debug for Watch<E> {
+impl<E: FsmEnum> fmt::Debug for Watch<E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Watch").finish_non_exhaustive()
     }

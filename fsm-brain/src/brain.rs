@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fsm_core::__private::{
-    ChartData, DelayId, Describe, ErasedChart, InlineTimer, Node, Owner, RuleId, StateId,
-    ThreadSafe, TimeOptions, Visit,
+    ChartData, Declared, DelayId, Describe, ErasedChart, InlineTimer, NoFields, Node, Owner,
+    RuleId, StateId, ThreadSafe, TimeOptions, Visit,
 };
 use fsm_core::chart::Chart;
 use fsm_core::{BoxedState, FsmKey};
@@ -136,7 +136,11 @@ impl<G: BrainTypes> Loaded<G> {
 impl<G: BrainTypes> FsmKey for BrainKey<G> {
     type Context<'a> = G::Context<'a>;
     type Message = G::Message;
+}
 
+#[doc(hidden)]
+impl<G: BrainTypes> Declared for BrainKey<G> {
+    type __Value = NoFields;
     type __Handle = Brain<G>;
     type __Threading = ThreadSafe;
     type __Boxes = Box<[Option<BoxedState<Self>>]>;
@@ -152,8 +156,8 @@ impl<G: BrainTypes> FsmKey for BrainKey<G> {
     }
 
     #[inline]
-    fn __id(brain: &Brain<G>, key: Self) -> Option<StateId> {
-        if Self::__key(brain, key.hint) == Some(key) {
+    fn __id(brain: &Brain<G>, key: &Self) -> Option<StateId> {
+        if Self::__value(brain, key.hint, None) == Some(*key) {
             key.hint.state()
         } else {
             brain.0.state_by_fingerprint.get(&key.fingerprint).copied()
@@ -161,7 +165,7 @@ impl<G: BrainTypes> FsmKey for BrainKey<G> {
     }
 
     #[inline]
-    fn __key(brain: &Brain<G>, owner: Owner) -> Option<Self> {
+    fn __value(brain: &Brain<G>, owner: Owner, _: Option<NoFields>) -> Option<Self> {
         brain.0.keys.get(owner.index()).copied().filter(|_| owner != Owner::Root)
     }
 

@@ -25,7 +25,7 @@
 //!
 //! | to | see |
 //! | --- | --- |
-//! | name states, nest them and declare rules | [`#[derive(FsmKey)]`](macro@FsmKey) |
+//! | name states, give them fields, nest them and declare rules | [`#[derive(FsmKey)]`](macro@FsmKey) |
 //! | run a machine | [`FsmManager`] |
 //! | write a state | [`FsmState`] and [`FsmControl`]; [`FnState`], [`Sequence`], `Script`, [`SubMachine`], [`Fresh`] |
 //! | do without boxes | [`#[derive(FsmStateSet)]`](macro@FsmStateSet) |
@@ -71,7 +71,7 @@ mod state_set;
 pub mod testing;
 
 pub use base::hook::{Handled, Hook};
-pub use chart::key::{FsmKey, FsmSendKey};
+pub use chart::key::{FsmEnum, FsmKey, FsmSendEnum, FsmSendKey, NamedBy, StateOf};
 pub use crowd::{CrowdErrors, CrowdTurn};
 pub use dispatcher::{DeliveryReport, DispatchError, Dispatcher, Telegram, Ticket};
 pub use error::{FsmError, HookError};
@@ -89,9 +89,9 @@ pub mod prelude {
     #[cfg(all(feature = "std", not(target_os = "none")))]
     pub use crate::Script;
     pub use crate::{
-        BoxedState, BoxedStates, Dispatcher, FnState, Fresh, FsmControl, FsmError, FsmKey,
-        FsmManager, FsmSendKey, FsmState, FsmStateSet, Handled, Sequence, Snapshot, SubMachine,
-        Telegram,
+        BoxedState, BoxedStates, Dispatcher, FnState, Fresh, FsmControl, FsmEnum, FsmError, FsmKey,
+        FsmManager, FsmSendEnum, FsmSendKey, FsmState, FsmStateSet, Handled, Sequence, Snapshot,
+        SubMachine, Telegram,
     };
 }
 
@@ -105,16 +105,20 @@ pub mod __private {
         ChartData, CooldownData, Describe, ErasedChart, MAX_DEPTH, MAX_STATES, Node, RuleData,
         RuleKind, Target, Terms, TimeOptions, Turn, link,
     };
+    pub use crate::chart::declared::{Declared, Step, step_at};
     pub use crate::chart::erased_key::ErasedKey;
+    pub use crate::chart::fields::{FieldReader, FieldWriter, Fields, HeldValues, NoFields, Value};
     pub use crate::chart::key::KeyBounds;
-    pub use crate::chart::key::{Step, step_at};
-    pub use crate::chart::rules::{NoteClause, RuleSearch, Rules, ask, ask_with_control};
+    pub use crate::chart::rules::{
+        Match, NoteClause, RuleSearch, Rules, ask, ask_with_control, own_fields,
+    };
     pub use crate::ready_made::{AnyField, StateField};
     pub use crate::run::visit::{InlineTimer, Visit};
+    pub use crate::save::record::{AnyType, FieldType, FieldValues, SavedField};
     pub use crate::state::HookType;
     pub use crate::state_set::{Field, Local, Need, ThreadSafe, field_number, require_states};
     pub use alloc::borrow::Cow;
     pub use core::option::Option::{self, None, Some};
-    pub use core::primitive::{bool, str, u16};
+    pub use core::primitive::{bool, str, u16, usize};
     pub use core::time::Duration;
 }

@@ -25,7 +25,7 @@ pub fn derive_key(input: TokenStream) -> TokenStream {
     let key = key::parse(&input, &mut errors);
     match key::validate(&key, &mut errors) {
         Some(chart) => key::expand(&key, &chart),
-        None => errors.beside(&key::stub(&key)),
+        None => key::stub(&key, &errors),
     }
     .into()
 }

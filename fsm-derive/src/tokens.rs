@@ -136,6 +136,59 @@ pub fn bare_name(pattern: &[TokenTree]) -> Option<&Ident> {
     }
 }
 
+/// The first token that has `name` as a variable: not as a field, a method, a path or a macro.
+pub fn variable_in(code: &TokenStream, name: &Ident) -> Option<Ident> {
+    let tokens: Vec<_> = code.clone().into_iter().collect();
+    tokens.iter().enumerate().find_map(|(at, token)| match token {
+        TokenTree::Group(group) => variable_in(&group.stream(), name),
+        TokenTree::Ident(word) if word.unraw() == name.unraw() => {
+            let is_member = match &tokens[..at] {
+                [.., before, last] if is_punct(last, ':') => is_punct(before, ':'),
+                [.., before, last] => is_punct(last, '.') && !is_punct(before, '.'),
+                _ => false,
+            };
+            let is_label = match &tokens[at + 1..] {
+                [bang, TokenTree::Group(_), ..] if is_punct(bang, '!') => true,
+                [next, ..] => is_punct(next, ':'),
+                [] => false,
+            };
+            (!is_member && !is_label).then(|| word.clone())
+        }
+        _ => None,
+    })
+}
+
+/// The pattern of a closure's parameter.
+pub fn without_type(parameter: &TokenStream) -> TokenStream {
+    parameter.clone().into_iter().take_while(|it| !is_punct(it, ':')).collect()
+}
+
+/// The variables that a closure's parameter binds.
+pub fn variables_of(parameter: &TokenStream) -> Vec<Ident> {
+    fn names(tokens: TokenStream) -> Vec<Ident> {
+        let of = |token| match token {
+            TokenTree::Group(group) => names(group.stream()),
+            // Parsing leaves out keywords.
+            other => syn::parse2(other.into()).into_iter().collect(),
+        };
+        tokens.into_iter().flat_map(of).collect()
+    }
+    let pattern = without_type(parameter);
+    let lowercase = names(pattern.clone())
+        .into_iter()
+        .filter(|it| it.to_string().starts_with(char::is_lowercase));
+    lowercase.filter_map(|it| variable_in(&pattern, &it)).collect()
+}
+
+/// A closure's head and its body, unless it is in parentheses or names its return type.
+pub fn split_closure(closure: &TokenStream) -> Option<(TokenStream, TokenStream)> {
+    let tokens: Vec<_> = closure.clone().into_iter().collect();
+    let (head, body) =
+        tokens.split_at((0..tokens.len()).filter(|&at| is_punct(&tokens[at], '|')).nth(1)? + 1);
+    let has_type = matches!(body, [dash, arrow, ..] if is_punct(dash, '-') && is_punct(arrow, '>'));
+    (!has_type).then(|| (head.iter().cloned().collect(), body.iter().cloned().collect()))
+}
+
 /// The user's name as generated code, where lints such as `deprecated` leave it alone.
 pub fn generated(name: &Ident) -> Ident {
     Ident::new_raw(&name.unraw().to_string(), Span::call_site().located_at(name.span()))

@@ -11,7 +11,7 @@
  * @typedef {{kind: string, text: string, cause?: string, taken?: Taken}} Happening
  * @typedef {Target & {state: number | null, until: number | null, rule?: number | null}} Plan `rule` is the one that has queued it
  * @typedef {[state: number, time: number]} Timed
- * @typedef {{at: number, chart: number, events?: Happening[], missed?: number, active: Timed[], inner?: number[],
+ * @typedef {{at: number, chart: number, events?: Happening[], missed?: number, active: Timed[], fields?: [number, string][], inner?: number[],
  *   paused?: Timed[], timers?: Plan[], queued?: Plan[], cooling?: Timed[]}} Step
  * @typedef {{text: string, holds: boolean | null, values: [string, string][]}} Clause
  * @typedef {{rule: number, verdict: string, text: string, clauses: Clause[]}} Judged
@@ -57,6 +57,7 @@ const TRACE = {
           "events?": [{ kind: "string", text: "string", "cause?": "string", "taken?": taken }],
           "missed?": "number",
           active: timed,
+          "fields?": [["state", "string"]],
           "inner?": ["state"],
           "paused?": timed,
           "timers?": plans,

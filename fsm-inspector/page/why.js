@@ -59,6 +59,13 @@ function countdowns({ scene: { chart, step }, time }) {
 }
 
 /**
+ * The values of the active states that have fields.
+ * @param {Moment} moment
+ * @returns {Card[]}
+ */
+const values = ({ scene: { step } }) => (step.fields ?? []).map(([, value]) => ({ kind: "other", title: value, lines: [] }));
+
+/**
  * @param {Element} parent
  * @param {Clause[]} clauses
  */
@@ -104,12 +111,12 @@ export function showNow(moment, explanation, isLive) {
   const cards = [...verdicts(moment, explanation), ...(explanation ? [] : countdowns(moment))];
   const age = explanation && moment.time - explanation.at > (isLive ? SECOND / 2 : 0) ? `As judged at ${clock(explanation.at)}.` : "";
   const idle = moment.scene.step.active.length ? "No declared rule leads out of here: only the game's code can." : "The machine is not running.";
-  show("Why it is here now", !cards.length ? idle : explanation ? age : NOT_LENT, cards);
+  show("Why it is here now", !cards.length ? idle : explanation ? age : NOT_LENT, [...values(moment), ...cards]);
 }
 
 /** @param {Moment} moment */
 export function showPast(moment) {
   const events = happenings(moment.scene).map(({ kind, text, cause }) => ({ kind, title: text, lines: [cause ?? ""] }));
   const since = events.length && moment.time > moment.scene.step.at ? `The last events were at ${clock(moment.scene.step.at)}. ` : "";
-  show(`At ${clock(moment.time)}`, `${since}Rules are judged for now only.`, [...events, ...countdowns(moment)]);
+  show(`At ${clock(moment.time)}`, `${since}Rules are judged for now only.`, [...events, ...values(moment), ...countdowns(moment)]);
 }

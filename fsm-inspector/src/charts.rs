@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::{Arc, Weak};
 
-use fsm_core::FsmKey;
+use fsm_core::FsmEnum;
 use fsm_core::chart::{self, Chart, History, Target, Trigger};
 
 use crate::trace::{self, Rule, Shape, State, shortened};
@@ -22,7 +22,7 @@ struct Shared {
 }
 
 impl Charts {
-    pub fn of<E: FsmKey>(&mut self, chart: &Chart<E>) -> Arc<trace::Chart> {
+    pub fn of<E: FsmEnum>(&mut self, chart: &Chart<E>) -> Arc<trace::Chart> {
         let is_origin = |it: &dyn Any| it.downcast_ref().is_some_and(|it| chart.__is_same(it));
         let mut same =
             self.shared.iter().filter(|it| it.origin.as_deref().is_some_and(|it| is_origin(it)));
@@ -31,7 +31,7 @@ impl Charts {
     }
 
     /// `outer`, with a box in `holder` for a sub-machine, and then that machine's states.
-    pub fn grafted<I: FsmKey>(
+    pub fn grafted<I: FsmEnum>(
         &mut self,
         outer: &Shape,
         holder: Option<usize>,
@@ -80,8 +80,8 @@ impl Charts {
     }
 }
 
-fn shape<E: FsmKey>(chart: &Chart<E>) -> Shape {
-    let state = |key| State {
+fn shape<E: FsmEnum>(chart: &Chart<E>) -> Shape {
+    let state = |key: E::Key| State {
         name: chart.name(key).into(),
         parent: chart.parent(key).and_then(|it| chart.__index(it)),
         initial: chart.initial(chart.parent(key)) == Some(key),
@@ -98,7 +98,7 @@ fn shape<E: FsmKey>(chart: &Chart<E>) -> Shape {
     }
 }
 
-fn rule<E: FsmKey>(chart: &Chart<E>, rule: &chart::Rule<'_, E>) -> Rule {
+fn rule<E: FsmEnum>(chart: &Chart<E>, rule: &chart::Rule<'_, E::Key>) -> Rule {
     Rule {
         from: rule.from.and_then(|it| chart.__index(it)),
         target: target(chart, rule.to),
@@ -114,7 +114,7 @@ fn rule<E: FsmKey>(chart: &Chart<E>, rule: &chart::Rule<'_, E>) -> Rule {
     }
 }
 
-pub(crate) fn target<E: FsmKey>(chart: &Chart<E>, target: Target<E>) -> trace::Target {
+pub(crate) fn target<E: FsmEnum>(chart: &Chart<E>, target: Target<E::Key>) -> trace::Target {
     let how = match target {
         Target::State(_) => "go",
         Target::Push(_) => "push",

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use fsm_core::{FsmKey, FsmStateSet};
+use fsm_core::{FsmEnum, FsmStateSet};
 use fsm_tools::{Counterexample, Explorer, Fault};
 
 use crate::hub::Hub;
@@ -82,7 +82,7 @@ impl Inspector {
     ///
     /// If it has a step that the explorer lacks.
     #[track_caller]
-    pub fn replay<E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W>(
+    pub fn replay<E: FsmEnum<Message: Debug>, S: FsmStateSet<Key = E>, W>(
         &self,
         explorer: &Explorer<'_, E, S, W>,
         counterexample: &Counterexample<E>,

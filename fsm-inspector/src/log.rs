@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicI64};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use fsm_core::FsmKey;
+use fsm_core::FsmEnum;
 use fsm_core::explain::{self, Verdict};
 
 use crate::trace::{
@@ -99,7 +99,7 @@ impl Log {
         }
     }
 
-    pub fn explain<E: FsmKey>(&self, why: &explain::Explanation<'_, E>) {
+    pub fn explain<E: FsmEnum>(&self, why: &explain::Explanation<'_, E>) {
         let rules = why.rules().iter().map(|it| judged(why, it)).collect();
         let waits = why.waits().iter().map(|it| wait(why, it)).collect();
         let mut kept = lock(&self.kept);
@@ -140,7 +140,10 @@ impl Log {
     }
 }
 
-fn judged<E: FsmKey>(why: &explain::Explanation<'_, E>, it: &explain::JudgedRule<'_, E>) -> Judged {
+fn judged<E: FsmEnum>(
+    why: &explain::Explanation<'_, E>,
+    it: &explain::JudgedRule<'_, E::Key>,
+) -> Judged {
     let clause = |clause: &explain::Clause| Clause {
         text: shortened(&clause.text),
         holds: clause.holds,
@@ -163,7 +166,7 @@ fn judged<E: FsmKey>(why: &explain::Explanation<'_, E>, it: &explain::JudgedRule
     }
 }
 
-fn wait<E: FsmKey>(why: &explain::Explanation<'_, E>, it: &explain::Wait<'_, E>) -> Wait {
+fn wait<E: FsmEnum>(why: &explain::Explanation<'_, E>, it: &explain::Wait<'_, E::Key>) -> Wait {
     let rule = match *it {
         explain::Wait::Timer { rule, .. } => rule,
         explain::Wait::Spent { rule, .. } => Some(rule),

@@ -4,14 +4,14 @@ use std::any::Any;
 use std::sync::{Arc, Mutex};
 
 use fsm_core::__private::ErasedKey;
-use fsm_core::FsmKey;
+use fsm_core::FsmEnum;
 use fsm_core::chart::{Chart, Target};
 use fsm_core::observe::{FsmView, InnerState};
 use smallvec::SmallVec;
 
 use crate::charts::{Charts, target};
 use crate::log::lock;
-use crate::trace::{self, Nanos, Plan, Standing, nanos};
+use crate::trace::{self, Nanos, Plan, Standing, nanos, shortened};
 
 pub(crate) struct Stage {
     /// The agent's `Chart<E>`.
@@ -31,17 +31,17 @@ struct Graft {
 }
 
 impl Stage {
-    pub fn new<E: FsmKey>(chart: &Chart<E>, charts: &Mutex<Charts>) -> Self {
+    pub fn new<E: FsmEnum>(chart: &Chart<E>, charts: &Mutex<Charts>) -> Self {
         let (own, drawn) = (Box::new(chart.clone()), lock(charts).of(chart));
         Self { own, drawn, grafts: Vec::new(), lineage: Vec::new(), places: Vec::new() }
     }
 
-    pub fn is_of<E: FsmKey>(&self, chart: &Chart<E>) -> bool {
+    pub fn is_of<E: FsmEnum>(&self, chart: &Chart<E>) -> bool {
         self.own.downcast_ref().is_some_and(|own| chart.__is_same(own))
     }
 
     /// Writes over `into`, and says whether that has changed it.
-    pub fn capture<E: FsmKey>(
+    pub fn capture<E: FsmEnum>(
         &mut self,
         view: FsmView<'_, E>,
         now: Nanos,
@@ -49,10 +49,14 @@ impl Stage {
         into: &mut Standing,
     ) -> bool {
         let (chart, later) = (view.chart(), |left| now.saturating_add(nanos(left)));
-        let Standing { active, inner, paused, timers, queued, cooling } = into;
+        let Standing { active, fields, inner, paused, timers, queued, cooling } = into;
         let mut has_changed = refill(active, view.active_states(), |it| {
-            Some((chart.__index(it)?, now.saturating_sub(nanos(view.time_in(it)?))))
+            Some((chart.__index(it)?, now.saturating_sub(nanos(view.time_in(it.to_key())?))))
         });
+        has_changed |=
+            refill(fields, view.active_states().filter(|&it| E::__fields(it).is_some()), |it| {
+                Some((chart.__index(it)?, shortened(&format!("{it:?}"))))
+            });
         has_changed |=
             refill(paused, view.paused(), |it| Some((chart.__index(it.state)?, nanos(it.time))));
         has_changed |= refill(cooling, view.cooldowns(), |it| {
@@ -65,7 +69,7 @@ impl Stage {
             Some(Plan { state, target: target(chart, it.to), until, rule: None })
         });
         has_changed |= refill(queued, view.queued(), |it| {
-            let target = target(chart, Target::State(it.to));
+            let target = target(chart, Target::State(it.to.to_key()));
             Some(Plan {
                 state: chart.__index(it.state),
                 target,
@@ -81,12 +85,12 @@ impl Stage {
     }
 
     /// `None` if a sub-machine has been reloaded since it was drawn.
-    fn place_inner<E: FsmKey>(
+    fn place_inner<E: FsmEnum>(
         &mut self,
         view: FsmView<'_, E>,
         charts: &Mutex<Charts>,
     ) -> Option<()> {
-        for outer in [None].into_iter().chain(view.active_states().map(Some)) {
+        for outer in [None].into_iter().chain(view.active_states().map(|it| Some(it.to_key()))) {
             for inner in view.inner_states(outer) {
                 let outer = outer.and_then(|it| view.chart().__index(it));
                 let place = self.place(inner, outer, charts)?;

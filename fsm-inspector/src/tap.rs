@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use fsm_core::chart::Chart;
 use fsm_core::observe::{FsmEvent, FsmObserver, FsmView};
-use fsm_core::{FsmKey, FsmManager, FsmStateSet, Hook};
+use fsm_core::{FsmEnum, FsmManager, FsmStateSet, Hook};
 use fsm_tools::{RecordKind, Recorder};
 
 use crate::charts::target;
@@ -73,7 +73,7 @@ impl Tap {
     ///
     /// Call it after each update of the manager that this tap watches. It does nothing unless
     /// [an explanation is due](Self::is_explanation_due).
-    pub fn explain<E: FsmKey, S: FsmStateSet<Key = E>, O>(
+    pub fn explain<E: FsmEnum, S: FsmStateSet<Key = E>, O>(
         &self,
         fsm: &FsmManager<E, S, O>,
         ctx: &E::Context<'_>,
@@ -105,7 +105,7 @@ impl Tap {
     }
 
     /// The events so far name the states of the chart so far, and so end a step.
-    fn follow<E: FsmKey>(&mut self, chart: &Chart<E>) {
+    fn follow<E: FsmEnum>(&mut self, chart: &Chart<E>) {
         if self.stage.as_ref().is_none_or(|stage| !stage.is_of(chart)) {
             self.log_events();
             self.stage = Some(Stage::new(chart, &self.hub.charts));
@@ -131,7 +131,7 @@ impl Tap {
         }
     }
 
-    fn end_step<E: FsmKey>(&mut self, machine: FsmView<'_, E>) {
+    fn end_step<E: FsmEnum>(&mut self, machine: FsmView<'_, E>) {
         if self.events.is_empty() && !self.is_due(self.next_look) {
             return;
         }
@@ -145,7 +145,7 @@ impl Tap {
         }
     }
 
-    fn record<E: FsmKey<Message: Debug>>(
+    fn record<E: FsmEnum<Message: Debug>>(
         &mut self,
         event: &FsmEvent<'_, E>,
         machine: FsmView<'_, E>,
@@ -178,20 +178,20 @@ impl Tap {
     }
 }
 
-fn taken<E: FsmKey>(event: &FsmEvent<'_, E>, chart: &Chart<E>) -> Option<Taken> {
+fn taken<E: FsmEnum>(event: &FsmEvent<'_, E>, chart: &Chart<E>) -> Option<Taken> {
     let (from, to, rule) = match *event {
         FsmEvent::Transition { rule: Some(rule), .. }
         | FsmEvent::Queued { rule: Some(rule), .. }
         | FsmEvent::Acted { rule, .. } => (rule.from, rule.to, Some(rule.index)),
         FsmEvent::Transition { from: Some(leaf), to, cause, .. } => {
-            (cause.__source(leaf), to?, None)
+            (cause.__source(leaf.to_key()), to?.map(E::to_key), None)
         }
         _ => return None,
     };
     Some(Taken { from: from.and_then(|it| chart.__index(it)), target: target(chart, to), rule })
 }
 
-impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Tap {
+impl<E: FsmEnum<Message: Debug>> FsmObserver<E> for Tap {
     #[inline]
     fn observe(&mut self, event: &FsmEvent<'_, E>, machine: FsmView<'_, E>) {
         match *event {

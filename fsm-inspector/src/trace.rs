@@ -139,6 +139,9 @@ pub(crate) struct Taken {
 pub(crate) struct Standing {
     /// Each with the moment of its entry.
     pub active: SmallVec<[(usize, Nanos); 3]>,
+    /// Those of them that have fields, each with its value by `Debug`.
+    #[serde(skip_serializing_if = "SmallVec::is_empty")]
+    pub fields: SmallVec<[(usize, String); 0]>,
     /// The active states of sub-machines.
     #[serde(skip_serializing_if = "SmallVec::is_empty")]
     pub inner: SmallVec<[usize; 0]>,

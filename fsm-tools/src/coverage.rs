@@ -5,7 +5,7 @@ use std::fmt;
 
 use fsm_core::chart::{Chart, Rule, Target};
 use fsm_core::observe::{Cause, FsmEvent, FsmObserver, FsmView};
-use fsm_core::{FsmKey, Hook};
+use fsm_core::{FsmEnum, Hook};
 
 /// An observer that counts the states entered and the transitions taken, over any number of runs.
 ///
@@ -31,7 +31,7 @@ use fsm_core::{FsmKey, Hook};
 /// # Ok::<(), FsmError<Door>>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Coverage<E: FsmKey> {
+pub struct Coverage<E: FsmEnum> {
     chart: Chart<E>,
     /// By name, because a key need not be `Hash`.
     entries: HashMap<String, u64>,
@@ -50,7 +50,7 @@ pub(crate) struct Undeclared {
     pub(crate) label: String,
 }
 
-impl<E: FsmKey> Coverage<E> {
+impl<E: FsmEnum> Coverage<E> {
     /// Nothing counted yet. Machines with any other chart, such as another brain's, add nothing.
     #[must_use]
     pub fn new(chart: &Chart<E>) -> Self {
@@ -80,23 +80,23 @@ impl<E: FsmKey> Coverage<E> {
 
     /// How often `state` was entered.
     #[must_use]
-    pub fn times_entered(&self, state: E) -> u64 {
+    pub fn times_entered(&self, state: E::Key) -> u64 {
         self.entries.get(self.chart.name(state)).copied().unwrap_or(0)
     }
 
     /// How often one of the chart's [`rules`](Chart::rules) was taken.
     #[must_use]
-    pub fn times_taken(&self, rule: Rule<'_, E>) -> u64 {
+    pub fn times_taken(&self, rule: Rule<'_, E::Key>) -> u64 {
         self.taken.get(rule.index).copied().unwrap_or(0)
     }
 
     /// The states never entered, in chart order.
-    pub fn missed_states(&self) -> impl Iterator<Item = E> {
+    pub fn missed_states(&self) -> impl Iterator<Item = E::Key> {
         self.chart.states().filter(|&state| self.times_entered(state) == 0)
     }
 
     /// The declared transitions never taken, in the order of [`Chart::rules`].
-    pub fn missed_rules(&self) -> impl Iterator<Item = Rule<'_, E>> {
+    pub fn missed_rules(&self) -> impl Iterator<Item = Rule<'_, E::Key>> {
         self.chart.rules().filter(|&rule| self.times_taken(rule) == 0)
     }
 
@@ -119,7 +119,7 @@ impl<E: FsmKey> Coverage<E> {
     }
 }
 
-impl<E: FsmKey> FsmObserver<E> for Coverage<E> {
+impl<E: FsmEnum> FsmObserver<E> for Coverage<E> {
     fn observe(&mut self, event: &FsmEvent<'_, E>, machine: FsmView<'_, E>) {
         let chart = machine.chart();
         if *chart != self.chart {
@@ -140,8 +140,11 @@ impl<E: FsmKey> FsmObserver<E> for Coverage<E> {
                     Cause::MessageRule { .. } | Cause::WhenRule { .. } => "by an action".to_owned(),
                     _ => "from outside".to_owned(),
                 };
-                let name = |state| chart.name(state).to_owned();
-                let (from, to) = (cause.__source(leaf).map(name), to.map(|to| to.map(name)));
+                let name = |state: E::Key| chart.name(state).to_owned();
+                let (from, to) = (
+                    cause.__source(leaf.to_key()).map(name),
+                    to.map(|to| to.map(|it| name(it.to_key()))),
+                );
                 Some(self.undeclared.entry(Undeclared { from, to, label }).or_default())
             }
             _ => None,
@@ -152,7 +155,7 @@ impl<E: FsmKey> FsmObserver<E> for Coverage<E> {
     }
 }
 
-impl<E: FsmKey> fmt::Display for Coverage<E> {
+impl<E: FsmEnum> fmt::Display for Coverage<E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (chart, states, rules) = (&self.chart, self.entries.len(), self.taken.len());
         let entered = states - self.missed_states().count();

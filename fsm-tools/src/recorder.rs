@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use fsm_core::chart::{Target, Trigger};
 use fsm_core::observe::{FsmEvent, FsmObserver, FsmView};
-use fsm_core::{FsmKey, Hook};
+use fsm_core::{FsmEnum, Hook};
 
 use crate::text::OneLine;
 
@@ -158,7 +158,7 @@ impl Default for Recorder {
     }
 }
 
-impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Recorder {
+impl<E: FsmEnum<Message: Debug>> FsmObserver<E> for Recorder {
     fn observe(&mut self, event: &FsmEvent<'_, E>, machine: FsmView<'_, E>) {
         macro_rules! record {
             ($kind:ident, [$($summary:tt)*], [$($cause:tt)*], [$($more:tt)*]) => {
@@ -172,7 +172,9 @@ impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Recorder {
             ($kind:ident, $($summary:tt)*) => { record!($kind, [$($summary)*], [""], [""]) };
         }
         let chart = machine.chart();
-        let name = |state: Option<E>, otherwise| state.map_or(otherwise, |it| chart.name(it));
+        let name = |state: Option<E>, otherwise| Or(state.map(|it| chart.display(it)), otherwise);
+        let key_name =
+            |state: Option<E::Key>, otherwise| state.map_or(otherwise, |it| chart.name(it));
         match *event {
             FsmEvent::Tick { dt, .. } => self.now = self.now.saturating_add(dt),
             FsmEvent::Hook { state, hook: Hook::Enter, .. } => {
@@ -212,31 +214,36 @@ impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Recorder {
             }
             FsmEvent::Acted { rule, .. } => {
                 let verb = if rule.to == Target::Finish { "finishes" } else { "stays" };
-                record!(Acted, "{} {verb} ({})", name(rule.from, "the machine"), rule.label());
+                record!(Acted, "{} {verb} ({})", key_name(rule.from, "the machine"), rule.label());
             }
             FsmEvent::Queued { to, .. } if waits_for_cooldown(to, machine) => {
-                record!(Queued, "{} queued until its cooldown is over", chart.name(to));
+                record!(Queued, "{} queued until its cooldown is over", chart.display(to));
             }
             FsmEvent::Queued { state, to, .. } => {
-                record!(Queued, "{} queued until {} can exit", chart.name(to), chart.name(state));
+                record!(
+                    Queued,
+                    "{} queued until {} can exit",
+                    chart.display(to),
+                    chart.display(state)
+                );
             }
             FsmEvent::Expired { to, .. } if waits_for_cooldown(to, machine) => {
                 record!(
                     Expired,
                     "{} is no longer queued: it was not ready in time",
-                    chart.name(to)
+                    chart.display(to)
                 );
             }
             FsmEvent::Expired { state, to, .. } => {
                 record!(
                     Expired,
                     "{} is no longer queued: {} could not exit in time",
-                    chart.name(to),
-                    chart.name(state)
+                    chart.display(to),
+                    chart.display(state)
                 );
             }
             FsmEvent::Refused { to, cause, error, .. } => {
-                let (to, cause) = (name(to, "a request"), cause.display(chart));
+                let (to, cause) = (key_name(to, "a request"), cause.display(chart));
                 record!(Refused, ["refused {to}"], ["{BY}{cause}"], [": {error}"]);
             }
             FsmEvent::Message { message, .. } => record!(Message, "message {message:?}"),
@@ -251,20 +258,33 @@ impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Recorder {
     }
 }
 
-fn waits_for_cooldown<E: FsmKey>(target: E, machine: FsmView<'_, E>) -> bool {
+fn waits_for_cooldown<E: FsmEnum>(target: E, machine: FsmView<'_, E>) -> bool {
+    let target = target.to_key();
     machine.cooldowns().any(|it| it.state == target)
         || (machine.is_in(target) && machine.chart().cooldown(target).is_some())
 }
 
-/// The name of where a transition leads, and how it gets there.
-struct Destination<'a, E>(&'a str, Option<Target<E>>);
+/// A state, or the words for none.
+struct Or<T>(Option<T>, &'static str);
 
-impl<E: Copy> fmt::Display for Destination<'_, E> {
+impl<T: fmt::Display> fmt::Display for Or<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
+        match self {
+            Self(Some(state), _) => state.fmt(f),
+            Self(None, words) => f.write_str(words),
+        }
+    }
+}
+
+/// Where a transition leads, and how it gets there.
+struct Destination<T, E>(T, Option<Target<E>>);
+
+impl<T: fmt::Display, E: Copy> fmt::Display for Destination<T, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
             Self(name, Some(Target::Pop)) => write!(f, "pop() to {name}"),
             Self(name, Some(target)) => write!(f, "{}", target.map(|_| name)),
-            Self(name, None) => f.write_str(name),
+            Self(name, None) => name.fmt(f),
         }
     }
 }

@@ -70,6 +70,26 @@ fn code_over_send_keys_adds_any_state_and_shares_the_manager() {
     assert_eq!(relay([A, B, C], &mut Notes::new()), Ok(Some(C)));
 }
 
+#[test]
+fn code_for_keys_names_their_types_and_infers_its_manager() {
+    type Ctx<'a, E> = <E as FsmKey>::Context<'a>;
+    #[derive(serde::Serialize)]
+    #[serde(bound = "")]
+    struct Save<E: FsmKey>(Snapshot<E>);
+    fn visit<E: FsmSendKey<Message: Default>>(key: E, ctx: &mut Ctx<'_, E>) -> Option<String> {
+        let mut fsm = FsmManager::new();
+        fsm.replace_state(key, ()).ok()?;
+        fsm.set_current_state(ctx, key).ok()?;
+        fsm.send(ctx, <E as FsmKey>::Message::default()).ok()?;
+        let current = fsm.current_state().filter(|&it| fsm.is_in(it) && fsm.has_state(it))?;
+        assert!(fsm.chart().states().any(|it| it == current));
+        serde_json::to_value(Save(fsm.snapshot())).ok()?["visits"][0]["state"]
+            .as_str()
+            .map(String::from)
+    }
+    assert_eq!(visit(B, &mut Notes::new()).unwrap(), "B");
+}
+
 const _: () = {
     const fn is_shareable<T: Send + Sync + 'static>() {}
     const fn for_any_key<E: FsmKey>() {

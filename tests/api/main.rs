@@ -18,6 +18,7 @@ mod failures;
 #[rustfmt::skip]
 mod first_example;
 mod endings;
+mod fields;
 mod flat;
 mod fn_state;
 mod formats;
@@ -42,6 +43,7 @@ mod registry;
 mod reply_limits;
 mod rollback;
 mod save_versions;
+mod saved_fields;
 mod saves;
 mod script;
 mod sequence;

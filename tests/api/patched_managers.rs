@@ -34,7 +34,7 @@ fn old() -> FsmManager<Move, Old> {
 /// The states that each format gives, or its error.
 fn reopened<S>(old: &impl Serialize) -> [String; 3]
 where
-    S: FsmStateSet + for<'de> Deserialize<'de> + std::fmt::Debug,
+    S: FsmStateSet<Key: fsm_core::save::SavedFields> + for<'de> Deserialize<'de> + std::fmt::Debug,
 {
     let states = |fsm: FsmManager<S::Key, S>| format!("{:?}", fsm.states());
     reopen(old).map(|opened| opened.map_or_else(|error| error, states))

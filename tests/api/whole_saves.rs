@@ -96,7 +96,8 @@ fn a_partial_snapshot_is_neither_written_nor_restored() {
     let error = partial.check().unwrap_err().to_string();
     assert_eq!(serde_json::to_string(&partial).unwrap_err().to_string(), error);
     let advice = "has fields and no `on_save`: if they are only settings, mark its variant or the enum \
-                  `#[fsm(unsaved)]`; otherwise move them to the context, or save them in `on_save`";
+                  `#[fsm(unsaved)]`; otherwise make them fields of its variant, move them to the context, or \
+                  save them in `on_save`";
     let expected = [
         "the snapshot is partial, so a restore would not bring back all that these hold:".into(),
         format!("- the global state of Duty {advice}"),

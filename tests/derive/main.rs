@@ -24,6 +24,7 @@
 #[forbid(dead_code)]
 mod enums;
 mod expressions;
+mod fields;
 mod in_macros;
 mod large;
 mod patterns;
@@ -53,6 +54,6 @@ fn after_message<E: for<'a> FsmKey<Context<'a> = ()>>(message: E::Message) -> E 
 }
 
 /// The labels of the declared rules.
-fn labels<E: FsmKey>() -> Vec<String> {
+fn labels<E: FsmEnum>() -> Vec<String> {
     Chart::<E>::new().rules().map(|rule| rule.trigger.to_string()).collect()
 }

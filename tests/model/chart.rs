@@ -1,6 +1,6 @@
 //! A chart as the model sees it: a list of states that know their parents.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use crate::script::Hook;
@@ -9,6 +9,12 @@ use crate::script::Hook;
 pub type State = usize;
 pub type States = BTreeSet<State>;
 pub type Message = u8;
+/// The one field of a state that has fields.
+pub type Value = u8;
+pub type Values = BTreeMap<State, Value>;
+
+/// That of every `default`. No stamp is this large.
+pub const DEFAULT: Value = 9;
 
 /// Stands for the whole machine: the parent of the top states, and the global state.
 pub const ROOT: State = 0;
@@ -30,6 +36,7 @@ pub struct Node {
     pub parallel: bool,
     pub history: Option<History>,
     pub is_final: bool,
+    pub has_fields: bool,
     pub cooldown: Option<Delay>,
     /// The limit of each of its rules that queues.
     pub within: Option<Delay>,

@@ -26,6 +26,10 @@ pub enum Case {
     CooldownReplaced,
     EnteredWhileCooling,
     Failed,
+    FieldsByDefault,
+    FieldsOfAncestorCameBack,
+    FieldsRemembered,
+    FieldsSet,
     FinalFinishedParent,
     Finished,
     FirstTurnGiven,
@@ -38,6 +42,7 @@ pub enum Case {
     Looped,
     MachinePaused,
     MovedInLayer,
+    NeedsFields,
     NotRegistered,
     NotStarted,
     OnRule,
@@ -109,6 +114,7 @@ pub enum Case {
     TimerSetAgain,
     TimerSetMeanwhileFired,
     TimerStayedAtLimit,
+    TimersConflicted,
     TimersTied,
     TransitionEndedPausedVisit,
     Undeclared,
@@ -116,6 +122,14 @@ pub enum Case {
 }
 
 impl Case {
+    pub const OF_FIELDS: [Self; 6] = [
+        Self::FieldsByDefault,
+        Self::FieldsSet,
+        Self::TimersConflicted,
+        Self::FieldsOfAncestorCameBack,
+        Self::FieldsRemembered,
+        Self::NeedsFields,
+    ];
     /// Whether it takes a call that uses up its steps, or the stack.
     pub fn needs_a_loop(self) -> bool {
         matches!(

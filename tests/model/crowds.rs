@@ -14,7 +14,7 @@ use crate::engine::{self, Manager, Probes};
 use crate::enums;
 use crate::enums_with_cooldowns as cooled;
 use crate::generate::{Scenario, check, scenario};
-use crate::probe::{Key, Recorder, Watcher, error, key};
+use crate::probe::{Position, Recorder, Watcher, error, value};
 use crate::script::{Call, Hook, Step, World};
 use crate::written_charts::{Written, chart_of};
 
@@ -62,7 +62,7 @@ impl<S: Probes, O: Watcher<S::Key>> Agent<S, O> {
         let mut fsm = S::manager(&scenario.registered).with_observer(O::default());
         let mut world = World::idle();
         if let Some(start) = role.start {
-            let start = key(fsm.chart(), 1 + start.index(scenario.chart.states().count()));
+            let start = value(fsm.chart(), 1 + start.index(scenario.chart.states().count()), 0);
             // If that state is missing, the agent stays stopped.
             _ = fsm.set_current_state(&mut world, start);
         }
@@ -76,7 +76,7 @@ impl<S: Probes, O: Watcher<S::Key>> Agent<S, O> {
     }
 
     fn lend(&mut self, turn: CrowdTurn<S::Key, S, O>, turns: &mut Vec<Turn>) {
-        let leaves = self.fsm.active_leaves().map(Key::state).collect();
+        let leaves = self.fsm.active_leaves().map(Position::state).collect();
         let hooks = self.world.log.borrow().len();
         if !self.role.left_out {
             turn.run(&mut self.fsm, &mut self.world);
@@ -183,6 +183,11 @@ fn declared_timers_and_rules() {
 fn closures_cooldowns_and_exact_time() {
     crowds_agree_and_are_grouped::<cooled::ExactGuardedSet, ()>();
     crowds_agree_and_are_grouped::<cooled::CoolingSet, ()>();
+}
+
+#[test]
+fn with_fields() {
+    crowds_agree_and_are_grouped::<crate::enums_with_fields::CarryingSet, ()>();
 }
 
 #[test]

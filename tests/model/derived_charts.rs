@@ -11,6 +11,7 @@ use crate::enums;
 use crate::enums_with_a_stack as stacked;
 use crate::enums_with_cooldowns as cooled;
 use crate::enums_with_endings as ending;
+use crate::enums_with_fields as carrying;
 use crate::generate::{check, scenario};
 use crate::probe::Recorder;
 use crate::written_charts::{Written, chart_of};
@@ -199,6 +200,16 @@ fn exact_and_layered_with_stack_rules() {
     ];
     let special = [STACK_RULES, EXACT_STACK, &in_layers].concat();
     agree::<stacked::StackedLayersSet, stacked::StackedLayersGlobal>(&special);
+}
+
+#[test]
+fn flat_with_fields() {
+    agree::<carrying::CarryingSet, carrying::CarryingGlobal>(&Case::OF_FIELDS[..3]);
+}
+
+#[test]
+fn layered_with_fields() {
+    agree::<carrying::CarryingLayersSet, carrying::CarryingLayersGlobal>(&Case::OF_FIELDS);
 }
 
 #[test]

@@ -146,6 +146,7 @@ impl Named {
                     .history
                     .filter(|&it| first.is_some() && (it == History::Deep || !parallel)),
                 is_final: old.is_final,
+                has_fields: old.has_fields,
                 cooldown: old.cooldown,
                 within: old.within,
                 rules: old

@@ -4,7 +4,10 @@ use fsm_core::BoxedStates;
 use fsm_core::prelude::*;
 
 use crate::chart::{ROOT, States};
-use crate::probe::{Key, Probe, Watcher, active, cooling, error, key, paused, real_target, target};
+use crate::probe::{
+    Key, Position, Probe, Watcher, active, cooling, error, key, paused, real_target, target, value,
+    values,
+};
 use crate::script::{Call, Edit, Hook, Outcome, Place, Report, Standing, World};
 
 pub type Manager<S, O> = FsmManager<<S as FsmStateSet>::Key, S, O>;
@@ -58,21 +61,25 @@ impl<E: Key> Probes for BoxedStates<E> {
 
 /// Makes the call of the world's step.
 pub fn call<S: Probes, O: Watcher<S::Key>>(fsm: &mut Manager<S, O>, world: &mut World) -> Outcome {
+    let stamp = world.stamp(0);
     let result = match world.step.call {
+        Call::SetFields(state) => fsm.set_fields(value(fsm.chart(), state, stamp)),
         Call::Start => fsm.start(world),
         Call::Stop => fsm.stop(world),
         Call::Update(Hook::FixedUpdate, dt) => fsm.fixed_update(world, dt),
         Call::Update(Hook::LateUpdate, dt) => fsm.late_update(world, dt),
         Call::Update(_, dt) => fsm.update(world, dt),
-        Call::Set(to) => fsm.set_current_state(world, key(fsm.chart(), to)),
-        Call::Change(to) => fsm.change_state(world, key(fsm.chart(), to)),
-        Call::Push(to) => fsm.push_state(world, key(fsm.chart(), to)),
+        Call::Set(to) => fsm.set_current_state(world, value(fsm.chart(), to, stamp)),
+        Call::Change(to) => fsm.change_state(world, value(fsm.chart(), to, stamp)),
+        Call::Push(to) => fsm.push_state(world, value(fsm.chart(), to, stamp)),
         Call::Pop => fsm.pop_state(world),
-        Call::Reset(to) => fsm.reset_to_state(world, key(fsm.chart(), to)),
+        Call::Reset(to) => fsm.reset_to_state(world, value(fsm.chart(), to, stamp)),
         Call::Pause => fsm.suspend(world),
         Call::Resume => fsm.resume(world),
-        Call::Queue(to, None) => fsm.queue_state(world, key(fsm.chart(), to)),
-        Call::Queue(to, Some(limit)) => fsm.queue_state_for(world, key(fsm.chart(), to), limit),
+        Call::Queue(to, None) => fsm.queue_state(world, value(fsm.chart(), to, stamp)),
+        Call::Queue(to, Some(limit)) => {
+            fsm.queue_state_for(world, value(fsm.chart(), to, stamp), limit)
+        }
         Call::CancelQueued => {
             fsm.cancel_queued_state();
             Ok(())
@@ -104,19 +111,28 @@ pub fn call<S: Probes, O: Watcher<S::Key>>(fsm: &mut Manager<S, O>, world: &mut 
 pub fn report<E: Key, S, O>(fsm: &FsmManager<E, S, O>) -> Report {
     assert_eq!(fsm.is_running(), fsm.current_state().is_some());
     let place = Place {
-        current: fsm.current_state().map(E::state),
-        previous: fsm.previous_state().map(E::state),
+        current: fsm.current_state().map(Position::state),
+        previous: fsm.previous_state().map(Position::state),
         time: fsm.time_in_state(),
         active: active(fsm.chart(), |key| (fsm.is_in(key), fsm.current_in(key))),
         cooling: cooling(fsm.chart(), |key| fsm.cooldown_left(key)),
         paused: paused(fsm.chart(), fsm.paused_states(), |key| fsm.is_paused(key)),
+        values: values(fsm.active_states()),
+        paused_values: fsm.paused_states().filter_map(E::value).collect(),
+        previous_value: fsm.previous_state().and_then(E::value),
     };
     let view = fsm.view();
-    let visit = |it: E| (it.state(), view.time_in(it).unwrap(), view.previous_of(it).map(E::state));
+    let visit = |it: E| {
+        (
+            it.state(),
+            view.time_in(it.to_key()).unwrap(),
+            view.previous_of(it.to_key()).map(Position::state),
+        )
+    };
     let standing = Standing {
         visits: fsm.active_states().map(visit).collect(),
         timers: (view.timers())
-            .map(|it| (it.state.map_or(ROOT, E::state), target(it.to), it.left))
+            .map(|it| (it.state.map_or(ROOT, Position::state), target(it.to), it.left))
             .collect(),
         queued: view.queued().map(|it| (it.state.state(), it.to.state(), it.left)).collect(),
         cooldowns: view.cooldowns().map(|it| (it.state.state(), it.left)).collect(),

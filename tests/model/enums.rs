@@ -8,16 +8,17 @@ use fsm_core::prelude::*;
 
 use crate::chart::{Message, ROOT, States};
 use crate::engine::Probes;
-use crate::probe::{Key, Probe};
+use crate::probe::{Position, Probe};
 use crate::script::World;
 
 /// Declares a struct of probes without a global state, and one with.
 macro_rules! probe_structs {
-    ($key:ident, $plain:ident, $with_global:ident, $($field:ident: $variant:ident),*) => {
-        probe_structs!(@one $key, $plain, [], $($field: $variant),*);
-        probe_structs!(@one $key, $with_global, [global], $($field: $variant),*);
+    ($key:ident, $($rest:tt)*) => { probe_structs!($key as $key, $($rest)*); };
+    ($key:ident as $names:ident, $plain:ident, $with_global:ident, $($field:ident: $variant:ident),*) => {
+        probe_structs!(@one $key, $names, $plain, [], $($field: $variant),*);
+        probe_structs!(@one $key, $names, $with_global, [global], $($field: $variant),*);
     };
-    (@one $key:ident, $name:ident, [$($global:ident)?], $($field:ident: $variant:ident),*) => {
+    (@one $key:ident, $names:ident, $name:ident, [$($global:ident)?], $($field:ident: $variant:ident),*) => {
         #[derive(Clone, FsmStateSet)]
         #[fsm(key = $key)]
         pub struct $name {
@@ -27,7 +28,7 @@ macro_rules! probe_structs {
 
         impl $name {
             fn new() -> Self {
-                Self { $($field: Probe($key::$variant.state()),)* $($global: Probe(ROOT),)? }
+                Self { $($field: Probe($names::$variant.state()),)* $($global: Probe(ROOT),)? }
             }
         }
 

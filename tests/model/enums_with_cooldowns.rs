@@ -9,7 +9,7 @@ use crate::chart::{Message, ROOT, SLACK, States};
 use crate::closures::{asks, computes};
 use crate::engine::Probes;
 use crate::enums::{flag_0, flag_1, ms, probe_structs};
-use crate::probe::{Key, Probe};
+use crate::probe::{Position, Probe};
 use crate::script::{Hook, World};
 
 /// Declares an enum twice: without exact time, and with it.

@@ -10,7 +10,7 @@ use crate::closures::{asks, computes};
 use crate::engine::Probes;
 use crate::enums::{flag_0, flag_1, ms, probe_structs};
 use crate::enums_with_cooldowns::twins;
-use crate::probe::{Key, Probe};
+use crate::probe::{Position, Probe};
 use crate::script::{Hook, World};
 
 twins! {

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::fmt::Debug;
 use std::time::Duration;
 
-use fsm_core::BoxedStates;
 use fsm_core::chart::{Delay, Rule, Target, Trigger};
 use fsm_core::explain::{Explanation, JudgedRule, Verdict, Wait};
 use fsm_core::observe::{Cause, FsmEvent, FsmObserver, FsmView, QueuedInfo, TimerInfo};
+use fsm_core::{BoxedStates, FsmEnum};
 use proptest::prelude::*;
 
 use crate::chart::{Chart, Message, SLACK, State, States};
@@ -16,7 +16,7 @@ use crate::enums_with_a_stack as stacked;
 use crate::enums_with_cooldowns as cooled;
 use crate::enums_with_endings as ending;
 use crate::generate::{chart, check, scenario};
-use crate::probe::{Key, Watcher};
+use crate::probe::{Key, Position, Watcher};
 use crate::runtime_key::{RuntimeKey, install};
 use crate::script::{Call, Event, Hook, Step, World};
 use crate::written_charts::chart_of;
@@ -58,7 +58,7 @@ impl<E: Key> FsmObserver<E> for Witness {
     }
 }
 
-fn is_tried_in_turn<E>(rule: &Rule<E>) -> bool {
+fn is_tried_in_turn<K>(rule: &Rule<K>) -> bool {
     matches!(rule.trigger, Trigger::On(_) | Trigger::When(_))
 }
 
@@ -85,7 +85,7 @@ impl Tally {
         self.kinds.extend(explanation.waits().iter().map(variant_name));
         self.targets.extend(explanation.firing().map(|it| variant_name(&it.to)));
         self.with_several_firing += usize::from(explanation.firing().count() > 1);
-        let is_held = |it: &&Wait<E>| matches!(it, Wait::Queued { held_by: Some(_), .. });
+        let is_held = |it: &&Wait<E::Key>| matches!(it, Wait::Queued { held_by: Some(_), .. });
         self.held_queues += explanation.waits().iter().filter(is_held).count();
     }
 }
@@ -101,22 +101,27 @@ fn holder<E: Key>(
     chart: &Chart,
     stubborn: &States,
 ) -> Option<State> {
-    let exits =
-        view.active_states().map(E::state).filter(|&it| chart.contains(queued.state.state(), it));
+    let exits = view
+        .active_states()
+        .map(Position::state)
+        .filter(|&it| chart.contains(queued.state.state(), it));
     exits.filter(|it| stubborn.contains(it)).last()
 }
 
 fn assert_waits_are_as_viewed<E: Key>(
-    waits: &[Wait<E>],
+    waits: &[Wait<E::Key>],
     view: FsmView<E>,
     holder: impl Fn(QueuedInfo<E>) -> Option<State>,
 ) {
-    let is_after = |rule: &Rule<E>| variant_name(&rule.trigger).starts_with("After");
+    let is_after = |rule: &Rule<E::Key>| variant_name(&rule.trigger).starts_with("After");
     let (mut queues, mut timers, mut spent) = (vec![], vec![], BTreeSet::new());
     let (mut set_by_hooks, mut pushes) = (vec![], vec![]);
     for wait in waits {
         match *wait {
-            Wait::Queued { queued, held_by, .. } => queues.push((queued, held_by.map(E::state))),
+            Wait::Queued { queued, held_by, .. } => queues.push((
+                (queued.state.state(), queued.to.state(), queued.left, queued.rule),
+                held_by.map(Position::state),
+            )),
             Wait::Timer { timer, rule, .. } => {
                 assert!(
                     rule.is_none_or(
@@ -127,7 +132,7 @@ fn assert_waits_are_as_viewed<E: Key>(
                 set_by_hooks.extend(rule.is_none().then_some(timer));
             }
             Wait::Spent { rule, .. } => _ = spent.insert(rule.index),
-            Wait::Paused { state, .. } => pushes.insert(0, state),
+            Wait::Paused { state, .. } => pushes.insert(0, state.state()),
             Wait::Layers { state, ref layers, .. } => {
                 assert!(
                     layers.iter().all(|&it| view.is_in(it) && view.chart().parent(it) == state)
@@ -136,18 +141,23 @@ fn assert_waits_are_as_viewed<E: Key>(
             _ => panic!("no probe waits for anything: {wait:?}"),
         }
     }
-    assert_eq!(queues, view.queued().map(|it| (it, holder(it))).collect::<Vec<_>>());
+    assert_eq!(
+        queues,
+        view.queued()
+            .map(|it| ((it.state.state(), it.to.state(), it.left, it.rule), holder(it)))
+            .collect::<Vec<_>>()
+    );
     assert_eq!(timers, view.timers().collect::<Vec<_>>());
     let mut outermost: Vec<_> = view.paused().collect();
     outermost.dedup_by_key(|it| it.push);
-    assert_eq!(pushes, outermost.iter().map(|it| it.state).collect::<Vec<_>>());
+    assert_eq!(pushes, outermost.iter().map(|it| it.state.state()).collect::<Vec<_>>());
     for rule in view.chart().rules() {
         let is_set = is_after(&rule) && rule.from.is_some_and(|it| view.is_in(it));
         let is_spent = spent.contains(&rule.index);
-        let is_alike = |timer: &TimerInfo<E>| (timer.state, timer.to) == (rule.from, rule.to);
+        let is_alike = |timer: &TimerInfo<E::Key>| (timer.state, timer.to) == (rule.from, rule.to);
         let is_gone = is_set && !timers.iter().any(is_alike);
         // The view does not tell whether a hook's timer has overtaken an `after` or followed it.
-        let is_twin = |it: &Rule<E>| is_after(it) && (it.from, it.to) == (rule.from, rule.to);
+        let is_twin = |it: &Rule<E::Key>| is_after(it) && (it.from, it.to) == (rule.from, rule.to);
         let may_have_own_timer =
             view.chart().rules().filter(is_twin).count() > 1 && timers.iter().any(is_alike);
         let is_unclear = is_set && (set_by_hooks.iter().any(is_alike) || may_have_own_timer);
@@ -184,15 +194,15 @@ fn assert_foretold<S: Probes>(
     let holder = |queued| holder(queued, fsm.view(), chart, &stubborn);
     assert_waits_are_as_viewed(explanation.waits(), fsm.view(), holder);
     // A rule that finishes is taken, even if its transition is then refused.
-    let is_taken = |it: &&JudgedRule<S::Key>| match it.verdict {
-        Verdict::NotRegistered(_) => it.rule.to == Target::Finish,
+    let is_taken = |it: &&JudgedRule<<S::Key as FsmEnum>::Key>| match it.verdict {
+        Verdict::NotRegistered(_) | Verdict::NeedsFields(_) => it.rule.to == Target::Finish,
         verdict => verdict == Verdict::Fires,
     };
     let taken = explanation.rules().iter().filter(is_taken).map(|it| it.rule);
     let firing: Vec<_> = taken.filter(is_tried_in_turn).map(|rule| rule.index).collect();
     // A timer that fires is not foretold, and neither is what it leads to.
-    let is_due = |it: &Wait<S::Key>| matches!(it, Wait::Timer { timer, .. } if timer.left <= SLACK);
-    let is_instant = |it: Rule<S::Key>| matches!(it.trigger, Trigger::After(Delay::Fixed(time)) if time <= SLACK);
+    let is_due = |it: &Wait<<S::Key as FsmEnum>::Key>| matches!(it, Wait::Timer { timer, .. } if timer.left <= SLACK);
+    let is_instant = |it: Rule<<S::Key as FsmEnum>::Key>| matches!(it.trigger, Trigger::After(Delay::Fixed(time)) if time <= SLACK);
     let has_due_timer =
         explanation.waits().iter().any(is_due) || fsm.chart().rules().any(is_instant);
 
@@ -248,6 +258,13 @@ fn random_charts() {
     let targets = TARGETS.into_iter().chain(["Finish", "Queue", "Restart"]);
     assert_eq!(tally.targets, targets.map(String::from).collect());
     assert!(tally.with_several_firing >= 10, "{} fired several", tally.with_several_firing);
+}
+
+#[test]
+fn with_fields() {
+    let tally =
+        explanations_hold::<BoxedStates<RuntimeKey>>(60, crate::generate::chart_with_fields());
+    assert!(tally.kinds.contains("NeedsFields"));
 }
 
 #[test]

@@ -87,9 +87,23 @@ pub fn scenario(chart: impl Strategy<Value = Chart>) -> impl Strategy<Value = Sc
                     excursion(&chart, fit(from, &chart), fit(away, &chart), climb),
                 );
             }
+            if chart.nodes.iter().any(|node| node.has_fields) {
+                steps.iter_mut().for_each(set_fields_for_cooldowns);
+            }
             Scenario { chart, registered, steps }
         },
     )
+}
+
+fn set_fields_for_cooldowns(step: &mut Step) {
+    if let Call::ClearCooldown(state) = step.call {
+        step.call = Call::SetFields(state);
+    }
+    for action in step.reactions.iter_mut().flat_map(|it| &mut it.actions) {
+        if let Action::ClearCooldown(state) = *action {
+            *action = Action::SetFields(state);
+        }
+    }
 }
 
 /// Anywhere after the start.
@@ -362,6 +376,13 @@ pub fn chart() -> impl Strategy<Value = Chart> {
     )
 }
 
+pub fn chart_with_fields() -> impl Strategy<Value = Chart> {
+    (chart(), vec(weighted(0.5), 18)).prop_map(|(mut chart, drawn)| {
+        chart.nodes.iter_mut().skip(1).zip(drawn).for_each(|(node, it)| node.has_fields = it);
+        chart
+    })
+}
+
 /// For tests that know a timer by its target alone.
 pub fn unguarded_chart() -> impl Strategy<Value = Chart> {
     chart().prop_map(|mut chart| {
@@ -436,8 +457,17 @@ fn assemble(drafts: &[Draft], is_closed: bool, has_stack_rules: bool) -> Chart {
         let (parent, initial) = (chart.nodes[state].parent, initial.filter(|_| !parallel));
         let cooldown = draft.cooldown.filter(|_| state != ROOT);
         let Draft { is_final, within, .. } = *draft;
-        chart.nodes[state] =
-            Node { parent, initial, parallel, history, is_final, cooldown, within, rules };
+        chart.nodes[state] = Node {
+            parent,
+            initial,
+            parallel,
+            history,
+            is_final,
+            has_fields: false,
+            cooldown,
+            within,
+            rules,
+        };
     }
     chart
 }

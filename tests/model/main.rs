@@ -16,6 +16,7 @@ mod enums;
 mod enums_with_a_stack;
 mod enums_with_cooldowns;
 mod enums_with_endings;
+mod enums_with_fields;
 mod generate;
 mod ledger;
 mod probe;

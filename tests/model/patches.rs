@@ -14,7 +14,7 @@ use crate::edits::{Named, edit};
 use crate::engine;
 use crate::generate::{check, scenario, unguarded_chart};
 use crate::ledger::Ledger;
-use crate::probe::{Key, Probe, key, real_target, target};
+use crate::probe::{Position, Probe, key, real_target, target};
 use crate::runtime_key::{RuntimeKey, install_named};
 use crate::saves::{has_plan, items, ledger_of, needed_names, saved_target};
 use crate::script::{Call, Reaction, Step, World};
@@ -60,9 +60,9 @@ fn play(fsm: &mut Manager, chart: &Chart, mut ledger: Ledger, steps: &[Step]) {
         for sight in world.log.take().iter().filter(|sight| !sight.hook.is_closure()) {
             ledger.note(sight.hook, sight.own, sight.depth);
         }
-        let active: States = fsm.active_states().map(Key::state).collect();
+        let active: States = fsm.active_states().map(Position::state).collect();
         assert!(active.is_empty() || chart.is_configuration(&active));
-        let paused: Vec<_> = fsm.paused_states().map(Key::state).collect();
+        let paused: Vec<_> = fsm.paused_states().map(Position::state).collect();
         ledger.assert_holds(&active, &paused, step.call.leaves_no_hook_owed());
     }
 }
@@ -81,7 +81,7 @@ type Timers = BTreeMap<(State, Target), Duration>;
 
 fn timers(fsm: &Manager) -> Timers {
     let timers = fsm.view().timers();
-    timers.map(|it| ((it.state.map_or(ROOT, Key::state), target(it.to)), it.left)).collect()
+    timers.map(|it| ((it.state.map_or(ROOT, Position::state), target(it.to)), it.left)).collect()
 }
 
 /// As a rule is written.

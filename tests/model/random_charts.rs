@@ -7,7 +7,7 @@ use strum::VariantArray;
 use crate::chart::Chart;
 use crate::compare::play;
 use crate::coverage::{Case, Coverage};
-use crate::generate::{chart, check, scenario, with_finals};
+use crate::generate::{chart, chart_with_fields, check, scenario, with_finals};
 use crate::probe::Recorder;
 use crate::runtime_key::{RuntimeKey, install};
 
@@ -25,8 +25,20 @@ fn with_and_without_an_observer() {
     // These take a chart that is made for them.
     let rare =
         [Case::LayerWaitedFor, Case::ResetRuleWouldRestart, Case::QueuedWentBeforeEarlyTimer];
-    let is_likely = |case: &Case| !case.needs_a_loop() && !rare.contains(case);
+    let is_likely = |case: &Case| {
+        !case.needs_a_loop() && !rare.contains(case) && !Case::OF_FIELDS.contains(case)
+    };
     coverage.assert_reached(Case::VARIANTS.iter().copied().filter(is_likely), 5);
+}
+
+#[test]
+fn with_fields() {
+    let mut coverage = Coverage::default();
+    check(300, scenario(chart_with_fields()), |scenario| {
+        install(&scenario.chart);
+        play::<BoxedStates<RuntimeKey>, Recorder>(&scenario, &mut coverage)
+    });
+    coverage.assert_reached(Case::OF_FIELDS, 5);
 }
 
 #[test]

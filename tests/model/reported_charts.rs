@@ -8,7 +8,7 @@ use crate::enums;
 use crate::enums_with_a_stack as stacked;
 use crate::enums_with_cooldowns as cooled;
 use crate::enums_with_endings as ending;
-use crate::probe::{Key, target};
+use crate::probe::{Key, Position, target};
 use crate::written_charts::Written;
 
 #[test]
@@ -46,10 +46,14 @@ fn compare<E: Written>() {
 /// What the derive made of an enum, in the model's terms.
 fn reported<E: Key>() -> Chart {
     let chart = chart::Chart::<E>::new();
-    assert!(chart.states().map(E::state).eq(1..=chart.states().count()), "not in chart order");
-    let node = |key: Option<E>| Node {
-        parent: key.map(|key| chart.parent(key).map_or(ROOT, E::state)),
-        initial: chart.initial(key).map(E::state),
+    assert!(
+        chart.states().map(Position::state).eq(1..=chart.states().count()),
+        "not in chart order"
+    );
+    let node = |key: Option<E::Key>| Node {
+        has_fields: key.is_some_and(|key| E::with(key, 0).value().is_some()),
+        parent: key.map(|key| chart.parent(key).map_or(ROOT, Position::state)),
+        initial: chart.initial(key).map(Position::state),
         parallel: chart.is_parallel(key),
         history: key.and_then(|key| chart.history(key)).map(|history| match history {
             chart::History::Shallow => History::Shallow,

@@ -6,19 +6,48 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fsm_core::__private::{
-    ChartData, CooldownData, DelayId, InlineTimer, Node, Owner, RuleData, RuleId, RuleKind,
-    RuleSearch, Rules, StateId, Terms, ThreadSafe, TimeOptions, Turn, Visit,
+    ChartData, CooldownData, Declared, DelayId, FieldReader, FieldType, FieldWriter, HeldValues,
+    InlineTimer, Match, Node, Owner, RuleData, RuleId, RuleKind, RuleSearch, Rules, StateId, Terms,
+    ThreadSafe, TimeOptions, Turn, Value, Visit,
 };
 use fsm_core::observe::FsmObserver;
 use fsm_core::{BoxedState, BoxedStates, FsmControl, FsmError, FsmKey, FsmManager};
 
-use crate::chart::{Chart, Delay, History, Message, State, Trigger};
+use crate::chart::{Chart, DEFAULT, Delay, History, Message, State, Trigger};
 use crate::closures::{asks, computes};
-use crate::probe::{Key, real_target};
+use crate::probe::{Key, Position, real_target};
 use crate::script::{Hook, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct RuntimeKey(StateId);
+pub struct RuntimeKey(StateId, Option<Field>);
+
+/// That of a state which has fields in the installed chart. A key without one asks for any.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Field(u8);
+
+impl Value for Field {
+    type Cells = [Option<Self>; 18];
+    type Held = [HeldValues<Self>; 1];
+
+    fn cell(state: StateId) -> Option<usize> {
+        let has_fields =
+            |it: &Option<Handle>| Some(it.as_ref()?.chart.nodes.get(state.index())?.has_fields);
+        INSTALLED.with_borrow(has_fields)?.then_some(state.index())
+    }
+
+    fn default_of(_: StateId) -> Option<Self> {
+        Some(Self(DEFAULT))
+    }
+
+    fn write(self, writer: &mut impl FieldWriter) {
+        writer.field("n", FieldType::<u8>::CODEC, &self.0);
+    }
+
+    fn read(state: StateId, reader: &mut impl FieldReader) -> Option<Self> {
+        Self::cell(state)?;
+        reader.field("n", FieldType::<u8>::CODEC, None).map(Self)
+    }
+}
 
 thread_local! {
     static INSTALLED: RefCell<Option<Handle>> = const { RefCell::new(None) };
@@ -133,6 +162,16 @@ impl Handle {
 }
 
 impl Key for RuntimeKey {
+    fn with(Self(state, _): Self, value: u8) -> Self {
+        Self(state, Field::cell(state).map(|_| Field(value)))
+    }
+
+    fn value(self) -> Option<u8> {
+        self.1.map(|it| it.0)
+    }
+}
+
+impl Position for RuntimeKey {
     fn state(self) -> State {
         self.0.number().into()
     }
@@ -141,6 +180,11 @@ impl Key for RuntimeKey {
 impl FsmKey for RuntimeKey {
     type Context<'a> = World;
     type Message = Message;
+}
+
+#[doc(hidden)]
+impl Declared for RuntimeKey {
+    type __Value = Field;
     type __Handle = Handle;
     type __Threading = ThreadSafe;
     type __Boxes = Box<[Option<BoxedState<Self>>]>;
@@ -152,12 +196,16 @@ impl FsmKey for RuntimeKey {
         &handle.data
     }
 
-    fn __id(_: &Handle, key: Self) -> Option<StateId> {
+    fn __id(_: &Handle, key: &Self) -> Option<StateId> {
         Some(key.0)
     }
 
-    fn __key(_: &Handle, owner: Owner) -> Option<Self> {
-        owner.state().map(Self)
+    fn __value(_: &Handle, owner: Owner, field: Option<Field>) -> Option<Self> {
+        Some(Self(owner.state()?, field))
+    }
+
+    fn __fields(value: Self) -> Option<Field> {
+        value.1
     }
 
     fn __rules() -> &'static impl Rules<Self> {
@@ -183,12 +231,13 @@ impl Rules<RuntimeKey> for Triggers {
         world: &World,
         fsm: &FsmControl<'_, RuntimeKey>,
         search: &mut impl RuleSearch,
-    ) -> Option<RuleId> {
-        fsm.chart().__handle().first_taken(owner, search, |trigger| match trigger {
+    ) -> Option<Match<RuntimeKey>> {
+        let rule = fsm.chart().__handle().first_taken(owner, search, |trigger| match trigger {
             Trigger::On(pattern) if pattern == *message => Some(true),
             Trigger::OnIf(pattern, guard) if pattern == *message => Some(asks(guard, world, fsm)),
             _ => None,
-        })
+        })?;
+        Some((rule, self.target(rule, world, fsm)))
     }
 
     fn when(
@@ -198,12 +247,13 @@ impl Rules<RuntimeKey> for Triggers {
         world: &World,
         fsm: &FsmControl<'_, RuntimeKey>,
         search: &mut impl RuleSearch,
-    ) -> Option<RuleId> {
-        fsm.chart().__handle().first_taken(owner, search, |trigger| match trigger {
+    ) -> Option<Match<RuntimeKey>> {
+        let rule = fsm.chart().__handle().first_taken(owner, search, |trigger| match trigger {
             Trigger::When(flag) => Some(world.flag(flag)),
             Trigger::WhenAsked(question) => Some(asks(question, world, fsm)),
             _ => None,
-        })
+        })?;
+        Some((rule, self.target(rule, world, fsm)))
     }
 
     fn after(
@@ -220,6 +270,15 @@ impl Rules<RuntimeKey> for Triggers {
             }
             other => panic!("{other:?} is no guarded timer"),
         }
+    }
+
+    fn target(
+        &self,
+        rule: RuleId,
+        world: &World,
+        fsm: &FsmControl<'_, RuntimeKey>,
+    ) -> Option<Field> {
+        RuntimeKey::with(fsm.chart().rules().nth(rule.index())?.to.state()?, world.stamp(0)).1
     }
 
     fn delay(&self, id: DelayId, world: &World, fsm: &FsmControl<'_, RuntimeKey>) -> Duration {

@@ -8,7 +8,7 @@ use crate::chart::{Chart, ROOT, State, States};
 use crate::closures::BlownFuse;
 use crate::engine::{self, Manager, Probes};
 use crate::ledger::Ledger;
-use crate::probe::{self, Key, Watcher};
+use crate::probe::{self, Key, Position, Watcher};
 use crate::script::{Call, Event, Hook, Step, World};
 
 #[derive(Clone, Debug)]
@@ -39,7 +39,7 @@ impl<E: Key> FsmObserver<E> for Saboteur {
             self.seen.push(Seen::Reloaded { paused: paused().collect() });
         }
         let FsmEvent::Hook { state, hook, .. } = *event else { return };
-        let (hook, state) = (probe::hook(hook), state.map_or(ROOT, E::state));
+        let (hook, state) = (probe::hook(hook), state.map_or(ROOT, Position::state));
         let depth = paused().filter(|&it| it == state).count();
         let panics = self.hooks_left == Some(0);
         self.hooks_left = self.hooks_left.and_then(|left| left.checked_sub(1));
@@ -122,7 +122,7 @@ impl<S: Probes> Victim<S> {
 
     /// Checks the machine against the ledger, after a call that `settles` unless it panics.
     pub fn check(&mut self, chart: &Chart, panic: Option<Panic>, settles: bool) {
-        let mut active: States = self.fsm.active_states().map(Key::state).collect();
+        let mut active: States = self.fsm.active_states().map(Position::state).collect();
         assert!(active.is_empty() || chart.is_configuration(&active), "{active:?}");
         if active.is_empty() && panic.is_some() {
             // A start or a stop that would leave states unentered runs no further hook.
@@ -130,7 +130,7 @@ impl<S: Probes> Victim<S> {
         }
         active
             .extend((self.has_global && self.fsm.view().is_global_state_enabled()).then_some(ROOT));
-        let paused: Vec<_> = self.fsm.paused_states().map(Key::state).collect();
+        let paused: Vec<_> = self.fsm.paused_states().map(Position::state).collect();
         self.ledger.assert_holds(&active, &paused, settles && panic.is_none());
     }
 

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::time::Duration;
 
-use crate::chart::{Message, Question, ROOT, State, States, Target};
+use crate::chart::{Message, Question, ROOT, State, States, Target, Value, Values};
 
 /// One call of the manager, with what the hooks do during it.
 #[derive(Clone, Debug)]
@@ -43,6 +43,7 @@ pub enum Call {
     CancelTimers,
     CancelTimer(Target),
     ClearCooldown(State),
+    SetFields(State),
     Settle,
     Revert,
     EnableGlobal(bool),
@@ -59,6 +60,7 @@ impl Call {
             | Self::CancelQueued
             | Self::CancelTimers
             | Self::CancelTimer(_)
+            | Self::SetFields(_)
             | Self::ClearCooldown(_) => false,
             Self::Edit(edit) => edit == Edit::SetGlobal,
             _ => true,
@@ -105,6 +107,7 @@ pub enum Action {
     CancelTimers,
     CancelTimer(Target),
     ClearCooldown(State),
+    SetFields(State),
     Queue(State, Option<Duration>),
     CancelQueued,
     Send(Message),
@@ -146,6 +149,8 @@ pub struct Sight {
     pub place: Place,
     pub next: Option<State>,
     pub queued: Option<State>,
+    /// Those of `next` and of `queued`.
+    pub coming_values: [Option<Value>; 2],
     pub message: Option<Message>,
     pub dt: Duration,
 }
@@ -161,6 +166,10 @@ pub struct Place {
     /// Each state whose `cooldown_left` is not zero.
     pub cooling: Vec<(State, Duration)>,
     pub paused: Vec<State>,
+    /// Those of the active states.
+    pub values: Values,
+    pub paused_values: Vec<Value>,
+    pub previous_value: Option<Value>,
 }
 
 /// What the manager tells between calls.
@@ -197,6 +206,9 @@ pub enum Error {
     RequestInPause(State),
     NoDone(State),
     StackFull(State),
+    NeedsFields { state: State, to: State },
+    NotActive(State),
+    ConflictingTimers { state: State, to: State },
     Failed(State, Hook),
     TransitionLoop,
 }
@@ -208,10 +220,18 @@ pub type Outcome = Result<bool, Error>;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
     Start,
-    Transition { from: State, to: Option<State>, target: Option<Target> },
+    Transition {
+        from: State,
+        to: Option<State>,
+        target: Option<Target>,
+        values: [Option<Value>; 2],
+    },
     Refused(Error),
     Failed(Error),
-    Expired { state: State, to: State },
+    Expired {
+        state: State,
+        to: State,
+    },
     Message(Message),
 }
 
@@ -254,6 +274,12 @@ impl World {
         };
         self.react(sight);
         holds && !self.has_lost_patience()
+    }
+
+    /// The value for a state with fields. It changes with each hook, so it shows when it was taken.
+    pub fn stamp(&self, nth_action: usize) -> Value {
+        Value::try_from((self.step.subject + nth_action * (1 + self.log.borrow().len())) % 3)
+            .unwrap()
     }
 
     pub fn flag(&self, flag: usize) -> bool {

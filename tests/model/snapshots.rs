@@ -13,7 +13,8 @@ use crate::enums;
 use crate::enums_with_a_stack as stacked;
 use crate::enums_with_cooldowns as cooled;
 use crate::enums_with_endings as ending;
-use crate::generate::{Scenario, chart, check, scenario};
+use crate::enums_with_fields as carrying;
+use crate::generate::{Scenario, chart, chart_with_fields, check, scenario};
 use crate::runtime_key::{RuntimeKey, install};
 use crate::script::{Call, World};
 use crate::written_charts::chart_of;
@@ -95,6 +96,16 @@ fn snapshots_hold<S: Probes>(cases: u32, charts: impl Strategy<Value = Chart>) {
 #[test]
 fn random_charts() {
     snapshots_hold::<BoxedStates<RuntimeKey>>(110, chart());
+}
+
+#[test]
+fn with_fields() {
+    snapshots_hold::<BoxedStates<RuntimeKey>>(80, chart_with_fields());
+    snapshots_hold::<carrying::CarryingSet>(30, Just(chart_of::<carrying::Carrying>()));
+    snapshots_hold::<carrying::CarryingLayersGlobal>(
+        20,
+        Just(chart_of::<carrying::CarryingLayers>()),
+    );
 }
 
 #[test]

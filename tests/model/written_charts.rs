@@ -6,7 +6,7 @@ use crate::chart::Delay::{Computed, Fixed};
 use crate::chart::History::{Deep, Shallow};
 use crate::chart::Question::{OwnerHasWaited, OwnerIsCurrent, SubjectIsActive, SubjectIsReady};
 use crate::chart::Trigger::{After, AfterIf, Done, On, OnIf, To, When, WhenAsked};
-use crate::chart::{Chart, Delay, History, Node, ROOT, SLACK, State, Target, Trigger};
+use crate::chart::{Chart, Delay, History, Node, ROOT, SLACK, State, Target, Trigger, Value};
 use crate::enums::{
     Closed, ExactRing, Flat, Layered, Nested, Shuffled, Timed, UntimedClosed, UntimedLayered,
     UntimedNested, Wide, ms,
@@ -16,7 +16,9 @@ use crate::enums_with_cooldowns::{
     Cooling, ExactCooling, ExactGuarded, ExactLayers, Guarded, GuardedLayers,
 };
 use crate::enums_with_endings::{Buffered, Endings, ExactBuffered};
-use crate::probe::Key;
+use crate::enums_with_fields::{Carrying, CarryingKey, CarryingLayers, CarryingLayersKey};
+use crate::probe::{Key, Position};
+use fsm_core::FsmEnum;
 
 pub trait Written: Key {
     fn chart() -> Chart;
@@ -33,8 +35,40 @@ macro_rules! chart {
         chart!($key, [], $($nodes)*);
         chart!($twin, [exact_time], $($nodes)*);
     };
-    ($key:ident, [$($option:ident),*], $root:expr, $($state:ident: $node:expr,)*) => {
+    ($key:ident, $($rest:tt)*) => {
+        chart!(@ $key, $key, $($rest)*);
+
         impl Key for $key {
+            fn with(key: Self, _: Value) -> Self {
+                key
+            }
+
+            fn value(self) -> Option<Value> {
+                None
+            }
+        }
+    };
+    ($key:ident as $names:ident with [$($full:ident),*] without [$($plain:ident),*], $($rest:tt)*) => {
+        chart!(@ $key, $names, $($rest)*);
+
+        impl Position for $key {
+            fn state(self) -> State {
+                self.to_key().state()
+            }
+        }
+
+        impl Key for $key {
+            fn with(key: $names, n: Value) -> Self {
+                match key { $($names::$full => Self::$full { n },)* $($names::$plain => Self::$plain,)* }
+            }
+
+            fn value(self) -> Option<Value> {
+                if let $(Self::$full { n })|* = self { Some(n) } else { None }
+            }
+        }
+    };
+    (@ $key:ident, $names:ident, [$($option:ident),*], $root:expr, $($state:ident: $node:expr,)*) => {
+        impl Position for $names {
             fn state(self) -> State {
                 enum Position { $($state,)* }
                 match self { $(Self::$state => 1 + Position::$state as State,)* }
@@ -43,7 +77,7 @@ macro_rules! chart {
 
         impl Written for $key {
             fn chart() -> Chart {
-                use $key::*;
+                use $names::*;
                 let plain = Chart { nodes: vec![$root, $($node,)*], ..Chart::default() };
                 Chart { $($option: true,)* ..plain }
             }
@@ -63,12 +97,12 @@ fn top() -> Node {
     Node { parent: Some(ROOT), ..Node::default() }
 }
 
-fn inside(parent: impl Key) -> Node {
+fn inside(parent: impl Position) -> Node {
     Node { parent: Some(parent.state()), ..Node::default() }
 }
 
 impl Node {
-    fn initial(self, child: impl Key) -> Self {
+    fn initial(self, child: impl Position) -> Self {
         Self { initial: Some(child.state()), ..self }
     }
 
@@ -84,16 +118,20 @@ impl Node {
         Self { cooldown: Some(delay), ..self }
     }
 
-    fn rule(self, trigger: Trigger, to: impl Key) -> Self {
+    fn rule(self, trigger: Trigger, to: impl Position) -> Self {
         self.leads(trigger, Target::State(to.state()))
     }
 
-    fn push(self, trigger: Trigger, to: impl Key) -> Self {
+    fn push(self, trigger: Trigger, to: impl Position) -> Self {
         self.leads(trigger, Target::Push(to.state()))
     }
 
-    fn reset(self, trigger: Trigger, to: impl Key) -> Self {
+    fn reset(self, trigger: Trigger, to: impl Position) -> Self {
         self.leads(trigger, Target::Reset(to.state()))
+    }
+
+    fn fields(self) -> Self {
+        Self { has_fields: true, ..self }
     }
 
     fn last(self) -> Self {
@@ -104,11 +142,11 @@ impl Node {
         Self { within: Some(limit), ..self }
     }
 
-    fn restart(self, trigger: Trigger, to: impl Key) -> Self {
+    fn restart(self, trigger: Trigger, to: impl Position) -> Self {
         self.leads(trigger, Target::Restart(to.state()))
     }
 
-    fn queue(self, trigger: Trigger, to: impl Key) -> Self {
+    fn queue(self, trigger: Trigger, to: impl Position) -> Self {
         self.leads(trigger, Target::Queue(to.state()))
     }
 
@@ -317,4 +355,27 @@ chart! {
     K: top().initial(L).history(Shallow).rule(Done, A),
     L: inside(K).rule(AfterIf(Fixed(ms(2)), OwnerHasWaited), M).rule(On(0), M),
     M: inside(K).last(),
+}
+
+chart! { Carrying as CarryingKey with [A, B, D] without [C], [exact_time],
+    root().initial(A).rule(On(2), B).rule(When(1), D),
+    A: top().fields().rule(after(ms(2)), B).queue(On(0), D).push(On(1), A),
+    B: top().fields().finish(after(ms(3))).rule(Done, D).pop(On(1)),
+    C: top().rule(When(0), A).rule(On(0), B),
+    D: top().fields().cooldown(Fixed(ms(2))).rule(On(0), C).reset(On(1), A),
+}
+
+chart! { CarryingLayers as CarryingLayersKey with [B, D, E, F, H, I, K] without [A, C, G, J], [exact_time],
+    root().initial(A).rule(On(2), I),
+    A: top().parallel().history(Deep).rule(Done, I),
+    B: inside(A).fields().initial(C),
+    C: inside(B).rule(On(0), D).rule(When(0), D),
+    D: inside(B).fields().initial(E).rule(after(ms(2)), C).push(On(1), D),
+    E: inside(D).fields().rule(On(0), F),
+    F: inside(D).fields().rule(When(1), E),
+    G: inside(A).initial(H).rule(When(1), F),
+    H: inside(G).fields().rule(AfterIf(Fixed(ms(1)), SubjectIsActive), H),
+    I: top().fields().initial(J).history(Shallow).rule(On(1), A),
+    J: inside(I).rule(On(0), K),
+    K: inside(I).fields().rule(When(0), A),
 }

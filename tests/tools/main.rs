@@ -5,6 +5,7 @@ mod brute_force;
 mod coverage;
 mod diagram;
 mod explorer;
+mod fields;
 mod machines;
 mod recorder;
 mod rendered;

@@ -6,6 +6,7 @@ pub mod changes;
 pub mod chart_size;
 pub mod dispatcher;
 pub mod explorer;
+pub mod fields;
 pub mod rollback;
 pub mod roster;
 pub mod rules;

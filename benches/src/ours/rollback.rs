@@ -27,7 +27,7 @@ pub fn cases() -> Vec<Case> {
 type Manager<S> = FsmManager<<S as FsmStateSet>::Key, S>;
 
 /// The states of a guard with a declared timer in each.
-trait Timed: FsmStateSet<Key: for<'a> FsmKey<Context<'a> = Guard>> + Sized + 'static {
+trait Timed: FsmStateSet<Key: for<'a> FsmEnum<Context<'a> = Guard>> + Sized + 'static {
     fn machine(state: u8) -> (Manager<Self>, Self::Key);
 }
 

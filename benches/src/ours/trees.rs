@@ -31,7 +31,7 @@ pub fn cases() -> Vec<Case> {
 }
 
 /// A key that has the workload's four states under two parents.
-pub trait TreeKey: for<'a> FsmKey<Context<'a> = NestedGuard> {
+pub trait TreeKey: for<'a> FsmEnum<Context<'a> = NestedGuard> {
     const LEAVES: [Self; 4];
 }
 

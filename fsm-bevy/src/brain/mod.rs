@@ -17,7 +17,7 @@ use fsm_brain::{Brain, BrainKey, BrainStates, BrainTypes, Registry};
 
 pub use self::asset::BrainAsset;
 use self::asset::{BrainLoader, look_for_missing_files};
-use crate::context::EcsKey;
+use crate::context::EcsEnum;
 use crate::machine::{Job, Machine, Manager, Phase};
 use crate::named::Named;
 use crate::plugin::{FsmPlugin, WhichState};
@@ -44,7 +44,7 @@ pub type BrainManager<G> = Manager<BrainKey<G>, BrainStates<G>>;
 #[require(BrainMachine<G>)]
 pub struct BrainOf<G: BrainTypes>(pub Handle<BrainAsset<G>>)
 where
-    BrainKey<G>: EcsKey;
+    BrainKey<G>: EcsEnum;
 
 impl BrainPlugin {
     /// A plugin whose brain files can use what `registry` offers.
@@ -56,7 +56,7 @@ impl BrainPlugin {
     #[allow(clippy::new_ret_no_self, reason = "it is only a name")]
     pub fn new<G: BrainTypes>(registry: Registry<G>) -> FsmPlugin<BrainKey<G>, BrainStates<G>>
     where
-        BrainKey<G>: EcsKey,
+        BrainKey<G>: EcsEnum,
     {
         let (registry, mut plugin) = (Arc::new(registry), FsmPlugin::default());
         plugin.more = Some(Box::new(move |app| {
@@ -85,7 +85,7 @@ impl<G: BrainTypes> WhichState<BrainKey<G>, String> for &str {
 
 impl<G: BrainTypes> BrainOf<G>
 where
-    BrainKey<G>: EcsKey,
+    BrainKey<G>: EcsEnum,
 {
     fn on_insert(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
         world.commands().queue(move |world: &mut World| Self::follow(world, entity));
@@ -124,7 +124,7 @@ fn hold<G: BrainTypes>(
     mut machines: Query<(&mut BrainMachine<G>, Has<BrainOf<G>>), Allow<Disabled>>,
     mut commands: Commands,
 ) where
-    BrainKey<G>: EcsKey,
+    BrainKey<G>: EcsEnum,
 {
     let entity = inserted.entity;
     if let Ok((mut machine, has_file)) = machines.get_mut(entity)
@@ -143,7 +143,7 @@ fn warn_of_no_brain<G: BrainTypes>(
         (Added<BrainMachine<G>>, Without<BrainOf<G>>),
     >,
 ) where
-    BrainKey<G>: EcsKey,
+    BrainKey<G>: EcsEnum,
 {
     for (entity, machine, name) in &new {
         if machine.phase == Phase::Empty {
@@ -158,7 +158,7 @@ fn follow_changes<G: BrainTypes>(
     brains: Query<(Entity, &BrainOf<G>), Allow<Disabled>>,
     mut commands: Commands,
 ) where
-    BrainKey<G>: EcsKey,
+    BrainKey<G>: EcsEnum,
 {
     for event in events.read() {
         // The first of these comes in the frame in which a file has loaded, the others a frame later.
@@ -175,7 +175,7 @@ fn follow_changes<G: BrainTypes>(
 
 impl<G: BrainTypes> Clone for BrainOf<G>
 where
-    BrainKey<G>: EcsKey,
+    BrainKey<G>: EcsEnum,
 {
     fn clone(&self) -> Self {
         Self(self.0.clone())
@@ -184,7 +184,7 @@ where
 
 impl<G: BrainTypes> fmt::Debug for BrainOf<G>
 where
-    BrainKey<G>: EcsKey,
+    BrainKey<G>: EcsEnum,
 {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("BrainOf").field(&self.0).finish()

@@ -5,13 +5,13 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
 use bevy_utils::prelude::ShortName;
 
-use crate::context::{EcsKey, EcsStates};
+use crate::context::{EcsEnum, EcsStates};
 use crate::machine::Machine;
 use crate::named::Named;
 
 /// Warns once of each entity that lacks a component of its context, until it has had them all again.
 #[allow(clippy::type_complexity, reason = "it is a system")]
-pub(crate) fn warn<E: EcsKey, S: EcsStates<E>>(
+pub(crate) fn warn<E: EcsEnum, S: EcsStates<E>>(
     all: Query<Entity, With<Machine<E, S>>>,
     complete: Query<<E::Data as QueryData>::ReadOnly, With<Machine<E, S>>>,
     mut warned: Local<EntityHashSet>,
@@ -29,7 +29,7 @@ pub(crate) fn warn<E: EcsKey, S: EcsStates<E>>(
     }
 }
 
-fn name_what_is_missing<E: EcsKey, S: EcsStates<E>>(world: &mut World, entity: Entity) {
+fn name_what_is_missing<E: EcsEnum, S: EcsStates<E>>(world: &mut World, entity: Entity) {
     let query = world.query::<E::Data>();
     let Ok(present) = world.get_entity(entity) else { return };
     let missing = query.component_access().required().iter().filter(|&it| !present.contains_id(it));

@@ -5,14 +5,14 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
 
 use super::{Machines, Param, collect, own};
-use crate::context::{Ctx, EcsKey, EcsStates};
+use crate::context::{Ctx, EcsEnum, EcsStates};
 use crate::machine::{Machine, Phase, check};
 use crate::show::{self, News};
 use crate::watch::Note;
 
 /// Does what waits for a machine, if it has a context now.
-pub(crate) fn attend<E: EcsKey, S: EcsStates<E>>(world: &mut World, entity: Entity) {
-    fn system<E: EcsKey, S: EcsStates<E>>(
+pub(crate) fn attend<E: EcsEnum, S: EcsStates<E>>(world: &mut World, entity: Entity) {
+    fn system<E: EcsEnum, S: EcsStates<E>>(
         In(entity): In<Entity>,
         mut machines: Machines<E, S>,
         mut param: Param<E>,
@@ -32,7 +32,7 @@ pub(crate) fn attend<E: EcsKey, S: EcsStates<E>>(world: &mut World, entity: Enti
 }
 
 /// `Discard` comes while the entity still has all its components.
-pub(crate) fn stop<E: EcsKey, S: EcsStates<E>>(
+pub(crate) fn stop<E: EcsEnum, S: EcsStates<E>>(
     discarded: On<Discard<Machine<E, S>>>,
     mut machines: Machines<E, S, Allow<Disabled>>,
     param: Option<Param<E>>,

@@ -13,17 +13,17 @@ use bevy_ecs::system::{ScheduleSystem, SystemParam};
 use bevy_time::{Real, Time, Virtual};
 use fsm_core::{FsmError, Hook};
 
-use crate::context::{Ctx, CtxOf, EcsKey, EcsStates};
+use crate::context::{Ctx, CtxOf, EcsEnum, EcsStates};
 use crate::machine::{Driver, Machine, Manager, check};
 use crate::show::{self, News};
 
 pub(crate) type Machines<'w, 's, E, S, F = ()> =
-    Query<'w, 's, (Entity, &'static mut Machine<E, S>, <E as EcsKey>::Data), F>;
+    Query<'w, 's, (Entity, &'static mut Machine<E, S>, <E as EcsEnum>::Data), F>;
 
-type Item<'w, 's, E> = <<E as EcsKey>::Data as QueryData>::Item<'w, 's>;
+type Item<'w, 's, E> = <<E as EcsEnum>::Data as QueryData>::Item<'w, 's>;
 
 /// A set is the one way to shorten the lifetimes of any parameter to those of a context.
-pub(crate) type Param<'w, 's, E> = ParamSet<'w, 's, (<E as EcsKey>::Param,)>;
+pub(crate) type Param<'w, 's, E> = ParamSet<'w, 's, (<E as EcsEnum>::Param,)>;
 
 /// A kind of update.
 pub(crate) struct Pass<const KIND: u8>;
@@ -33,7 +33,7 @@ pub(crate) const FIXED: u8 = 1;
 pub(crate) const LATE: u8 = 2;
 
 #[derive(SystemParam)]
-pub(crate) struct Clocks<'w, E: EcsKey, S: EcsStates<E>> {
+pub(crate) struct Clocks<'w, E: EcsEnum, S: EcsStates<E>> {
     driver: Res<'w, Driver<E, S>>,
     /// In `FixedUpdate` the fixed one, and otherwise the virtual one.
     schedule: Res<'w, Time>,
@@ -45,7 +45,7 @@ impl<const KIND: u8> Pass<KIND> {
     const HOOK: Hook = [Hook::Update, Hook::FixedUpdate, Hook::LateUpdate][KIND as usize];
 
     /// `None` while time stands still, when not even a `when` rule may fire.
-    fn dt<E: EcsKey, S: EcsStates<E>>(clocks: &Clocks<E, S>) -> Option<Duration> {
+    fn dt<E: EcsEnum, S: EcsStates<E>>(clocks: &Clocks<E, S>) -> Option<Duration> {
         match KIND {
             FIXED => Some(clocks.schedule.delta()),
             _ if clocks.driver.is_real_time => Some(clocks.real.delta()),
@@ -54,7 +54,7 @@ impl<const KIND: u8> Pass<KIND> {
     }
 
     #[inline(always)]
-    fn update<E: EcsKey, S: EcsStates<E>>(
+    fn update<E: EcsEnum, S: EcsStates<E>>(
         fsm: &mut Manager<E, S>,
         ctx: &mut E::Context<'_>,
         dt: Duration,
@@ -67,7 +67,7 @@ impl<const KIND: u8> Pass<KIND> {
     }
 
     #[inline(always)]
-    fn turn<E: EcsKey, S: EcsStates<E>>(
+    fn turn<E: EcsEnum, S: EcsStates<E>>(
         machine: &mut Machine<E, S>,
         ctx: &mut CtxOf<'_, E>,
         dt: Option<Duration>,
@@ -83,11 +83,11 @@ impl<const KIND: u8> Pass<KIND> {
         }
     }
 
-    pub fn in_turn<E: EcsKey, S: EcsStates<E>>(_: &mut World) -> ScheduleSystem {
+    pub fn in_turn<E: EcsEnum, S: EcsStates<E>>(_: &mut World) -> ScheduleSystem {
         Box::new(IntoSystem::into_system(Self::drive::<E, S>))
     }
 
-    fn drive<E: EcsKey, S: EcsStates<E>>(
+    fn drive<E: EcsEnum, S: EcsStates<E>>(
         mut machines: Machines<E, S>,
         // In one set, so that a context may have the clocks too, as a pause menu does.
         mut param: ParamSet<(E::Param, Clocks<'static, E, S>)>,
@@ -104,7 +104,7 @@ impl<const KIND: u8> Pass<KIND> {
     /// One context serves all. It cannot be made before the first entity, and that cannot be taken
     /// out beforehand: Bevy's `fold` is a tight loop only over tables that it has not begun.
     #[inline(always)]
-    fn turns<'a, 'w: 'a, 's, E: EcsKey, S: EcsStates<E>>(
+    fn turns<'a, 'w: 'a, 's, E: EcsEnum, S: EcsStates<E>>(
         machines: impl Iterator<Item = (Entity, Mut<'w, Machine<E, S>>, Item<'w, 's, E>)>,
         shared: (<E::Param as SystemParam>::Item<'a, 'a>, Commands<'a, 'a>),
         dt: Option<Duration>,
@@ -132,13 +132,13 @@ impl<const KIND: u8> Pass<KIND> {
 }
 
 #[inline(always)]
-pub(crate) fn own<'a, 'w: 'a, E: EcsKey>(item: Item<'w, '_, E>) -> Item<'a, 'static, E> {
+pub(crate) fn own<'a, 'w: 'a, E: EcsEnum>(item: Item<'w, '_, E>) -> Item<'a, 'static, E> {
     E::Data::shrink(E::Data::release_state(item))
 }
 
 /// Moves a machine's notes into `news`, which gets the room for `expected` at once.
 #[inline(always)]
-fn collect<E: EcsKey, S: EcsStates<E>>(
+fn collect<E: EcsEnum, S: EcsStates<E>>(
     entity: Entity,
     machine: &mut Mut<Machine<E, S>>,
     news: &mut News<E>,

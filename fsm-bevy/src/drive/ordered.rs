@@ -4,17 +4,17 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::ScheduleSystem;
 
 use super::{Clocks, Machines, Pass};
-use crate::context::{EcsKey, EcsStates};
+use crate::context::{EcsEnum, EcsStates};
 use crate::show::{self, News};
 
 impl<const KIND: u8> Pass<KIND> {
-    pub fn in_order<E: EcsKey, S: EcsStates<E>, C: Component + Ord>(
+    pub fn in_order<E: EcsEnum, S: EcsStates<E>, C: Component + Ord>(
         _: &mut World,
     ) -> ScheduleSystem {
         Box::new(IntoSystem::into_system(Self::drive_in_order::<E, S, C>))
     }
 
-    fn drive_in_order<E: EcsKey, S: EcsStates<E>, C: Component + Ord>(
+    fn drive_in_order<E: EcsEnum, S: EcsStates<E>, C: Component + Ord>(
         mut machines: Machines<E, S>,
         ranks: Query<&C>,
         mut param: ParamSet<(E::Param, Clocks<'static, E, S>)>,

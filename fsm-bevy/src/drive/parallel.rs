@@ -6,11 +6,11 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::{ParamBuilder, ReadOnlySystemParam, ScheduleSystem};
 
 use super::{Clocks, Machines, Param, Pass, collect, own};
-use crate::context::{Ctx, EcsKey, EcsStates};
+use crate::context::{Ctx, EcsEnum, EcsStates};
 use crate::show::{self, News};
 
 impl<const KIND: u8> Pass<KIND> {
-    pub fn in_parallel<E: EcsKey<Param: ReadOnlySystemParam>, S: EcsStates<E>>(
+    pub fn in_parallel<E: EcsEnum<Param: ReadOnlySystemParam>, S: EcsStates<E>>(
         world: &mut World,
     ) -> ScheduleSystem {
         // A context needs its parameter to itself, so there is one for each thread, and for the one that waits.
@@ -20,7 +20,7 @@ impl<const KIND: u8> Pass<KIND> {
         Box::new(builder.build_state(world).build_system(Self::drive_in_parallel::<E, S>))
     }
 
-    fn drive_in_parallel<E: EcsKey, S: EcsStates<E>>(
+    fn drive_in_parallel<E: EcsEnum, S: EcsStates<E>>(
         mut machines: Machines<E, S>,
         params: Vec<Param<E>>,
         commands: ParallelCommands,

@@ -30,6 +30,40 @@ fn a_marker_follows_the_active_state_and_a_child_its_visit() {
 }
 
 #[test]
+fn a_marker_takes_a_key_and_an_event_has_the_fields() {
+    #[derive(Clone, Copy, Debug, PartialEq, FsmKey)]
+    #[fsm(message = f32, state = (), on(speed => Run { speed: *speed }))]
+    enum Gait {
+        Stand,
+        Run { speed: f32 },
+    }
+    let mut game = Game::new(
+        FsmPlugin::<Gait>::new().marker(GaitKey::Run, Clip("run")).child(GaitKey::Run, Hitbox),
+    );
+    game.0.add_observer(|it: On<Exited<Gait>>, mut journal: ResMut<Journal>| {
+        journal.0.push(format!("{:?}", it.state))
+    });
+    let runner = game.spawn(Machine::<Gait>::default());
+    game.send(runner, 1.0_f32).send(runner, 2.0_f32).shows(runner, Some("run"), 1);
+    assert_eq!(game.world().resource::<Journal>().0, ["Stand", "Run { speed: 1.0 }"]);
+    let save =
+        serde_json::to_string(&game.world().get::<Machine<Gait>>(runner).unwrap().save()).unwrap();
+    let loaded = game.spawn(Machine::<Gait>::from_save(serde_json::from_str(&save).unwrap()));
+    game.shows(loaded, Some("run"), 1);
+    assert!(game.world().get::<Machine<Gait>>(loaded).unwrap().is_in(Gait::Run { speed: 2.0 }));
+}
+
+#[test]
+fn a_plugin_can_be_made_by_code_that_is_generic_over_keys() {
+    fn marking<E: fsm_bevy::EcsKey>(key: E) -> FsmPlugin<E> {
+        FsmPlugin::new().marker(key, Clip("marked"))
+    }
+    let mut game = Game::new(marking(Hero::Ready));
+    let hero = game.hero();
+    game.shows(hero, Some("marked"), 0);
+}
+
+#[test]
 fn a_marker_of_several_states_stays_while_any_is_active() {
     #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
     #[fsm(message = (), state = ())]

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use fsm_core::__private::{NoteClause, Owner, RuleId, RuleSearch, Rules, Turn};
+use fsm_core::__private::{Match, NoteClause, Owner, RuleId, RuleSearch, Rules, Turn};
 use fsm_core::Hook;
 
 use super::BrainStates;
@@ -34,9 +34,16 @@ impl<G: BrainTypes> Rules<BrainKey<G>> for BrainStates<G> {
         ctx: &G::Context<'_>,
         fsm: &BrainControl<'_, G>,
         search: &mut impl RuleSearch,
-    ) -> Option<RuleId> {
+    ) -> Option<Match<BrainKey<G>>> {
         let state = self.brain.behaviour(owner)?;
-        state.on.items().iter().find_map(|it| it.taken_on(self.scene(state, ctx, fsm), search))
+        Some((
+            state
+                .on
+                .items()
+                .iter()
+                .find_map(|it| it.taken_on(self.scene(state, ctx, fsm), search))?,
+            None,
+        ))
     }
 
     #[inline(always)]
@@ -47,15 +54,18 @@ impl<G: BrainTypes> Rules<BrainKey<G>> for BrainStates<G> {
         ctx: &G::Context<'_>,
         fsm: &BrainControl<'_, G>,
         search: &mut impl RuleSearch,
-    ) -> Option<RuleId> {
+    ) -> Option<Match<BrainKey<G>>> {
         let state = self.brain.behaviour(owner)?;
         if let Turn::Only = turn {
             // Such a brain has no choices among these, and reads no `visits` in them.
-            return state.first.when.first_taken(Scene { ctx, fsm, visits: 1 }, search);
+            return Some((
+                state.first.when.first_taken(Scene { ctx, fsm, visits: 1 }, search)?,
+                None,
+            ));
         }
         state.pass(turn)?.when.items().iter().find_map(|branch| {
             let is_past = search.is_past(RuleId(branch.rules.start));
-            (!is_past).then(|| branch.taken(self.scene(state, ctx, fsm), search))?
+            Some(((!is_past).then(|| branch.taken(self.scene(state, ctx, fsm), search))??, None))
         })
     }
 

@@ -194,3 +194,21 @@ impl VisitId {
         self.0 as usize
     }
 }
+
+/// A visit, active or paused, and what it holds a value for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Holder {
+    pub(crate) owner: Owner,
+    /// How many earlier visits of the owner are paused.
+    pub(crate) depth: usize,
+    pub(crate) purpose: Purpose,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Purpose {
+    /// It is the visit's own, while that is paused.
+    Own,
+    Queued,
+    /// A hook's timer to this state.
+    Timer(StateId),
+}

@@ -3,9 +3,9 @@
 use super::Chart;
 use crate::base::id::{Owner, RuleId, StateId};
 use crate::chart::data::RuleKind;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 
-impl<E: FsmKey> Chart<E> {
+impl<E: FsmEnum> Chart<E> {
     #[inline(always)]
     pub(crate) fn is_final_state(&self, state: StateId) -> bool {
         self.uses().finals && self.node_of(state.owner()).is_final

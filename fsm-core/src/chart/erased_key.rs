@@ -1,20 +1,25 @@
 //! A key for any chart, where the real one cannot be named.
 
 use alloc::boxed::Box;
+use core::marker::PhantomData;
 use core::time::Duration;
 
 use crate::base::id::{DelayId, Owner, RuleId, StateId};
 use crate::chart::Chart;
 use crate::chart::data::{ChartData, ErasedChart, Node, TimeOptions, link};
+use crate::chart::declared::Declared;
+use crate::chart::fields::{NoFields, Value};
 use crate::chart::inner::InnerState;
-use crate::chart::key::FsmKey;
+use crate::chart::key::{FsmEnum, FsmKey};
 use crate::run::visit::{InlineTimer, Visit};
 use crate::state_set::{BoxedState, ThreadSafe};
 
 /// A state of an inner machine, of a snapshot, or of a run that `explain` tries out. It
-/// stands for a position, and so means something only in that chart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ErasedKey(pub(crate) StateId);
+/// stands for a position, and so means something only in that chart. A run of it keeps fields of the type `V`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ErasedKey<V = NoFields>(pub(crate) StateId, PhantomData<V>);
+
+impl<V: PartialEq> Eq for ErasedKey<V> {}
 
 impl InnerState {
     /// The chart of its machine, for tools that draw it.
@@ -28,12 +33,12 @@ impl InnerState {
     #[doc(hidden)]
     #[must_use]
     pub fn __key(&self) -> ErasedKey {
-        ErasedKey(self.state)
+        ErasedKey(self.state, PhantomData)
     }
 }
 
-impl<E: FsmKey> Chart<E> {
-    pub(crate) fn erased(&self) -> Chart<ErasedKey> {
+impl<E: FsmEnum> Chart<E> {
+    pub(crate) fn erased<V: Value>(&self) -> Chart<ErasedKey<V>> {
         Chart::__from_handle(Some(E::__erase(&self.handle)))
     }
 }
@@ -54,9 +59,14 @@ static LONE: ChartData = {
 };
 
 #[diagnostic::do_not_recommend]
-impl FsmKey for ErasedKey {
+impl<V: Value> FsmKey for ErasedKey<V> {
     type Context<'a> = ();
     type Message = ();
+}
+
+#[diagnostic::do_not_recommend]
+impl<V: Value> Declared for ErasedKey<V> {
+    type __Value = V;
 
     type __Handle = Option<ErasedChart>;
     type __Threading = ThreadSafe;
@@ -69,12 +79,12 @@ impl FsmKey for ErasedKey {
         handle.as_ref().map_or(&LONE, |chart| chart.data())
     }
 
-    fn __id(handle: &Self::__Handle, key: Self) -> Option<StateId> {
+    fn __id(handle: &Self::__Handle, key: &Self) -> Option<StateId> {
         (key.0.index() < Self::__chart(handle).nodes.len()).then_some(key.0)
     }
 
-    fn __key(_: &Self::__Handle, owner: Owner) -> Option<Self> {
-        owner.state().map(Self)
+    fn __value(_: &Self::__Handle, owner: Owner, _: Option<V>) -> Option<Self> {
+        Some(Self(owner.state()?, PhantomData))
     }
 
     fn __fixed_delay(handle: &Self::__Handle, delay: DelayId) -> Option<Duration> {

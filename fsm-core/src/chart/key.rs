@@ -1,17 +1,68 @@
-//! The trait that ties an enum to its chart, its storage and its declared rules.
+//! The traits of an enum whose variants are the states of a machine.
 
 use core::fmt::Debug;
-use core::time::Duration;
 
-use crate::base::id::{DelayId, Owner, RuleId, StateId};
-use crate::chart::data::{ChartData, Describe, ErasedChart};
-use crate::chart::rules::Rules;
+use crate::base::id::{Owner, StateId};
+use crate::chart::declared::Declared;
+use crate::chart::fields::Fields;
 // Against the crate's order: a key names its boxed states.
-use crate::base::table::Table;
-use crate::run::visit::{InlineTimer, Visit};
-use crate::state_set::{BoxedState, BoxedStates, Need, ThreadSafe, Threading};
+use crate::state_set::ThreadSafe;
 
-/// An enum whose variants name the states of a machine.
+/// An enum whose variants are the states of a machine, with fields or without.
+///
+/// Write [`#[derive(FsmKey)]`](macro@crate::FsmKey), which lists the options. The trait has hidden
+/// items that may change in any release, so do not implement it by hand.
+///
+/// A *value* of the enum enters a state, or tells of a visit. A [*key*](Self::Key) only names a state.
+///
+/// ```
+/// use fsm_core::prelude::*;
+///
+/// #[derive(Clone, Copy, Debug, PartialEq, FsmKey)]
+/// #[fsm(state = ())]
+/// enum Door { Shut, Ajar { angle: f32 } }
+///
+/// let mut fsm = FsmManager::<Door>::new();
+/// fsm.set_current_state(&mut (), Door::Ajar { angle: 0.5 })?;
+/// assert_eq!(fsm.current_state(), Some(Door::Ajar { angle: 0.5 }));
+/// assert!(fsm.is_in(DoorKey::Ajar));
+/// # Ok::<(), FsmError<Door>>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not the enum of a state machine",
+    note = "add `#[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]` to the enum",
+    note = "if the derive wrote `{Self}` for an enum with fields, name that enum instead"
+)]
+pub trait FsmEnum:
+    Copy
+    + Debug
+    + PartialEq
+    + Send
+    + Sync
+    + Declared
+    + StateOf<Enum = Self>
+    + NamedBy<Self>
+    + NamedBy<<Self as FsmEnum>::Key>
+{
+    /// What each hook borrows: `#[fsm(context = Type)]`.
+    type Context<'a>: ?Sized;
+
+    /// What `send` takes: `#[fsm(message = Type)]`.
+    type Message: 'static;
+
+    /// The same variants with no fields. For `Move` the derive writes `MoveKey`, and an enum that has no
+    /// fields is its own key.
+    type Key: StateOf<Enum = Self> + Debug + Eq + Send + Sync + 'static;
+
+    /// The variant of this value, without its fields.
+    fn to_key(self) -> Self::Key;
+
+    /// `None` for the root.
+    #[doc(hidden)]
+    fn __key(handle: &Self::__Handle, owner: Owner) -> Option<Self::Key>;
+}
+
+/// An enum that is its own key, since no variant has fields. Every one is an [`FsmEnum`].
 ///
 /// Write [`#[derive(FsmKey)]`](macro@crate::FsmKey), which lists the options. The trait has hidden
 /// items that may change in any release, so do not implement it by hand.
@@ -27,145 +78,85 @@ use crate::state_set::{BoxedState, BoxedStates, Need, ThreadSafe, Threading};
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not the key of a state machine",
-    note = "add `#[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]` to the enum"
+    note = "add `#[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]` to the enum",
+    note = "if its variants have fields, it is an `FsmEnum` and not an `FsmKey`"
 )]
-pub trait FsmKey: Copy + Debug + Eq + Send + Sync + 'static {
+// With `FsmEnum` as a supertrait, either `E::Context` or `<E as FsmKey>::Context` would not compile.
+pub trait FsmKey: Copy + Debug + Eq + Send + Sync + Declared {
     /// What each hook borrows: `#[fsm(context = Type)]`.
     type Context<'a>: ?Sized;
+
     /// What `send` takes: `#[fsm(message = Type)]`.
     type Message: 'static;
+}
 
-    /// Leads to the chart. Zero-sized for an enum.
-    #[doc(hidden)]
-    type __Handle: Clone + Default + Send + Sync + 'static;
-    #[doc(hidden)]
-    type __Threading: Threading;
-    /// One entry for the global state, then one for each state.
-    #[doc(hidden)]
-    type __Boxes: Table<Option<BoxedState<Self>>>;
-    #[doc(hidden)]
-    type __Visits: Table<Visit> + Clone + Send + Sync;
-    #[doc(hidden)]
-    type __History: Table<Option<StateId>> + Clone + Send + Sync;
-    /// Room for one if the chart is flat and declares timers, and otherwise none.
-    #[doc(hidden)]
-    type __InlineTimer: Table<InlineTimer> + Clone + Send + Sync;
+#[diagnostic::do_not_recommend]
+impl<E: FsmKey> FsmEnum for E {
+    type Context<'a> = <E as FsmKey>::Context<'a>;
+    type Message = <E as FsmKey>::Message;
+    type Key = E;
 
-    /// Promises that no state is nested or parallel, which lets the tree walks fold away.
-    #[doc(hidden)]
-    const __FLAT: bool = false;
-    /// Promises that the chart has no `to` list.
-    #[doc(hidden)]
-    const __OPEN: bool = false;
-    /// False only if the chart has no `when` rule of its own.
-    #[doc(hidden)]
-    const __ROOT_WHEN: bool = true;
-    /// The variants in snake case, sorted, for `#[derive(FsmStateSet)]`.
-    #[doc(hidden)]
-    const __FIELDS: &'static [(&'static str, StateId, Need)] = &[];
-    /// Whether the enum names a global state, for the same.
-    #[doc(hidden)]
-    const __NAMES_GLOBAL: bool = false;
+    #[inline(always)]
+    fn to_key(self) -> E {
+        self
+    }
 
-    #[doc(hidden)]
-    fn __chart(handle: &Self::__Handle) -> &ChartData;
+    #[inline(always)]
+    fn __key(handle: &E::__Handle, owner: Owner) -> Option<E> {
+        E::__value(handle, owner, None)
+    }
+}
+
+/// A value or a [key](FsmEnum::Key) of an enum. Through it, a manager's type is inferred from the states that it is given.
+pub trait StateOf: Copy {
+    /// That enum.
+    type Enum;
+}
+
+#[diagnostic::do_not_recommend]
+impl<E: FsmKey> StateOf for E {
+    type Enum = E;
+}
+
+/// Says that an `N` can ask for a state of this enum: a key for any visit, or a value for one with the same fields.
+#[diagnostic::on_unimplemented(
+    message = "`{N}` does not name a state of `{Self}`",
+    label = "expected a `{Self}`, or its key"
+)]
+pub trait NamedBy<N>: Declared {
     /// `None` for a key of some other chart that was built at run time.
     #[doc(hidden)]
-    fn __id(handle: &Self::__Handle, key: Self) -> Option<StateId>;
-    /// `None` for the root.
-    #[doc(hidden)]
-    fn __key(handle: &Self::__Handle, owner: Owner) -> Option<Self>;
+    fn __named(handle: &Self::__Handle, name: &N) -> Option<StateId>;
 
-    #[doc(hidden)]
-    fn __register(_states: &mut BoxedStates<Self>) {}
-
-    /// Takes `step` at the first layer, and at each later one that it returns. For a small chart the derive
-    /// writes this walk out, and the next two, so that each step has its state as a constant.
+    /// The fields that it asks for, unless any will do.
     #[doc(hidden)]
     #[inline(always)]
-    fn __each_layer(first: Owner, mut step: impl Step<Owner>) {
-        let mut layer = first;
-        while let Some(next) = step(layer) {
-            layer = next.owner();
-        }
-    }
-
-    /// Takes `step` at `first`, and at each child in the same layer that it returns.
-    #[doc(hidden)]
-    #[inline(always)]
-    fn __down(_layer: Owner, first: StateId, mut step: impl Step) {
-        let mut state = first;
-        while let Some(next) = step(state) {
-            state = next;
-        }
-    }
-
-    /// The same, for parents.
-    #[doc(hidden)]
-    #[inline(always)]
-    fn __up(layer: Owner, first: StateId, step: impl Step) {
-        Self::__down(layer, first, step);
-    }
-
-    /// The code behind its rules, unless the state set has that.
-    #[doc(hidden)]
-    #[must_use]
-    #[inline(always)]
-    fn __rules() -> &'static impl Rules<Self> {
-        &()
-    }
-
-    /// `None` for a delay that is computed.
-    #[doc(hidden)]
-    #[must_use]
-    #[inline(always)]
-    fn __fixed_delay(_: &Self::__Handle, _: DelayId) -> Option<Duration> {
+    fn __asked_fields(_name: &N) -> Fields<Self> {
         None
     }
+}
 
-    /// The file and the line of a rule.
-    #[doc(hidden)]
-    #[must_use]
-    fn __source(_: &Self::__Handle, _: RuleId) -> Option<(&str, usize)> {
-        None
+/// Whether `name` asks for a visit of its variant that has these fields.
+#[inline(always)]
+pub(crate) fn is_as_named<E: NamedBy<N>, N>(fields: Fields<E>, name: &N) -> bool {
+    let asked = E::__asked_fields(name);
+    asked.is_none() || asked == fields
+}
+
+#[diagnostic::do_not_recommend]
+impl<E: FsmEnum> NamedBy<E> for E {
+    #[inline(always)]
+    fn __named(handle: &E::__Handle, value: &E) -> Option<StateId> {
+        E::__id(handle, value)
     }
 
-    #[doc(hidden)]
-    #[must_use]
-    fn __erase(handle: &Self::__Handle) -> ErasedChart {
-        ErasedChart::new(Described::<Self>(handle.clone()))
+    #[inline(always)]
+    fn __asked_fields(value: &E) -> Fields<E> {
+        E::__fields(*value)
     }
 }
 
-struct Described<E: FsmKey>(E::__Handle);
-
-impl<E: FsmKey> Describe for Described<E> {
-    fn data(&self) -> &ChartData {
-        E::__chart(&self.0)
-    }
-
-    fn fixed_delay(&self, delay: DelayId) -> Option<Duration> {
-        E::__fixed_delay(&self.0, delay)
-    }
-
-    fn source(&self, rule: RuleId) -> Option<(&str, usize)> {
-        E::__source(&self.0, rule)
-    }
-}
-
-/// What a walk does at a state or a layer. It returns the next.
-pub trait Step<At = StateId>: FnMut(At) -> Option<StateId> {}
-
-impl<At, F: FnMut(At) -> Option<StateId>> Step<At> for F {}
-
-/// Takes a step, and returns the number of the next state, or 0.
-// A debug build would only grow by a copy for each state.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn step_at<At>(at: At, step: &mut impl Step<At>) -> u16 {
-    Owner::from(step(at)).number()
-}
-
-/// Every key that is not `#[fsm(local)]`.
+/// Every [`FsmEnum`] that is not `#[fsm(local)]`.
 ///
 /// Under this bound generic code can add plain states and use [`FnState`](crate::FnState), and the
 /// manager is `Send + Sync`.
@@ -173,22 +164,33 @@ pub fn step_at<At>(at: At, step: &mut impl Step<At>) -> u16 {
 /// ```
 /// use fsm_core::prelude::*;
 ///
-/// fn idle_in<E: FsmSendKey>(key: E) -> Result<impl Send + Sync, FsmError<E>> {
+/// fn idle_in<E: FsmSendEnum>(key: E::Key) -> Result<impl Send + Sync, FsmError<E>> {
 ///     let mut fsm = FsmManager::<E>::new();
 ///     fsm.add_state(key, FnState::<E>::new().update(|_, fsm| fsm.stop()))?;
 ///     Ok(fsm)
 /// }
 /// ```
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a key whose states are `Send + Sync`",
+    message = "`{Self}` is not an enum whose states are `Send + Sync`",
     note = "derive `FsmKey` on it, without `#[fsm(local)]`"
+)]
+pub trait FsmSendEnum: FsmEnum<__Threading = ThreadSafe, __Boxes: Send + Sync> {}
+
+#[diagnostic::do_not_recommend]
+impl<E: FsmEnum<__Threading = ThreadSafe, __Boxes: Send + Sync>> FsmSendEnum for E {}
+
+/// Every [`FsmSendEnum`] that is its own key.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a key whose states are `Send + Sync`",
+    note = "derive `FsmKey` on it, without `#[fsm(local)]`",
+    note = "code that also takes enums with fields has the bound `FsmSendEnum`"
 )]
 pub trait FsmSendKey: FsmKey<__Threading = ThreadSafe, __Boxes: Send + Sync> {}
 
 #[diagnostic::do_not_recommend]
 impl<E: FsmKey<__Threading = ThreadSafe, __Boxes: Send + Sync>> FsmSendKey for E {}
 
-/// What every key is. The derive's [`Rules`] assume it, so that an enum which lacks `Copy` gets one error, and not two.
-pub trait KeyBounds: Copy + Debug + Eq + Send + Sync + 'static {}
+/// What every enum is. The derive's other impls assume it, so that one which lacks `Copy` gets one error, and not several.
+pub trait KeyBounds: Copy + Debug + PartialEq + Send + Sync + 'static {}
 
-impl<E: FsmKey> KeyBounds for E {}
+impl<E: FsmEnum> KeyBounds for E {}

@@ -8,10 +8,11 @@ use crate::base::id::{Cell, DelayId, Owner, RuleId, StateId};
 use crate::base::time::{SLACK, nanos};
 use crate::base::tuning::inlined;
 use crate::chart::data::{ChartData, Node, RuleData, RuleKind, Target, Terms, Uses};
-use crate::chart::key::FsmKey;
+use crate::chart::fields::Fields;
+use crate::chart::key::{FsmEnum, NamedBy};
 
 #[inlined]
-impl<E: FsmKey> Chart<E> {
+impl<E: FsmEnum> Chart<E> {
     pub(crate) fn data(&self) -> &ChartData {
         E::__chart(&self.handle)
     }
@@ -20,12 +21,21 @@ impl<E: FsmKey> Chart<E> {
         &self.data().uses
     }
 
-    pub(crate) fn id(&self, key: E) -> Option<StateId> {
-        E::__id(&self.handle, key)
+    #[allow(clippy::needless_pass_by_value, reason = "keys and values are `Copy`")]
+    pub(crate) fn id<N>(&self, name: N) -> Option<StateId>
+    where
+        E: NamedBy<N>,
+    {
+        E::__named(&self.handle, &name)
     }
 
     /// `None` for the root.
-    pub(crate) fn key_of(&self, owner: impl Into<Owner>) -> Option<E> {
+    pub(crate) fn value(&self, owner: impl Into<Owner>, fields: Fields<E>) -> Option<E> {
+        E::__value(&self.handle, owner.into(), fields)
+    }
+
+    /// `None` for the root.
+    pub(crate) fn key_of(&self, owner: impl Into<Owner>) -> Option<E::Key> {
         E::__key(&self.handle, owner.into())
     }
 
@@ -152,7 +162,7 @@ impl<E: FsmKey> Chart<E> {
     }
 }
 
-impl<E: FsmKey> Chart<E> {
+impl<E: FsmEnum> Chart<E> {
     /// A state's name, or the chart's title for the root.
     pub(crate) fn name_of(&self, owner: impl Into<Owner>) -> &str {
         self.data().names.of(owner.into())

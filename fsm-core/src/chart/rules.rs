@@ -3,16 +3,17 @@
 use core::time::Duration;
 
 use super::data::Turn;
-use super::key::FsmKey;
+use super::fields::Fields;
+use super::key::FsmEnum;
 use crate::base::hook::Hook;
-use crate::base::id::{DelayId, Owner, RuleId};
+use crate::base::id::{DelayId, Owner, RuleId, StateId};
 // Against the crate's order: rules read the control.
 use crate::state::FsmControl;
 
 /// What the chart's data cannot say: patterns, conditions, computed delays, and a brain's
 /// [terms](super::data::Terms). The engine says when each runs. `()` has no rules.
 #[allow(unused_variables, reason = "the names say what an implementation is given")]
-pub trait Rules<E: FsmKey> {
+pub trait Rules<E: FsmEnum> {
     /// Tries the `on` rules of `owner` in order, and returns the first that `search` takes.
     #[inline(always)]
     fn on(
@@ -22,7 +23,7 @@ pub trait Rules<E: FsmKey> {
         ctx: &E::Context<'_>,
         fsm: &FsmControl<'_, E>,
         search: &mut impl RuleSearch,
-    ) -> Option<RuleId> {
+    ) -> Option<Match<E>> {
         None
     }
 
@@ -35,7 +36,7 @@ pub trait Rules<E: FsmKey> {
         ctx: &E::Context<'_>,
         fsm: &FsmControl<'_, E>,
         search: &mut impl RuleSearch,
-    ) -> Option<RuleId> {
+    ) -> Option<Match<E>> {
         None
     }
 
@@ -48,6 +49,12 @@ pub trait Rules<E: FsmKey> {
         fsm: &FsmControl<'_, E>,
         search: &mut impl RuleSearch,
     ) -> Option<RuleId> {
+        None
+    }
+
+    /// The value of the target of an `after` or a `done`.
+    #[inline(always)]
+    fn target(&self, rule: RuleId, ctx: &E::Context<'_>, fsm: &FsmControl<'_, E>) -> Fields<E> {
         None
     }
 
@@ -106,7 +113,17 @@ pub trait Rules<E: FsmKey> {
     }
 }
 
-impl<E: FsmKey> Rules<E> for () {}
+impl<E: FsmEnum> Rules<E> for () {}
+
+/// A rule that is taken, and the value of its target.
+pub type Match<E> = (RuleId, Fields<E>);
+
+/// The value of a rule's own state, which may have been paused since it asked to finish.
+#[inline(always)]
+#[must_use]
+pub fn own_fields<E: FsmEnum>(fsm: &FsmControl<'_, E>, state: StateId) -> Fields<E> {
+    fsm.run.fields(state)
+}
 
 /// Is told a clause of a condition: its text, its answer if it is asked, and the values that it reads.
 pub type NoteClause<'a> = dyn FnMut(&str, Option<bool>, &[(&str, f32)]) + 'a;
@@ -125,7 +142,7 @@ pub trait RuleSearch {
 
 /// Calls a rule's closure. The bound gives it its types, so that it needs no annotations.
 #[inline(always)]
-pub fn ask<E: FsmKey, T>(
+pub fn ask<E: FsmEnum, T>(
     ctx: &E::Context<'_>,
     _: &FsmControl<'_, E>,
     closure: impl Fn(&E::Context<'_>) -> T,
@@ -135,7 +152,7 @@ pub fn ask<E: FsmKey, T>(
 
 /// The same, for a closure with two parameters.
 #[inline(always)]
-pub fn ask_with_control<E: FsmKey, T>(
+pub fn ask_with_control<E: FsmEnum, T>(
     ctx: &E::Context<'_>,
     fsm: &FsmControl<'_, E>,
     closure: impl Fn(&E::Context<'_>, &FsmControl<'_, E>) -> T,

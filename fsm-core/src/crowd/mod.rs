@@ -9,7 +9,7 @@ use core::fmt;
 use core::time::Duration;
 
 use self::sweep::sweep;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::error::FsmError;
 use crate::manager::FsmManager;
 use crate::observe::FsmObserver;
@@ -17,11 +17,11 @@ use crate::state::hook_type;
 use crate::state_set::FsmStateSet;
 
 /// One agent's turn in [`FsmManager::update_crowd`].
-pub struct CrowdTurn<'a, E: FsmKey, S, O>(&'a mut Work<'a, E, S, O>);
+pub struct CrowdTurn<'a, E: FsmEnum, S, O>(&'a mut Work<'a, E, S, O>);
 
-type Work<'a, E, S, O> = dyn FnMut(&mut FsmManager<E, S, O>, &mut <E as FsmKey>::Context<'_>) + 'a;
+type Work<'a, E, S, O> = dyn FnMut(&mut FsmManager<E, S, O>, &mut <E as FsmEnum>::Context<'_>) + 'a;
 
-impl<E: FsmKey, S, O> CrowdTurn<'_, E, S, O> {
+impl<E: FsmEnum, S, O> CrowdTurn<'_, E, S, O> {
     /// Lends the agent's machine and its context.
     #[inline(always)]
     pub fn run(self, fsm: &mut FsmManager<E, S, O>, ctx: &mut E::Context<'_>) {
@@ -29,7 +29,7 @@ impl<E: FsmKey, S, O> CrowdTurn<'_, E, S, O> {
     }
 }
 
-impl<E: FsmKey, S, O> fmt::Debug for CrowdTurn<'_, E, S, O> {
+impl<E: FsmEnum, S, O> fmt::Debug for CrowdTurn<'_, E, S, O> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("CrowdTurn(..)")
     }
@@ -37,9 +37,9 @@ impl<E: FsmKey, S, O> fmt::Debug for CrowdTurn<'_, E, S, O> {
 
 /// The agents of a crowd whose update returned an error. All the others ran as usual.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct CrowdErrors<E: FsmKey>(Vec<(usize, FsmError<E>)>);
+pub struct CrowdErrors<E: FsmEnum>(Vec<(usize, FsmError<E>)>);
 
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> {
     /// Calls [`update`](Self::update) on every agent, faster than a loop would if they are many,
     /// in mixed states, and have a struct of states. In a flat chart the first 15 states get a loop each.
     /// A nested or layered one is grouped if at most 16 combinations of its states can be active.
@@ -115,7 +115,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     }
 }
 
-impl<E: FsmKey> CrowdErrors<E> {
+impl<E: FsmEnum> CrowdErrors<E> {
     /// Each failed agent's position in the slice, with its error, in slice order. Never empty.
     #[must_use]
     pub fn as_slice(&self) -> &[(usize, FsmError<E>)] {
@@ -123,7 +123,7 @@ impl<E: FsmKey> CrowdErrors<E> {
     }
 }
 
-impl<E: FsmKey> fmt::Display for CrowdErrors<E> {
+impl<E: FsmEnum> fmt::Display for CrowdErrors<E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.as_slice() {
             [] => Ok(()),
@@ -135,4 +135,4 @@ impl<E: FsmKey> fmt::Display for CrowdErrors<E> {
     }
 }
 
-impl<E: FsmKey> core::error::Error for CrowdErrors<E> {}
+impl<E: FsmEnum> core::error::Error for CrowdErrors<E> {}

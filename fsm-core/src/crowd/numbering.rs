@@ -3,7 +3,7 @@
 use super::groups::GROUPS;
 use crate::base::id::{Owner, StateId};
 use crate::chart::Chart;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::run::Run;
 
 const MOST_STATES: usize = 64;
@@ -15,7 +15,7 @@ pub(super) struct Numbering(ByOwner);
 
 impl Numbering {
     /// `None` if there are more combinations than groups. Grouping by only some layers gains nothing.
-    pub(super) fn new<E: FsmKey>(chart: &Chart<E>) -> Option<Self> {
+    pub(super) fn new<E: FsmEnum>(chart: &Chart<E>) -> Option<Self> {
         let counts = combinations(chart).filter(|it| u16::from(it[0]) <= GROUPS)?;
         // A state's unit is the step from one of its combinations to the next.
         let (mut added, mut units): (ByOwner, ByOwner) =
@@ -37,14 +37,14 @@ impl Numbering {
     }
 
     #[inline(always)]
-    pub(super) fn group_of<E: FsmKey>(&self, run: &Run<E>) -> u8 {
+    pub(super) fn group_of<E: FsmEnum>(&self, run: &Run<E>) -> u8 {
         let owners = run.visits.as_ref().iter().map(|visit| Owner::from(visit.state));
         owners.map(|owner| self.0[owner.index().min(MOST_STATES)]).sum()
     }
 }
 
 /// How many combinations each owner's descendants have, up to 255.
-fn combinations<E: FsmKey>(chart: &Chart<E>) -> Option<ByOwner> {
+fn combinations<E: FsmEnum>(chart: &Chart<E>) -> Option<ByOwner> {
     let mut counts = [1; 1 + MOST_STATES];
     if chart.owners().count() > counts.len() {
         return None;

@@ -14,7 +14,7 @@ use super::{CrowdErrors, CrowdTurn};
 use crate::base::id::StateId;
 use crate::base::time::nanos;
 use crate::chart::Chart;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::error::FsmError;
 use crate::manager::FsmManager;
 use crate::observe::FsmObserver;
@@ -25,7 +25,7 @@ use crate::state_set::FsmStateSet;
 /// How many agents take the plain loop before states are looked at again.
 const PLAIN_STRETCH: usize = 8 * CHUNK;
 
-struct Sweep<'a, E: FsmKey, L> {
+struct Sweep<'a, E: FsmEnum, L> {
     /// In nanoseconds.
     dt: u64,
     lend: L,
@@ -33,7 +33,7 @@ struct Sweep<'a, E: FsmKey, L> {
 }
 
 #[inline]
-pub(super) fn sweep<H: HookType, A, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>>(
+pub(super) fn sweep<H: HookType, A, E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>>(
     agents: &mut [A],
     dt: Duration,
     lend: impl FnMut(&mut A, CrowdTurn<'_, E, S, O>),
@@ -66,7 +66,7 @@ pub(super) fn sweep<H: HookType, A, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmOb
     Err(CrowdErrors(errors))
 }
 
-impl<E: FsmKey, L> Sweep<'_, E, L> {
+impl<E: FsmEnum, L> Sweep<'_, E, L> {
     /// A function of its own, so that it has the registers to itself.
     #[inline(never)]
     fn run_in_order<H: HookType, A, S: FsmStateSet<Key = E>, O: FsmObserver<E>>(
@@ -169,7 +169,7 @@ impl<E: FsmKey, L> Sweep<'_, E, L> {
 /// For an agent whose state another agent's hook has changed since it was grouped.
 #[cold]
 #[inline(never)]
-fn update_stray<H: HookType, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>>(
+fn update_stray<H: HookType, E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>>(
     fsm: &mut FsmManager<E, S, O>,
     ctx: &mut E::Context<'_>,
     dt: u64,
@@ -179,7 +179,7 @@ fn update_stray<H: HookType, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<
 
 /// Only a call's argument can carry an attribute, so the closure passes through here.
 #[inline(always)]
-fn with_signature<E: FsmKey, S, O, F>(closure: F) -> F
+fn with_signature<E: FsmEnum, S, O, F>(closure: F) -> F
 where
     F: FnMut(&mut FsmManager<E, S, O>, &mut E::Context<'_>),
 {

@@ -2,13 +2,13 @@
 
 use super::Call;
 use crate::base::id::{Owner, StateId};
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::observe::FsmObserver;
 use crate::run::request::{Origin, Request, Timing, Via};
 use crate::run::waiting::Waiting;
 use crate::state_set::FsmStateSet;
 
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Follows the `on_enter` of `owner`.
     #[inline(always)]
     pub(super) fn note_if_final(&mut self, owner: Owner) {
@@ -40,7 +40,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     /// Finishes the parent of `last`, or the parallel state whose layers are now all over.
     pub(super) fn conclude(&mut self, last: Owner, overdue: u64) {
         if let Some((over, done)) = last.state().and_then(|last| self.run().finished_by(last)) {
-            self.finish(done, Origin { owner: over.owner(), via: Via::Ending }, overdue);
+            self.finish(done, None, Origin { owner: over.owner(), via: Via::Ending }, overdue);
         }
     }
 
@@ -49,7 +49,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         let timing = Timing { overdue, within: None };
         let (run, origin) = (&mut *self.fsm.run, Origin { owner: last.owner(), via: Via::Ending });
         let waiting = Waiting::open(self.fsm.waiting, run);
-        waiting.add(Request::Conclude, origin, timing, &run.chart);
+        waiting.add(Request::Conclude.into(), origin, timing, &run.chart);
         waiting.end_batch();
     }
 }

@@ -7,7 +7,8 @@ use super::transition::Departure;
 use crate::base::hook::Hook;
 use crate::base::id::{Owner, StateId};
 use crate::chart::data::Target;
-use crate::chart::key::FsmKey;
+use crate::chart::fields::Fields;
+use crate::chart::key::FsmEnum;
 use crate::error::FsmError;
 use crate::observe::{Cause, FsmEvent, FsmObserver, FsmView, RegistryEdit};
 use crate::run::request::{Origin, Request, Transition, Verb};
@@ -18,7 +19,7 @@ use crate::state_set::{FsmStateSet, toward};
 /// For a call that finds the machine stopped. It takes no `Call`, which every update would have to get ready.
 #[cold]
 #[inline(never)]
-pub(super) fn refuse_if_unused<E: FsmKey>(
+pub(super) fn refuse_if_unused<E: FsmEnum>(
     run: &Run<E>,
     observer: &mut impl FsmObserver<E>,
     to: Option<StateId>,
@@ -34,16 +35,27 @@ pub(super) fn refuse_if_unused<E: FsmKey>(
     Some(Box::new(error))
 }
 
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Starts a stopped machine at `target`, or in its initial states if that is the root.
-    pub(super) fn start_at(&mut self, target: Owner) {
+    pub(super) fn start_at(&mut self, target: Owner, fields: Fields<E>) {
         if let Some(leaf) = self.run().missing_at_start(toward(target, &*self.states)) {
             return self.refuse_missing(leaf, target.state(), Origin::OUTSIDE);
+        }
+        if let Owner::State(target) = target {
+            if !self.has_all_fields(Transition { verb: Verb::Set, target, fields }, Origin::OUTSIDE)
+            {
+                return;
+            }
+            self.fsm.run.values.put(target, fields);
         }
         self.steps += 1;
         self.fsm.run.switch_on(toward(target, &*self.states));
         let target = target.state().or(self.run().current(Owner::Root));
-        let transition = target.map(|target| Transition { verb: Verb::Set, target });
+        let transition = target.map(|target| Transition {
+            verb: Verb::Set,
+            target,
+            fields: self.run().fields(target),
+        });
 
         let mut call = self.on_panic(Run::reset);
         call.report_transition(None, transition, Target::State, Origin::OUTSIDE);
@@ -73,7 +85,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     pub(super) fn stop(&mut self, origin: Origin) {
         self.report_transition(Some(Owner::Root), None, Target::State, origin);
         let mut call = self.on_panic(Run::reset_if_stranded);
-        call.exit_all(Owner::Root, Departure::default());
+        call.exit_all(Owner::Root, Departure::STOP);
         call.disarm();
         let mut call = self.on_panic(Run::reset);
         call.exit_global();
@@ -117,7 +129,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
 
     fn exit_global(&mut self) {
         if self.has_global() {
-            self.exit(Owner::Root, Departure::default());
+            self.exit(Owner::Root, Departure::STOP);
         } else {
             self.fsm.begin(Owner::Root, Hook::Exit);
             self.after_exit(Owner::Root);

@@ -4,14 +4,14 @@ use super::Call;
 use crate::base::hook::Hook;
 use crate::base::id::{Owner, StateId};
 use crate::chart::data::RuleKind;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::observe::{FsmEvent, FsmObserver};
 use crate::run::Global;
-use crate::run::request::{Origin, Via};
+use crate::run::request::{Order, Origin, Via};
 use crate::state::hook_type;
 use crate::state_set::FsmStateSet;
 
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Delivers a message from outside, and those that it leads to. Then the queued states are tried.
     pub(crate) fn send(&mut self, message: &E::Message) -> bool {
         if !self.run().is_running() {
@@ -77,14 +77,14 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             owner != Owner::Root || (self.has_global() && self.run().global != Global::New);
         let mut handled = has_hook && self.hook::<hook_type::Message>(owner);
         if handled {
-            self.report(|chart| Some(FsmEvent::Handled { state: chart.key_of(owner), message }));
-        } else if let Some(mut rule) = self.on_rule(owner, message) {
+            self.report(|run| Some(FsmEvent::Handled { state: run.value(owner), message }));
+        } else if let Some((mut rule, fields)) = self.on_rule(owner, message) {
             // The rule counts as the hook's last request.
             if S::__HAS_TERMS && self.chart().terms(rule).is_some() {
                 rule = self.take_rule(owner, RuleKind::On, rule);
             } else {
                 let request = self.take_request(owner, RuleKind::On, rule);
-                self.fsm.request(request);
+                self.fsm.request(Order { request, fields });
             }
             (handled, origin.via) = (true, Via::Rule(rule));
         }

@@ -25,7 +25,7 @@ use crate::base::hook::Hook;
 use crate::base::id::Owner;
 use crate::base::tuning::inlined;
 use crate::chart::Chart;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::error::FsmError;
 use crate::observe::{FsmEvent, FsmObserver, FsmView};
 use crate::run::Run;
@@ -36,14 +36,14 @@ use crate::state_set::FsmStateSet;
 /// Everything that outlasts a call.
 // The run comes first, so that a pointer to the machine is also one to the run.
 #[repr(C)]
-pub(crate) struct Machine<E: FsmKey, S, O> {
+pub(crate) struct Machine<E: FsmEnum, S, O> {
     pub(crate) run: Run<E>,
     pub(crate) states: S,
     pub(crate) observer: O,
 }
 
 /// One call of the manager. What waits belongs to the call, so a hook's panic leaves none behind.
-pub(crate) struct Call<'a, 'm, 'c, E: FsmKey, S, O> {
+pub(crate) struct Call<'a, 'm, 'c, E: FsmEnum, S, O> {
     /// Lent to each hook in turn. It holds the run, what waits, and the message under way.
     fsm: &'a mut FsmControl<'m, E>,
     states: &'a mut S,
@@ -60,7 +60,7 @@ pub(crate) struct Call<'a, 'm, 'c, E: FsmKey, S, O> {
 }
 
 #[inlined]
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O> Machine<E, S, O> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O> Machine<E, S, O> {
     /// The states are the user's to change, and a brain's could be swapped for another's.
     pub(crate) fn check_states(&self) -> Result<(), FsmError<E>> {
         if self.states.__are_of(&self.run.chart) {
@@ -95,7 +95,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O> Machine<E, S, O> {
     }
 }
 
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
     /// Runs `body` as one call, and returns the call's first error.
     pub(crate) fn call<'c, T>(
         &mut self,
@@ -131,7 +131,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
 }
 
 #[inlined]
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     pub(crate) fn run(&self) -> &Run<E> {
         self.fsm.run
     }
@@ -153,7 +153,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     /// Runs one hook, and returns its answer. What it requested is left in the control.
     fn hook<H: HookType>(&mut self, owner: Owner) -> bool {
         if const { !matches!(H::HOOK, Hook::CanExit) } {
-            self.report(|chart| Some(FsmEvent::Hook { state: chart.key_of(owner), hook: H::HOOK }));
+            self.report(|run| Some(FsmEvent::Hook { state: run.value(owner), hook: H::HOOK }));
         }
         self.fsm.begin(owner, H::HOOK);
         self.states.__call::<H>(owner, self.ctx, self.fsm)
@@ -161,7 +161,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
 }
 
 #[inlined]
-impl<'a, 'm, 'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'a, 'm, 'c, E, S, O> {
+impl<'a, 'm, 'c, E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'a, 'm, 'c, E, S, O> {
     fn new(
         fsm: &'a mut FsmControl<'m, E>,
         states: &'a mut S,
@@ -191,7 +191,7 @@ impl<'a, 'm, 'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'a,
     }
 }
 
-impl<E: FsmKey, S: Clone, O: Clone> Clone for Machine<E, S, O> {
+impl<E: FsmEnum, S: Clone, O: Clone> Clone for Machine<E, S, O> {
     fn clone(&self) -> Self {
         Self { run: self.run.clone(), states: self.states.clone(), observer: self.observer.clone() }
     }

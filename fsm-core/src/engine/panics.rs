@@ -5,23 +5,23 @@ use core::ops::{Deref, DerefMut};
 use super::Call;
 use crate::base::id::{Owner, StateId};
 use crate::base::tuning::{inlined, out_of_line};
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::observe::FsmObserver;
 use crate::run::Run;
 use crate::run::visit::Owed;
 use crate::state_set::FsmStateSet;
 
-pub(super) trait Repair<E: FsmKey>: Fn(&mut Run<E>) + Copy {}
+pub(super) trait Repair<E: FsmEnum>: Fn(&mut Run<E>) + Copy {}
 
-impl<E: FsmKey, F: Fn(&mut Run<E>) + Copy> Repair<E> for F {}
+impl<E: FsmEnum, F: Fn(&mut Run<E>) + Copy> Repair<E> for F {}
 
 /// A call that repairs its run if it is dropped before [`disarm`](Self::disarm).
-pub(super) struct Armed<'r, 'a, 'm, 'c, E: FsmKey, S, O, F: Repair<E>> {
+pub(super) struct Armed<'r, 'a, 'm, 'c, E: FsmEnum, S, O, F: Repair<E>> {
     call: &'r mut Call<'a, 'm, 'c, E, S, O>,
     repair: F,
 }
 
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     #[inline]
     pub(crate) fn run_any_owed(&mut self) {
         if self.run().is_urgent() {
@@ -55,7 +55,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
 }
 
 #[inlined]
-impl<'a, 'm, 'c, E: FsmKey, S, O> Call<'a, 'm, 'c, E, S, O> {
+impl<'a, 'm, 'c, E: FsmEnum, S, O> Call<'a, 'm, 'c, E, S, O> {
     pub(super) fn on_panic<F: Repair<E>>(
         &mut self,
         repair: F,
@@ -65,7 +65,7 @@ impl<'a, 'm, 'c, E: FsmKey, S, O> Call<'a, 'm, 'c, E, S, O> {
 }
 
 #[inlined]
-impl<E: FsmKey> Run<E> {
+impl<E: FsmEnum> Run<E> {
     /// After a panic in the entry or the exit of `state`. Those that follow it within `top` are
     /// active, and have either not been entered yet or been exited already.
     pub(super) fn strand_after(
@@ -103,21 +103,21 @@ impl<E: FsmKey> Run<E> {
 }
 
 #[inlined]
-impl<E: FsmKey, S, O, F: Repair<E>> Armed<'_, '_, '_, '_, E, S, O, F> {
+impl<E: FsmEnum, S, O, F: Repair<E>> Armed<'_, '_, '_, '_, E, S, O, F> {
     pub(super) fn disarm(self) {
         core::mem::forget(self);
     }
 }
 
 #[inlined]
-impl<E: FsmKey, S, O, F: Repair<E>> Drop for Armed<'_, '_, '_, '_, E, S, O, F> {
+impl<E: FsmEnum, S, O, F: Repair<E>> Drop for Armed<'_, '_, '_, '_, E, S, O, F> {
     fn drop(&mut self) {
         out_of_line(self.call.fsm.run, self.repair);
     }
 }
 
 #[inlined]
-impl<'a, 'm, 'c, E: FsmKey, S, O, F: Repair<E>> Deref for Armed<'_, 'a, 'm, 'c, E, S, O, F> {
+impl<'a, 'm, 'c, E: FsmEnum, S, O, F: Repair<E>> Deref for Armed<'_, 'a, 'm, 'c, E, S, O, F> {
     type Target = Call<'a, 'm, 'c, E, S, O>;
 
     fn deref(&self) -> &Self::Target {
@@ -126,7 +126,7 @@ impl<'a, 'm, 'c, E: FsmKey, S, O, F: Repair<E>> Deref for Armed<'_, 'a, 'm, 'c, 
 }
 
 #[inlined]
-impl<E: FsmKey, S, O, F: Repair<E>> DerefMut for Armed<'_, '_, '_, '_, E, S, O, F> {
+impl<E: FsmEnum, S, O, F: Repair<E>> DerefMut for Armed<'_, '_, '_, '_, E, S, O, F> {
     fn deref_mut(&mut self) -> &mut Self::Target {
         self.call
     }

@@ -2,7 +2,8 @@
 
 use super::Call;
 use crate::base::id::{Owner, StateId};
-use crate::chart::key::FsmKey;
+use crate::chart::fields::Fields;
+use crate::chart::key::FsmEnum;
 use crate::observe::{FsmEvent, FsmObserver};
 use crate::run::request::{Origin, Timing, Transition, Verb, WaitingRequest};
 use crate::run::visit::Queued;
@@ -10,25 +11,37 @@ use crate::run::waiting::Waiting;
 use crate::state::hook_type;
 use crate::state_set::FsmStateSet;
 
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Makes the transition now if it can, and otherwise keeps it.
-    pub(super) fn queue(&mut self, queued: Queued, origin: Origin, overdue: u64) {
-        let target = queued.target;
-        let Some(holder) = self.admit_to_queue(target, origin) else { return };
-        if self.can_go(holder, target) {
-            self.go(Transition { verb: Verb::Set, target }, origin, overdue);
+    pub(super) fn queue(
+        &mut self,
+        queued: Queued,
+        fields: Fields<E>,
+        origin: Origin,
+        overdue: u64,
+    ) {
+        let transition = Transition { verb: Verb::Set, target: queued.target, fields };
+        let Some(holder) = self.admit_to_queue(transition, origin) else { return };
+        if self.can_go(holder, transition) {
+            self.go(transition, origin, overdue);
         } else {
-            self.keep_queued(holder, queued, origin);
+            self.keep_queued(holder, queued, fields, origin);
         }
     }
 
     /// Goes to the state that is queued for the one that finishes. Failing that it goes to `done`, and
     /// hands the queued state on.
-    pub(super) fn finish(&mut self, done: StateId, origin: Origin, overdue: u64) {
+    pub(super) fn finish(
+        &mut self,
+        done: StateId,
+        fields: Fields<E>,
+        origin: Origin,
+        overdue: u64,
+    ) {
         self.queue_ahead_of_finish();
         let mut waiting = self.run().queued_exit(origin.owner, overdue);
         let tried = waiting.take_if(|&mut (holder, queued)| {
-            self.with_message(None, |call| call.can_go(holder, queued.target))
+            self.with_message(None, |call| call.queued_can_go(holder, queued))
         });
         if let Some((holder, queued)) = tried
             && self.with_message(None, |call| call.go_queued(holder, queued, overdue))
@@ -36,12 +49,14 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             return;
         }
         let Some(route) = self.run().route(done) else { return };
-        if self.go(Transition { verb: Verb::Finish, target: done }, origin, overdue)
+        let queued_fields = waiting.and_then(|(holder, _)| self.run().queued_fields(holder));
+        let fields = fields.or_else(|| self.done_fields(origin.owner, done));
+        if self.go(Transition { verb: Verb::Finish, target: done, fields }, origin, overdue)
             && let Some((holder, queued)) = waiting
             && self.run().hands_on_queued(route, holder)
         {
             self.with_message(None, |call| {
-                call.queue(queued, Origin::queue(holder, queued), overdue);
+                call.queue(queued, queued_fields, Origin::queue(holder, queued), overdue);
             });
         }
     }
@@ -50,8 +65,9 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     #[cold]
     pub(super) fn drop_expired(&mut self) {
         while let Some((state, target)) = self.fsm.run.take_expired() {
-            self.report(|chart| {
-                Some(FsmEvent::Expired { state: chart.key_of(state)?, to: chart.key_of(target)? })
+            self.report(|run| {
+                let to = run.chart.value(target, run.queued_fields(state))?;
+                Some(FsmEvent::Expired { state: run.value(state)?, to })
             });
         }
     }
@@ -63,7 +79,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             && !self.has_given_up()
         {
             tried = Some(holder);
-            if self.can_go(holder, queued.target) {
+            if self.queued_can_go(holder, queued) {
                 self.go_queued(holder, queued, 0);
                 self.run_waiting();
             }
@@ -79,7 +95,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         for visit in self.fsm.run.visits.as_mut() {
             visit.nanos = visit.nanos.saturating_add(early);
         }
-        let can_go = self.can_go(holder, queued.target);
+        let can_go = self.queued_can_go(holder, queued);
         self.fsm.run.visits = visits;
         if can_go {
             self.go_queued(holder, queued, 0);
@@ -98,45 +114,61 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
 
     /// What the finishing hook has queued would otherwise come after the finish, and lapse.
     fn queue_ahead_of_finish(&mut self) {
-        while let Some(WaitingRequest { request, origin, timing, .. }) =
+        while let Some(WaitingRequest { request, fields, origin, timing, .. }) =
             self.fsm.waiting.as_mut().and_then(Waiting::take_queued_by_running_hook)
         {
             if let Some(target) = request.target()
-                && let Some(holder) = self.admit_to_queue(target, origin)
+                && let Some(holder) =
+                    self.admit_to_queue(Transition { verb: Verb::Set, target, fields }, origin)
             {
-                self.keep_queued(holder, self.to_queue(target, origin, timing), origin);
+                self.keep_queued(holder, self.to_queue(target, origin, timing), fields, origin);
             }
         }
     }
 
-    /// The outermost state that `target` would wait for, unless it is refused.
-    fn admit_to_queue(&mut self, target: StateId, origin: Origin) -> Option<StateId> {
-        let route = self.run().route(target)?;
-        self.admits(route, Transition { verb: Verb::Set, target }, origin).then_some(route.exited)
+    /// The outermost state that the transition would wait for, unless it is refused.
+    fn admit_to_queue(
+        &mut self,
+        transition: Transition<E::__Value>,
+        origin: Origin,
+    ) -> Option<StateId> {
+        let route = self.run().route(transition.target)?;
+        self.admits(route, transition, origin).then_some(route.exited)
     }
 
-    fn keep_queued(&mut self, holder: StateId, queued: Queued, origin: Origin) {
-        self.fsm.run.queue(holder, queued);
+    fn keep_queued(&mut self, holder: StateId, queued: Queued, fields: Fields<E>, origin: Origin) {
+        self.fsm.run.queue(holder, queued, fields);
         self.report_queued(holder, queued.target, origin);
     }
 
     fn go_queued(&mut self, holder: StateId, queued: Queued, overdue: u64) -> bool {
         self.fsm.run.unqueue(holder);
-        let transition = Transition { verb: Verb::Set, target: queued.target };
-        self.go(transition, Origin::queue(holder, queued), overdue)
+        self.go(
+            self.run().queued_transition(holder, queued),
+            Origin::queue(holder, queued),
+            overdue,
+        )
+    }
+
+    fn queued_can_go(&mut self, holder: StateId, queued: Queued) -> bool {
+        self.can_go(holder, self.run().queued_transition(holder, queued))
     }
 
     fn first_queued_after(&self, tried: Option<StateId>, ago: u64) -> Option<(StateId, Queued)> {
         self.run().queued(ago).find(|&(state, _)| Some(state) > tried)
     }
 
-    /// Looks at the cooldown of `target`, and then asks `holder` and the active states below it,
+    /// Looks at the cooldown of the target, and then asks `holder` and the active states below it,
     /// innermost first.
-    fn can_go(&mut self, holder: StateId, target: StateId) -> bool {
+    fn can_go(
+        &mut self,
+        holder: StateId,
+        Transition { target, fields, .. }: Transition<E::__Value>,
+    ) -> bool {
         if self.run().waits_for_cooldown(target) {
             return false;
         }
-        self.fsm.target = Some(target);
+        (self.fsm.target, self.fsm.target_fields) = (Some(target), fields);
         let mut next = self.run().last_within(holder.owner());
         while let Some(state) = next {
             if !self.hook::<hook_type::CanExit>(state.owner()) {

@@ -5,13 +5,13 @@ use alloc::vec::Vec;
 use super::Call;
 use super::transition::Departure;
 use crate::base::id::{Owner, StateId};
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::observe::{FsmEvent, FsmObserver};
 use crate::run::Run;
 use crate::run::request::{Origin, Request};
 use crate::state_set::FsmStateSet;
 
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Exits the visits that are lost, switches to `fitted`, and enters those that it has unentered.
     ///
     /// `is_lost` is given a state and the depth of its visit. `replace` must leave a state set of the
@@ -29,7 +29,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
                 run.strand_after(state, Owner::Root, |state| lost.contains(&state));
             };
             let mut call = self.on_panic(strand);
-            call.exit(state.owner(), Departure::default());
+            call.exit(state.owner(), Departure::STOP);
             call.disarm();
         }
         if self.run().has_pushes() {
@@ -61,7 +61,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             for state in self.lost_within(top.into(), is_lost).into_iter().rev() {
                 let wound_up = &wound;
                 let mut call = self.on_panic(move |run| run.clone_from(wound_up));
-                call.exit(state.owner(), Departure::default());
+                call.exit(state.owner(), Departure::STOP);
                 call.disarm();
                 wound.strand_paused(index, state);
             }

@@ -8,19 +8,19 @@ use crate::base::id::{Owner, RuleId, StateId};
 use crate::base::tuning::inlined;
 use crate::chart::Chart;
 use crate::chart::data::{RuleKind, Target};
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::error::FsmError;
 use crate::observe::{Cause, FsmEvent, FsmObserver, FsmView};
 use crate::run::request::{Origin, Transition, Verb, Via};
-use crate::run::waiting::Waiting;
+use crate::run::waiting::{HookFailure, Waiting};
 use crate::run::{Route, Run};
 use crate::state_set::FsmStateSet;
 
 #[inlined]
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
-    pub(super) fn report<'m>(&mut self, event: impl FnOnce(&Chart<E>) -> Option<FsmEvent<'m, E>>) {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+    pub(super) fn report<'m>(&mut self, event: impl FnOnce(&Run<E>) -> Option<FsmEvent<'m, E>>) {
         if O::is_listening(self.observer)
-            && let Some(event) = event(&self.fsm.run.chart)
+            && let Some(event) = event(self.fsm.run)
         {
             self.observer.observe(&event, FsmView::new(self.fsm.run));
         }
@@ -40,13 +40,13 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     pub(super) fn report_transition(
         &mut self,
         exited: Option<Owner>,
-        transition: Option<Transition>,
+        transition: Option<Transition<E::__Value>>,
         how: fn(E) -> Target<E>,
         origin: Origin,
     ) {
         if O::is_listening(self.observer) {
             let (run, chart) = (&*self.fsm.run, &self.fsm.run.chart);
-            let to = chart.key_of(transition.map(|it| it.target));
+            let to = transition.and_then(|it| chart.value(it.target, it.fields));
             let target = to.map(how);
             // A `to` list names where code may go, and a pop needs none.
             let is_listed = chart.uses().closed && target != Some(Target::Pop);
@@ -55,7 +55,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             let rule = exited.and(transition).filter(|_| has_rule);
             let rule = rule.and_then(|it| rule_taken(run, it, target == Some(Target::Pop), origin));
             let event = FsmEvent::Transition {
-                from: chart.key_of(exited.and_then(|exited| run.current(exited))),
+                from: run.value(exited.and_then(|exited| run.current(exited))),
                 to: target,
                 resumed: to.filter(|_| target == Some(Target::Pop)),
                 cause: cause(chart, origin),
@@ -66,10 +66,10 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     }
 }
 
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// The call goes on, and returns its first error.
     pub(super) fn refuse(&mut self, error: FsmError<E>, to: Option<StateId>, origin: Origin) {
-        self.report(|chart| {
+        self.report(|Run { chart, .. }| {
             let (to, cause) = (chart.key_of(to), cause(chart, origin));
             Some(FsmEvent::Refused { to, cause, error: &error })
         });
@@ -78,8 +78,9 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
 
     pub(super) fn report_queued(&mut self, holder: StateId, target: StateId, origin: Origin) {
         if O::is_listening(self.observer)
-            && let chart = &self.fsm.run.chart
-            && let Some((state, to)) = chart.key_of(holder).zip(chart.key_of(target))
+            && let run @ Run { chart, .. } = &*self.fsm.run
+            && let Some((state, to)) =
+                run.value(holder).zip(chart.value(target, run.queued_fields(holder)))
         {
             let rule = origin.rule().and_then(|rule| chart.find_rule(rule));
             self.observer
@@ -98,17 +99,27 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
 
     #[cold]
     fn report_relayed_and_failures(&mut self, owner: Owner, hook: Hook) {
-        let state = self.chart().key_of(owner);
         if self.run().has_relayed() {
             self.has_moved = true;
             let mut relayed = take(self.fsm.run.relayed_mut());
             for (inner, hook) in relayed.drain(..) {
-                self.report(|_| Some(FsmEvent::Inner { state, inner: &inner, hook }));
+                self.report(|run| {
+                    Some(FsmEvent::Inner { state: run.value(owner), inner: &inner, hook })
+                });
             }
             *self.fsm.run.relayed_mut() = relayed;
         }
-        for error in take(&mut Waiting::open(self.fsm.waiting, self.fsm.run).failures) {
-            let error = FsmError::Failed { state, hook, error, chart: self.chart().clone() };
+        for failure in take(&mut Waiting::open(self.fsm.waiting, self.fsm.run).failures) {
+            let chart = self.chart().clone();
+            let error = match failure {
+                HookFailure::Own(error) => {
+                    FsmError::Failed { state: chart.key_of(owner), hook, error, chart }
+                }
+                HookFailure::Refused(error) => {
+                    self.refuse(error, None, Origin::hook(owner, hook));
+                    continue;
+                }
+            };
             self.report(|_| Some(FsmEvent::Failed { error: &error }));
             Waiting::open(self.fsm.waiting, self.fsm.run).fail(error);
         }
@@ -120,6 +131,13 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         }
     }
 
+    pub(super) fn refuse_fieldless(&mut self, ancestor: StateId, target: StateId, origin: Origin) {
+        let chart = self.chart().clone();
+        if let Some((state, to)) = chart.key_of(ancestor).zip(chart.key_of(target)) {
+            self.refuse(FsmError::NeedsFields { state, to, chart }, Some(target), origin);
+        }
+    }
+
     pub(super) fn refuse_undeclared(&mut self, route: Route, target: StateId, origin: Origin) {
         let (chart, leaf) = (self.chart().clone(), self.run().first_leaf(route.exited));
         if let Some((from, to)) = chart.key_of(leaf).zip(chart.key_of(target)) {
@@ -128,7 +146,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     }
 }
 
-fn cause<E: FsmKey>(chart: &Chart<E>, origin: Origin) -> Cause<E> {
+fn cause<E: FsmEnum>(chart: &Chart<E>, origin: Origin) -> Cause<E::Key> {
     let state = chart.key_of(origin.owner);
     match origin.via {
         Via::Outside => Cause::Outside,
@@ -145,9 +163,9 @@ fn cause<E: FsmKey>(chart: &Chart<E>, origin: Origin) -> Cause<E> {
 }
 
 /// The declared rule that a transition takes.
-fn rule_taken<E: FsmKey>(
+fn rule_taken<E: FsmEnum>(
     run: &Run<E>,
-    Transition { verb, target }: Transition,
+    Transition { verb, target, .. }: Transition<E::__Value>,
     is_pop: bool,
     origin: Origin,
 ) -> Option<RuleId> {

@@ -9,14 +9,14 @@ use crate::base::hook::Hook;
 use crate::base::id::{Owner, StateId};
 use crate::base::tuning::inlined;
 use crate::chart::data::Target;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::error::{CATCH_UP_LIMIT, FsmError, STEP_LIMIT};
 use crate::observe::FsmObserver;
-use crate::run::request::{Origin, Request, Timing, Transition, Verb, Via, WaitingRequest};
+use crate::run::request::{Order, Origin, Request, Timing, Transition, Verb, Via, WaitingRequest};
 use crate::run::waiting::Waiting;
 use crate::state_set::FsmStateSet;
 
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Serves a hook that ran outside any transition: its requests run, and then all those that
     /// they lead to.
     pub(super) fn serve(&mut self, origin: Origin) {
@@ -36,21 +36,25 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
 
     /// Carries out a request that no hook made, and all that follows from it.
     #[inline]
-    pub(crate) fn perform(&mut self, request: Request, origin: Origin) {
-        self.perform_timed(request, origin, Timing::default());
+    pub(crate) fn perform(&mut self, order: impl Into<Order<E::__Value>>, origin: Origin) {
+        self.perform_timed(order.into(), origin, Timing::default());
     }
 
     #[inline(never)]
-    pub(crate) fn perform_timed(&mut self, request: Request, origin: Origin, timing: Timing) {
-        self.carry_out(request, origin, timing);
+    pub(crate) fn perform_timed(
+        &mut self,
+        order: Order<E::__Value>,
+        origin: Origin,
+        timing: Timing,
+    ) {
+        self.carry_out(order, origin, timing);
         self.run_waiting();
     }
 
     /// Reverts for the outside, if there is a previous state.
     pub(crate) fn revert(&mut self) {
-        let previous = self.run().previous(Owner::Root);
         self.perform(
-            previous.map_or(Request::Nowhere, |it| Request::Go(Verb::Revert, it)),
+            self.run().revert_order(Owner::Root).unwrap_or(Request::Nowhere.into()),
             Origin::OUTSIDE,
         );
     }
@@ -62,10 +66,10 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
 
     /// Leaves the requests of the hook that has just run waiting, as one batch.
     pub(super) fn leave_waiting(&mut self, origin: Origin) {
-        if let Some(request) = self.fsm.requests.last().filter(|it| !matches!(it, Request::Moved)) {
-            let timing = Timing { overdue: 0, within: self.limit_of(request, origin) };
+        if let Some(order) = self.fsm.requests.last_to_wait() {
+            let timing = Timing { overdue: 0, within: self.limit_of(order.request, origin) };
             let run = &mut *self.fsm.run;
-            Waiting::open(self.fsm.waiting, run).add(request, origin, timing, &run.chart);
+            Waiting::open(self.fsm.waiting, run).add(order, origin, timing, &run.chart);
         }
         if let Some(waiting) = self.fsm.waiting {
             waiting.end_batch();
@@ -82,19 +86,26 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
 
     /// A message reaches only the transitions that were requested in answer to it.
     pub(super) fn run_waiting_requests(&mut self) {
-        while let Some(WaitingRequest { request, origin, timing, .. }) =
+        while let Some(WaitingRequest { request, fields, origin, timing, .. }) =
             self.fsm.waiting.as_mut().and_then(Waiting::next_request)
         {
             let is_answer = matches!(origin.via, Via::Hook(Hook::Message) | Via::Rule(_))
                 && !request.switches_global()
                 && !matches!(request, Request::Queue(_));
             let message = self.fsm.message.filter(|_| is_answer);
-            self.with_message(message, |call| call.carry_out(request, origin, timing));
+            self.with_message(message, |call| {
+                call.carry_out(Order { request, fields }, origin, timing);
+            });
         }
     }
 
     #[inline(never)]
-    pub(super) fn carry_out(&mut self, request: Request, origin: Origin, timing: Timing) {
+    pub(super) fn carry_out(
+        &mut self,
+        Order { request, fields }: Order<E::__Value>,
+        origin: Origin,
+        timing: Timing,
+    ) {
         let (is_running, chart) = (self.run().is_running(), || self.chart().clone());
         // A hook that carries time from each visit into the next would otherwise meet the step limit.
         let has_caught_up_enough =
@@ -105,26 +116,26 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             Request::ForeignKey => {
                 self.refuse(FsmError::ForeignKey { chart: chart() }, None, origin);
             }
-            Request::Start if !is_running => self.start_at(Owner::Root),
+            Request::Start if !is_running => self.start_at(Owner::Root, None),
             Request::Go(Verb::Set, target) if !is_running => {
-                self.start_at(target.owner());
+                self.start_at(target.owner(), fields);
             }
             Request::Stop | Request::EnableGlobal | Request::DisableGlobal if !is_running => {}
             _ if !is_running => self.refuse_if_unused(request.target()),
             Request::Start | Request::Nowhere | Request::Stay | Request::Moved => {}
-            Request::Go(Verb::Finish, done) => self.finish(done, origin, overdue),
+            Request::Go(Verb::Finish, done) => self.finish(done, fields, origin, overdue),
             Request::Go(verb, target) => {
-                _ = self.transition(Transition { verb, target }, origin, overdue);
+                _ = self.transition(Transition { verb, target, fields }, origin, overdue);
             }
             Request::Push(verb, target) => {
-                self.push(Transition { verb, target }, origin, lag, overdue);
+                self.push(Transition { verb, target, fields }, origin, lag, overdue);
             }
             Request::Reset(verb, target) => {
-                self.reset(Transition { verb, target }, origin, overdue);
+                self.reset(Transition { verb, target, fields }, origin, overdue);
             }
             Request::Pop(top) => self.pop(top, origin, overdue),
             Request::Queue(target) => {
-                self.queue(self.to_queue(target, origin, timing), origin, overdue);
+                self.queue(self.to_queue(target, origin, timing), fields, origin, overdue);
             }
             Request::Conclude => self.conclude(origin.owner, overdue),
             Request::Stop => self.stop(origin),
@@ -156,7 +167,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
 }
 
 #[inlined]
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Runs the waiting requests, and delivers the waiting messages.
     pub(super) fn run_waiting(&mut self) {
         if self.has_waiting() {

@@ -6,16 +6,17 @@ use crate::base::id::{DelayId, Owner, RuleId, StateId};
 use crate::base::time::{Moment, nanos};
 use crate::base::tuning::{inlined, keep_branch};
 use crate::chart::data::{RuleKind, Turn};
-use crate::chart::key::FsmKey;
-use crate::chart::rules::{RuleSearch, Rules};
+use crate::chart::fields::{Fields, Value};
+use crate::chart::key::FsmEnum;
+use crate::chart::rules::{Match, RuleSearch, Rules};
 use crate::observe::FsmObserver;
 use crate::run::Run;
-use crate::run::request::{Origin, Request, Via};
+use crate::run::request::{Order, Origin, Request, Via};
 use crate::run::visit::Timer;
 use crate::state_set::FsmStateSet;
 
 /// Takes the first rule that holds and is not held back.
-pub(super) struct FirstMatch<'a, E: FsmKey> {
+pub(super) struct FirstMatch<'a, E: FsmEnum> {
     run: &'a Run<E>,
     owner: Owner,
     kind: RuleKind,
@@ -24,7 +25,7 @@ pub(super) struct FirstMatch<'a, E: FsmKey> {
 }
 
 #[inlined]
-impl<'a, E: FsmKey> FirstMatch<'a, E> {
+impl<'a, E: FsmEnum> FirstMatch<'a, E> {
     pub(super) fn new(run: &'a Run<E>, owner: Owner, kind: RuleKind) -> Self {
         Self { run, owner, kind, past: None }
     }
@@ -36,7 +37,7 @@ impl<'a, E: FsmKey> FirstMatch<'a, E> {
 }
 
 #[inlined]
-impl<E: FsmKey> RuleSearch for FirstMatch<'_, E> {
+impl<E: FsmEnum> RuleSearch for FirstMatch<'_, E> {
     fn takes(&mut self, rule: RuleId, holds: bool) -> bool {
         let Self { run, owner, kind, .. } = *self;
         let is_hindered = || {
@@ -57,17 +58,18 @@ impl<E: FsmKey> RuleSearch for FirstMatch<'_, E> {
 
 // Closures read the control as the hook of their owner would, so it is lent to that owner first.
 #[inlined]
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Makes the request of the first `when` rule of `owner` after `past` that matches, and returns it.
     pub(super) fn take_when_rule(&mut self, owner: Owner, past: Option<RuleId>) -> Option<RuleId> {
         let search = &mut FirstMatch::when(self.run(), owner, past);
         #[allow(clippy::question_mark, reason = "without optimisation `?` is a call")]
-        let Some(rule) = self.states.__rules().when(owner, Turn::Only, self.ctx, self.fsm, search)
+        let Some((rule, fields)) =
+            self.states.__rules().when(owner, Turn::Only, self.ctx, self.fsm, search)
         else {
             return None;
         };
         let request = self.take_request(owner, RuleKind::When, rule);
-        self.fsm.requests.set_last(request);
+        self.fsm.requests.set_last(Order { request, fields });
         Some(rule)
     }
 
@@ -89,9 +91,23 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     }
 
     /// The first `on` rule of `owner` that matches.
-    pub(super) fn on_rule(&self, owner: Owner, message: &E::Message) -> Option<RuleId> {
+    pub(super) fn on_rule(&self, owner: Owner, message: &E::Message) -> Option<Match<E>> {
         let search = &mut FirstMatch::new(self.run(), owner, RuleKind::On);
         self.states.__rules().on(owner, message, self.ctx, self.fsm, search)
+    }
+
+    /// The value of the target of an `after` that fires, or of a `done`.
+    pub(super) fn target_fields(&mut self, owner: Owner, rule: RuleId) -> Fields<E> {
+        self.fsm.owner = owner;
+        self.states.__rules().target(rule, self.ctx, self.fsm)
+    }
+
+    /// The value of `done`, which is where `finisher` goes.
+    pub(super) fn done_fields(&mut self, finisher: Owner, done: StateId) -> Fields<E> {
+        E::__Value::cell(done)?;
+        let (declarer, (rule, _)) = self.chart().done_of(finisher)?;
+        self.fsm.begin(declarer.owner(), self.chart().clock());
+        self.target_fields(declarer.owner(), rule)
     }
 
     /// Comes just before `on_enter`.
@@ -131,7 +147,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     }
 }
 
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Sets the timers that a restore could not. They count from their states' entries.
     pub(super) fn set_unset_timers(&mut self) {
         let mut next = self.run().first_active();

@@ -5,7 +5,7 @@ use super::transition::Departure;
 use crate::base::hook::Hook;
 use crate::base::id::{Owner, StateId};
 use crate::chart::data::Target;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::error::{FsmError, STACK_LIMIT};
 use crate::observe::FsmObserver;
 use crate::run::Route;
@@ -14,10 +14,16 @@ use crate::run::visit::Owed;
 use crate::state::hook_type;
 use crate::state_set::FsmStateSet;
 
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// The paused visits give back `lag` nanoseconds, of which the new ones get `overdue`.
     #[inline(never)]
-    pub(super) fn push(&mut self, transition: Transition, origin: Origin, lag: u64, overdue: u64) {
+    pub(super) fn push(
+        &mut self,
+        transition: Transition<E::__Value>,
+        origin: Origin,
+        lag: u64,
+        overdue: u64,
+    ) {
         let (route, target) = (self.run().route(transition.target), transition.target);
         let Some(route) = route.filter(|&route| self.goes_ahead(route, transition, origin)) else {
             return;
@@ -29,24 +35,28 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             return self.refuse(error, Some(target), origin);
         }
         if self.begin(route.exited, transition, Target::Push, origin) {
-            self.pause_states(route.exited.owner(), Some(target));
+            self.pause_states(route.exited.owner(), Departure::to(transition, overdue));
             self.fsm.run.put_aside(route.exited, lag);
-            self.arrive(route, target, overdue);
+            self.arrive(route, transition, overdue);
         }
     }
 
     #[inline(never)]
-    pub(super) fn reset(&mut self, transition: Transition, origin: Origin, overdue: u64) {
-        let (route, target) = (self.run().reset_route(transition.target), transition.target);
+    pub(super) fn reset(
+        &mut self,
+        transition: Transition<E::__Value>,
+        origin: Origin,
+        overdue: u64,
+    ) {
+        let route = self.run().reset_route(transition.target);
         let Some(route) = route.filter(|&route| self.goes_ahead(route, transition, origin)) else {
             return;
         };
         if self.begin(route.exited, transition, Target::Reset, origin) {
-            let (top, departure) =
-                (route.exited.owner(), Departure { target: Some(target), overdue });
+            let (top, departure) = (route.exited.owner(), Departure::to(transition, overdue));
             self.exit_all(top, departure);
             self.end_paused(route.exited, 0, top, departure);
-            self.arrive(route, target, overdue);
+            self.arrive(route, transition, overdue);
         }
     }
 
@@ -59,9 +69,11 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             && let Some(index) = run.push_in_place_of(top)
             && let Some(target) = run.first_paused_leaf(index)
             && let Some(exited) = run.visit(top).state
-            && self.begin(exited, Transition { verb: Verb::Set, target }, |_| Target::Pop, origin)
+            && let transition =
+                (Transition { verb: Verb::Set, target, fields: run.fields_in_push(index, target) })
+            && self.begin(exited, transition, |_| Target::Pop, origin)
         {
-            self.exit_all(exited.owner(), Departure { target: Some(target), overdue });
+            self.exit_all(exited.owner(), Departure::to(transition, overdue));
             self.fsm.run.switch_back(index, exited, overdue);
             self.run_owed_hooks();
             self.note_resumed_finals(top, overdue);
@@ -75,7 +87,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             return;
         }
         self.run_any_owed();
-        self.pause_states(Owner::Root, None);
+        self.pause_states(Owner::Root, Departure::STOP);
         if self.has_global() {
             self.pause(Owner::Root);
         }
@@ -90,7 +102,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         exited: StateId,
         earliest: usize,
         top: Owner,
-        departure: Departure,
+        departure: Departure<E::__Value>,
     ) {
         let ended = self.run().ended_within(exited);
         while let Some(index) = self.run().push_in_place_of(exited).filter(|&it| it >= earliest)
@@ -99,7 +111,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             let mut call = self.on_panic(move |run| run.strand_beyond(paused, top));
             call.exit_all(paused.owner(), departure);
             call.disarm();
-            self.fsm.run.put_back(exited, &ended);
+            self.fsm.run.put_back(paused, &ended);
         }
     }
 
@@ -111,19 +123,24 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     }
 
     /// Whether it has anything to do, and is not refused.
-    fn goes_ahead(&mut self, route: Route, transition: Transition, origin: Origin) -> bool {
+    fn goes_ahead(
+        &mut self,
+        route: Route,
+        transition: Transition<E::__Value>,
+        origin: Origin,
+    ) -> bool {
         !(transition.verb == Verb::Change && self.run().is_active(transition.target))
             && self.admits(route, transition, origin)
     }
 
-    fn arrive(&mut self, route: Route, target: StateId, overdue: u64) {
-        self.switch(route, target, overdue);
+    fn arrive(&mut self, route: Route, transition: Transition<E::__Value>, overdue: u64) {
+        self.switch(route, transition, overdue);
         self.enter_all(route.entered.owner());
     }
 
     /// In reverse chart order.
-    fn pause_states(&mut self, top: Owner, target: Option<StateId>) {
-        self.fsm.target = target;
+    fn pause_states(&mut self, top: Owner, departure: Departure<E::__Value>) {
+        (self.fsm.target, self.fsm.target_fields) = (departure.target, departure.fields);
         let mut next = self.run().last_within(top);
         while let Some(state) = next {
             self.pause(state.owner());

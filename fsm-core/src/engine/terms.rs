@@ -5,13 +5,13 @@ use super::rules::FirstMatch;
 use crate::base::hook::Hook;
 use crate::base::id::{Owner, RuleId, StateId};
 use crate::chart::data::{RuleKind, Turn};
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::chart::rules::{RuleSearch, Rules};
 use crate::observe::FsmObserver;
-use crate::run::request::{Origin, Request, Via};
+use crate::run::request::{Order, Origin, Request, Via};
 use crate::state_set::FsmStateSet;
 
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Takes a rule that has matched, or a choice in its place, and returns which. Its actions run,
     /// and then its target is the last request.
     pub(super) fn take_rule(&mut self, owner: Owner, kind: RuleKind, mut rule: RuleId) -> RuleId {
@@ -27,7 +27,8 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             rules.act(owner, rule, self.ctx, self.fsm);
         }
         if !matches!(request, Request::Stay) {
-            self.fsm.request(request);
+            let fields = self.target_fields(owner, rule);
+            self.fsm.request(Order { request, fields });
         }
         rule
     }
@@ -66,6 +67,6 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
 
     fn later_when_rule(&self, owner: Owner, turn: Turn, past: Option<RuleId>) -> Option<RuleId> {
         let search = &mut FirstMatch::when(self.run(), owner, past);
-        self.states.__rules().when(owner, turn, self.ctx, self.fsm, search)
+        self.states.__rules().when(owner, turn, self.ctx, self.fsm, search).map(|(rule, _)| rule)
     }
 }

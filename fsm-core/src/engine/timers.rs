@@ -6,13 +6,13 @@ use core::time::Duration;
 use super::Call;
 use super::rules::FirstMatch;
 use crate::base::hook::Hook;
-use crate::base::id::{Owner, RuleId, StateId};
+use crate::base::id::{Owner, Purpose, RuleId, StateId};
 use crate::chart::data::RuleKind;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::chart::rules::Rules;
 use crate::error::{CATCH_UP_LIMIT, STEP_LIMIT};
 use crate::observe::FsmObserver;
-use crate::run::request::{Origin, Request, Timing, Verb, Via};
+use crate::run::request::{Order, Origin, Request, Timing, Verb, Via};
 use crate::run::visit::FirstTurn;
 use crate::run::{DueTimers, RunningTimer};
 use crate::state::hook_type;
@@ -27,7 +27,7 @@ struct Firing {
     outcome: Option<RuleId>,
 }
 
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Fires them soonest first. Each carries the time by which it is overdue, up to as much as this
     /// update has advanced the clock.
     #[inline]
@@ -125,7 +125,12 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         }
         self.fsm.begin(owner, self.chart().clock());
         let timing = Timing { overdue, within: self.limit_of(request, origin) };
-        self.perform_timed(request, origin, timing);
+        let fields = match (timer.rule, request.target()) {
+            (_, None) => None,
+            (Some(rule), _) => self.target_fields(owner, rule),
+            (None, Some(target)) => self.run().held(owner, Purpose::Timer(target)),
+        };
+        self.perform_timed(Order { request, fields }, origin, timing);
     }
 
     /// Gives a turn that takes no time to a visit that would otherwise have none, and tries the queued states.

@@ -5,7 +5,7 @@ use crate::base::hook::Hook;
 use crate::base::id::{Owner, StateId};
 use crate::base::tuning::{both, inlined};
 use crate::chart::data::Target;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::error::FsmError;
 use crate::observe::FsmObserver;
 use crate::run::request::{Origin, Request, Transition, Verb, Via};
@@ -13,28 +13,37 @@ use crate::run::{Route, Run};
 use crate::state::hook_type;
 use crate::state_set::{FsmStateSet, toward};
 
-/// What the exits of one transition share. The default is that of a stop.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Departure {
+/// What the exits of one transition share.
+#[derive(Clone, Copy)]
+pub(super) struct Departure<V> {
     pub(super) target: Option<StateId>,
+    pub(super) fields: Option<V>,
     /// In nanoseconds.
     pub(super) overdue: u64,
 }
 
 #[inlined]
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+impl<V> Departure<V> {
+    pub(super) const STOP: Self = Self { target: None, fields: None, overdue: 0 };
+
+    pub(super) fn to(transition: Transition<V>, overdue: u64) -> Self {
+        Self { target: Some(transition.target), fields: transition.fields, overdue }
+    }
+}
+
+#[inlined]
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Makes a transition on a running machine, as if `overdue` nanoseconds ago, and says whether it did.
     /// What its hooks request is left waiting.
     pub(super) fn transition(
         &mut self,
-        transition: Transition,
+        transition: Transition<E::__Value>,
         origin: Origin,
         overdue: u64,
     ) -> bool {
-        let Transition { verb, target } = transition;
+        let Transition { verb, target, .. } = transition;
         let Some(route) = self.run().route(target) else { return false };
-        let (exited, departure) =
-            (route.exited.owner(), Departure { target: Some(target), overdue });
+        let (exited, departure) = (route.exited.owner(), Departure::to(transition, overdue));
         if both(route.exited == target, verb == Verb::Change)
             || !self.admits(route, transition, origin)
             || !self.begin(route.exited, transition, Target::State, origin)
@@ -47,7 +56,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         {
             self.rarely(move |call| call.end_paused(route.exited, earliest, exited, departure));
         }
-        self.switch(route, target, overdue);
+        self.switch(route, transition, overdue);
         self.enter_states(route.entered.owner());
         true
     }
@@ -56,7 +65,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     pub(super) fn begin(
         &mut self,
         exited: StateId,
-        transition: Transition,
+        transition: Transition<E::__Value>,
         how: fn(E) -> Target<E>,
         origin: Origin,
     ) -> bool {
@@ -68,16 +77,27 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         has_room
     }
 
-    pub(super) fn switch(&mut self, route: Route, target: StateId, overdue: u64) {
-        self.fsm.run.switch(route, toward(target.owner(), &*self.states));
+    pub(super) fn switch(
+        &mut self,
+        route: Route,
+        transition: Transition<E::__Value>,
+        overdue: u64,
+    ) {
+        self.fsm.run.values.put(transition.target, transition.fields);
+        self.fsm.run.switch(route, toward(transition.target.owner(), &*self.states));
         if overdue > 0 {
             self.fsm.run.give_head_start(route.entered, overdue);
         }
     }
 
-    /// Whether the transition is declared and its leaves are registered. If not, it is refused.
-    pub(super) fn admits(&mut self, route: Route, transition: Transition, origin: Origin) -> bool {
-        let (run, Transition { verb, target }) = (self.run(), transition);
+    /// Whether the transition is declared, its leaves are registered and its states have their fields. If not, it is refused.
+    pub(super) fn admits(
+        &mut self,
+        route: Route,
+        transition: Transition<E::__Value>,
+        origin: Origin,
+    ) -> bool {
+        let (run, Transition { verb, target, .. }) = (self.run(), transition);
         let declares = |owner| run.chart.declares(owner, target);
         if self.needs_declaring(verb, origin)
             && !run.active().map(Owner::State).any(declares)
@@ -92,7 +112,17 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
             self.rarely(move |call| call.refuse_missing(leaf, Some(target), origin));
             return false;
         }
-        true
+        self.has_all_fields(transition, origin)
+    }
+
+    pub(super) fn has_all_fields(
+        &mut self,
+        transition: Transition<E::__Value>,
+        origin: Origin,
+    ) -> bool {
+        let Some(ancestor) = self.run().lacks_fields(transition) else { return true };
+        self.rarely(move |call| call.refuse_fieldless(ancestor, transition.target, origin));
+        false
     }
 
     pub(super) fn needs_declaring(&self, verb: Verb, origin: Origin) -> bool {
@@ -107,7 +137,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     pub(super) fn exit_states(
         &mut self,
         top: Owner,
-        departure: Departure,
+        departure: Departure<E::__Value>,
         is_entered: impl Fn(&Run<E>, StateId) -> bool,
     ) {
         let (mut next, may_end_paused) = (self.run().last_within(top), self.run().has_pushes());
@@ -132,7 +162,12 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     }
 
     /// One of the exits at and below `top`.
-    pub(super) fn exit_within(&mut self, top: Owner, state: StateId, departure: Departure) {
+    pub(super) fn exit_within(
+        &mut self,
+        top: Owner,
+        state: StateId,
+        departure: Departure<E::__Value>,
+    ) {
         let mut call = self.on_panic(move |run| run.strand_after(state, top, |_| true));
         call.exit(state.owner(), departure);
         call.disarm();
@@ -163,8 +198,8 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         self.note_if_final(owner);
     }
 
-    pub(super) fn exit(&mut self, owner: Owner, departure: Departure) {
-        self.fsm.target = departure.target;
+    pub(super) fn exit(&mut self, owner: Owner, departure: Departure<E::__Value>) {
+        (self.fsm.target, self.fsm.target_fields) = (departure.target, departure.fields);
         self.hook::<hook_type::Exit>(owner);
         if let Owner::State(state) = owner {
             self.start_cooldown(state, departure.overdue);
@@ -179,16 +214,21 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
     }
 }
 
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// [`transition`](Self::transition), compiled once for queued states and finishes.
     #[inline(never)]
-    pub(super) fn go(&mut self, transition: Transition, origin: Origin, overdue: u64) -> bool {
+    pub(super) fn go(
+        &mut self,
+        transition: Transition<E::__Value>,
+        origin: Origin,
+        overdue: u64,
+    ) -> bool {
         self.transition(transition, origin, overdue)
     }
 
     /// [`exit_states`](Self::exit_states), compiled once for all but the ordinary transition.
     #[inline(never)]
-    pub(super) fn exit_all(&mut self, top: Owner, departure: Departure) {
+    pub(super) fn exit_all(&mut self, top: Owner, departure: Departure<E::__Value>) {
         self.exit_states(top, departure, |run, state| !run.is_unentered(state.owner()));
     }
 

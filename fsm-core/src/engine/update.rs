@@ -8,14 +8,14 @@ use crate::base::hook::Hook;
 use crate::base::id::{Owner, Slot, StateId};
 use crate::base::tuning::inlined;
 use crate::chart::data::Turn;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::observe::{FsmEvent, FsmObserver};
 use crate::run::request::{HookRequests, Origin, Request, Via};
 use crate::state::{HookType, hook_type};
 use crate::state_set::FsmStateSet;
 
 #[inlined]
-impl<E: FsmKey, S, O> Machine<E, S, O> {
+impl<E: FsmEnum, S, O> Machine<E, S, O> {
     /// The clock adds `dt` to the active visits before any hook runs. Returns what was added.
     pub(super) fn advance_visits<H: HookType>(&mut self, dt: u64) -> u64 {
         if !self.run.chart.is_clock(H::HOOK) {
@@ -27,7 +27,7 @@ impl<E: FsmKey, S, O> Machine<E, S, O> {
     }
 }
 
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// An update of the kind `H`, once the visits have advanced by `elapsed`.
     pub(super) fn update<H: HookType>(&mut self, elapsed: u64) {
         self.fsm.run.advance_timers(elapsed);
@@ -117,7 +117,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
 }
 
 #[inlined]
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Takes and serves the turn of `state`, and its second if it has one.
     pub(super) fn give_turns<H: HookType>(&mut self, state: StateId) {
         let origin = self.take_first_turn::<H>(state.owner());
@@ -181,15 +181,15 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
 }
 
 #[inlined]
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     pub(super) fn has_terms_in_passes(&self) -> bool {
         S::__HAS_TERMS && self.chart().uses().terms_in_passes
     }
 
     pub(super) fn report_tick<H: HookType>(&mut self) {
         let dt = self.fsm.dt;
-        self.report(|chart| {
-            chart.is_clock(H::HOOK).then(|| FsmEvent::Tick { dt: Duration::from_nanos(dt) })
+        self.report(|run| {
+            run.chart.is_clock(H::HOOK).then(|| FsmEvent::Tick { dt: Duration::from_nanos(dt) })
         });
     }
 }

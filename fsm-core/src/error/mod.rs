@@ -10,7 +10,7 @@ use core::fmt;
 pub use self::hook_error::HookError;
 use crate::base::hook::Hook;
 use crate::chart::Chart;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 
 /// The most transitions and messages in one call of a manager.
 pub(crate) const STEP_LIMIT: u16 = 10_000;
@@ -32,7 +32,7 @@ pub(crate) const STACK_LIMIT: usize = 1_000;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum FsmError<E: FsmKey> {
+pub enum FsmError<E: FsmEnum> {
     /// A machine that was never started got an update, a message, or a transition other than
     /// `set_current_state`. After `stop` those do nothing.
     #[non_exhaustive]
@@ -44,7 +44,7 @@ pub enum FsmError<E: FsmKey> {
     #[non_exhaustive]
     NotRegistered {
         /// The key with no state.
-        state: E,
+        state: E::Key,
         /// Names the states.
         chart: Chart<E>,
     },
@@ -52,7 +52,7 @@ pub enum FsmError<E: FsmKey> {
     #[non_exhaustive]
     AlreadyRegistered {
         /// The key that has a state.
-        state: E,
+        state: E::Key,
         /// Names the states.
         chart: Chart<E>,
     },
@@ -60,7 +60,7 @@ pub enum FsmError<E: FsmKey> {
     #[non_exhaustive]
     StateActive {
         /// The active key.
-        state: E,
+        state: E::Key,
         /// Names the states.
         chart: Chart<E>,
     },
@@ -68,9 +68,9 @@ pub enum FsmError<E: FsmKey> {
     #[non_exhaustive]
     Undeclared {
         /// The first leaf that the transition would have exited.
-        from: E,
+        from: E::Key,
         /// The target.
-        to: E,
+        to: E::Key,
         /// Names the states.
         chart: Chart<E>,
     },
@@ -78,7 +78,7 @@ pub enum FsmError<E: FsmKey> {
     #[non_exhaustive]
     RequestInExit {
         /// The state being exited; `None` for the global state.
-        state: Option<E>,
+        state: Option<E::Key>,
         /// Names the states.
         chart: Chart<E>,
     },
@@ -86,7 +86,7 @@ pub enum FsmError<E: FsmKey> {
     #[non_exhaustive]
     NoDone {
         /// The state that called it; `None` for the global state.
-        state: Option<E>,
+        state: Option<E::Key>,
         /// Names the states.
         chart: Chart<E>,
     },
@@ -94,7 +94,7 @@ pub enum FsmError<E: FsmKey> {
     #[non_exhaustive]
     TransitionLoop {
         /// Where the machine was left, in the layer that was to move next.
-        state: E,
+        state: E::Key,
         /// Names the states.
         chart: Chart<E>,
     },
@@ -138,7 +138,7 @@ pub enum FsmError<E: FsmKey> {
     #[non_exhaustive]
     UnreadableData {
         /// Whose value it is; `None` for the global state.
-        state: Option<E>,
+        state: Option<E::Key>,
         /// Which value, and why not.
         reason: String,
         /// Names the states.
@@ -155,7 +155,7 @@ pub enum FsmError<E: FsmKey> {
     #[non_exhaustive]
     Failed {
         /// Whose hook it was; `None` for the global state.
-        state: Option<E>,
+        state: Option<E::Key>,
         /// Which hook.
         hook: Hook,
         /// What it passed.
@@ -167,7 +167,7 @@ pub enum FsmError<E: FsmKey> {
     #[non_exhaustive]
     RequestInPause {
         /// The state being paused; `None` for the global state.
-        state: Option<E>,
+        state: Option<E::Key>,
         /// Names the states.
         chart: Chart<E>,
     },
@@ -175,7 +175,7 @@ pub enum FsmError<E: FsmKey> {
     #[non_exhaustive]
     StatePaused {
         /// The paused key.
-        state: E,
+        state: E::Key,
         /// Names the states.
         chart: Chart<E>,
     },
@@ -183,13 +183,42 @@ pub enum FsmError<E: FsmKey> {
     #[non_exhaustive]
     StackFull {
         /// Its target.
-        to: E,
+        to: E::Key,
+        /// Names the states.
+        chart: Chart<E>,
+    },
+    /// A transition would enter an ancestor of its target that has fields, and nothing gives them.
+    #[non_exhaustive]
+    NeedsFields {
+        /// The ancestor.
+        state: E::Key,
+        /// The target.
+        to: E::Key,
+        /// Names the states.
+        chart: Chart<E>,
+    },
+    /// Fields were given to a state that is not active.
+    #[non_exhaustive]
+    NotActive {
+        /// That state.
+        state: E::Key,
+        /// Names the states.
+        chart: Chart<E>,
+    },
+    /// A hook set a timer to a variant with fields, and its visit has one there with other fields, or from an `after`.
+    /// The earlier timer runs on.
+    #[non_exhaustive]
+    ConflictingTimers {
+        /// Whose visit it is; `None` for the global state.
+        state: Option<E::Key>,
+        /// The target of both.
+        to: E::Key,
         /// Names the states.
         chart: Chart<E>,
     },
 }
 
-impl<E: FsmKey> fmt::Display for FsmError<E> {
+impl<E: FsmEnum> fmt::Display for FsmError<E> {
     #[allow(clippy::too_many_lines, reason = "one arm for each error")]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -289,6 +318,24 @@ impl<E: FsmKey> fmt::Display for FsmError<E> {
                  reset ever undoes",
                 Named(chart, *to)
             ),
+            Self::NeedsFields { state, to, chart } => write!(
+                f,
+                "{} lies inside {}, which has fields and is not active: go to `{}` first",
+                Named(chart, *to),
+                Named(chart, *state),
+                chart.name(*state)
+            ),
+            Self::NotActive { state, chart } => write!(
+                f,
+                "{} is not active, so its fields cannot be set: use `set_current_state` to enter it",
+                Named(chart, *state)
+            ),
+            Self::ConflictingTimers { state, to, chart } => write!(
+                f,
+                "{} already has a timer to {}, with other fields: call `cancel_timer` first",
+                Named(chart, *state),
+                Named(chart, *to)
+            ),
             Self::ForeignStates { chart } => write!(
                 f,
                 "the agent runs `{}` and has the states of another brain: give it back its own, and \
@@ -299,7 +346,7 @@ impl<E: FsmKey> fmt::Display for FsmError<E> {
     }
 }
 
-impl<E: FsmKey> Error for FsmError<E> {
+impl<E: FsmEnum> Error for FsmError<E> {
     fn source(&self) -> Option<&(dyn Error + 'static)> {
         match self {
             Self::Failed { error, .. } => Some(error.get()),
@@ -309,9 +356,9 @@ impl<E: FsmKey> Error for FsmError<E> {
 }
 
 /// A state, or an `Option` of one where `None` is the global state.
-struct Named<'a, E: FsmKey, T>(&'a Chart<E>, T);
+struct Named<'a, E: FsmEnum, T>(&'a Chart<E>, T);
 
-impl<E: FsmKey, T: Copy + Into<Option<E>>> fmt::Display for Named<'_, E, T> {
+impl<E: FsmEnum, T: Copy + Into<Option<E::Key>>> fmt::Display for Named<'_, E, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.1.into() {
             Some(state) => write!(f, "`{}::{}`", self.0.title(), self.0.name(state)),

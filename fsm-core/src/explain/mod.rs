@@ -34,7 +34,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::time::Duration;
 
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::chart::{Chart, Rule};
 use crate::manager::FsmManager;
 use crate::observe::{QueuedInfo, TimerInfo};
@@ -44,11 +44,11 @@ use crate::state_set::FsmStateSet;
 /// What a machine's rules would do, and what it waits for. It displays as a line for each, whose
 /// wording may change between releases.
 #[derive(Clone, Debug)]
-pub struct Explanation<'a, E: FsmKey> {
+pub struct Explanation<'a, E: FsmEnum> {
     chart: &'a Chart<E>,
     is_running: bool,
-    rules: Vec<JudgedRule<'a, E>>,
-    waits: Vec<Wait<'a, E>>,
+    rules: Vec<JudgedRule<'a, E::Key>>,
+    waits: Vec<Wait<'a, E::Key>>,
 }
 
 /// An `on`, a `when`, or an `after` that is due and has waited, and what comes of it.
@@ -99,6 +99,8 @@ pub enum Verdict<E> {
     ChoiceActive,
     /// It holds and queues its target, which has to wait. After a `when` the search goes on.
     Queues,
+    /// It holds and ends the search, but is refused, since this ancestor of its target has fields and is not active.
+    NeedsFields(E),
     /// It holds, but may not exit this final state. The search goes on.
     Final(E),
 }
@@ -167,26 +169,26 @@ pub enum Wait<'a, E> {
     },
 }
 
-impl<'a, E: FsmKey> Explanation<'a, E> {
+impl<'a, E: FsmEnum> Explanation<'a, E> {
     /// The rules, in the order in which they would be tried.
     #[must_use]
-    pub fn rules(&self) -> &[JudgedRule<'a, E>] {
+    pub fn rules(&self) -> &[JudgedRule<'a, E::Key>] {
         &self.rules
     }
 
     /// Those that would fire, in order.
-    pub fn firing(&self) -> impl Iterator<Item = Rule<'a, E>> {
+    pub fn firing(&self) -> impl Iterator<Item = Rule<'a, E::Key>> {
         self.rules.iter().filter(|it| it.verdict == Verdict::Fires).map(|it| it.rule)
     }
 
     /// What the states wait for, then the layers, the queued states, the timers, soonest first, and the pushes, latest first.
     #[must_use]
-    pub fn waits(&self) -> &[Wait<'a, E>] {
+    pub fn waits(&self) -> &[Wait<'a, E::Key>] {
         &self.waits
     }
 }
 
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O> FsmManager<E, S, O> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O> FsmManager<E, S, O> {
     /// Says what each `when` rule would do in a tick that takes no time, and what the machine
     /// waits for.
     ///

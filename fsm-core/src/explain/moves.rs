@@ -1,7 +1,7 @@
 //! Has the engine carry out a rule's request, with no hook.
 //!
 //! The engine needs a context that it may change, which `explain` does not have. So it runs on a copy of the
-//! run whose key is erased, and whose context is `()`. The two questions that need the real one are passed back.
+//! run whose key is erased, and whose context is `()`. The questions that need the real one are passed back.
 
 use alloc::vec::Vec;
 use core::time::Duration;
@@ -9,29 +9,31 @@ use core::time::Duration;
 use super::Verdict;
 use super::rehearsal::Rehearsal;
 use crate::base::hook::Hook;
-use crate::base::id::{DelayId, Owner, StateId};
+use crate::base::id::{DelayId, Owner, RuleId, StateId};
 use crate::chart::Chart;
 use crate::chart::erased_key::ErasedKey;
-use crate::chart::key::FsmKey;
+use crate::chart::fields::Value;
+use crate::chart::key::FsmEnum;
 use crate::chart::rules::Rules;
 use crate::engine::{Call, Machine};
 use crate::error::FsmError;
 use crate::run::Run;
-use crate::run::request::{Origin, Request};
+use crate::run::request::{Order, Origin, Request};
 use crate::state::{FsmControl, HookType};
 use crate::state_set::FsmStateSet;
 
-type Control<'a> = FsmControl<'a, ErasedKey>;
+type Control<'a, V> = FsmControl<'a, ErasedKey<V>>;
 
-/// Stands in for the states. It is not generic, so that the engine is compiled only once for it.
-struct StandIn<'a> {
+/// Stands in for the states. It knows only the fields, so that the engine is compiled once for all enums that have none.
+struct StandIn<'a, V: Value> {
     is_registered: &'a dyn Fn(Owner) -> bool,
-    can_exit: &'a dyn Fn(&Control<'_>) -> bool,
-    cooldown: &'a dyn Fn(DelayId, &Control<'_>) -> Duration,
+    can_exit: &'a dyn Fn(&Control<'_, V>) -> bool,
+    cooldown: &'a dyn Fn(DelayId, &Control<'_, V>) -> Duration,
+    target: &'a dyn Fn(RuleId, &Control<'_, V>) -> Option<V>,
 }
 
-impl FsmStateSet for StandIn<'_> {
-    type Key = ErasedKey;
+impl<V: Value> FsmStateSet for StandIn<'_, V> {
+    type Key = ErasedKey<V>;
 
     const __COMPLETE: bool = false;
 
@@ -39,49 +41,60 @@ impl FsmStateSet for StandIn<'_> {
         (self.is_registered)(owner)
     }
 
-    fn __call<H: HookType>(&mut self, _: Owner, (): &mut (), fsm: &mut Control<'_>) -> bool {
+    fn __call<H: HookType>(&mut self, _: Owner, (): &mut (), fsm: &mut Control<'_, V>) -> bool {
         H::HOOK == Hook::CanExit && (self.can_exit)(fsm)
     }
 
-    fn __rules(&self) -> &impl Rules<ErasedKey> {
+    fn __rules(&self) -> &impl Rules<ErasedKey<V>> {
         self
     }
 }
 
-impl Rules<ErasedKey> for StandIn<'_> {
-    fn delay(&self, id: DelayId, (): &(), fsm: &Control<'_>) -> Duration {
+impl<V: Value> Rules<ErasedKey<V>> for StandIn<'_, V> {
+    fn target(&self, rule: RuleId, (): &(), fsm: &Control<'_, V>) -> Option<V> {
+        (self.target)(rule, fsm)
+    }
+
+    fn delay(&self, id: DelayId, (): &(), fsm: &Control<'_, V>) -> Duration {
         if let DelayId::Cooldown(_) = id { (self.cooldown)(id, fsm) } else { Duration::MAX }
     }
 }
 
+type Outcome<V> = Result<(), FsmError<ErasedKey<V>>>;
+
 /// Asks a question of the control as it is, with its real key and message.
-fn ask<E: FsmKey, T>(
-    erased: &Control<'_>,
+fn ask<E: FsmEnum, T>(
+    erased: &Control<'_, E::__Value>,
     chart: &Chart<E>,
     message: Option<&E::Message>,
     question: impl FnOnce(&FsmControl<'_, E>) -> T,
 ) -> T {
     let (run, waiting) = (&mut Run::new(chart.clone()), &mut None);
     run.copy_from(erased.run);
-    let FsmControl { owner, target, requests, .. } = *erased;
+    let FsmControl { owner, target, target_fields, requests, .. } = *erased;
     question(&FsmControl {
         owner,
         target,
+        target_fields,
         requests,
         ..FsmControl::new(run, waiting, 0, erased.message.and(message))
     })
 }
 
-impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
     /// Carries out the request of a rule, and all that follows from it.
-    pub(super) fn make(&mut self, request: Request, origin: Origin) -> Verdict<E> {
+    pub(super) fn make(&mut self, order: Order<E::__Value>, origin: Origin) -> Verdict<E::Key> {
+        let request = order.request;
         let is_queued = matches!(request, Request::Queue(_));
         let (has_moved, result) =
-            self.in_the_engine(!is_queued, |call| call.perform(request, origin));
+            self.in_the_engine(!is_queued, |call| call.perform(order, origin));
         match result {
             _ if has_moved => Verdict::Fires,
             Err(FsmError::NotRegistered { state, .. }) => {
                 self.chart.key_of(state.0).map_or(Verdict::Fires, Verdict::NotRegistered)
+            }
+            Err(FsmError::NeedsFields { state, .. }) => {
+                self.chart.key_of(state.0).map_or(Verdict::Fires, Verdict::NeedsFields)
             }
             Err(FsmError::StackFull { .. }) => Verdict::StackFull,
             _ if is_queued => Verdict::Queues,
@@ -98,8 +111,8 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
     fn in_the_engine(
         &mut self,
         shows_message: bool,
-        work: impl FnOnce(&mut Call<'_, '_, '_, ErasedKey, StandIn<'_>, ()>),
-    ) -> (bool, Result<(), FsmError<ErasedKey>>) {
+        work: impl FnOnce(&mut Call<'_, '_, '_, ErasedKey<E::__Value>, StandIn<'_, E::__Value>, ()>),
+    ) -> (bool, Outcome<E::__Value>) {
         let (chart, states, ctx, message) = (self.chart, self.states, self.ctx, self.fsm.message);
         let states = StandIn {
             is_registered: &|owner| S::__COMPLETE || states.__has(owner),
@@ -109,6 +122,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
                 })
             },
             cooldown: &|id, it| ask(it, chart, message, |fsm| states.__rules().delay(id, ctx, fsm)),
+            target: &|id, it| ask(it, chart, message, |fsm| states.__rules().target(id, ctx, fsm)),
         };
         let mut machine = Machine { run: Run::new(chart.erased()), states, observer: () };
         machine.run.copy_from(self.fsm.run);

@@ -11,14 +11,15 @@ use crate::base::hook::Hook;
 use crate::base::id::{Owner, RuleId, StateId};
 use crate::chart::Chart;
 use crate::chart::data::{RuleKind, Target, Turn};
-use crate::chart::key::FsmKey;
-use crate::chart::rules::{RuleSearch, Rules};
-use crate::run::request::{Origin, Request, Via};
+use crate::chart::fields::Fields;
+use crate::chart::key::FsmEnum;
+use crate::chart::rules::{Match, RuleSearch, Rules};
+use crate::run::request::{Order, Origin, Request, Via};
 use crate::run::{Hindrance, Run};
 use crate::state::FsmControl;
 use crate::state_set::FsmStateSet;
 
-pub(super) struct Rehearsal<'a, 'r, 'm, 'c, E: FsmKey, S> {
+pub(super) struct Rehearsal<'a, 'r, 'm, 'c, E: FsmEnum, S> {
     pub(super) chart: &'a Chart<E>,
     pub(super) states: &'r S,
     pub(super) ctx: &'r E::Context<'c>,
@@ -26,19 +27,19 @@ pub(super) struct Rehearsal<'a, 'r, 'm, 'c, E: FsmKey, S> {
     kind: RuleKind,
     /// Those whose turn will not come.
     pub(super) exited: Vec<StateId>,
-    judged: Vec<JudgedRule<'a, E>>,
+    judged: Vec<JudgedRule<'a, E::Key>>,
 }
 
 /// The engine's search among one owner's rules, which also notes why each is passed over.
-struct NotedSearch<'a, 'r, E: FsmKey> {
+struct NotedSearch<'a, 'r, E: FsmEnum> {
     run: &'r Run<E>,
     owner: Owner,
     kind: RuleKind,
     past: Option<RuleId>,
-    judged: &'r mut [JudgedRule<'a, E>],
+    judged: &'r mut [JudgedRule<'a, E::Key>],
 }
 
-impl<E: FsmKey> RuleSearch for NotedSearch<'_, '_, E> {
+impl<E: FsmEnum> RuleSearch for NotedSearch<'_, '_, E> {
     fn takes(&mut self, rule: RuleId, holds: bool) -> bool {
         let request = self.run.rule_request(self.owner, self.kind, rule);
         let hindrance = self.run.hindrance(self.owner, request).filter(|_| holds);
@@ -74,12 +75,12 @@ impl<E: FsmKey> RuleSearch for NotedSearch<'_, '_, E> {
 }
 
 /// The `on` rules if the control has a message, and otherwise the `when` rules.
-pub(super) fn judge<'a, E: FsmKey>(
+pub(super) fn judge<'a, E: FsmEnum>(
     chart: &'a Chart<E>,
     states: &impl FsmStateSet<Key = E>,
     ctx: &E::Context<'_>,
     fsm: &mut FsmControl<'_, E>,
-) -> Vec<JudgedRule<'a, E>> {
+) -> Vec<JudgedRule<'a, E::Key>> {
     let kind = if fsm.message.is_some() { RuleKind::On } else { RuleKind::When };
     let (exited, judged) = Default::default();
     let mut rehearsal = Rehearsal { chart, states, ctx, fsm, kind, exited, judged };
@@ -92,7 +93,7 @@ pub(super) fn judge<'a, E: FsmKey>(
     rehearsal.judged
 }
 
-impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
     fn active(&self) -> Vec<StateId> {
         self.fsm.run.active().collect()
     }
@@ -122,7 +123,8 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
             if let Some(first) = it.timer.rule.filter(|_| it.timer.has_waited) {
                 let rules: Vec<_> = self.chart.outcomes(it.owner, first).collect();
                 self.try_rules(it.owner, &rules, |states, ctx, fsm, search| {
-                    states.__rules().after(it.owner, first, ctx, fsm, search)
+                    let rule = states.__rules().after(it.owner, first, ctx, fsm, search)?;
+                    Some((rule, states.__rules().target(rule, ctx, fsm)))
                 });
             }
         }
@@ -140,12 +142,12 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
         handled || self.take_turn(owner, Turn::First)
     }
 
-    fn pass_over(&mut self, owner: Owner, verdict: Verdict<E>) {
+    fn pass_over(&mut self, owner: Owner, verdict: Verdict<E::Key>) {
         let rules: Vec<_> = self.chart.declared(owner, self.kind).map(|(rule, _)| rule).collect();
         self.list(owner, &rules, verdict);
     }
 
-    fn list(&mut self, owner: Owner, rules: &[RuleId], verdict: Verdict<E>) {
+    fn list(&mut self, owner: Owner, rules: &[RuleId], verdict: Verdict<E::Key>) {
         let chart = self.chart;
         let rules = rules.iter().filter_map(|&rule| chart.rule(owner, rule));
         self.judged.extend(rules.map(|rule| JudgedRule { rule, verdict, clauses: Vec::new() }));
@@ -171,7 +173,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
             &E::Context<'_>,
             &FsmControl<'_, E>,
             &mut NotedSearch<'_, '_, E>,
-        ) -> Option<RuleId>,
+        ) -> Option<Match<E>>,
     ) -> bool {
         if owner.state().is_some_and(|state| self.exited.contains(&state)) {
             self.list(owner, rules, Verdict::StateLeft);
@@ -185,12 +187,15 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
             self.fsm.begin(owner, if is_on { Hook::Message } else { self.chart.clock() });
             let (fsm, judged) = (&*self.fsm, &mut self.judged[first..]);
             let search = &mut NotedSearch { run: fsm.run, owner, kind: self.kind, past, judged };
-            let taken = find(self.states, self.ctx, fsm, search);
-            let verdict = self.judge_taken(owner, rules, taken);
+            let (taken, fields) = find(self.states, self.ctx, fsm, search).unzip();
+            let verdict = self.judge_taken(owner, rules, taken, fields.flatten());
             // A `when` whose queued state has to wait, or is refused, lets the search go on.
             let queues =
                 taken.is_some_and(|it| matches!(self.chart.rule_data(it).to, Target::Queue(_)));
-            let is_waiting = matches!(verdict, Some(Verdict::Queues | Verdict::NotRegistered(_)));
+            let is_waiting = matches!(
+                verdict,
+                Some(Verdict::Queues | Verdict::NotRegistered(_) | Verdict::NeedsFields(_))
+            );
             if !(self.kind == RuleKind::When && queues && is_waiting) {
                 return taken.is_some();
             }
@@ -208,7 +213,8 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
         owner: Owner,
         rules: &[RuleId],
         taken: Option<RuleId>,
-    ) -> Option<Verdict<E>> {
+        fields: Fields<E>,
+    ) -> Option<Verdict<E::Key>> {
         let first = self.judged.len() - rules.len();
         let (ctx, fsm, own) = (self.ctx, &*self.fsm, &mut self.judged[first..]);
 
@@ -227,7 +233,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
         }
         let taken = taken.filter(|&taken| chart.rule_data(taken).to != Target::Stay)?;
         let verdict = self.make(
-            self.fsm.run.rule_request(owner, self.kind, taken),
+            Order { request: self.fsm.run.rule_request(owner, self.kind, taken), fields },
             Origin { owner, via: Via::Rule(taken) },
         );
         let own = &mut self.judged[first..];

@@ -4,11 +4,11 @@ use alloc::vec::Vec;
 use core::fmt::{self, Formatter};
 
 use super::{Clause, Explanation, JudgedRule, Verdict, Wait};
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::chart::{Rule, Target};
 use crate::observe::{QueuedInfo, TimerInfo};
 
-impl<E: FsmKey> fmt::Display for Explanation<'_, E> {
+impl<E: FsmEnum> fmt::Display for Explanation<'_, E> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         if !self.is_running {
             return f.write_str("the machine is stopped");
@@ -36,33 +36,33 @@ impl<F: Fn(&mut Formatter<'_>) -> fmt::Result> fmt::Display for Words<F> {
     }
 }
 
-impl<E: FsmKey> Explanation<'_, E> {
+impl<E: FsmEnum> Explanation<'_, E> {
     /// The verdict on one of its [rules](Self::rules) in words, such as `holds, but Bite is cooling for 2s`.
     #[doc(hidden)]
-    pub fn __display_verdict(&self, judged: &JudgedRule<'_, E>) -> impl fmt::Display {
+    pub fn __display_verdict(&self, judged: &JudgedRule<'_, E::Key>) -> impl fmt::Display {
         Words(move |f: &mut Formatter<'_>| self.write_verdict(judged, f))
     }
 
     /// One of its [waits](Self::waits) in words.
     #[doc(hidden)]
-    pub fn __display_wait(&self, wait: &Wait<'_, E>) -> impl fmt::Display {
+    pub fn __display_wait(&self, wait: &Wait<'_, E::Key>) -> impl fmt::Display {
         Words(move |f: &mut Formatter<'_>| self.write_wait(wait, f))
     }
 
-    fn name(&self, state: Option<E>, otherwise: &'static str) -> &str {
+    fn name(&self, state: Option<E::Key>, otherwise: &'static str) -> &str {
         state.map_or(otherwise, |state| self.chart.name(state))
     }
 
-    fn target(&self, target: Target<E>) -> Target<&str> {
+    fn target(&self, target: Target<E::Key>) -> Target<&str> {
         target.map(|state| self.chart.name(state))
     }
 
-    fn write_rule(&self, rule: &Rule<'_, E>, f: &mut Formatter<'_>) -> fmt::Result {
+    fn write_rule(&self, rule: &Rule<'_, E::Key>, f: &mut Formatter<'_>) -> fmt::Result {
         let (from, to) = (self.name(rule.from, "anywhere"), self.target(rule.to));
         write!(f, "{from} -> {to}, {}: ", rule.label())
     }
 
-    fn write_judged(&self, judged: &JudgedRule<'_, E>, f: &mut Formatter<'_>) -> fmt::Result {
+    fn write_judged(&self, judged: &JudgedRule<'_, E::Key>, f: &mut Formatter<'_>) -> fmt::Result {
         let JudgedRule { rule, clauses, .. } = judged;
         self.write_rule(rule, f)?;
         self.write_verdict(judged, f)?;
@@ -72,7 +72,7 @@ impl<E: FsmKey> Explanation<'_, E> {
         f.write_str(if clauses.is_empty() { "" } else { ")" })
     }
 
-    fn write_verdict(&self, judged: &JudgedRule<'_, E>, f: &mut Formatter<'_>) -> fmt::Result {
+    fn write_verdict(&self, judged: &JudgedRule<'_, E::Key>, f: &mut Formatter<'_>) -> fmt::Result {
         let JudgedRule { rule, verdict, .. } = judged;
         let (from, to) = (self.name(rule.from, "anywhere"), self.name(rule.to.state(), ""));
         match *verdict {
@@ -84,6 +84,9 @@ impl<E: FsmKey> Explanation<'_, E> {
             Verdict::WouldRestart => write!(f, "holds, but {to} would restart, and has a cooldown"),
             Verdict::NotRegistered(leaf) => {
                 write!(f, "holds, but {} has no state", self.chart.name(leaf))
+            }
+            Verdict::NeedsFields(state) => {
+                write!(f, "holds, but {} has fields and is not active", self.chart.name(state))
             }
             Verdict::NothingToPop => f.write_str("holds, but nothing is paused"),
             Verdict::StackFull => f.write_str("holds, but the stack is full"),
@@ -100,7 +103,7 @@ impl<E: FsmKey> Explanation<'_, E> {
         }
     }
 
-    fn write_wait(&self, wait: &Wait<'_, E>, f: &mut Formatter<'_>) -> fmt::Result {
+    fn write_wait(&self, wait: &Wait<'_, E::Key>, f: &mut Formatter<'_>) -> fmt::Result {
         let name = |state| self.name(state, "the global state");
         match *wait {
             Wait::State { state, ref what } => write!(f, "{} waits for {what}", name(state)),

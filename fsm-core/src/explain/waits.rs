@@ -6,17 +6,17 @@ use super::Wait;
 use crate::base::hook::Hook;
 use crate::base::id::{Owner, StateId};
 use crate::chart::Chart;
-use crate::chart::key::FsmKey;
-use crate::observe::FsmView;
+use crate::chart::key::FsmEnum;
+use crate::observe::{FsmView, QueuedInfo};
 use crate::state::FsmControl;
 use crate::state_set::FsmStateSet;
 
-pub(super) fn list<'a, E: FsmKey>(
+pub(super) fn list<'a, E: FsmEnum>(
     chart: &'a Chart<E>,
     states: &impl FsmStateSet<Key = E>,
     ctx: &E::Context<'_>,
     fsm: &mut FsmControl<'_, E>,
-) -> Vec<Wait<'a, E>> {
+) -> Vec<Wait<'a, E::Key>> {
     let mut waits = Vec::new();
     let has_begun = |&owner: &Owner| fsm.run.has_visit(owner) && !fsm.run.is_unentered(owner);
     for owner in fsm.run.active_owners().filter(has_begun).collect::<Vec<_>>() {
@@ -32,11 +32,14 @@ pub(super) fn list<'a, E: FsmKey>(
         }
     }
     for (state, queued) in fsm.run.queued(0).collect::<Vec<_>>() {
-        fsm.target = Some(queued.target);
+        (fsm.target, fsm.target_fields) = (Some(queued.target), fsm.run.queued_fields(state));
         let held_by = chart.key_of(objector(state, states, ctx, fsm));
         let waits_for_cooldown = fsm.run.waits_for_cooldown(queued.target);
         let queued = FsmView::new(fsm.run).queued_info(state, queued);
-        waits.extend(queued.map(|queued| Wait::Queued { queued, held_by, waits_for_cooldown }));
+        waits.extend(queued.map(|QueuedInfo { state, to, left, rule }| {
+            let queued = QueuedInfo { state: state.to_key(), to: to.to_key(), left, rule };
+            Wait::Queued { queued, held_by, waits_for_cooldown }
+        }));
     }
     let run = &*fsm.run;
     let outcomes =
@@ -64,7 +67,7 @@ pub(super) fn list<'a, E: FsmKey>(
 }
 
 /// The innermost state at or below `top` that cannot exit.
-fn objector<E: FsmKey>(
+fn objector<E: FsmEnum>(
     top: StateId,
     states: &impl FsmStateSet<Key = E>,
     ctx: &E::Context<'_>,

@@ -10,13 +10,13 @@ use core::time::Duration;
 use crate::base::hook::Handled;
 use crate::base::id::Owner;
 use crate::base::time::nanos;
-use crate::chart::key::FsmKey;
+use crate::chart::key::{FsmEnum, NamedBy, StateOf};
 use crate::chart::{Chart, Target};
 use crate::engine::Machine;
 use crate::error::FsmError;
 use crate::observe::{FsmObserver, FsmView};
 use crate::run::Run;
-use crate::run::request::{Origin, Request, Timing, Verb};
+use crate::run::request::{Order, Origin, Request, Timing, Verb};
 use crate::state::hook_type;
 use crate::state_set::{BoxedStates, FsmStateSet};
 
@@ -51,11 +51,11 @@ use crate::state_set::{BoxedStates, FsmStateSet};
 /// assert_eq!(fsm.current_state(), Some(Lift::Arrived));
 /// # Ok::<(), FsmError<Lift>>(())
 /// ```
-pub struct FsmManager<E: FsmKey, S = BoxedStates<E>, O = ()> {
+pub struct FsmManager<E: FsmEnum, S = BoxedStates<E>, O = ()> {
     pub(crate) machine: Machine<E, S, O>,
 }
 
-impl<E: FsmKey, S: FsmStateSet<Key = E>> FsmManager<E, S> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>> FsmManager<E, S> {
     /// A stopped machine with these states.
     #[must_use]
     pub fn from_set(states: S) -> Self {
@@ -63,7 +63,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>> FsmManager<E, S> {
     }
 }
 
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> {
     /// Enters the global state and then the initial states. Does nothing on a running machine.
     ///
     /// # Errors
@@ -148,7 +148,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
         ctx: &mut E::Context<'_>,
         key: E,
     ) -> Result<(), FsmError<E>> {
-        self.perform(ctx, Request::go_to_key(Verb::Set, key, self.chart()))
+        self.perform(ctx, Order::go(Verb::Set, key, self.chart()))
     }
 
     /// Goes to `key`, unless it is active or the machine is stopped.
@@ -157,7 +157,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     ///
     /// [`NotStarted`](FsmError::NotStarted), or as for [`set_current_state`](Self::set_current_state).
     pub fn change_state(&mut self, ctx: &mut E::Context<'_>, key: E) -> Result<(), FsmError<E>> {
-        self.perform(ctx, Request::go_to_key(Verb::Change, key, self.chart()))
+        self.perform(ctx, Order::go(Verb::Change, key, self.chart()))
     }
 
     /// Goes to `key` as soon as its cooldown is over, and every state that it would exit answers
@@ -167,7 +167,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     ///
     /// [`NotStarted`](FsmError::NotStarted), or as for [`set_current_state`](Self::set_current_state).
     pub fn queue_state(&mut self, ctx: &mut E::Context<'_>, key: E) -> Result<(), FsmError<E>> {
-        self.perform(ctx, Request::queue_key(key, self.chart()))
+        self.perform(ctx, Order::to(key, self.chart(), Request::Queue))
     }
 
     /// As [`queue_state`](Self::queue_state), but it is dropped untried once more than `within` of
@@ -183,7 +183,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
         within: Duration,
     ) -> Result<(), FsmError<E>> {
         let (request, timing) = (
-            Request::queue_key(key, self.chart()),
+            Order::to(key, self.chart(), Request::Queue),
             Timing { overdue: 0, within: Some(nanos(within)) },
         );
         self.machine.call(ctx, |call| call.perform_timed(request, Origin::OUTSIDE, timing))
@@ -250,12 +250,17 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
         self.machine.call(ctx, |call| call.send(message).into())
     }
 
-    fn perform(&mut self, ctx: &mut E::Context<'_>, request: Request) -> Result<(), FsmError<E>> {
-        self.machine.call(ctx, |call| call.perform(request, Origin::OUTSIDE))
+    fn perform(
+        &mut self,
+        ctx: &mut E::Context<'_>,
+        order: impl Into<Order<E::__Value>>,
+    ) -> Result<(), FsmError<E>> {
+        let order = order.into();
+        self.machine.call(ctx, |call| call.perform(order, Origin::OUTSIDE))
     }
 }
 
-impl<E: FsmKey, S, O> FsmManager<E, S, O> {
+impl<E: FsmEnum, S, O> FsmManager<E, S, O> {
     /// Cancels every queued state, in every layer.
     pub fn cancel_queued_state(&mut self) {
         self.machine.run.unqueue_around(Owner::Root);
@@ -269,15 +274,36 @@ impl<E: FsmKey, S, O> FsmManager<E, S, O> {
 
     /// Cancels every timer to one target, and lets the others run on. The target is a state, or a
     /// [`Target`] such as `Target::Pop`.
-    pub fn cancel_timer(&mut self, target: impl Into<Target<E>>) {
+    pub fn cancel_timer(&mut self, target: impl Into<Target<E::Key>>) {
         let (run, target) = (&mut self.machine.run, target.into());
         run.cancel_timer(Owner::Root, target);
         run.change_within(Owner::Root, |run, state| run.cancel_timer(state.owner(), target));
     }
 
     /// Ends the cooldown of `key`, if one is running.
-    pub fn clear_cooldown(&mut self, key: E) {
+    pub fn clear_cooldown(&mut self, key: E::Key) {
         self.machine.run.clear_cooldown(key);
+    }
+
+    /// Changes the fields of an active state, with no hook. No running timer or queued state changes.
+    ///
+    /// # Errors
+    ///
+    /// [`NotActive`](FsmError::NotActive) if that state is not.
+    #[inline]
+    pub fn set_fields(&mut self, value: E) -> Result<(), FsmError<E>> {
+        let result = self.machine.run.set_fields(value);
+        result.map_err(|state| FsmError::NotActive { state, chart: self.chart().clone() })
+    }
+
+    /// Lends `edit` the value of each active state that has fields, and [sets](Self::set_fields) what it leaves there.
+    ///
+    /// # Errors
+    ///
+    /// [`NotActive`](FsmError::NotActive) if it leaves another variant, which is not active.
+    pub fn edit_fields(&mut self, edit: impl FnMut(&mut E)) -> Result<(), FsmError<E>> {
+        let result = self.machine.run.edit_fields(edit);
+        result.map_err(|state| FsmError::NotActive { state, chart: self.chart().clone() })
     }
 
     /// Whether the machine has been started, and not stopped since.
@@ -298,21 +324,31 @@ impl<E: FsmKey, S, O> FsmManager<E, S, O> {
     #[must_use]
     #[inline]
     pub fn previous_state(&self) -> Option<E> {
-        self.chart().key_of(self.machine.run.previous(Owner::Root))
+        self.machine.run.value(self.machine.run.previous(Owner::Root))
     }
 
     /// The first active leaf at or below `key`: for a layer, its current state.
     #[must_use]
     #[inline]
-    pub fn current_in(&self, key: E) -> Option<E> {
+    pub fn current_in(&self, key: E::Key) -> Option<E> {
         self.machine.run.current_in(key)
     }
 
-    /// Whether `key` is active, as a leaf or as a parent.
+    /// Whether `state` is active, as a leaf or as a parent. A value also asks for its fields, and a key for any.
     #[must_use]
     #[inline]
-    pub fn is_in(&self, key: E) -> bool {
-        self.view().is_in(key)
+    pub fn is_in<N: StateOf<Enum = E>>(&self, state: N) -> bool
+    where
+        E: NamedBy<N>,
+    {
+        self.view().is_in(state)
+    }
+
+    /// The value of `key` if it is active, such as that of a parent.
+    #[must_use]
+    #[inline]
+    pub fn fields_of(&self, key: E::Key) -> Option<E> {
+        self.view().fields_of(key)
     }
 
     /// The game time since the current state was entered.
@@ -325,7 +361,7 @@ impl<E: FsmKey, S, O> FsmManager<E, S, O> {
     /// The game time until the `cooldown` of `key` is over; zero if it is ready, or has none.
     #[must_use]
     #[inline]
-    pub fn cooldown_left(&self, key: E) -> Duration {
+    pub fn cooldown_left(&self, key: E::Key) -> Duration {
         let state = self.chart().id(key);
         Duration::from_nanos(state.map_or(0, |state| self.machine.run.cooldown_left(state)))
     }
@@ -337,7 +373,10 @@ impl<E: FsmKey, S, O> FsmManager<E, S, O> {
 
     /// The active states that have no children, in chart order: one for each innermost layer.
     pub fn active_leaves(&self) -> impl Iterator<Item = E> {
-        self.active_states().filter(|&state| self.current_in(state) == Some(state))
+        let run = &self.machine.run;
+        run.active()
+            .filter(|&state| run.chart.node(state).is_leaf())
+            .filter_map(|state| run.value(state))
     }
 
     /// The times of all active states, the timers, and what is queued, cooling or paused.
@@ -395,7 +434,7 @@ impl<E: FsmKey, S, O> FsmManager<E, S, O> {
 }
 
 /// `clone_from` reuses the space of the manager that it overwrites.
-impl<E: FsmKey, S: Clone, O: Clone> Clone for FsmManager<E, S, O> {
+impl<E: FsmEnum, S: Clone, O: Clone> Clone for FsmManager<E, S, O> {
     fn clone(&self) -> Self {
         Self { machine: self.machine.clone() }
     }
@@ -406,28 +445,30 @@ impl<E: FsmKey, S: Clone, O: Clone> Clone for FsmManager<E, S, O> {
     }
 }
 
-impl<E: FsmKey, S: FsmStateSet<Key = E> + Default, O: Default> Default for FsmManager<E, S, O> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E> + Default, O: Default> Default for FsmManager<E, S, O> {
     fn default() -> Self {
         FsmManager::from_set(S::default()).__map_observer(|()| O::default())
     }
 }
 
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O> fmt::Debug for FsmManager<E, S, O> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O> fmt::Debug for FsmManager<E, S, O> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         use alloc::vec::Vec;
 
         let (chart, view) = (self.chart(), self.view());
-        let registered = |&key: &E| chart.id(key).is_some_and(|it| self.states().__has(it.owner()));
-        let name = |key| chart.name(key);
+        let registered =
+            |&key: &E::Key| chart.id(key).is_some_and(|it| self.states().__has(it.owner()));
+        let name = |key: E::Key| chart.name(key);
+        let shown = |value: E| alloc::format!("{}", chart.display(value));
         let timers = view.timers().map(|timer| (timer.to.map(name), timer.left));
         f.debug_struct("FsmManager")
             .field("chart", &chart.title())
-            .field("active", &view.active_states().map(name).collect::<Vec<_>>())
-            .field("paused", &self.paused_states().map(name).collect::<Vec<_>>())
-            .field("previous", &self.previous_state().map(name))
+            .field("active", &view.active_states().map(shown).collect::<Vec<_>>())
+            .field("paused", &self.paused_states().map(shown).collect::<Vec<_>>())
+            .field("previous", &self.previous_state().map(shown))
             .field("time_in_state", &self.time_in_state())
             .field("timers", &timers.collect::<Vec<_>>())
-            .field("queued", &view.queued().map(|queued| name(queued.to)).collect::<Vec<_>>())
+            .field("queued", &view.queued().map(|queued| shown(queued.to)).collect::<Vec<_>>())
             .field(
                 "global_enabled",
                 &(self.states().__has(Owner::Root) && view.is_global_state_enabled()),

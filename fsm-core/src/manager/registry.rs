@@ -2,13 +2,13 @@
 
 use super::FsmManager;
 use crate::base::id::Owner;
-use crate::chart::key::FsmKey;
+use crate::chart::key::{FsmEnum, StateOf};
 use crate::error::FsmError;
 use crate::observe::{FsmEvent, FsmObserver, RegistryEdit};
 use crate::state::FsmState;
 use crate::state_set::{BoxedState, BoxedStates, IntoBoxedState};
 
-impl<E: FsmKey> FsmManager<E> {
+impl<E: FsmEnum> FsmManager<E> {
     /// A stopped machine with the states that the enum declares through `state` and `global`.
     #[must_use]
     pub fn new() -> Self {
@@ -21,27 +21,33 @@ impl<E: FsmKey> FsmManager<E> {
     ///
     /// [`AlreadyRegistered`](FsmError::AlreadyRegistered) if a key comes twice, or the enum
     /// declares its state.
-    pub fn from_map<Kind>(
-        pairs: impl IntoIterator<Item = (E, impl IntoBoxedState<E, Kind>)>,
-    ) -> Result<Self, FsmError<E>> {
+    pub fn from_map<K: StateOf<Enum = E>, Kind>(
+        pairs: impl IntoIterator<Item = (K, impl IntoBoxedState<E, Kind>)>,
+    ) -> Result<Self, FsmError<E>>
+    where
+        E: FsmEnum<Key = K>,
+    {
         let mut fsm = Self::new();
         pairs.into_iter().try_for_each(|(key, state)| fsm.add_state(key, state))?;
         Ok(fsm)
     }
 }
 
-impl<E: FsmKey, O: FsmObserver<E>> FsmManager<E, BoxedStates<E>, O> {
+impl<E: FsmEnum, O: FsmObserver<E>> FsmManager<E, BoxedStates<E>, O> {
     /// Registers a state or a `Box` of one, or takes back a [`BoxedState`] that was removed.
     ///
     /// # Errors
     ///
     /// [`AlreadyRegistered`](FsmError::AlreadyRegistered) if `key` has a state, and otherwise
     /// [`StateActive`](FsmError::StateActive) or [`StatePaused`](FsmError::StatePaused) if it has a visit.
-    pub fn add_state<Kind>(
+    pub fn add_state<K: StateOf<Enum = E>, Kind>(
         &mut self,
-        key: E,
+        key: K,
         state: impl IntoBoxedState<E, Kind>,
-    ) -> Result<(), FsmError<E>> {
+    ) -> Result<(), FsmError<E>>
+    where
+        E: FsmEnum<Key = K>,
+    {
         if self.has_state(key) {
             return Err(FsmError::AlreadyRegistered { state: key, chart: self.chart().clone() });
         }
@@ -53,11 +59,14 @@ impl<E: FsmKey, O: FsmObserver<E>> FsmManager<E, BoxedStates<E>, O> {
     /// # Errors
     ///
     /// [`StateActive`](FsmError::StateActive) or [`StatePaused`](FsmError::StatePaused) if `key` has a visit.
-    pub fn replace_state<Kind>(
+    pub fn replace_state<K: StateOf<Enum = E>, Kind>(
         &mut self,
-        key: E,
+        key: K,
         state: impl IntoBoxedState<E, Kind>,
-    ) -> Result<Option<BoxedState<E>>, FsmError<E>> {
+    ) -> Result<Option<BoxedState<E>>, FsmError<E>>
+    where
+        E: FsmEnum<Key = K>,
+    {
         let old = self.inactive_entry(key)?.replace(state.into_boxed_state());
         self.machine.report(&FsmEvent::Registry { state: Some(key), edit: RegistryEdit::Put });
         Ok(old)
@@ -69,7 +78,7 @@ impl<E: FsmKey, O: FsmObserver<E>> FsmManager<E, BoxedStates<E>, O> {
     ///
     /// [`StateActive`](FsmError::StateActive) or [`StatePaused`](FsmError::StatePaused) if `key` has a
     /// visit, and otherwise [`NotRegistered`](FsmError::NotRegistered) if it has no state.
-    pub fn remove_state(&mut self, key: E) -> Result<BoxedState<E>, FsmError<E>> {
+    pub fn remove_state(&mut self, key: E::Key) -> Result<BoxedState<E>, FsmError<E>> {
         let Some(removed) = self.inactive_entry(key)?.take() else {
             return Err(FsmError::NotRegistered { state: key, chart: self.chart().clone() });
         };
@@ -79,31 +88,31 @@ impl<E: FsmKey, O: FsmObserver<E>> FsmManager<E, BoxedStates<E>, O> {
 
     /// The state of `key`, if it is a `T`. For one that came in a box, name the `T` inside.
     #[must_use]
-    pub fn get_state<T: FsmState<E>>(&self, key: E) -> Option<&T> {
+    pub fn get_state<T: FsmState<E>>(&self, key: E::Key) -> Option<&T> {
         self.get_boxed_state(key)?.downcast_ref()
     }
 
     /// The state of `key`, if it is a `T`. For one that came in a box, name the `T` inside.
     #[must_use]
-    pub fn get_state_mut<T: FsmState<E>>(&mut self, key: E) -> Option<&mut T> {
+    pub fn get_state_mut<T: FsmState<E>>(&mut self, key: E::Key) -> Option<&mut T> {
         let state = self.chart().id(key)?.owner();
         self.states_mut().get_mut(state)?.downcast_mut()
     }
 
     /// The state of `key`, whatever its type.
     #[must_use]
-    pub fn get_boxed_state(&self, key: E) -> Option<&BoxedState<E>> {
+    pub fn get_boxed_state(&self, key: E::Key) -> Option<&BoxedState<E>> {
         self.states().get(self.chart().id(key)?.owner())
     }
 
     /// Whether `key` has a state.
     #[must_use]
-    pub fn has_state(&self, key: E) -> bool {
+    pub fn has_state(&self, key: E::Key) -> bool {
         self.get_boxed_state(key).is_some()
     }
 
     /// The keys that have a state, in chart order.
-    pub fn registered_states(&self) -> impl Iterator<Item = E> {
+    pub fn registered_states(&self) -> impl Iterator<Item = E::Key> {
         self.chart().states().filter(|&key| self.has_state(key))
     }
 
@@ -134,7 +143,7 @@ impl<E: FsmKey, O: FsmObserver<E>> FsmManager<E, BoxedStates<E>, O> {
         self.states_mut().get_mut(Owner::Root)?.downcast_mut()
     }
 
-    fn inactive_entry(&mut self, key: E) -> Result<&mut Option<BoxedState<E>>, FsmError<E>> {
+    fn inactive_entry(&mut self, key: E::Key) -> Result<&mut Option<BoxedState<E>>, FsmError<E>> {
         let chart = self.chart().clone();
         match chart.id(key) {
             None => Err(FsmError::ForeignKey { chart }),

@@ -5,7 +5,7 @@ use core::mem::take;
 use super::FsmManager;
 use crate::base::hook::Hook;
 use crate::base::id::Owner;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::error::FsmError;
 use crate::observe::{FsmObserver, Relay};
 use crate::run::Run;
@@ -14,7 +14,7 @@ use crate::run::waiting::Waiting;
 use crate::state::FsmControl;
 use crate::state_set::FsmStateSet;
 
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> {
     /// Starts, suspends, resumes or stops, as the state that runs it has its `hook`. The hooks that this
     /// runs see `message`.
     pub(crate) fn follow(
@@ -35,7 +35,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     }
 }
 
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O> FsmManager<E, S, O> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O> FsmManager<E, S, O> {
     /// This new manager, on the chart of one that was made alike, and may have been reloaded since.
     pub(crate) fn following<P>(mut self, other: &FsmManager<E, S, P>) -> Self {
         self.machine.states.__follow(other.states());
@@ -46,21 +46,21 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O> FsmManager<E, S, O> {
     }
 }
 
-impl<E: FsmKey, S, O> FsmManager<E, S, O> {
+impl<E: FsmEnum, S, O> FsmManager<E, S, O> {
     /// The state in which it has come to its end and still runs: its top-level final state, or the current
     /// one if its layers are over.
     pub(crate) fn last_state(&self) -> Option<E> {
         let (run, chart) = (&self.machine.run, self.chart());
         let top = run.first_active().filter(|_| chart.uses().finals && run.is_over(Owner::Root))?;
-        if chart.is_final_state(top) { chart.key_of(top) } else { self.current_state() }
+        if chart.is_final_state(top) { run.value(top) } else { self.current_state() }
     }
 }
 
-impl<E: FsmKey> FsmControl<'_, E> {
+impl<E: FsmEnum> FsmControl<'_, E> {
     /// Shows this machine's view and observer a machine that this state runs, as a
     /// [`SubMachine`](crate::SubMachine) does. Call it after each call of that machine, the stop included.
     #[inline]
-    pub(crate) fn relay<I: FsmKey, S, O>(&mut self, inner: &mut FsmManager<I, S, (O, Relay)>) {
+    pub(crate) fn relay<I: FsmEnum, S, O>(&mut self, inner: &mut FsmManager<I, S, (O, Relay)>) {
         let (run, (_, relay)) = (&inner.machine.run, &mut inner.machine.observer);
         if take(&mut relay.has_news) {
             let (holder, visit) = (self.owner, self.visit_depth());

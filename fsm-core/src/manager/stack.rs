@@ -3,13 +3,13 @@
 #![allow(clippy::redundant_closure_for_method_calls, reason = "a path would fix its lifetimes")]
 
 use super::FsmManager;
-use crate::chart::key::FsmKey;
+use crate::chart::key::{FsmEnum, NamedBy, StateOf};
 use crate::error::FsmError;
 use crate::observe::FsmObserver;
-use crate::run::request::Request;
+use crate::run::request::{Order, Request};
 use crate::state_set::FsmStateSet;
 
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> {
     /// Goes to `key`, and pauses the states that this would exit until a [pop](Self::pop_state). It does
     /// nothing on a stopped machine.
     ///
@@ -33,7 +33,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     ///
     /// [`StackFull`](FsmError::StackFull), or as for [`change_state`](Self::change_state).
     pub fn push_state(&mut self, ctx: &mut E::Context<'_>, key: E) -> Result<(), FsmError<E>> {
-        self.perform(ctx, Request::push_key(key, self.chart()))
+        self.perform(ctx, Order::to(key, self.chart(), Request::push))
     }
 
     /// Undoes the latest push, if there is one: exits what is active in the place of the paused states,
@@ -52,7 +52,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     ///
     /// As for [`change_state`](Self::change_state).
     pub fn reset_to_state(&mut self, ctx: &mut E::Context<'_>, key: E) -> Result<(), FsmError<E>> {
-        self.perform(ctx, Request::reset_to_key(key, self.chart()))
+        self.perform(ctx, Order::to(key, self.chart(), Request::reset))
     }
 
     /// Tells a machine that whatever drives it is stopping for a while: runs `on_pause` of the active states and then of
@@ -77,11 +77,14 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> 
     }
 }
 
-impl<E: FsmKey, S, O> FsmManager<E, S, O> {
-    /// Whether `key` has a visit that a push has paused. It may have an active one as well.
+impl<E: FsmEnum, S, O> FsmManager<E, S, O> {
+    /// Whether `state`, a key or a value, has a visit that a push has paused. It may have an active one as well.
     #[must_use]
-    pub fn is_paused(&self, key: E) -> bool {
-        self.view().is_paused(key)
+    pub fn is_paused<N: StateOf<Enum = E>>(&self, state: N) -> bool
+    where
+        E: NamedBy<N>,
+    {
+        self.view().is_paused(state)
     }
 
     /// The paused states: the earliest push first, and each push in chart order.

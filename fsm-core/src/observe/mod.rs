@@ -17,7 +17,7 @@ pub use self::tracer::Tracer;
 pub use self::view::{CooldownInfo, FsmView, PausedInfo, QueuedInfo, TimerInfo};
 use crate::base::hook::Hook;
 pub use crate::chart::inner::InnerState;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::chart::{Chart, Rule, Target};
 use crate::error::FsmError;
 
@@ -47,7 +47,7 @@ use crate::error::FsmError;
 /// assert_eq!(fsm.observer().0, 2);
 /// # Ok::<(), FsmError<Door>>(())
 /// ```
-pub trait FsmObserver<E: FsmKey> {
+pub trait FsmObserver<E: FsmEnum> {
     /// Is told of one event, with the machine as it stands at that moment.
     fn observe(&mut self, event: &FsmEvent<'_, E>, machine: FsmView<'_, E>);
 
@@ -71,7 +71,7 @@ pub enum RegistryEdit {
 /// Something that a machine does. A state of `None` is the global state, unless it says otherwise.
 #[derive(Debug)]
 #[non_exhaustive]
-pub enum FsmEvent<'a, E: FsmKey> {
+pub enum FsmEvent<'a, E: FsmEnum> {
     /// The clock has advanced.
     #[non_exhaustive]
     Tick {
@@ -97,10 +97,10 @@ pub enum FsmEvent<'a, E: FsmKey> {
         /// For a pop, which names no state, the first leaf that it resumes.
         resumed: Option<E>,
         /// Who asked for it.
-        cause: Cause<E>,
+        cause: Cause<E::Key>,
         /// The declared transition that it takes, if any. For a state that had to wait, it is the rule that
         /// queued it.
-        rule: Option<Rule<'a, E>>,
+        rule: Option<Rule<'a, E::Key>>,
     },
     /// A queued transition has to wait, for `can_exit` or for its target's cooldown.
     #[non_exhaustive]
@@ -110,15 +110,15 @@ pub enum FsmEvent<'a, E: FsmKey> {
         /// Its target.
         to: E,
         /// The rule that has queued it, if one has.
-        rule: Option<Rule<'a, E>>,
+        rule: Option<Rule<'a, E::Key>>,
     },
     /// A request is refused. The call returns only its first error; the observer sees them all.
     #[non_exhaustive]
     Refused {
         /// The target, if the request has one.
-        to: Option<E>,
+        to: Option<E::Key>,
         /// Who asked for it.
-        cause: Cause<E>,
+        cause: Cause<E::Key>,
         /// Why it is refused.
         error: &'a FsmError<E>,
     },
@@ -179,13 +179,13 @@ pub enum FsmEvent<'a, E: FsmKey> {
     #[non_exhaustive]
     Acted {
         /// The rule.
-        rule: Rule<'a, E>,
+        rule: Rule<'a, E::Key>,
     },
     /// A boxed state has been put under a key, or taken out.
     #[non_exhaustive]
     Registry {
         /// The key.
-        state: Option<E>,
+        state: Option<E::Key>,
         /// What has happened to its state.
         edit: RegistryEdit,
     },
@@ -196,13 +196,13 @@ pub enum FsmEvent<'a, E: FsmKey> {
 }
 
 #[allow(clippy::expl_impl_clone_on_copy, reason = "a derive would ask it of the message")]
-impl<E: FsmKey> Clone for FsmEvent<'_, E> {
+impl<E: FsmEnum> Clone for FsmEvent<'_, E> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<E: FsmKey> Copy for FsmEvent<'_, E> {}
+impl<E: FsmEnum> Copy for FsmEvent<'_, E> {}
 
 /// Who asked for a transition. A state of `None` is the global state, or a rule from anywhere.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -250,15 +250,15 @@ pub enum Cause<E> {
     },
 }
 
-impl<E: FsmKey> Cause<E> {
+impl<K> Cause<K> {
     /// The cause in words, such as `on_update of Chase`.
-    pub fn display(self, chart: &Chart<E>) -> impl fmt::Display {
+    pub fn display<E: FsmEnum<Key = K>>(self, chart: &Chart<E>) -> impl fmt::Display {
         CauseDisplay(self, chart)
     }
 
     /// Where a tool draws a transition from: the state that asked for it, or else the `leaf` that it exits.
     #[doc(hidden)]
-    pub fn __source(self, leaf: E) -> Option<E> {
+    pub fn __source(self, leaf: K) -> Option<K> {
         match self {
             Self::Outside => Some(leaf),
             Self::Hook { state, .. }
@@ -271,11 +271,11 @@ impl<E: FsmKey> Cause<E> {
     }
 }
 
-struct CauseDisplay<'a, E: FsmKey>(Cause<E>, &'a Chart<E>);
+struct CauseDisplay<'a, E: FsmEnum>(Cause<E::Key>, &'a Chart<E>);
 
-impl<E: FsmKey> fmt::Display for CauseDisplay<'_, E> {
+impl<E: FsmEnum> fmt::Display for CauseDisplay<'_, E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = |state: Option<E>| state.map_or("the global state", |it| self.1.name(it));
+        let name = |state: Option<E::Key>| state.map_or("the global state", |it| self.1.name(it));
         match self.0 {
             Cause::Outside => f.write_str("a call from outside"),
             Cause::Hook { state, hook } => write!(f, "{hook} of {}", name(state)),
@@ -292,7 +292,7 @@ impl<E: FsmKey> fmt::Display for CauseDisplay<'_, E> {
     }
 }
 
-impl<E: FsmKey> FsmObserver<E> for () {
+impl<E: FsmEnum> FsmObserver<E> for () {
     #[inline(always)]
     fn observe(&mut self, _: &FsmEvent<'_, E>, _: FsmView<'_, E>) {}
 
@@ -302,7 +302,7 @@ impl<E: FsmKey> FsmObserver<E> for () {
     }
 }
 
-impl<E: FsmKey, O: FsmObserver<E>> FsmObserver<E> for Option<O> {
+impl<E: FsmEnum, O: FsmObserver<E>> FsmObserver<E> for Option<O> {
     fn observe(&mut self, event: &FsmEvent<'_, E>, machine: FsmView<'_, E>) {
         if let Some(observer) = self {
             observer.observe(event, machine);
@@ -315,7 +315,7 @@ impl<E: FsmKey, O: FsmObserver<E>> FsmObserver<E> for Option<O> {
     }
 }
 
-impl<E: FsmKey, A: FsmObserver<E>, B: FsmObserver<E>> FsmObserver<E> for (A, B) {
+impl<E: FsmEnum, A: FsmObserver<E>, B: FsmObserver<E>> FsmObserver<E> for (A, B) {
     fn observe(&mut self, event: &FsmEvent<'_, E>, machine: FsmView<'_, E>) {
         if self.0.is_listening() {
             self.0.observe(event, machine);
@@ -333,7 +333,7 @@ impl<E: FsmKey, A: FsmObserver<E>, B: FsmObserver<E>> FsmObserver<E> for (A, B) 
 
 macro_rules! impl_for_pointers {
     ($($pointer:ty),*) => {$(
-        impl<E: FsmKey, O: FsmObserver<E> + ?Sized> FsmObserver<E> for $pointer {
+        impl<E: FsmEnum, O: FsmObserver<E> + ?Sized> FsmObserver<E> for $pointer {
             fn observe(&mut self, event: &FsmEvent<'_, E>, machine: FsmView<'_, E>) {
                 O::observe(self, event, machine);
             }

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::{FsmEvent, FsmObserver, FsmView};
 use crate::base::hook::Hook;
 use crate::chart::inner::InnerState;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 
 /// The observer of a machine that runs inside a state of another. It keeps the entries, pauses, resumes
 /// and exits until `FsmControl::relay` passes them on.
@@ -16,10 +16,10 @@ pub struct Relay {
     pub(crate) has_news: bool,
 }
 
-impl<E: FsmKey> FsmObserver<E> for Relay {
+impl<E: FsmEnum> FsmObserver<E> for Relay {
     #[inline]
     fn observe(&mut self, event: &FsmEvent<'_, E>, FsmView { run }: FsmView<'_, E>) {
-        let id = |state: Option<E>| state.and_then(|state| run.chart.id(state));
+        let id = |state: Option<E>| run.chart.id(state?);
         match *event {
             FsmEvent::Hook { state, hook } if hook.is_part_of_a_transition() => {
                 self.events.extend(id(state).map(|state| (run.as_inner(state), hook)));

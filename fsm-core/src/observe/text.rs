@@ -5,11 +5,13 @@ use core::time::Duration;
 
 use super::{CooldownInfo, FsmView, QueuedInfo};
 use crate::base::id::{Owner, StateId};
-use crate::chart::key::FsmKey;
+use crate::chart::Shown;
+use crate::chart::fields::Fields;
+use crate::chart::key::FsmEnum;
 use crate::run::paused::Push;
 use crate::run::{RunningTimer, to_come};
 
-impl<E: FsmKey> fmt::Display for FsmView<'_, E> {
+impl<E: FsmEnum> fmt::Display for FsmView<'_, E> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         if !self.run.is_running() {
             return f.write_str("stopped");
@@ -18,7 +20,7 @@ impl<E: FsmKey> fmt::Display for FsmView<'_, E> {
         for state in run.active() {
             let (owner, depth) = (state.owner(), self.depth(state));
             f.write_str(core::mem::replace(&mut line_break, "\n"))?;
-            self.write_visit(state, depth, run.visit(state).nanos, f)?;
+            self.write_visit((state, run.fields(state)), depth, run.visit(state).nanos, f)?;
             self.write_plans(owner, f)?;
             self.write_inner(owner, run.paused_visits(owner), depth + 1, f)?;
         }
@@ -40,19 +42,20 @@ impl<E: FsmKey> fmt::Display for FsmView<'_, E> {
     }
 }
 
-impl<E: FsmKey> FsmView<'_, E> {
+impl<E: FsmEnum> FsmView<'_, E> {
     fn depth(self, state: StateId) -> usize {
         self.chart().lineage(state.owner()).count() - 1
     }
 
     fn write_visit(
         self,
-        state: StateId,
+        (state, fields): (StateId, Fields<E>),
         depth: usize,
         nanos: u64,
         f: &mut Formatter<'_>,
     ) -> fmt::Result {
-        let (name, time) = (self.chart().name_of(state), Duration::from_nanos(nanos));
+        let (name, time) =
+            (Shown(self.chart().name_of(state), fields), Duration::from_nanos(nanos));
         write!(f, "{:1$}{name} for {time:?}", "", 2 * depth)
     }
 
@@ -74,7 +77,7 @@ impl<E: FsmKey> FsmView<'_, E> {
             && let Some(queued) = self.run.queued_on(state, 0)
             && let Some(QueuedInfo { to, left, .. }) = self.queued_info(state, queued)
         {
-            write!(f, ", {} queued", self.chart().name(to))?;
+            write!(f, ", {} queued", self.chart().display(to))?;
             left.map_or(Ok(()), |left| write!(f, " for {left:?}"))?;
         }
         Ok(())
@@ -102,16 +105,16 @@ impl<E: FsmKey> FsmView<'_, E> {
             let (state, nanos) = (paused.state, paused.visit.nanos);
             let depth = self.depth(state) + 1 - self.chart().lineage(keeper).count();
             f.write_str("\n")?;
-            self.write_visit(state, depth, nanos, f)?;
-            self.write_timers(paused.timers(), f)?;
             let visit = earlier.iter().filter(|push| push.holds(state)).count();
+            self.write_visit((state, self.run.paused_fields(state, visit)), depth, nanos, f)?;
+            self.write_timers(paused.timers(), f)?;
             self.write_inner(state.owner(), visit, depth + 1, f)?;
         }
         Ok(())
     }
 }
 
-impl<E: FsmKey> fmt::Debug for FsmView<'_, E> {
+impl<E: FsmEnum> fmt::Debug for FsmView<'_, E> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "FsmView({self})")
     }

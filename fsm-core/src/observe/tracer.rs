@@ -9,7 +9,7 @@ use tracing::{debug, trace, warn};
 use super::{FsmEvent, FsmObserver, FsmView};
 use crate::base::hook::Hook;
 use crate::chart::Target;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 
 /// Turns what a machine does into `tracing` events with the target `fsm`.
 ///
@@ -37,17 +37,20 @@ impl Tracer {
     }
 }
 
-impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Tracer {
+impl<E: FsmEnum<Message: Debug>> FsmObserver<E> for Tracer {
     fn observe(&mut self, event: &FsmEvent<'_, E>, view: FsmView<'_, E>) {
         let chart = view.chart();
         let (agent, machine) = (self.agent.as_str(), chart.title());
         let name = |state: Option<E>| state.map(|state| chart.name(state));
+        let key_name = |state: Option<E::Key>| state.map(|state| chart.name(state));
+        // The names stay as they are, for filters.
+        let fields = |state: Option<E>| state.and_then(E::__fields).map(tracing::field::debug);
         match *event {
             FsmEvent::Tick { dt } => trace!(target: "fsm", agent, machine, ?dt, "tick"),
             FsmEvent::Hook { state, hook } => {
-                let state = name(state).unwrap_or("(global)");
+                let (state, value) = (name(state).unwrap_or("(global)"), fields(state));
                 match hook {
-                    Hook::Enter => debug!(target: "fsm", agent, machine, state, "enter"),
+                    Hook::Enter => debug!(target: "fsm", agent, machine, state, value, "enter"),
                     Hook::Exit => debug!(target: "fsm", agent, machine, state, "exit"),
                     Hook::Pause => debug!(target: "fsm", agent, machine, state, "pause"),
                     Hook::Resume => debug!(target: "fsm", agent, machine, state, "resume"),
@@ -67,7 +70,7 @@ impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Tracer {
                 debug!(target: "fsm", agent, machine, from, to, stack, %cause, rule, "transition");
             }
             FsmEvent::Acted { rule } => {
-                let (state, rule) = (name(rule.from).unwrap_or("(global)"), rule.label());
+                let (state, rule) = (key_name(rule.from).unwrap_or("(global)"), rule.label());
                 debug!(target: "fsm", agent, machine, state, %rule, "acted");
             }
             FsmEvent::Queued { state, to, .. } => {
@@ -79,7 +82,7 @@ impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Tracer {
                 debug!(target: "fsm", agent, machine, state, to, "expired");
             }
             FsmEvent::Refused { to, cause, error } => {
-                let (to, cause) = (name(to), cause.display(chart));
+                let (to, cause) = (key_name(to), cause.display(chart));
                 warn!(target: "fsm", agent, machine, to, %cause, %error, "refused");
             }
             FsmEvent::Failed { error } => warn!(target: "fsm", agent, machine, %error, "failed"),
@@ -97,7 +100,7 @@ impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Tracer {
             FsmEvent::Restored => debug!(target: "fsm", agent, machine, "restored"),
             FsmEvent::Reloaded => debug!(target: "fsm", agent, machine, "reloaded"),
             FsmEvent::Registry { state, edit } => {
-                let state = name(state).unwrap_or("(global)");
+                let state = key_name(state).unwrap_or("(global)");
                 trace!(target: "fsm", agent, machine, state, ?edit, "registry");
             }
             FsmEvent::CallEnded => {}

@@ -5,7 +5,7 @@ use core::time::Duration;
 use crate::base::id::{Owner, RuleId, StateId};
 use crate::base::time::Moment;
 use crate::chart::inner::InnerState;
-use crate::chart::key::FsmKey;
+use crate::chart::key::{FsmEnum, NamedBy, StateOf};
 use crate::chart::{Chart, Target};
 use crate::run::visit::Queued;
 use crate::run::{Global, Run, RunningTimer};
@@ -30,7 +30,7 @@ use crate::run::{Global, Run, RunningTimer};
 /// # Ok::<(), FsmError<Bomb>>(())
 /// ```
 #[derive(Clone, Copy)]
-pub struct FsmView<'a, E: FsmKey> {
+pub struct FsmView<'a, E: FsmEnum> {
     pub(super) run: &'a Run<E>,
 }
 
@@ -84,7 +84,7 @@ pub struct CooldownInfo<E> {
     pub left: Duration,
 }
 
-impl<'a, E: FsmKey> FsmView<'a, E> {
+impl<'a, E: FsmEnum> FsmView<'a, E> {
     #[inline(always)]
     pub(crate) fn new(run: &'a Run<E>) -> Self {
         Self { run }
@@ -100,31 +100,41 @@ impl<'a, E: FsmKey> FsmView<'a, E> {
     #[must_use]
     #[inline]
     pub fn current_state(self) -> Option<E> {
-        self.chart().key_of(self.run.current(Owner::Root))
+        self.run.value(self.run.current(Owner::Root))
     }
 
     /// The active states, in chart order.
     pub fn active_states(self) -> impl Iterator<Item = E> {
-        self.run.active().filter_map(|state| self.run.chart.key_of(state))
+        self.run.active().filter_map(|state| self.run.value(state))
     }
 
-    /// Whether `key` is active, as a leaf or as a parent.
+    /// Whether `state` is active, as a leaf or as a parent. A value also asks for its fields, and a key for any.
     #[must_use]
     #[inline]
-    pub fn is_in(self, key: E) -> bool {
-        self.run.active_id(key).is_some()
+    pub fn is_in<N: StateOf<Enum = E>>(self, state: N) -> bool
+    where
+        E: NamedBy<N>,
+    {
+        self.run.is_in(&state)
+    }
+
+    /// The value of `key`, if it is active.
+    #[must_use]
+    #[inline]
+    pub fn fields_of(self, key: E::Key) -> Option<E> {
+        self.run.value(self.run.active_id(key)?)
     }
 
     /// How long `key` has been active, if it is.
     #[must_use]
-    pub fn time_in(self, key: E) -> Option<Duration> {
+    pub fn time_in(self, key: E::Key) -> Option<Duration> {
         self.run.active_id(key).map(|state| self.run.time(state.owner()))
     }
 
     /// Where reverting would lead from a hook of `key`, if that is active.
     #[must_use]
-    pub fn previous_of(self, key: E) -> Option<E> {
-        self.chart().key_of(self.run.previous(self.run.active_id(key)?.owner()))
+    pub fn previous_of(self, key: E::Key) -> Option<E> {
+        self.run.value(self.run.previous(self.run.active_id(key)?.owner()))
     }
 
     /// False while the machine is stopped, or its global state is disabled.
@@ -133,33 +143,37 @@ impl<'a, E: FsmKey> FsmView<'a, E> {
         self.run.global != Global::Off
     }
 
-    /// Whether `key` has a visit that a push has paused.
+    /// Whether `state`, a key or a value, has a visit that a push has paused.
     #[must_use]
-    pub fn is_paused(self, key: E) -> bool {
-        self.chart().id(key).is_some_and(|state| self.run.is_paused(state))
+    pub fn is_paused<N: StateOf<Enum = E>>(self, state: N) -> bool
+    where
+        E: NamedBy<N>,
+    {
+        self.run.has_paused(&state)
     }
 
     /// The paused visits: the earliest push first, and each push in chart order.
     pub fn paused(self) -> impl Iterator<Item = PausedInfo<E>> {
-        self.run.pushes().iter().enumerate().flat_map(move |(push, paused)| {
-            paused.iter().filter_map(move |it| {
-                let (state, time) =
-                    (self.chart().key_of(it.state)?, Duration::from_nanos(it.visit.nanos));
-                Some(PausedInfo { state, push, time })
-            })
+        self.run.paused_values().map(|(push, it, state)| PausedInfo {
+            state,
+            push,
+            time: Duration::from_nanos(it.visit.nanos),
         })
     }
 
     /// The active states of the [machine that `key` runs](crate::SubMachine), if it is active, in chart
     /// order. `None` is the global state.
-    pub fn inner_states(self, key: impl Into<Option<E>>) -> impl Iterator<Item = &'a InnerState> {
+    pub fn inner_states(
+        self,
+        key: impl Into<Option<E::Key>>,
+    ) -> impl Iterator<Item = &'a InnerState> {
         let holder =
             key.into().map_or(Some(Owner::Root), |key| Some(self.run.active_id(key)?.owner()));
         holder.into_iter().flat_map(move |it| self.run.shown_in(it, self.run.paused_visits(it)))
     }
 
     /// The running timers, soonest first. Those of paused visits are not running.
-    pub fn timers(self) -> impl Iterator<Item = TimerInfo<E>> {
+    pub fn timers(self) -> impl Iterator<Item = TimerInfo<E::Key>> {
         self.run.timers().into_iter().filter_map(move |it| self.timer_info(it))
     }
 
@@ -169,7 +183,7 @@ impl<'a, E: FsmKey> FsmView<'a, E> {
     }
 
     /// The states that are cooling, in chart order.
-    pub fn cooldowns(self) -> impl Iterator<Item = CooldownInfo<E>> {
+    pub fn cooldowns(self) -> impl Iterator<Item = CooldownInfo<E::Key>> {
         self.run.cooldowns().filter_map(|(state, left)| {
             Some(CooldownInfo {
                 state: self.run.chart.key_of(state)?,
@@ -178,7 +192,7 @@ impl<'a, E: FsmKey> FsmView<'a, E> {
         })
     }
 
-    pub(crate) fn timer_info(self, it: RunningTimer) -> Option<TimerInfo<E>> {
+    pub(crate) fn timer_info(self, it: RunningTimer) -> Option<TimerInfo<E::Key>> {
         let to = self
             .chart()
             .timer_outcome(it.owner, it.timer.target)
@@ -198,8 +212,8 @@ impl<'a, E: FsmKey> FsmView<'a, E> {
             .map(|it| Duration::from_nanos(it.saturating_sub(chart.slack())));
         let rule = queued.rule.map(RuleId::index);
         Some(QueuedInfo {
-            state: chart.key_of(state)?,
-            to: chart.key_of(queued.target)?,
+            state: self.run.value(state)?,
+            to: chart.value(queued.target, self.run.queued_fields(state))?,
             left,
             rule,
         })

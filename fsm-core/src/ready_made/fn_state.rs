@@ -6,7 +6,7 @@ use core::fmt;
 use super::forward_hooks;
 use super::overlay::{InnerAction, InnerGuard, InnerMessage, Overlay, Role, StateClosure};
 use crate::base::hook::{Handled, Hook};
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::save::record::{Restorer, Saver};
 use crate::state::{FsmControl, FsmState, HookType};
 use crate::state_set::{BoxedState, IntoBoxedState};
@@ -35,7 +35,7 @@ use crate::state_set::{BoxedState, IntoBoxedState};
 /// });
 /// ```
 #[must_use = "register it with `add_state`"]
-pub struct FnState<E: FsmKey>(BoxedState<E>);
+pub struct FnState<E: FsmEnum>(BoxedState<E>);
 
 macro_rules! action_builders {
     ($($hook:ident $method:ident $alias:literal: $add:ident $replace:ident $wrap:ident;)*) => {$(
@@ -70,7 +70,7 @@ macro_rules! action_builders {
     )*};
 }
 
-impl<E: FsmKey> FnState<E> {
+impl<E: FsmEnum> FnState<E> {
     /// A state that does nothing yet.
     pub fn new() -> Self {
         Self(BoxedState::new(()))
@@ -170,7 +170,7 @@ impl<E: FsmKey> FnState<E> {
     }
 }
 
-impl<E: FsmKey> FsmState<E> for FnState<E> {
+impl<E: FsmEnum> FsmState<E> for FnState<E> {
     forward_hooks!(run: on_enter Enter, on_update Update, on_fixed_update FixedUpdate,
         on_late_update LateUpdate, on_exit Exit, on_pause Pause, on_resume Resume);
 
@@ -202,13 +202,13 @@ impl<E: FsmKey> FsmState<E> for FnState<E> {
     }
 }
 
-impl<E: FsmKey> Default for FnState<E> {
+impl<E: FsmEnum> Default for FnState<E> {
     fn default() -> Self {
         Self::new()
     }
 }
 
-impl<E: FsmKey> fmt::Debug for FnState<E> {
+impl<E: FsmEnum> fmt::Debug for FnState<E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("FnState(..)")
     }

@@ -9,7 +9,7 @@ use crate::base::hook::Handled;
 use crate::base::id::Owner;
 use crate::base::per_visit::PerVisit;
 use crate::base::time::Moment;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::save::record::{Label, Outcome, Restorer, Saver, StateData, VisitTable, Visits};
 use crate::state::{FsmControl, FsmState, HookType};
 
@@ -99,7 +99,7 @@ impl<T, F> Fresh<T, F> {
     }
 
     #[inline]
-    fn built<E: FsmKey>(&mut self, ctx: &E::Context<'_>) -> &mut T
+    fn built<E: FsmEnum>(&mut self, ctx: &E::Context<'_>) -> &mut T
     where
         T: FsmState<E>,
         F: Build<E, T>,
@@ -108,7 +108,7 @@ impl<T, F> Fresh<T, F> {
         state.get_or_insert_with(|| build(&self.build, restored.as_deref(), ctx))
     }
 
-    fn ask<E: FsmKey, A>(&self, ctx: &E::Context<'_>, question: impl FnOnce(&T) -> A) -> A
+    fn ask<E: FsmEnum, A>(&self, ctx: &E::Context<'_>, question: impl FnOnce(&T) -> A) -> A
     where
         T: FsmState<E>,
         F: Build<E, T>,
@@ -120,7 +120,7 @@ impl<T, F> Fresh<T, F> {
     }
 
     #[inline]
-    fn pass_on<H: HookType, E: FsmKey>(
+    fn pass_on<H: HookType, E: FsmEnum>(
         &mut self,
         ctx: &mut E::Context<'_>,
         fsm: &mut FsmControl<'_, E>,
@@ -132,7 +132,7 @@ impl<T, F> Fresh<T, F> {
     }
 }
 
-fn build<E: FsmKey, T: FsmState<E>>(
+fn build<E: FsmEnum, T: FsmState<E>>(
     builder: &impl Build<E, T>,
     restored: Option<&Restored>,
     ctx: &E::Context<'_>,
@@ -157,7 +157,7 @@ impl<T> Held<T> {
         self.forget_restored();
     }
 
-    fn restore<E: FsmKey>(
+    fn restore<E: FsmEnum>(
         &mut self,
         depth: usize,
         builder: &impl Build<E, T>,
@@ -220,7 +220,7 @@ impl<T> Default for Fresh<T> {
     message = "`Fresh` cannot build a `{T}` for `{E}`",
     note = "pass `Fresh::new` a closure `|ctx: &YourContext| state`, or implement `Default`"
 )]
-pub trait Build<E: FsmKey, T> {
+pub trait Build<E: FsmEnum, T> {
     const CAN_BUILD_ALONE: bool = false;
     fn build(&self, ctx: &E::Context<'_>) -> T;
 
@@ -229,7 +229,7 @@ pub trait Build<E: FsmKey, T> {
     }
 }
 
-impl<E: FsmKey, T: Default> Build<E, T> for () {
+impl<E: FsmEnum, T: Default> Build<E, T> for () {
     const CAN_BUILD_ALONE: bool = true;
     fn build(&self, _: &E::Context<'_>) -> T {
         T::default()
@@ -240,13 +240,13 @@ impl<E: FsmKey, T: Default> Build<E, T> for () {
     }
 }
 
-impl<E: FsmKey, T, F: Fn(&E::Context<'_>) -> T> Build<E, T> for F {
+impl<E: FsmEnum, T, F: Fn(&E::Context<'_>) -> T> Build<E, T> for F {
     fn build(&self, ctx: &E::Context<'_>) -> T {
         self(ctx)
     }
 }
 
-impl<E: FsmKey, T: FsmState<E>, F: Build<E, T> + 'static> FsmState<E> for Fresh<T, F> {
+impl<E: FsmEnum, T: FsmState<E>, F: Build<E, T> + 'static> FsmState<E> for Fresh<T, F> {
     forward_hooks!(pass_on<E>: on_update Update, on_fixed_update FixedUpdate, on_late_update LateUpdate, on_pause Pause);
 
     fn on_enter(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {

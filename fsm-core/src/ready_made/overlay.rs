@@ -4,24 +4,24 @@ use alloc::string::String;
 
 use super::forward_hooks;
 use crate::base::hook::{Handled, Hook};
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::save::record::{Restorer, Saver};
 use crate::state::{FsmControl, FsmState, HookType};
 use crate::state_set::{BoxedState, Known, KnownThreading, Local, ThreadSafe};
 
-type Ctx<'a, E> = <E as FsmKey>::Context<'a>;
+type Ctx<'a, E> = <E as FsmEnum>::Context<'a>;
 
 /// What a wrapping closure calls to run the hook that it wraps.
 pub(super) type InnerAction<'a, E> = &'a mut dyn FnMut(&mut Ctx<'_, E>, &mut FsmControl<'_, E>);
 pub(super) type InnerMessage<'a, E> =
-    &'a mut dyn FnMut(&mut Ctx<'_, E>, &<E as FsmKey>::Message, &mut FsmControl<'_, E>) -> Handled;
+    &'a mut dyn FnMut(&mut Ctx<'_, E>, &<E as FsmEnum>::Message, &mut FsmControl<'_, E>) -> Handled;
 pub(super) type InnerGuard<'a, E> = &'a dyn Fn(&Ctx<'_, E>, &FsmControl<'_, E>) -> bool;
 
 type Action<E, F> = fn(&mut F, &mut Ctx<'_, E>, &mut FsmControl<'_, E>, InnerAction<'_, E>);
 type Message<E, F> = fn(
     &mut F,
     &mut Ctx<'_, E>,
-    &<E as FsmKey>::Message,
+    &<E as FsmEnum>::Message,
     &mut FsmControl<'_, E>,
     InnerMessage<'_, E>,
 ) -> Handled;
@@ -29,20 +29,20 @@ type Guard<E, F> = fn(&F, &Ctx<'_, E>, &FsmControl<'_, E>, InnerGuard<'_, E>) ->
 
 /// Which hook a closure takes over, and how it is called. Plain functions, unlike another closure
 /// around it, leave an overlay exactly as `Send` as the user's own.
-pub(super) enum Role<E: FsmKey, F> {
+pub(super) enum Role<E: FsmEnum, F> {
     Action(Hook, Action<E, F>),
     Message(Message<E, F>),
     Guard(Guard<E, F>),
 }
 
 #[allow(missing_debug_implementations, reason = "users cannot name it")]
-pub struct Overlay<E: FsmKey, F> {
+pub struct Overlay<E: FsmEnum, F> {
     pub(super) inner: BoxedState<E>,
     pub(super) closure: F,
     pub(super) role: Role<E, F>,
 }
 
-impl<E: FsmKey, F> Overlay<E, F> {
+impl<E: FsmEnum, F> Overlay<E, F> {
     #[inline]
     fn act<H: HookType>(&mut self, ctx: &mut Ctx<'_, E>, fsm: &mut FsmControl<'_, E>) {
         let inner: InnerAction<'_, E> =
@@ -54,7 +54,7 @@ impl<E: FsmKey, F> Overlay<E, F> {
     }
 }
 
-impl<E: FsmKey, F: 'static> FsmState<E> for Overlay<E, F> {
+impl<E: FsmEnum, F: 'static> FsmState<E> for Overlay<E, F> {
     forward_hooks!(act: on_enter Enter, on_update Update, on_fixed_update FixedUpdate,
         on_late_update LateUpdate, on_exit Exit, on_pause Pause, on_resume Resume);
 
@@ -102,14 +102,14 @@ impl<E: FsmKey, F: 'static> FsmState<E> for Overlay<E, F> {
 /// A closure that a state of `E` can keep: `'static`, and `Send + Sync` unless the key is `local`.
 ///
 /// Every such closure implements it, and nothing else can.
-pub trait StateClosure<E: FsmKey>: Sized + 'static {
+pub trait StateClosure<E: FsmEnum>: Sized + 'static {
     #[doc(hidden)]
     fn __box(overlay: Overlay<E, Self>) -> BoxedState<E>;
 }
 
 impl<E, F: 'static> StateClosure<E> for F
 where
-    E: FsmKey<__Threading: Known<E, Threading: Keeps<E, F>>>,
+    E: FsmEnum<__Threading: Known<E, Threading: Keeps<E, F>>>,
 {
     fn __box(overlay: Overlay<E, F>) -> BoxedState<E> {
         KnownThreading::<E>::keep(overlay)
@@ -121,19 +121,19 @@ where
     label = "captures something that is not `Send + Sync`",
     note = "add `#[fsm(local)]` to `{E}` if its machines stay on one thread"
 )]
-pub trait Keeps<E: FsmKey, F> {
+pub trait Keeps<E: FsmEnum, F> {
     fn keep(overlay: Overlay<E, F>) -> BoxedState<E>;
 }
 
 #[diagnostic::do_not_recommend]
-impl<E: FsmKey<__Threading = Self>, F: Send + Sync + 'static> Keeps<E, F> for ThreadSafe {
+impl<E: FsmEnum<__Threading = Self>, F: Send + Sync + 'static> Keeps<E, F> for ThreadSafe {
     fn keep(overlay: Overlay<E, F>) -> BoxedState<E> {
         BoxedState::new(overlay)
     }
 }
 
 #[diagnostic::do_not_recommend]
-impl<E: FsmKey<__Threading = Self>, F: 'static> Keeps<E, F> for Local {
+impl<E: FsmEnum<__Threading = Self>, F: 'static> Keeps<E, F> for Local {
     fn keep(overlay: Overlay<E, F>) -> BoxedState<E> {
         BoxedState::new_local(overlay)
     }

@@ -10,7 +10,7 @@ use super::overlay::{Role, StateClosure};
 use super::{FnState, forward_hooks};
 use crate::base::hook::Handled;
 use crate::base::time::nanos;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::run::visit::Place;
 use crate::save::Saver;
 use crate::state::{FsmControl, FsmState, HookType};
@@ -52,14 +52,14 @@ const LAP_LIMIT: u32 = 10_000;
 ///     .wait(Duration::from_millis(300));
 /// ```
 #[must_use = "register it with `add_state`"]
-pub struct Sequence<E: FsmKey> {
+pub struct Sequence<E: FsmEnum> {
     steps: Vec<Step<E>>,
     /// Where the next `repeat` goes back to.
     loop_start: u32,
 }
 
 /// Each closure is kept as the one hook of a state that has its signature.
-enum Step<E: FsmKey> {
+enum Step<E: FsmEnum> {
     Run(FnState<E>),
     EachTick(FnState<E>),
     Wait(u64),
@@ -74,7 +74,7 @@ enum Step<E: FsmKey> {
     Leave(Option<E>),
 }
 
-impl<E: FsmKey> Sequence<E> {
+impl<E: FsmEnum> Sequence<E> {
     /// A sequence with no steps.
     pub fn new() -> Self {
         Self { steps: Vec::new(), loop_start: 0 }
@@ -237,7 +237,7 @@ enum Wake {
     Message,
 }
 
-impl<E: FsmKey> FsmState<E> for Sequence<E> {
+impl<E: FsmEnum> FsmState<E> for Sequence<E> {
     forward_hooks!(tick: on_update Update, on_fixed_update FixedUpdate);
 
     fn on_enter(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
@@ -312,13 +312,13 @@ impl<E: FsmKey> FsmState<E> for Sequence<E> {
     }
 }
 
-impl<E: FsmKey> Default for Sequence<E> {
+impl<E: FsmEnum> Default for Sequence<E> {
     fn default() -> Self {
         Self::new()
     }
 }
 
-impl<E: FsmKey> fmt::Debug for Sequence<E> {
+impl<E: FsmEnum> fmt::Debug for Sequence<E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Sequence(..)")
     }

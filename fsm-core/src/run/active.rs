@@ -6,10 +6,10 @@ use core::time::Duration;
 use super::{Global, Run};
 use crate::base::id::{Owner, Slot, StateId};
 use crate::base::tuning::inlined;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 
 #[inlined]
-impl<E: FsmKey> Run<E> {
+impl<E: FsmEnum> Run<E> {
     pub(crate) fn is_running(&self) -> bool {
         self.first_active().is_some()
     }
@@ -28,7 +28,7 @@ impl<E: FsmKey> Run<E> {
     }
 
     /// The id of `key`, if it is active.
-    pub(crate) fn active_id(&self, key: E) -> Option<StateId> {
+    pub(crate) fn active_id(&self, key: E::Key) -> Option<StateId> {
         self.chart.id(key).filter(|&state| self.is_active(state))
     }
 
@@ -138,7 +138,7 @@ impl<E: FsmKey> Run<E> {
     }
 }
 
-impl<E: FsmKey> Run<E> {
+impl<E: FsmEnum> Run<E> {
     /// In chart order.
     #[inline]
     pub(crate) fn active(&self) -> impl Iterator<Item = StateId> {
@@ -171,7 +171,7 @@ impl<E: FsmKey> Run<E> {
     }
 
     #[inline]
-    pub(crate) fn current_in(&self, key: E) -> Option<E> {
-        self.chart.key_of(self.first_leaf(self.active_id(key)?))
+    pub(crate) fn current_in(&self, key: E::Key) -> Option<E> {
+        self.value(self.first_leaf(self.active_id(key)?))
     }
 }

@@ -5,7 +5,7 @@ use super::request::{Request, Verb};
 use crate::base::id::{Cell, Owner, StateId};
 use crate::base::time::Moment;
 use crate::base::tuning::{inlined, out_of_line};
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 
 /// Why a rule whose condition holds does not match.
 #[derive(Clone, Copy)]
@@ -21,7 +21,7 @@ pub(crate) enum Hindrance {
 }
 
 #[inlined]
-impl<E: FsmKey> Run<E> {
+impl<E: FsmEnum> Run<E> {
     /// Zero once `state` is ready.
     pub(crate) fn cooldown_left(&self, state: StateId) -> u64 {
         let ready_at = |cell: Cell| self.extras()?.ready_at.get(cell.index());
@@ -85,7 +85,7 @@ impl<E: FsmKey> Run<E> {
     }
 }
 
-impl<E: FsmKey> Run<E> {
+impl<E: FsmEnum> Run<E> {
     /// The states that are cooling, in chart order, each with the time that it has left.
     #[inline]
     pub(crate) fn cooldowns(&self) -> impl Iterator<Item = (StateId, u64)> {
@@ -94,7 +94,7 @@ impl<E: FsmKey> Run<E> {
     }
 
     /// Makes `key` ready.
-    pub(crate) fn clear_cooldown(&mut self, key: E) {
+    pub(crate) fn clear_cooldown(&mut self, key: E::Key) {
         if let Some(state) = self.chart.id(key).filter(|&state| self.cooldown_left(state) > 0) {
             self.start_cooldown(state, 0);
         }

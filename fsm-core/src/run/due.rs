@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::{Run, RunningTimer};
 use crate::base::id::Owner;
 use crate::base::time::Moment;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 
 /// The ranks and the owners of the timers that were due at the last look, the next one last.
 pub(super) type Agenda = SmallVec<[((Moment, u64), Owner); 4]>;
@@ -32,7 +32,7 @@ impl DueTimers {
     }
 }
 
-impl<E: FsmKey> Run<E> {
+impl<E: FsmEnum> Run<E> {
     /// Comes just before a timer fires early.
     pub(crate) fn note_early_firing(&self, due: &mut DueTimers) {
         due.set_before_early.get_or_insert(self.schedule.as_ref().map_or(0, |it| it.timers_set));

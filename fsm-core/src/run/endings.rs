@@ -3,9 +3,9 @@
 use super::Run;
 use super::request::Request;
 use crate::base::id::{Owner, StateId};
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 
-impl<E: FsmKey> Run<E> {
+impl<E: FsmEnum> Run<E> {
     /// The final state that a rule of `owner` would exit by this request, or leave paused for good, and may not.
     #[inline]
     pub(crate) fn final_in_the_way(&self, owner: Owner, request: Request) -> Option<StateId> {

@@ -3,7 +3,7 @@
 use super::Run;
 use crate::base::id::{Owner, StateId};
 use crate::base::tuning::inlined;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 
 /// It exits `from` and enters `to`, each with its ancestors below the innermost that is kept.
 #[derive(Clone, Copy)]
@@ -15,7 +15,7 @@ pub(crate) struct Hop {
 }
 
 #[inlined]
-impl<E: FsmKey> Run<E> {
+impl<E: FsmEnum> Run<E> {
     /// A transition to `target` as a hop from the leaf at or below `asker`, if it is one and history
     /// has no say in it.
     pub(crate) fn hop(&self, asker: StateId, target: StateId) -> Option<Hop> {
@@ -50,6 +50,9 @@ impl<E: FsmKey> Run<E> {
                 self.vacate_between(layer, state, hop.from);
             }
             self.begin_visit(state, Some(hop.from));
+            if state > hop.target {
+                self.give_default(state, false);
+            }
             self.parent_in(hop, state)
         });
         entered

@@ -7,9 +7,9 @@ use super::Run;
 use crate::base::hook::Hook;
 use crate::base::id::{Owner, StateId};
 use crate::chart::inner::{InnerState, Shown};
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 
-impl<E: FsmKey> Run<E> {
+impl<E: FsmEnum> Run<E> {
     /// The active states inside one visit of `holder`, in chart order.
     pub(crate) fn shown_in(
         &self,

@@ -3,10 +3,10 @@
 use super::{Global, Run, RunningTimer};
 use crate::base::id::{Owner, StateId};
 use crate::base::time::Moment;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::run::visit::Plans;
 
-impl<E: FsmKey> Run<E> {
+impl<E: FsmEnum> Run<E> {
     #[inline]
     pub(crate) fn debug_check(&self) {
         debug_assert!(self.is_configuration(), "the slots hold a configuration, or nothing");

@@ -4,6 +4,7 @@ mod active;
 mod cooldowns;
 mod due;
 mod endings;
+pub(crate) mod fields;
 mod hop;
 mod inner;
 mod invariants;
@@ -21,6 +22,7 @@ use alloc::boxed::Box;
 
 pub(crate) use self::cooldowns::Hindrance;
 pub(crate) use self::due::DueTimers;
+use self::fields::Values;
 pub(crate) use self::hop::Hop;
 pub(crate) use self::route::{Course, Route, Toward};
 use self::schedule::Schedule;
@@ -30,7 +32,7 @@ use crate::base::id::{Owner, Slot, StateId, VisitId};
 use crate::base::table::Table;
 use crate::base::tuning::{FEW_SLOTS, apart, inlined, out_of_line};
 use crate::chart::Chart;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 
 /// Whether the global state is enabled, even if the machine has none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,25 +54,27 @@ pub(crate) enum Usage {
 }
 
 /// `invariants` checks what holds between these fields.
-pub(crate) struct Run<E: FsmKey> {
+pub(crate) struct Run<E: FsmEnum> {
     pub(crate) chart: Chart<E>,
     /// By slot. They hold a valid configuration whenever a hook runs, or are all vacant.
     pub(crate) visits: E::__Visits,
     /// The last child entered, for each parent that history can ask about.
     pub(crate) history: E::__History,
     inline_timer: E::__InlineTimer,
+    pub(crate) values: Values<E::__Value>,
     pub(crate) global: Global,
     pub(crate) usage: Usage,
     /// Allocated on first use, and then kept.
     pub(crate) schedule: Option<Box<Schedule>>,
 }
 
-impl<E: FsmKey> Run<E> {
+impl<E: FsmEnum> Run<E> {
     pub(crate) fn new(chart: Chart<E>) -> Self {
         Self {
             visits: Table::with_len(chart.uses().slots),
             history: Table::with_len(chart.uses().history_cells),
             inline_timer: Table::with_len(0),
+            values: Values::new(),
             global: Global::Off,
             usage: Usage::Unused,
             schedule: None,
@@ -101,6 +105,7 @@ impl<E: FsmKey> Run<E> {
         self.visits.as_mut().fill(Visit::default());
         self.history.as_mut().fill(None);
         self.inline_timer.as_mut().fill_with(Default::default);
+        self.values.clear();
         self.global = Global::Off;
         if let Some(schedule) = &mut self.schedule {
             schedule.clear();
@@ -109,7 +114,7 @@ impl<E: FsmKey> Run<E> {
 }
 
 #[inlined]
-impl<E: FsmKey> Run<E> {
+impl<E: FsmEnum> Run<E> {
     /// The visit in the slot of `state`, which is its own if it is active.
     pub(crate) fn visit(&self, state: StateId) -> Visit {
         self.visits.as_ref()[self.chart.node(state).slot.index()]
@@ -207,8 +212,13 @@ impl<E: FsmKey> Run<E> {
     }
 
     /// Takes all but the chart from a run of the same chart, in the space that it has. Its key may be another.
-    pub(crate) fn copy_from<K: FsmKey>(&mut self, source: &Run<K>) {
-        let Run { chart: _, visits, history, inline_timer, global, usage, schedule } = source;
+    pub(crate) fn copy_from<K: FsmEnum<__Value = E::__Value>>(&mut self, source: &Run<K>) {
+        self.copy_without_values(source);
+        self.values.clone_from(&source.values);
+    }
+    pub(crate) fn copy_without_values<K: FsmEnum>(&mut self, source: &Run<K>) {
+        let Run { chart: _, values: _, visits, history, inline_timer, global, usage, schedule } =
+            source;
         self.visits.overwrite(visits.as_ref());
         self.history.overwrite(history.as_ref());
         if let [own] = self.inline_timer.as_mut() {
@@ -227,13 +237,14 @@ impl<E: FsmKey> Run<E> {
     }
 }
 
-impl<E: FsmKey> Clone for Run<E> {
+impl<E: FsmEnum> Clone for Run<E> {
     fn clone(&self) -> Self {
         Self {
             chart: self.chart.clone(),
             visits: self.visits.clone(),
             history: self.history.clone(),
             inline_timer: self.inline_timer.clone(),
+            values: self.values.clone(),
             schedule: self.schedule.clone(),
             ..*self
         }

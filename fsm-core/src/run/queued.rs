@@ -1,12 +1,14 @@
 //! Queued states, each kept by the outermost visit that it would exit.
 
+use super::request::{Transition, Verb};
 use super::visit::Queued;
 use super::{Route, Run};
-use crate::base::id::{Owner, StateId};
+use crate::base::id::{Owner, Purpose, StateId};
 use crate::base::time::Moment;
-use crate::chart::key::FsmKey;
+use crate::chart::fields::Fields;
+use crate::chart::key::FsmEnum;
 
-impl<E: FsmKey> Run<E> {
+impl<E: FsmEnum> Run<E> {
     /// Those that had time left `ago` nanoseconds ago, each with the state that keeps it, in chart order.
     #[inline]
     pub(crate) fn queued(&self, ago: u64) -> impl Iterator<Item = (StateId, Queued)> {
@@ -21,8 +23,23 @@ impl<E: FsmKey> Run<E> {
         (until.plus(ago) >= Moment::ZERO).then_some(Queued { until, ..queued })
     }
 
+    /// The fields of the state that is queued on `state`, or that was last.
+    #[inline(always)]
+    pub(crate) fn queued_fields(&self, state: StateId) -> Fields<E> {
+        self.held(state.owner(), Purpose::Queued)
+    }
+
+    pub(crate) fn queued_transition(
+        &self,
+        holder: StateId,
+        queued: Queued,
+    ) -> Transition<E::__Value> {
+        Transition { verb: Verb::Set, target: queued.target, fields: self.queued_fields(holder) }
+    }
+
     /// Replaces what was queued on `state`. The limit is counted from now.
-    pub(crate) fn queue(&mut self, state: StateId, queued: Queued) {
+    pub(crate) fn queue(&mut self, state: StateId, queued: Queued, fields: Fields<E>) {
+        self.hold(state.owner(), Purpose::Queued, fields);
         debug_assert_eq!(self.route(queued.target).map(|route| route.exited), Some(state));
         let until =
             queued.until.counted_from(Moment::ZERO.counted_from(self.now_of(state.owner())));

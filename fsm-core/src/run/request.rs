@@ -6,7 +6,8 @@ use crate::base::id::{Owner, RuleId, StateId};
 use crate::base::tuning::{inlined, keep_branch};
 use crate::chart::Chart;
 use crate::chart::data::{RuleKind, Target};
-use crate::chart::key::FsmKey;
+use crate::chart::fields::Value;
+use crate::chart::key::FsmEnum;
 use crate::run::visit::{FirstTurn, Queued};
 
 /// Something for the engine to do.
@@ -38,10 +39,19 @@ pub(crate) enum Request {
     Moved,
 }
 
+/// A request, and the value of its target if that has fields. Those of a `done` are worked out when its turn comes.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Transition {
+#[repr(C)]
+pub(crate) struct Order<V> {
+    pub(crate) request: Request,
+    pub(crate) fields: Option<V>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Transition<V> {
     pub(crate) verb: Verb,
     pub(crate) target: StateId,
+    pub(crate) fields: Option<V>,
 }
 
 /// The method that asks for a transition, or that a rule or a timer acts as.
@@ -87,8 +97,9 @@ pub(crate) enum Via {
 
 /// A request that waits for its turn.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct WaitingRequest {
+pub(crate) struct WaitingRequest<V> {
     pub(crate) request: Request,
+    pub(crate) fields: Option<V>,
     pub(crate) origin: Origin,
     pub(crate) timing: Timing,
     /// Counts hook calls, so that one hook's requests stay together.
@@ -103,11 +114,11 @@ pub(crate) struct WaitingRequest {
 #[derive(Clone, Copy, Debug)]
 // `hook` and `flags` lie side by side, so that one store readies them.
 #[repr(C)]
-pub(crate) struct HookRequests {
+pub(crate) struct HookRequests<V> {
     pub(crate) hook: Hook,
     flags: u8,
     /// Means nothing without `REQUESTED`.
-    last: Request,
+    last: Order<V>,
 }
 
 #[inlined]
@@ -137,12 +148,14 @@ impl Origin {
 }
 
 #[inlined]
-impl<E: FsmKey> Run<E> {
+impl<E: FsmEnum> Run<E> {
     /// What a rule of `owner` asks for.
     pub(crate) fn rule_request(&self, owner: Owner, kind: RuleKind, rule: RuleId) -> Request {
-        let restarts = kind != RuleKind::When && owner != Owner::Root;
+        let to = self.chart.rule_data(rule).to;
+        let brings_fields = E::__Value::EXISTS && to.state().and_then(E::__Value::cell).is_some();
+        let restarts = kind != RuleKind::When && (owner != Owner::Root || brings_fields);
         let verb = if restarts { Verb::Set } else { Verb::Change };
-        match self.chart.rule_data(rule).to {
+        match to {
             Target::State(target) => Request::Go(verb, target),
             Target::Queue(target) if kind == RuleKind::When && self.is_active(target) => {
                 Request::Go(Verb::Change, target)
@@ -159,7 +172,7 @@ impl<E: FsmKey> Run<E> {
     }
 }
 
-impl<E: FsmKey> Run<E> {
+impl<E: FsmEnum> Run<E> {
     #[cold]
     #[inline(never)]
     fn rare_request(&self, asker: Owner, verb: Verb, to: Target<StateId>) -> Request {
@@ -175,6 +188,13 @@ impl<E: FsmKey> Run<E> {
             Target::Finish => self.finish_request(asker),
             Target::Stay | Target::Undecided(_) => Request::Stay,
         }
+    }
+
+    /// What a revert by `asker` asks for, if there is a previous state.
+    #[inline]
+    pub(crate) fn revert_order(&self, asker: Owner) -> Option<Order<E::__Value>> {
+        let previous = self.previous(asker)?;
+        Some(Order { request: Request::Go(Verb::Revert, previous), fields: self.fields(previous) })
     }
 
     #[inline]
@@ -207,21 +227,38 @@ impl<E: FsmKey> Run<E> {
 }
 
 #[inlined]
+impl<V> Order<V> {
+    /// What `request` makes of the state of `value`.
+    pub(crate) fn to<E: FsmEnum<__Value = V>>(
+        value: E,
+        chart: &Chart<E>,
+        request: impl FnOnce(StateId) -> Request,
+    ) -> Self {
+        let request =
+            if let Some(target) = chart.id(value) { request(target) } else { Request::ForeignKey };
+        Self { request, fields: E::__fields(value) }
+    }
+
+    pub(crate) fn go<E: FsmEnum<__Value = V>>(verb: Verb, value: E, chart: &Chart<E>) -> Self {
+        Self::to(value, chart, |target| Request::Go(verb, target))
+    }
+}
+
+#[inlined]
+impl<V> From<Request> for Order<V> {
+    fn from(request: Request) -> Self {
+        Self { request, fields: None }
+    }
+}
+
+#[inlined]
 impl Request {
-    pub(crate) fn go_to_key<E: FsmKey>(verb: Verb, key: E, chart: &Chart<E>) -> Self {
-        if let Some(target) = chart.id(key) { Self::Go(verb, target) } else { Self::ForeignKey }
+    pub(crate) fn push(target: StateId) -> Self {
+        Self::Push(Verb::Set, target)
     }
 
-    pub(crate) fn push_key<E: FsmKey>(key: E, chart: &Chart<E>) -> Self {
-        chart.id(key).map_or(Self::ForeignKey, |target| Self::Push(Verb::Set, target))
-    }
-
-    pub(crate) fn reset_to_key<E: FsmKey>(key: E, chart: &Chart<E>) -> Self {
-        chart.id(key).map_or(Self::ForeignKey, |target| Self::Reset(Verb::Set, target))
-    }
-
-    pub(crate) fn queue_key<E: FsmKey>(key: E, chart: &Chart<E>) -> Self {
-        chart.id(key).map_or(Self::ForeignKey, Self::Queue)
+    pub(crate) fn reset(target: StateId) -> Self {
+        Self::Reset(Verb::Set, target)
     }
 
     pub(crate) fn target(self) -> Option<StateId> {
@@ -247,13 +284,14 @@ impl Request {
 
 #[inlined]
 #[allow(clippy::trivially_copy_pass_by_ref, reason = "a copy would load every field")]
-impl HookRequests {
+impl<V: Value> HookRequests<V> {
     const REQUESTED: u8 = 1;
     /// The hook has added to what waits, or to its visit's plans.
     const MORE: u8 = 2;
     const PUSHED: u8 = 4;
 
-    pub(crate) const NONE: Self = Self { hook: Hook::Enter, flags: 0, last: Request::Stop };
+    pub(crate) const NONE: Self =
+        Self { hook: Hook::Enter, flags: 0, last: Order { request: Request::Stop, fields: None } };
 
     pub(crate) fn begin(&mut self, hook: Hook) {
         (self.hook, self.flags) = (hook, 0);
@@ -270,22 +308,34 @@ impl HookRequests {
 
     /// The last request for a transition or a stop.
     pub(crate) fn last(&self) -> Option<Request> {
-        self.has_last().then_some(self.last)
+        self.has_last().then_some(self.last.request)
     }
 
-    /// The transition that the hook requested, if it did nothing else.
-    pub(crate) fn lone_transition(&self) -> Option<Transition> {
+    /// The same, unless it waits already.
+    pub(crate) fn last_to_wait(&self) -> Option<Order<V>> {
+        self.has_last().then_some(self.last).filter(|it| !matches!(it.request, Request::Moved))
+    }
+
+    /// The transition that the hook requested, if it did nothing else, and its fields are known.
+    pub(crate) fn lone_transition(&self) -> Option<Transition<V>> {
         match self.last {
-            Request::Go(verb, target) if self.flags == Self::REQUESTED => {
-                Some(Transition { verb, target })
+            Order { request: Request::Go(Verb::Finish, to), fields: None }
+                if V::cell(to).is_some() =>
+            {
+                None
+            }
+            Order { request: Request::Go(verb, target), fields }
+                if self.flags == Self::REQUESTED =>
+            {
+                Some(Transition { verb, target, fields })
             }
             _ => None,
         }
     }
 
-    pub(crate) fn set_last(&mut self, request: Request) {
+    pub(crate) fn set_last(&mut self, order: Order<V>) {
         keep_branch();
-        (self.flags, self.last) = (self.flags | Self::REQUESTED, request);
+        (self.flags, self.last) = (self.flags | Self::REQUESTED, order);
     }
 
     pub(crate) fn has_pushed(&self) -> bool {

@@ -5,7 +5,7 @@ use crate::base::id::{Owner, StateId};
 use crate::base::tuning::inlined;
 use crate::chart::Chart;
 use crate::chart::data::{History, Node};
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::run::visit::FirstTurn;
 
 /// The outermost states that a transition exits and enters. They share a slot.
@@ -19,7 +19,7 @@ pub(crate) struct Route {
 /// decides.
 pub(crate) trait Course: Copy {
     /// The child that `parent` has to enter, if any.
-    fn child_of<E: FsmKey>(self, parent: Owner, chart: &Chart<E>) -> Option<StateId>;
+    fn child_of<E: FsmEnum>(self, parent: Owner, chart: &Chart<E>) -> Option<StateId>;
 
     /// Whether a leaf has a state, since the run cannot see the state set.
     fn is_registered(self, leaf: StateId) -> bool;
@@ -38,11 +38,21 @@ struct Entry {
     state: StateId,
     /// It lies on the path that a deep history above it remembers.
     deep: bool,
+    /// It is the target, lies on the way there, or is remembered. Any other takes its `default`.
+    keeps_fields: bool,
+}
+
+#[inlined]
+impl Entry {
+    /// The outermost state of a route.
+    fn top(state: StateId) -> Self {
+        Self { state, deep: false, keeps_fields: true }
+    }
 }
 
 #[inlined]
 impl<F: Fn(StateId) -> bool + Copy> Course for Toward<F> {
-    fn child_of<E: FsmKey>(self, parent: Owner, chart: &Chart<E>) -> Option<StateId> {
+    fn child_of<E: FsmEnum>(self, parent: Owner, chart: &Chart<E>) -> Option<StateId> {
         let target = self.target.state()?;
         let is_below = parent.number() < target.number() && target < chart.node_of(parent).end;
         if is_below { Some(chart.child_toward(parent, target)) } else { None }
@@ -54,7 +64,7 @@ impl<F: Fn(StateId) -> bool + Copy> Course for Toward<F> {
 }
 
 #[inlined]
-impl<E: FsmKey> Run<E> {
+impl<E: FsmEnum> Run<E> {
     /// The route of a transition to `target`. A stopped machine has none.
     pub(crate) fn route(&self, target: StateId) -> Option<Route> {
         let mut entered = target;
@@ -68,7 +78,7 @@ impl<E: FsmKey> Run<E> {
 
     /// The first unregistered leaf among those that `route` would enter.
     pub(crate) fn missing_leaf(&self, route: Route, course: impl Course) -> Option<StateId> {
-        self.missing_at(Entry { state: route.entered, deep: false }, course)
+        self.missing_at(Entry::top(route.entered), course)
     }
 
     /// Records `state` as its parent's last child. Doing so on entry rather than on exit means that
@@ -105,9 +115,13 @@ impl<E: FsmKey> Run<E> {
         let node = self.chart.node_of(parent);
         let deep = is_deep(deep, node);
         let remembered = if deep || node.history.is_some() { self.remembered(node) } else { None };
-        let entry = |state| Entry { state, deep: deep && StateId::is(state, remembered) };
+        let entry = |state: StateId| Entry {
+            state,
+            deep: deep && state.is(remembered),
+            keeps_fields: state.is(remembered),
+        };
         Some(match (course.child_of(parent, &self.chart), remembered) {
-            (Some(child), _) => (entry(child), None),
+            (Some(child), _) => (Entry { keeps_fields: true, ..entry(child) }, None),
             (None, Some(child)) if !child.is(node.initial) => {
                 (entry(child), node.initial.map(entry))
             }
@@ -115,7 +129,7 @@ impl<E: FsmKey> Run<E> {
         })
     }
 
-    fn missing_at(&self, Entry { state, deep }: Entry, course: impl Course) -> Option<StateId> {
+    fn missing_at(&self, Entry { state, deep, .. }: Entry, course: impl Course) -> Option<StateId> {
         if self.chart.node(state).is_leaf() {
             (!course.is_registered(state)).then_some(state)
         } else {
@@ -125,7 +139,7 @@ impl<E: FsmKey> Run<E> {
 }
 
 #[inlined]
-impl<E: FsmKey> Run<E> {
+impl<E: FsmEnum> Run<E> {
     /// Replaces the exited states with the entered ones, in one step.
     pub(crate) fn switch(&mut self, Route { exited, entered }: Route, course: impl Course) {
         // The slot of `exited` is about to be reused; those below it may not be.
@@ -138,7 +152,7 @@ impl<E: FsmKey> Run<E> {
             below = self.next_within(exited.owner(), state);
         }
         let from = (!self.chart.is_layer(exited)).then_some(first_leaf);
-        self.activate(Entry { state: entered, deep: false }, from, course);
+        self.activate(Entry::top(entered), from, course);
     }
 
     /// `from` is the leaf that was current.
@@ -158,8 +172,9 @@ impl<E: FsmKey> Run<E> {
     /// Begins the visits of `entry` and its descendants.
     fn activate(&mut self, mut entry: Entry, from: Option<StateId>, course: impl Course) {
         loop {
-            let Entry { state, deep } = entry;
+            let Entry { state, deep, keeps_fields } = entry;
             self.begin_visit(state, from);
+            self.give_default(state, keeps_fields);
 
             let node = self.chart.node(state);
             if node.is_leaf() {
@@ -173,7 +188,7 @@ impl<E: FsmKey> Run<E> {
     }
 }
 
-impl<E: FsmKey> Run<E> {
+impl<E: FsmEnum> Run<E> {
     /// The first unregistered leaf among those that a start would enter.
     pub(crate) fn missing_at_start(&self, course: impl Course) -> Option<StateId> {
         self.missing_below(Owner::Root, false, course)
@@ -190,9 +205,10 @@ impl<E: FsmKey> Run<E> {
     fn activate_below(&mut self, parent: Owner, deep: bool, course: impl Course) {
         let node = *self.chart.node_of(parent);
         if node.parallel {
-            let mut state = parent.following();
+            let (mut state, deep) = (parent.following(), is_deep(deep, &node));
             while state < node.end {
-                self.activate(Entry { state, deep: is_deep(deep, &node) }, None, course);
+                let keeps_fields = deep || state.is(course.child_of(parent, &self.chart));
+                self.activate(Entry { state, deep, keeps_fields }, None, course);
                 state = self.chart.node(state).end;
             }
         } else if let Some(child) = self.choose(parent, deep, course) {
@@ -205,7 +221,10 @@ impl<E: FsmKey> Run<E> {
         let missing = |entry| self.missing_at(entry, course);
         if node.parallel {
             let deep = is_deep(deep, node);
-            return self.chart.children_of(parent).find_map(|state| missing(Entry { state, deep }));
+            return self
+                .chart
+                .children_of(parent)
+                .find_map(|state| missing(Entry { deep, ..Entry::top(state) }));
         }
         let (child, other) = self.choices(parent, deep, course)?;
         missing(child).and_then(|leaf| other.map_or(Some(leaf), missing))

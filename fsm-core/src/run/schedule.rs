@@ -2,11 +2,11 @@
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
+use core::any::Any;
 
 use super::Run;
 use super::due::Agenda;
 use super::paused::Stack;
-use super::request::WaitingRequest;
 use super::visit::{Owed, Place, Plans};
 use crate::base::hook::Hook;
 use crate::base::id::Owner;
@@ -15,7 +15,7 @@ use crate::base::table::Table;
 use crate::base::time::{Clock, Moment};
 use crate::base::tuning::{inlined, out_of_line};
 use crate::chart::inner::{InnerState, Shown};
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::save::record::StateData;
 
 pub(crate) struct Schedule {
@@ -33,8 +33,8 @@ pub(crate) struct Schedule {
     /// These two mean something only while timers fire. A timer that is due may be missing from the agenda.
     pub(super) agenda: Agenda,
     pub(super) has_newly_due: bool,
-    /// An empty buffer, kept from a call that had more requests waiting than fit inline.
-    pub(super) spare_requests: Vec<WaitingRequest>,
+    /// An empty `Vec`, kept from a call that had more requests waiting than fit inline.
+    pub(super) spare_requests: Option<Box<dyn Any + Send + Sync>>,
     /// Room for what a restore needs if states have data: a backup of that, and the states of their machines.
     spare_for_restore: (StateData, Vec<Shown>),
 }
@@ -63,7 +63,7 @@ impl Schedule {
             extras: None,
             agenda: Agenda::new(),
             has_newly_due: false,
-            spare_requests: Vec::new(),
+            spare_requests: None,
             spare_for_restore: Default::default(),
         }
     }
@@ -128,7 +128,7 @@ impl Clone for Schedule {
 }
 
 #[inlined]
-impl<E: FsmKey> Run<E> {
+impl<E: FsmEnum> Run<E> {
     /// Whether something may need every call.
     pub(crate) fn is_urgent(&self) -> bool {
         self.schedule.as_ref().is_some_and(|schedule| schedule.is_urgent)
@@ -186,7 +186,7 @@ impl<E: FsmKey> Run<E> {
     }
 }
 
-impl<E: FsmKey> Run<E> {
+impl<E: FsmEnum> Run<E> {
     #[inline]
     pub(super) fn schedule_mut(&mut self) -> &mut Schedule {
         self.schedule.get_or_insert_with(|| Box::new(Schedule::new(self.chart.uses().slots)))

@@ -5,19 +5,21 @@
 
 use smallvec::SmallVec;
 
+use super::fields::Values;
 use super::paused::{PausedVisit, Push};
 use super::request::Request;
 use super::timers::RunningTimers;
 use super::{Route, Run, RunningTimer};
-use crate::base::id::{Owner, StateId};
+use crate::base::id::{Owner, Purpose, StateId};
 use crate::base::time::Moment;
-use crate::chart::key::FsmKey;
+use crate::chart::fields::Value;
+use crate::chart::key::FsmEnum;
 use crate::run::visit::{FirstTurn, Owed, Plans, Timer, Visit};
 
 /// Visits that have ended, and that hold their slots until the switch.
-pub(crate) struct Ended(SmallVec<[Visit; 8]>);
+pub(crate) struct Ended<V: Value>(SmallVec<[Visit; 8]>, Values<V>);
 
-impl<E: FsmKey> Run<E> {
+impl<E: FsmEnum> Run<E> {
     /// The earliest first.
     #[inline(always)]
     pub(crate) fn pushes(&self) -> &[Push] {
@@ -126,6 +128,11 @@ impl<E: FsmKey> Run<E> {
     /// wait for the switch.
     pub(crate) fn put_aside(&mut self, top: StateId, ago: u64) {
         self.plan_inline_timer();
+        if E::__Value::EXISTS {
+            self.change_within(top.owner(), |run, state| {
+                run.hold(state.owner(), Purpose::Own, run.fields(state));
+            });
+        }
         // Taken out for the while, so that the run can be read beside it.
         let mut extras = self.schedule_mut().extras.take().unwrap_or_default();
         extras.stack.push(|push| {
@@ -173,6 +180,11 @@ impl<E: FsmKey> Run<E> {
         let mut extras = self.schedule_mut().extras.take()?;
         let top = self.uncover(extras.stack.remove(index));
         self.schedule_mut().extras = Some(extras);
+        if E::__Value::EXISTS {
+            self.change_within(top?.owner(), |run, state| {
+                run.values.put(state, run.held(state.owner(), Purpose::Own));
+            });
+        }
         top
     }
 
@@ -215,12 +227,16 @@ impl<E: FsmKey> Run<E> {
     }
 
     /// What is in the slots at and below `top`, before paused visits take them in order to end.
-    pub(crate) fn ended_within(&self, top: StateId) -> Ended {
-        Ended(self.within(top.owner()).map(|state| self.visit(state)).collect())
+    pub(crate) fn ended_within(&self, top: StateId) -> Ended<E::__Value> {
+        Ended(
+            self.within(top.owner()).map(|state| self.visit(state)).collect(),
+            self.values.only_cells(),
+        )
     }
 
-    /// Gives them their slots again.
-    pub(crate) fn put_back(&mut self, top: StateId, Ended(visits): &Ended) {
+    /// Gives them their slots again, in place of `top` and those below it.
+    pub(crate) fn put_back(&mut self, top: StateId, Ended(visits, values): &Ended<E::__Value>) {
+        self.change_within(top.owner(), |run, state| run.values.put(state, values.cell(state)));
         self.vacate_place_of(top);
         for &visit in visits {
             if let Some(state) = visit.state {

@@ -9,7 +9,7 @@ use crate::base::id::{Owner, RuleId, StateId};
 use crate::base::time::Moment;
 use crate::base::tuning::inlined;
 use crate::chart::data::Target;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 
 /// A timer as it stands now.
 #[derive(Clone, Copy)]
@@ -55,7 +55,7 @@ pub(crate) fn to_come(timers: impl Iterator<Item = RunningTimer>) -> RunningTime
 }
 
 #[inlined]
-impl<E: FsmKey> Run<E> {
+impl<E: FsmEnum> Run<E> {
     /// Sets the timer of an `after`, for a visit that has just begun.
     pub(crate) fn set_declared_timer(
         &mut self,
@@ -125,7 +125,7 @@ impl<E: FsmKey> Run<E> {
     }
 }
 
-impl<E: FsmKey> Run<E> {
+impl<E: FsmEnum> Run<E> {
     /// Every timer of an active owner, in no particular order.
     pub(crate) fn timers_of(&self, owner: Owner) -> impl Iterator<Item = RunningTimer> {
         let (planned, now) =
@@ -196,7 +196,7 @@ impl<E: FsmKey> Run<E> {
     }
 
     /// Cancels the timers of `owner` that lead to `target`.
-    pub(crate) fn cancel_timer(&mut self, owner: Owner, target: Target<E>) {
+    pub(crate) fn cancel_timer(&mut self, owner: Owner, target: Target<E::Key>) {
         let chart = self.chart.clone();
         let target = match target.try_map(|key| chart.id(key)) {
             Some(Target::Restart(state)) => Target::State(state),

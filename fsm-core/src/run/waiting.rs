@@ -8,10 +8,10 @@ use core::mem::take;
 use smallvec::SmallVec;
 
 use super::Run;
-use super::request::{HookRequests, Origin, Request, Timing, WaitingRequest};
+use super::request::{HookRequests, Order, Origin, Request, Timing, WaitingRequest};
 use crate::base::id::{Owner, StateId};
 use crate::chart::Chart;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::error::{FsmError, HookError, STEP_LIMIT};
 
 /// How many requests, and how many messages, can wait without an allocation.
@@ -29,14 +29,14 @@ enum Stage {
 type Group = (Reverse<u16>, u32, Stage);
 
 /// Most calls never create it.
-pub(crate) struct Waiting<E: FsmKey> {
+pub(crate) struct Waiting<E: FsmEnum> {
     /// Sorted by group.
-    requests: SmallVec<[WaitingRequest; INLINE]>,
+    requests: SmallVec<[WaitingRequest<E::__Value>; INLINE]>,
     messages: SmallVec<[E::Message; INLINE]>,
     /// Boxed, so that the outcome of an update fits in a register.
     error: Option<Box<FsmError<E>>>,
-    /// What the running hook has passed to `fail`.
-    pub(crate) failures: Vec<HookError>,
+    /// What has gone wrong in the running hook.
+    pub(crate) failures: Vec<HookFailure<E>>,
     /// That of the running hook.
     open_batch: u32,
     /// How overdue the transitions of the running hook are, in nanoseconds.
@@ -47,7 +47,13 @@ pub(crate) struct Waiting<E: FsmKey> {
     running_batch: Option<u32>,
 }
 
-impl WaitingRequest {
+pub(crate) enum HookFailure<E: FsmEnum> {
+    /// It has called `fail`.
+    Own(HookError),
+    Refused(FsmError<E>),
+}
+
+impl<V> WaitingRequest<V> {
     fn group(&self) -> Group {
         let stage = match self.request {
             request if request.switches_global() => Stage::Global,
@@ -59,7 +65,7 @@ impl WaitingRequest {
 }
 
 /// Whether a hook's request takes the place of an earlier one in its stage.
-fn replaces<E: FsmKey>(new: Request, old: Request, chart: &Chart<E>) -> bool {
+fn replaces<E: FsmEnum>(new: Request, old: Request, chart: &Chart<E>) -> bool {
     match (new, old) {
         (Request::Stop, _) | (_, Request::Stop) => true,
         _ if new.is_move() || old.is_move() => false,
@@ -67,12 +73,16 @@ fn replaces<E: FsmKey>(new: Request, old: Request, chart: &Chart<E>) -> bool {
     }
 }
 
-impl<E: FsmKey> Waiting<E> {
+impl<E: FsmEnum> Waiting<E> {
     /// What is in `holder`, created if need be.
     #[cold]
     pub(crate) fn open<'a>(holder: &'a mut Option<Self>, run: &mut Run<E>) -> &'a mut Self {
         holder.get_or_insert_with(|| {
-            let spare = run.schedule.as_mut().map(|schedule| take(&mut schedule.spare_requests));
+            let spare = run
+                .schedule
+                .as_mut()
+                .and_then(|it| it.spare_requests.as_mut()?.downcast_mut())
+                .map(take);
             Self {
                 requests: SmallVec::from_vec(spare.unwrap_or_default()),
                 messages: SmallVec::new(),
@@ -93,7 +103,12 @@ impl<E: FsmKey> Waiting<E> {
         let Self { requests, messages, error, .. } = holder.as_mut()?;
         debug_assert!(requests.is_empty() && messages.is_empty(), "nothing outlasts a call");
         if requests.spilled() {
-            run.schedule_mut().spare_requests = take(requests).into_vec();
+            let (buffer, spare) =
+                (take(requests).into_vec(), &mut run.schedule_mut().spare_requests);
+            match spare.as_mut().and_then(|it| it.downcast_mut()) {
+                Some(spare) => *spare = buffer,
+                None => *spare = Some(Box::new(buffer)),
+            }
         }
         let error = error.take();
         *holder = None;
@@ -107,10 +122,10 @@ impl<E: FsmKey> Waiting<E> {
     pub(crate) fn keep(
         holder: &mut Option<Self>,
         run: &mut Run<E>,
-        mut requests: HookRequests,
+        mut requests: HookRequests<E::__Value>,
         owner: Owner,
-    ) -> HookRequests {
-        if let Some(last) = requests.last().filter(|it| !matches!(it, Request::Moved))
+    ) -> HookRequests<E::__Value> {
+        if let Some(last) = requests.last_to_wait()
             && !requests.hook.is_leaving()
         {
             requests.note_more();
@@ -118,6 +133,18 @@ impl<E: FsmKey> Waiting<E> {
             Self::open(holder, run).add(last, origin, Timing::default(), &run.chart);
         }
         requests
+    }
+
+    /// Notes that the running hook has asked for what cannot be done.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn refuse(
+        holder: &mut Option<Self>,
+        run: &mut Run<E>,
+        error: impl FnOnce(&Chart<E>) -> FsmError<E>,
+    ) {
+        let failure = HookFailure::Refused(error(&run.chart));
+        Self::open(holder, run).failures.push(failure);
     }
 
     pub(crate) fn fail(&mut self, error: FsmError<E>) {
@@ -137,13 +164,14 @@ impl<E: FsmKey> Waiting<E> {
     /// Adds a request of the running hook, in place of those since its last move that it replaces.
     pub(crate) fn add(
         &mut self,
-        request: Request,
+        Order { request, fields }: Order<E::__Value>,
         origin: Origin,
         timing: Timing,
         chart: &Chart<E>,
-    ) -> &mut WaitingRequest {
+    ) -> &mut WaitingRequest<E::__Value> {
         let (batch, depth) = (self.open_batch, self.open_depth);
-        let new = WaitingRequest { request, origin, timing, batch, depth, never_lapses: false };
+        let new =
+            WaitingRequest { request, fields, origin, timing, batch, depth, never_lapses: false };
         let mut end = self.requests.partition_point(|old| old.group() <= new.group());
         for at in (0..end).rev() {
             let old = self.requests[at];
@@ -168,8 +196,8 @@ impl<E: FsmKey> Waiting<E> {
     }
 
     /// Takes out a `queue_state` of the hook whose request is being carried out.
-    pub(crate) fn take_queued_by_running_hook(&mut self) -> Option<WaitingRequest> {
-        let is_its = |it: &WaitingRequest| {
+    pub(crate) fn take_queued_by_running_hook(&mut self) -> Option<WaitingRequest<E::__Value>> {
+        let is_its = |it: &WaitingRequest<_>| {
             Some(it.batch) == self.running_batch && matches!(it.request, Request::Queue(_))
         };
         self.requests.iter().position(is_its).map(|at| self.requests.remove(at))
@@ -188,7 +216,7 @@ impl<E: FsmKey> Waiting<E> {
         self.open_batch += 1;
     }
 
-    pub(crate) fn next_request(&mut self) -> Option<WaitingRequest> {
+    pub(crate) fn next_request(&mut self) -> Option<WaitingRequest<E::__Value>> {
         (self.running_batch, self.open_depth) = (None, 0);
         let next = self.has_requests().then(|| self.requests.remove(0))?;
         let mut rest =

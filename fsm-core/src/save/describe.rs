@@ -12,13 +12,13 @@ use crate::base::id::{Owner, StateId};
 use crate::base::time::Moment;
 use crate::chart::Chart;
 use crate::chart::data::{History, Target};
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::run::paused::Push;
 use crate::run::visit::{Owed, Place, Plans, Visit};
 use crate::run::{Global, Run, RunningTimer};
 
 /// Visits that are being described together: the active ones, or those of a push.
-struct Part<'a, E: FsmKey> {
+struct Part<'a, E: FsmEnum> {
     chart: &'a Chart<E>,
     visits: Vec<SavedVisit>,
     timers: Vec<RunningTimer>,
@@ -26,7 +26,7 @@ struct Part<'a, E: FsmKey> {
     others: Vec<SavedPlan>,
 }
 
-impl<'a, E: FsmKey> Part<'a, E> {
+impl<'a, E: FsmEnum> Part<'a, E> {
     fn new(chart: &'a Chart<E>) -> Self {
         let (visits, timers, queued, others) = Default::default();
         Self { chart, visits, timers, queued, others }
@@ -95,8 +95,8 @@ impl<'a, E: FsmKey> Part<'a, E> {
     }
 }
 
-impl<E: FsmKey> Chart<E> {
-    fn stored_name(&self, owner: impl Into<Owner>) -> Option<Name> {
+impl<E: FsmEnum> Chart<E> {
+    pub(super) fn stored_name(&self, owner: impl Into<Owner>) -> Option<Name> {
         owner.into().state().map(|state| self.data().names.copy_of(state))
     }
 
@@ -105,7 +105,7 @@ impl<E: FsmKey> Chart<E> {
     }
 }
 
-impl<E: FsmKey> Run<E> {
+impl<E: FsmEnum> Run<E> {
     /// All but the states' own data. Of history it holds the children that `matter`.
     pub(super) fn describe(&self, matter: impl Fn(StateId) -> bool) -> Saved {
         let (chart, mut active, none) = (&self.chart, Part::new(&self.chart), Plans::default());
@@ -148,7 +148,13 @@ impl<E: FsmKey> Run<E> {
         part.end()
     }
 
-    /// Whether some history can still ask for this remembered child.
+    /// Whether some history can enter this inactive state again as it was.
+    pub(super) fn may_come_back(&self, state: StateId) -> bool {
+        let parent = self.chart.node_of(self.chart.node(state).parent);
+        (parent.parallel || self.remembered(parent) == Some(state)) && self.can_resume(state)
+    }
+
+    /// Whether some history can still ask for this remembered child, or layer.
     fn can_resume(&self, child: StateId) -> bool {
         let Owner::State(parent) = self.chart.node(child).parent else { return false };
         if self.chart.node(parent).history.is_some() {
@@ -170,11 +176,12 @@ impl<E: FsmKey> Run<E> {
 impl Record {
     /// With `clues` it holds those too, as if they were values.
     pub(super) fn saved(&self, clues: bool) -> Cow<'_, Saved> {
-        let Taken { run, data, .. } = match self {
+        let taken @ Taken { run, data, .. } = match self {
             Self::Taken(taken) => taken,
             Self::Read(saved) => return Cow::Borrowed(saved),
         };
         let mut saved = run.describe(|child| !run.is_active(child) && run.can_resume(child));
+        saved.data = taken.stored_fields();
         for (Label { owner, visit, name }, value) in data.values() {
             let (owner, name) = (run.chart.stored_name(owner), Name::Owned(name.into()));
             match value {

@@ -3,14 +3,14 @@
 use core::mem::take;
 
 use super::record::{Lack, Record, Restorer, Round, Saver, Value};
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::manager::FsmManager;
 use crate::state_set::FsmStateSet;
 
 impl Saver<'_> {
     /// Saves a snapshot of a machine that this state runs. It needs no `serde`. A stopped machine whose
     /// states save nothing is left out. If that snapshot is partial, so is this one.
-    pub fn put_machine<I: FsmKey, S: FsmStateSet<Key = I>, O>(
+    pub fn put_machine<I: FsmEnum, S: FsmStateSet<Key = I>, O>(
         &mut self,
         name: &str,
         manager: &FsmManager<I, S, O>,
@@ -35,7 +35,7 @@ impl Restorer<'_> {
     /// Restores what [`Saver::put_machine`] saved, as strictly as the machine around it is restored. If
     /// there is nothing, or it is refused and that machine goes on, `manager` is left stopped, with no hook
     /// run. Says whether it was restored.
-    pub fn get_machine<I: FsmKey, S: FsmStateSet<Key = I>, O>(
+    pub fn get_machine<I: FsmEnum, S: FsmStateSet<Key = I>, O>(
         &mut self,
         name: &str,
         manager: &mut FsmManager<I, S, O>,

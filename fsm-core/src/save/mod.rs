@@ -1,6 +1,7 @@
 //! Beside a [`Snapshot`](crate::Snapshot): the data that states put in one, and what fitting an old one changes.
 
 mod describe;
+mod fields;
 mod fit;
 #[cfg(feature = "serde")]
 mod formats;
@@ -14,4 +15,4 @@ pub(crate) mod versioned;
 
 #[cfg(feature = "serde")]
 pub use self::formats::Fitted;
-pub use self::record::{Change, Restorer, Saver};
+pub use self::record::{Change, Restorer, SavedFields, Saver};

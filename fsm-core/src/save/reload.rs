@@ -3,14 +3,14 @@
 use super::fit::Fit;
 use crate::base::id::Owner;
 use crate::chart::Chart;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::error::FsmError;
 use crate::manager::FsmManager;
 use crate::observe::FsmObserver;
 use crate::run::Run;
 use crate::state_set::FsmStateSet;
 
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> {
     /// Moves onto `chart`, and says whether the machine had to start again for want of any of its
     /// leaves. Otherwise only the states that it loses are exited, and only those it gains entered.
     ///

@@ -12,14 +12,14 @@ use super::record::{
     Change, Misfit, Outcome, Record, Restorer, Round, Saver, StateData, VisitTable, without_a_state,
 };
 use crate::base::id::Owner;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::engine::Machine;
 use crate::error::FsmError;
 use crate::run::paused::Push;
 use crate::run::{Run, Usage};
 use crate::state_set::FsmStateSet;
 
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O> Machine<E, S, O> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O> Machine<E, S, O> {
     /// Replaces `data` with what the states save now. `with_fields` says that serde saves their fields beside it.
     #[inline]
     pub(super) fn save_data(&self, data: &mut StateData, with_fields: bool) {
@@ -40,7 +40,13 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O> Machine<E, S, O> {
         self.check_states()?;
         record.check()?;
         match record.of(&self.run.chart) {
-            Some(taken) => self.restore_run(&taken.run, &taken.data, misfit),
+            Some(taken) => {
+                let changes = self.restore_run(&taken.run, &taken.data, misfit)?;
+                if let Some(values) = taken.values_of::<E>() {
+                    self.run.values.clone_from(values);
+                }
+                Ok(changes)
+            }
             None => self.restore_foreign(record, misfit),
         }
     }
@@ -72,12 +78,13 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O> Machine<E, S, O> {
             _ => {}
         }
         fit.changes.extend(self.restore_run(&fit.run, &data, misfit)?);
+        self.run.values.clone_from(&fit.run.values);
         Ok(fit.changes)
     }
 
-    /// Restores a run of the machine's own chart.
+    /// Restores a run of the machine's own chart, but for its values.
     #[inline]
-    fn restore_run<K: FsmKey>(
+    fn restore_run<K: FsmEnum>(
         &mut self,
         run: &Run<K>,
         data: &StateData,
@@ -102,7 +109,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O> Machine<E, S, O> {
     }
 
     /// States with data go first: only they can fail, and then the others need never know.
-    fn restore_with_data<K: FsmKey>(
+    fn restore_with_data<K: FsmEnum>(
         &mut self,
         run: &Run<K>,
         data: &StateData,
@@ -150,8 +157,8 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O> Machine<E, S, O> {
     }
 
     #[inline]
-    fn take_run<K: FsmKey>(&mut self, run: &Run<K>) {
-        self.run.copy_from(run);
+    fn take_run<K: FsmEnum>(&mut self, run: &Run<K>) {
+        self.run.copy_without_values(run);
         self.run.usage = Usage::RestoredUntold;
         self.run.debug_check();
     }

@@ -8,16 +8,16 @@ use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
 use core::time::Duration;
 
-use super::record::{Change, Lack, Misfit, Record, Taken, Value};
+use super::record::{Change, FieldValues, Lack, Misfit, Record, Taken, Value};
 use crate::base::id::Owner;
 use crate::base::time::nanos;
 use crate::chart::Chart;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::error::FsmError;
 use crate::manager::FsmManager;
 use crate::state_set::FsmStateSet;
 
-/// A machine at one moment: its active states and their times, previous states, history, timers,
+/// A machine at one moment: its active states with their times and their variants' fields, previous states, history, timers,
 /// queued states, cooldowns, what is paused, and whether the global state is enabled. Of a state's own
 /// fields it holds what [`on_save`](crate::FsmState::on_save) puts there. If a state may hold more than that, the snapshot
 /// is [partial](Self::check), and can be neither restored nor written.
@@ -45,7 +45,7 @@ pub struct Snapshot<E> {
     pub(super) key: PhantomData<E>,
 }
 
-impl<E: FsmKey> Snapshot<E> {
+impl<E: FsmEnum> Snapshot<E> {
     /// Says whether it can be restored and written. A format such as postcard drops the text of a serializer's
     /// error, and this has it.
     ///
@@ -74,6 +74,13 @@ impl<E> Snapshot<E> {
         })
     }
 
+    /// The values of its variants that have fields, which their bytes or their `Debug` may not tell apart.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn __field_values(&self) -> FieldValues {
+        self.record.field_values()
+    }
+
     /// Hashes it with every time in state cut down to `limit`, and with the clues that those states gave. If no hook
     /// tells longer times apart, situations that behave alike then hash alike.
     #[doc(hidden)]
@@ -84,7 +91,7 @@ impl<E> Snapshot<E> {
 
 impl Record {
     #[inline]
-    pub(super) fn check<E: FsmKey>(&self) -> Result<(), FsmError<E>> {
+    pub(super) fn check<E: FsmEnum>(&self) -> Result<(), FsmError<E>> {
         self.taken().filter(|it| !it.data.is_empty()).map_or(Ok(()), Taken::check)
     }
 }
@@ -102,7 +109,7 @@ impl Taken {
             self.run.chart.data().horizons.iter().filter(|it| it.1 > limit).map(|it| it.0);
         by_value.chain(by_time).chain(self.data.lacks.iter().map(|it| it.owner)).collect()
     }
-    fn check<E: FsmKey>(&self) -> Result<(), FsmError<E>> {
+    fn check<E: FsmEnum>(&self) -> Result<(), FsmError<E>> {
         if let Some(reason) = self.data.failure.clone() {
             return Err(FsmError::ImpossibleSnapshot { reason });
         }
@@ -117,7 +124,7 @@ impl Taken {
 }
 
 impl Lack {
-    pub(super) fn name<E: FsmKey>(&self, chart: &Chart<E>) -> String {
+    pub(super) fn name<E: FsmEnum>(&self, chart: &Chart<E>) -> String {
         let own = match self.owner {
             Owner::Root => format!("the global state of {}", chart.title()),
             Owner::State(state) => format!("{}::{}", chart.title(), chart.name_of(state)),
@@ -126,7 +133,7 @@ impl Lack {
     }
 }
 
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O> FsmManager<E, S, O> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O> FsmManager<E, S, O> {
     /// Records the machine as it stands.
     #[must_use]
     pub fn snapshot(&self) -> Snapshot<E> {
@@ -188,7 +195,9 @@ impl<E> Clone for Snapshot<E> {
 
 impl<E> PartialEq for Snapshot<E> {
     fn eq(&self, other: &Self) -> bool {
-        self.record.facts() == other.record.facts()
+        let (own, other) = (&self.record, &other.record);
+        let has_values = own.taken().and(other.taken()).is_some();
+        own.facts() == other.facts() && (!has_values || own.field_values() == other.field_values())
     }
 }
 

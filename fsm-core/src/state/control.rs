@@ -7,9 +7,12 @@ use crate::base::hook::Hook;
 use crate::base::id::{Owner, StateId};
 use crate::base::time::Moment;
 use crate::base::tuning::inlined;
-use crate::chart::key::FsmKey;
+use crate::chart::Chart;
+use crate::chart::fields::Fields;
+use crate::chart::key::FsmEnum;
+use crate::error::FsmError;
 use crate::run::Run;
-use crate::run::request::{HookRequests, Origin, Request, Timing, WaitingRequest};
+use crate::run::request::{HookRequests, Order, Origin, Request, Timing, WaitingRequest};
 use crate::run::visit::Place;
 use crate::run::waiting::Waiting;
 
@@ -33,7 +36,7 @@ use crate::run::waiting::Waiting;
 /// ```
 // In this order, the fields that start at zero take a single store.
 #[repr(C)]
-pub struct FsmControl<'a, E: FsmKey> {
+pub struct FsmControl<'a, E: FsmEnum> {
     pub(crate) run: &'a mut Run<E>,
     pub(crate) waiting: &'a mut Option<Waiting<E>>,
     /// Whose hook is running.
@@ -43,11 +46,13 @@ pub struct FsmControl<'a, E: FsmKey> {
     pub(crate) message: Option<&'a E::Message>,
     /// That of the transition under way. It is current only where `next_state` shows it.
     pub(crate) target: Option<StateId>,
-    pub(crate) requests: HookRequests,
+    pub(crate) requests: HookRequests<E::__Value>,
+    /// Those of `target`.
+    pub(crate) target_fields: Fields<E>,
 }
 
 #[inlined]
-impl<'a, E: FsmKey> FsmControl<'a, E> {
+impl<'a, E: FsmEnum> FsmControl<'a, E> {
     pub(crate) fn new(
         run: &'a mut Run<E>,
         waiting: &'a mut Option<Waiting<E>>,
@@ -55,7 +60,16 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
         message: Option<&'a E::Message>,
     ) -> Self {
         let requests = HookRequests::NONE;
-        Self { run, waiting, dt, message, owner: Owner::Root, target: None, requests }
+        Self {
+            run,
+            waiting,
+            dt,
+            message,
+            owner: Owner::Root,
+            target: None,
+            requests,
+            target_fields: None,
+        }
     }
 
     /// Lends the control to `owner`, as for one of its hooks.
@@ -94,39 +108,45 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
         self.run.set_place(self.owner, place);
     }
 
-    pub(crate) fn request(&mut self, request: Request) {
-        if let (Some(Request::Go(..)), Request::Go(..)) = (self.requests.last(), request) {
-            return self.request_plain(request);
+    pub(crate) fn request(&mut self, order: Order<E::__Value>) {
+        if let (Some(Request::Go(..)), Request::Go(..)) = (self.requests.last(), order.request) {
+            return self.request_plain(order);
         }
         self.keep_last();
-        self.requests.set_last(request);
+        self.requests.set_last(order);
     }
 
     /// The same for a plain transition. Without layers that replaces another, which then need not be kept.
-    pub(super) fn request_plain(&mut self, request: Request) {
+    pub(super) fn request_plain(&mut self, order: Order<E::__Value>) {
         if self.chart().uses().layers {
             self.keep_last();
         }
-        self.requests.set_last(request);
+        self.requests.set_last(order);
     }
 
     /// The same for a use of the stack, or a stop. It waits at once, where no plain transition overwrites it.
-    pub(super) fn request_move(&mut self, request: Request) {
-        self.request(request);
+    pub(super) fn request_move(&mut self, order: Order<E::__Value>) {
+        self.request(order);
         self.keep_last();
-        if request.is_move() && !self.requests.hook.is_leaving() {
-            self.requests.set_last(Request::Moved);
+        if order.request.is_move() && !self.requests.hook.is_leaving() {
+            self.requests.set_last(Request::Moved.into());
         }
     }
 
     pub(super) fn leave_waiting(
         &mut self,
-        request: Request,
+        order: Order<E::__Value>,
         timing: Timing,
-    ) -> &mut WaitingRequest {
+    ) -> &mut WaitingRequest<E::__Value> {
         self.requests.note_more();
         let origin = Origin::hook(self.owner, self.requests.hook);
-        Waiting::open(self.waiting, self.run).add(request, origin, timing, &self.run.chart)
+        Waiting::open(self.waiting, self.run).add(order, origin, timing, &self.run.chart)
+    }
+
+    /// Makes the manager's call return this error. The work is out of line, so that a hook stays small enough to be inlined.
+    pub(super) fn refuse(&mut self, error: impl FnOnce(&Chart<E>) -> FsmError<E>) {
+        self.requests.note_more();
+        Waiting::refuse(self.waiting, self.run, error);
     }
 
     fn keep_last(&mut self) {
@@ -136,7 +156,7 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     }
 }
 
-impl<E: FsmKey> fmt::Debug for FsmControl<'_, E> {
+impl<E: FsmEnum> fmt::Debug for FsmControl<'_, E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("FsmControl")
             .field("hook", &self.requests.hook)

@@ -10,7 +10,7 @@ use core::any::Any;
 
 pub use self::control::FsmControl;
 use crate::base::hook::{Handled, Hook};
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::save::record::{Restorer, Saver};
 
 /// The behaviour of one state. Every hook does nothing by default, and `()` keeps it that way.
@@ -44,7 +44,7 @@ use crate::save::record::{Restorer, Saver};
     note = "write `impl FsmState<{E}> for {Self}`, or use `FnState` for closures"
 )]
 #[allow(unused_variables, reason = "editors copy these names into implementations")]
-pub trait FsmState<E: FsmKey>: Any {
+pub trait FsmState<E: FsmEnum>: Any {
     /// Begins a visit.
     #[inline]
     fn on_enter(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {}
@@ -175,7 +175,7 @@ pub trait FsmState<E: FsmKey>: Any {
     }
 }
 
-impl<E: FsmKey> FsmState<E> for () {}
+impl<E: FsmEnum> FsmState<E> for () {}
 
 /// A [`Hook`] as a type, so that code written once for all hooks compiles to a direct call of one.
 pub trait HookType {
@@ -184,7 +184,7 @@ pub trait HookType {
 
     /// Runs the hook. The answer is that of `on_message` or `can_exit`, and otherwise false.
     #[inline(always)]
-    fn run<E: FsmKey, T: FsmState<E> + ?Sized>(
+    fn run<E: FsmEnum, T: FsmState<E> + ?Sized>(
         state: &mut T,
         ctx: &mut E::Context<'_>,
         fsm: &mut FsmControl<'_, E>,

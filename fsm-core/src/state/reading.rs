@@ -5,22 +5,28 @@ use core::time::Duration;
 use super::FsmControl;
 use crate::base::hook::Hook;
 use crate::chart::Chart;
-use crate::chart::key::FsmKey;
-use crate::run::paused::Push;
+use crate::chart::key::{FsmEnum, NamedBy, StateOf};
 
-impl<'a, E: FsmKey> FsmControl<'a, E> {
-    /// The key whose hook is running; `None` for the global state.
+impl<'a, E: FsmEnum> FsmControl<'a, E> {
+    /// The state whose hook is running, with its fields; `None` for the global state.
     #[must_use]
     #[inline]
     pub fn own_state(&self) -> Option<E> {
-        self.chart().key_of(self.owner)
+        self.run.value(self.owner)
+    }
+
+    /// The value of `key` if it is active, such as that of a parent.
+    #[must_use]
+    #[inline]
+    pub fn fields_of(&self, key: E::Key) -> Option<E> {
+        self.run.value(self.run.active_id(key)?)
     }
 
     /// The first active leaf of this state's layer, or for the global state of the whole machine.
     #[must_use]
     #[inline]
     pub fn current_state(&self) -> Option<E> {
-        self.chart().key_of(self.run.current(self.owner))
+        self.run.value(self.run.current(self.owner))
     }
 
     /// The leaf that was current in this layer before. For a parent that is not a layer, it is the
@@ -28,13 +34,13 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     #[must_use]
     #[inline]
     pub fn previous_state(&self) -> Option<E> {
-        self.chart().key_of(self.run.previous(self.owner))
+        self.run.value(self.run.previous(self.owner))
     }
 
     /// The first active leaf at or below `key`.
     #[must_use]
     #[inline]
-    pub fn current_in(&self, key: E) -> Option<E> {
+    pub fn current_in(&self, key: E::Key) -> Option<E> {
         self.run.current_in(key)
     }
 
@@ -43,33 +49,39 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     #[inline]
     pub fn next_state(&self) -> Option<E> {
         let is_leaving = matches!(self.requests.hook, Hook::Exit | Hook::Pause | Hook::CanExit);
-        self.chart().key_of(self.target).filter(|_| is_leaving)
+        self.chart().value(self.target, self.target_fields).filter(|_| is_leaving)
     }
 
     /// The target of the innermost queued transition that would exit this state.
     #[must_use]
     #[inline]
     pub fn queued_state(&self) -> Option<E> {
-        self.chart().key_of(self.run.queued_exit(self.owner, 0)?.1.target)
+        let (holder, queued) = self.run.queued_exit(self.owner, 0)?;
+        self.chart().value(queued.target, self.run.queued_fields(holder))
     }
 
-    /// Whether `key` is active, as a leaf or as a parent.
+    /// Whether `state` is active, as a leaf or as a parent. A value also asks for its fields, and a key for any.
     #[must_use]
     #[inline]
-    pub fn is_in(&self, key: E) -> bool {
-        self.run.active_id(key).is_some()
+    pub fn is_in<N: StateOf<Enum = E>>(&self, state: N) -> bool
+    where
+        E: NamedBy<N>,
+    {
+        self.run.is_in(&state)
     }
 
-    /// Whether `key` has a visit that a push has paused. It may have an active one as well.
+    /// Whether `state`, a key or a value, has a visit that a push has paused. It may have an active one as well.
     #[must_use]
-    pub fn is_paused(&self, key: E) -> bool {
-        self.chart().id(key).is_some_and(|state| self.run.is_paused(state))
+    pub fn is_paused<N: StateOf<Enum = E>>(&self, state: N) -> bool
+    where
+        E: NamedBy<N>,
+    {
+        self.run.has_paused(&state)
     }
 
     /// The paused states: the earliest push first, and each push in chart order.
     pub fn paused_states(&self) -> impl Iterator<Item = E> {
-        let states = self.run.pushes().iter().flat_map(Push::states);
-        states.filter_map(|state| self.chart().key_of(state))
+        self.run.paused_values().map(|(_, _, value)| value)
     }
 
     /// How many earlier visits of this state are paused, which is zero unless it is pushed over itself.
@@ -110,7 +122,7 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     /// The game time until the `cooldown` of `key` is over; zero if it is ready, or has none.
     #[must_use]
     #[inline]
-    pub fn cooldown_left(&self, key: E) -> Duration {
+    pub fn cooldown_left(&self, key: E::Key) -> Duration {
         Duration::from_nanos(self.chart().id(key).map_or(0, |state| self.run.cooldown_left(state)))
     }
 

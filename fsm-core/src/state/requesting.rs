@@ -5,32 +5,33 @@ use core::error::Error;
 use core::time::Duration;
 
 use super::FsmControl;
+use crate::base::id::Purpose;
 use crate::base::time::nanos;
 use crate::chart::data::Target;
-use crate::chart::key::FsmKey;
-use crate::error::HookError;
-use crate::run::request::{Request, Timing, Verb};
+use crate::chart::key::FsmEnum;
+use crate::error::{FsmError, HookError};
+use crate::run::request::{Order, Request, Timing, Verb};
 use crate::run::visit::Timer;
-use crate::run::waiting::Waiting;
+use crate::run::waiting::{HookFailure, Waiting};
 
-impl<'a, E: FsmKey> FsmControl<'a, E> {
+impl<'a, E: FsmEnum> FsmControl<'a, E> {
     /// Goes to `key`. If it is active, it is exited and entered again.
     #[inline(always)]
     pub fn set_current_state(&mut self, key: E) {
-        self.request_plain(Request::go_to_key(Verb::Set, key, self.chart()));
+        self.request_plain(Order::go(Verb::Set, key, self.chart()));
     }
 
     /// Goes to `key`, unless it is active when the request's turn comes.
     #[inline(always)]
     pub fn change_state(&mut self, key: E) {
-        self.request_plain(Request::go_to_key(Verb::Change, key, self.chart()));
+        self.request_plain(Order::go(Verb::Change, key, self.chart()));
     }
 
     /// Goes to [`previous_state`](Self::previous_state), if there is one.
     #[inline]
     pub fn revert_to_previous_state(&mut self) {
-        match self.run.previous(self.owner) {
-            Some(previous) => self.request_plain(Request::Go(Verb::Revert, previous)),
+        match self.run.revert_order(self.owner) {
+            Some(order) => self.request_plain(order),
             None => self.request_nothing(),
         }
     }
@@ -38,7 +39,7 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     /// Goes to `key`, and pauses the states that this would exit until a [pop](Self::pop_state).
     #[inline]
     pub fn push_state(&mut self, key: E) {
-        self.request_move(Request::push_key(key, self.chart()));
+        self.request_move(Order::to(key, self.chart(), Request::push));
         self.requests.note_push();
     }
 
@@ -50,17 +51,17 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
         match self.requests.last() {
             None | Some(Request::Stop) => match self.run.top_to_pop(self.owner) {
                 None => self.request_nothing(),
-                top => self.request_move(Request::Pop(top)),
+                top => self.request_move(Request::Pop(top).into()),
             },
             // What there is to undo depends on the requests before it.
-            Some(_) => self.request_move(Request::Pop(None)),
+            Some(_) => self.request_move(Request::Pop(None).into()),
         }
     }
 
     /// Goes to `key`, and ends all that is paused in its layer: the way out of a paused game.
     #[inline]
     pub fn reset_to_state(&mut self, key: E) {
-        self.request_move(Request::reset_to_key(key, self.chart()));
+        self.request_move(Order::to(key, self.chart(), Request::reset));
     }
 
     /// Goes to the `done` state that this state or its nearest parent declares. With none, the
@@ -69,12 +70,12 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     /// A [queued state](Self::queued_state) goes instead if it can. Otherwise it stays queued, for the new visit.
     #[inline]
     pub fn finish(&mut self) {
-        self.request_plain(self.run.finish_request(self.owner));
+        self.request_plain(self.run.finish_request(self.owner).into());
     }
 
     /// As [`finish`](Self::finish), with `key` in place of the `done`.
     pub(crate) fn finish_to(&mut self, key: E) {
-        self.request_plain(Request::go_to_key(Verb::Finish, key, self.chart()));
+        self.request_plain(Order::go(Verb::Finish, key, self.chart()));
     }
 
     /// For a state whose work is over. Without a `done` it rests.
@@ -87,21 +88,59 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     /// Exits every state and stops the machine.
     #[inline]
     pub fn stop(&mut self) {
-        self.request_move(Request::Stop);
+        self.request_move(Request::Stop.into());
+    }
+
+    /// Changes the fields of an active state, at once and with no hook. No running timer or waiting request changes.
+    ///
+    /// If that state is not active, the manager's call returns [`NotActive`](FsmError::NotActive).
+    #[inline(always)]
+    pub fn set_fields(&mut self, value: E) {
+        if let Err(state) = self.run.set_fields(value) {
+            self.refuse(move |chart| FsmError::NotActive { state, chart: chart.clone() });
+        }
+    }
+
+    /// Lends `edit` the value of each active state that has fields, and [sets](Self::set_fields) what it leaves there.
+    ///
+    /// ```
+    /// use fsm_core::prelude::*;
+    ///
+    /// # #[derive(Clone, Copy, Debug, PartialEq, FsmKey)]
+    /// # enum Move { Idle, Circle { laps: u32, radius: f32 } }
+    /// let circle = FnState::<Move>::new().update(|_, fsm| {
+    ///     fsm.edit_fields(|it| if let Move::Circle { laps, .. } = it { *laps += 1 });
+    /// });
+    /// ```
+    #[inline(always)]
+    pub fn edit_fields(&mut self, edit: impl FnMut(&mut E)) {
+        if let Err(state) = self.run.edit_fields(edit) {
+            self.refuse(move |chart| FsmError::NotActive { state, chart: chart.clone() });
+        }
     }
 
     /// Goes to `key` after `delay` of game time, if this visit lasts that long.
     ///
-    /// For one target the sooner due time is kept, so calling this on every update is safe.
+    /// For one target the sooner due time is kept, so calling this on every update is safe. A second timer to one variant
+    /// with other fields is refused as [`ConflictingTimers`](FsmError::ConflictingTimers).
     #[inline]
     pub fn set_current_state_after(&mut self, key: E, delay: Duration) {
         self.requests.note_more();
         match self.chart().id(key) {
+            Some(target) if self.run.has_other_timer(self.owner, target, E::__fields(key)) => {
+                let (state, to) = (self.chart().key_of(self.owner), key.to_key());
+                self.refuse(move |chart| FsmError::ConflictingTimers {
+                    state,
+                    to,
+                    chart: chart.clone(),
+                });
+            }
             Some(target) => {
+                self.run.hold(self.owner, Purpose::Timer(target), E::__fields(key));
                 let due = self.now().plus(nanos(delay)).minus(self.head_start());
                 self.run.set_timer(self.owner, Timer::new(Target::State(target), due, None));
             }
-            None => self.request_plain(Request::ForeignKey),
+            None => self.request_plain(Request::ForeignKey.into()),
         }
     }
 
@@ -114,13 +153,13 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     /// Cancels this visit's timers to one target, and lets the others run on. The target is a state, or a
     /// [`Target`] such as `Target::Pop`.
     #[inline]
-    pub fn cancel_timer(&mut self, target: impl Into<Target<E>>) {
+    pub fn cancel_timer(&mut self, target: impl Into<Target<E::Key>>) {
         self.run.cancel_timer(self.owner, target.into());
     }
 
     /// Ends the cooldown of `key`, if one is running.
     #[inline]
-    pub fn clear_cooldown(&mut self, key: E) {
+    pub fn clear_cooldown(&mut self, key: E::Key) {
         self.run.clear_cooldown(key);
     }
 
@@ -164,13 +203,13 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     /// Exits the global state and keeps it, right after this hook's requests have run.
     #[inline]
     pub fn disable_global_state(&mut self) {
-        self.leave_waiting(Request::DisableGlobal, Timing::default());
+        self.leave_waiting(Request::DisableGlobal.into(), Timing::default());
     }
 
     /// Enters a disabled global state again, right after this hook's requests have run.
     #[inline]
     pub fn enable_global_state(&mut self) {
-        self.leave_waiting(Request::EnableGlobal, Timing::default());
+        self.leave_waiting(Request::EnableGlobal.into(), Timing::default());
     }
 
     /// Makes the manager's call return [`Failed`](crate::FsmError::Failed), if that is its first error.
@@ -178,7 +217,9 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     #[cold]
     pub fn fail(&mut self, error: impl Into<Box<dyn Error + Send + Sync>>) {
         self.requests.note_more();
-        Waiting::open(self.waiting, self.run).failures.push(HookError::new(error.into()));
+        Waiting::open(self.waiting, self.run)
+            .failures
+            .push(HookFailure::Own(HookError::new(error.into())));
     }
 
     /// Runs a closure that may use `?`, and passes its error to [`fail`](Self::fail).
@@ -215,13 +256,13 @@ impl<'a, E: FsmKey> FsmControl<'a, E> {
     #[inline(always)]
     fn request_nothing(&mut self) {
         if self.requests.hook.is_leaving() {
-            self.requests.set_last(Request::Nowhere);
+            self.requests.set_last(Request::Nowhere.into());
         }
     }
 
     #[inline(always)]
     fn queue(&mut self, key: E, within: Option<u64>) {
-        let request = Request::queue_key(key, self.chart());
+        let request = Order::to(key, self.chart(), Request::Queue);
         if self.requests.hook.is_leaving() {
             self.requests.set_last(request);
         } else {

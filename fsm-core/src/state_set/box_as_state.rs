@@ -5,7 +5,7 @@ use alloc::string::String;
 
 use super::threading::{Admits, Known, KnownThreading, Local, ThreadSafe};
 use crate::base::hook::Handled;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::save::record::{Restorer, Saver};
 use crate::state::{FsmControl, FsmState};
 
@@ -53,7 +53,7 @@ macro_rules! hooks_of_the_content {
 #[allow(clippy::needless_maybe_sized, reason = "`Concrete` reports it, with advice")]
 impl<E, T: ?Sized> FsmState<E> for Box<T>
 where
-    E: FsmKey<__Threading: Known<E, Threading: AdmitsBox<E, T>>>,
+    E: FsmEnum<__Threading: Known<E, Threading: AdmitsBox<E, T>>>,
     T: FsmState<E> + Concrete<E>,
 {
     hooks_of_the_content!();
@@ -70,7 +70,7 @@ where
     }
 }
 
-impl<E: FsmKey> FsmState<E> for Box<dyn FsmState<E> + Send + Sync> {
+impl<E: FsmEnum> FsmState<E> for Box<dyn FsmState<E> + Send + Sync> {
     hooks_of_the_content!();
 
     fn __into_send_box(self) -> Self {
@@ -82,7 +82,7 @@ impl<E: FsmKey> FsmState<E> for Box<dyn FsmState<E> + Send + Sync> {
     }
 }
 
-impl<E: FsmKey> FsmState<E> for Box<dyn FsmState<E> + Send> {
+impl<E: FsmEnum> FsmState<E> for Box<dyn FsmState<E> + Send> {
     hooks_of_the_content!();
 
     fn __into_local_box(self) -> Box<dyn FsmState<E>> {
@@ -90,7 +90,7 @@ impl<E: FsmKey> FsmState<E> for Box<dyn FsmState<E> + Send> {
     }
 }
 
-impl<E: FsmKey> FsmState<E> for Box<dyn FsmState<E>> {
+impl<E: FsmEnum> FsmState<E> for Box<dyn FsmState<E>> {
     hooks_of_the_content!();
 
     fn __into_local_box(self) -> Self {
@@ -118,7 +118,7 @@ impl<E, T> Concrete<E> for T {}
     label = "not `Send + Sync`",
     note = "add `#[fsm(local)]` to `{E}` if its machines stay on one thread"
 )]
-pub trait AdmitsBox<E: FsmKey, T: ?Sized>: Admits<E, Box<T>> {
+pub trait AdmitsBox<E: FsmEnum, T: ?Sized>: Admits<E, Box<T>> {
     fn into_send_box(state: Box<T>) -> Box<dyn FsmState<E> + Send + Sync>
     where
         T: FsmState<E> + Sized,
@@ -126,7 +126,7 @@ pub trait AdmitsBox<E: FsmKey, T: ?Sized>: Admits<E, Box<T>> {
 }
 
 #[diagnostic::do_not_recommend]
-impl<E: FsmKey, T: Send + Sync + ?Sized> AdmitsBox<E, T> for ThreadSafe {
+impl<E: FsmEnum, T: Send + Sync + ?Sized> AdmitsBox<E, T> for ThreadSafe {
     fn into_send_box(state: Box<T>) -> Box<dyn FsmState<E> + Send + Sync>
     where
         T: FsmState<E> + Sized,
@@ -136,7 +136,7 @@ impl<E: FsmKey, T: Send + Sync + ?Sized> AdmitsBox<E, T> for ThreadSafe {
 }
 
 #[diagnostic::do_not_recommend]
-impl<E: FsmKey<__Threading = Self>, T: ?Sized> AdmitsBox<E, T> for Local {
+impl<E: FsmEnum<__Threading = Self>, T: ?Sized> AdmitsBox<E, T> for Local {
     /// A `local` key never asks for this: it keeps the box through `__into_local_box`.
     fn into_send_box(state: Box<T>) -> Box<dyn FsmState<E> + Send + Sync>
     where

@@ -8,7 +8,7 @@ use super::threading::{Admits, Known, KnownThreading, Local, SendAndSync, StateB
 use crate::base::id::Owner;
 use crate::base::table::Table;
 use crate::chart::Chart;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::save::record::{Restorer, Saver};
 use crate::state::{FsmControl, FsmState, HookType};
 
@@ -23,9 +23,9 @@ use crate::state::{FsmControl, FsmState, HookType};
 ///     FsmManager::from_map([(key, BoxedState::new(()))])
 /// }
 /// ```
-pub struct BoxedState<E: FsmKey>(StateBox<E>);
+pub struct BoxedState<E: FsmEnum>(StateBox<E>);
 
-impl<E: FsmKey> BoxedState<E> {
+impl<E: FsmEnum> BoxedState<E> {
     /// Boxes a state that is `Send + Sync`, for any key.
     #[must_use]
     pub fn new(state: impl FsmState<E> + SendAndSync<E>) -> Self {
@@ -36,7 +36,7 @@ impl<E: FsmKey> BoxedState<E> {
     #[must_use]
     pub fn new_local(state: impl FsmState<E>) -> Self
     where
-        E: FsmKey<__Threading = Local>,
+        E: FsmEnum<__Threading = Local>,
     {
         Self(state.__into_local_box())
     }
@@ -64,7 +64,7 @@ impl<E: FsmKey> BoxedState<E> {
     }
 }
 
-impl<E: FsmKey> fmt::Debug for BoxedState<E> {
+impl<E: FsmEnum> fmt::Debug for BoxedState<E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("BoxedState(..)")
     }
@@ -79,7 +79,7 @@ impl<E: FsmKey> fmt::Debug for BoxedState<E> {
     label = "not a state of `{E}`",
     note = "write `impl FsmState<{E}> for {Self}`, or use `FnState` for closures"
 )]
-pub trait IntoBoxedState<E: FsmKey, Kind>: sealed::Sealed<E, Kind> {
+pub trait IntoBoxedState<E: FsmEnum, Kind>: sealed::Sealed<E, Kind> {
     /// Boxes the state, unless it is boxed already.
     fn into_boxed_state(self) -> BoxedState<E>;
 }
@@ -94,12 +94,12 @@ mod sealed {
     pub enum Boxed {}
 
     impl<E, T> Sealed<E, Plain> for T {}
-    impl<E: super::FsmKey> Sealed<E, Boxed> for super::BoxedState<E> {}
+    impl<E: super::FsmEnum> Sealed<E, Boxed> for super::BoxedState<E> {}
 }
 
 impl<E, T> IntoBoxedState<E, sealed::Plain> for T
 where
-    E: FsmKey<__Threading: Known<E, Threading: Admits<E, T>>>,
+    E: FsmEnum<__Threading: Known<E, Threading: Admits<E, T>>>,
     T: FsmState<E>,
 {
     fn into_boxed_state(self) -> BoxedState<E> {
@@ -107,7 +107,7 @@ where
     }
 }
 
-impl<E: FsmKey> IntoBoxedState<E, sealed::Boxed> for BoxedState<E> {
+impl<E: FsmEnum> IntoBoxedState<E, sealed::Boxed> for BoxedState<E> {
     fn into_boxed_state(self) -> Self {
         self
     }
@@ -115,9 +115,9 @@ impl<E: FsmKey> IntoBoxedState<E, sealed::Boxed> for BoxedState<E> {
 
 /// The state set of [`FsmManager::new`](crate::FsmManager::new): states that are registered while
 /// the game runs. The manager's own methods reach them.
-pub struct BoxedStates<E: FsmKey>(E::__Boxes);
+pub struct BoxedStates<E: FsmEnum>(E::__Boxes);
 
-impl<E: FsmKey> BoxedStates<E> {
+impl<E: FsmEnum> BoxedStates<E> {
     pub(crate) fn empty() -> Self {
         Self(Table::with_len(Chart::<E>::new().data().nodes.len()))
     }
@@ -143,7 +143,7 @@ impl<E: FsmKey> BoxedStates<E> {
 }
 
 /// The states that the enum declares.
-impl<E: FsmKey> Default for BoxedStates<E> {
+impl<E: FsmEnum> Default for BoxedStates<E> {
     fn default() -> Self {
         let mut states = Self::empty();
         E::__register(&mut states);
@@ -151,7 +151,7 @@ impl<E: FsmKey> Default for BoxedStates<E> {
     }
 }
 
-impl<E: FsmKey> FsmStateSet for BoxedStates<E> {
+impl<E: FsmEnum> FsmStateSet for BoxedStates<E> {
     type Key = E;
 
     const __COMPLETE: bool = false;
@@ -197,7 +197,7 @@ impl<E: FsmKey> FsmStateSet for BoxedStates<E> {
     }
 }
 
-impl<E: FsmKey> fmt::Debug for BoxedStates<E> {
+impl<E: FsmEnum> fmt::Debug for BoxedStates<E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let chart = Chart::<E>::new();
         let registered = chart.owners().filter(|&owner| self.__has(owner));

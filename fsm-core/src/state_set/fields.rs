@@ -6,7 +6,7 @@
 use core::cmp::Ordering;
 
 use crate::base::id::Owner;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 
 /// A field that is a state.
 #[derive(Debug)]
@@ -37,7 +37,7 @@ pub enum Need {
 /// If there is none, or more than one.
 #[must_use]
 #[track_caller]
-pub const fn field_number<E: FsmKey>(field: &str) -> u16 {
+pub const fn field_number<E: FsmEnum>(field: &str) -> u16 {
     let (mut low, mut high) = (0, E::__FIELDS.len());
     while low < high {
         let middle = low.midpoint(high);
@@ -64,7 +64,7 @@ pub const fn field_number<E: FsmKey>(field: &str) -> u16 {
 ///
 /// At the first that it lacks.
 #[track_caller]
-pub const fn require_states<E: FsmKey, const STATES: usize>(mut fields: &[u16]) {
+pub const fn require_states<E: FsmEnum, const STATES: usize>(mut fields: &[u16]) {
     let (mut present, mut has_global) = ([false; STATES], false);
     while let [number, rest @ ..] = fields {
         match *number as usize {

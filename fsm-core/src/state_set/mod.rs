@@ -12,7 +12,8 @@ pub(crate) use self::threading::{Known, KnownThreading};
 pub use self::threading::{Local, ThreadSafe, Threading};
 use crate::base::id::{Owner, StateId};
 use crate::chart::Chart;
-use crate::chart::key::FsmKey;
+use crate::chart::declared::Declared;
+use crate::chart::key::FsmEnum;
 use crate::chart::rules::Rules;
 use crate::run::{Course, Toward};
 use crate::save::record::{Restorer, Saver};
@@ -42,7 +43,7 @@ use crate::state::{FsmControl, FsmState, HookType};
 )]
 pub trait FsmStateSet {
     /// The enum that names the states.
-    type Key: FsmKey;
+    type Key: FsmEnum;
 
     /// Promises that every leaf has a state, so that no transition need check.
     #[doc(hidden)]
@@ -83,7 +84,7 @@ pub trait FsmStateSet {
     fn __call<H: HookType>(
         &mut self,
         owner: Owner,
-        ctx: &mut <Self::Key as FsmKey>::Context<'_>,
+        ctx: &mut <Self::Key as FsmEnum>::Context<'_>,
         fsm: &mut FsmControl<'_, Self::Key>,
     ) -> bool;
 

@@ -4,7 +4,7 @@
 use core::convert::Infallible;
 
 use super::BoxedStates;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 
 #[diagnostic::on_unimplemented(
     message = "a manager with boxed states cannot be cloned",
@@ -17,7 +17,7 @@ pub trait CloneBoxes<E> {
 }
 
 #[doc(hidden)]
-impl<E: FsmKey> Clone for BoxedStates<E>
+impl<E: FsmEnum> Clone for BoxedStates<E>
 where
     Self: CloneBoxes<E>,
 {
@@ -30,7 +30,7 @@ where
 mod serde_impls {
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-    use super::{BoxedStates, FsmKey, Infallible};
+    use super::{BoxedStates, FsmEnum, Infallible};
 
     #[diagnostic::on_unimplemented(
         message = "a manager with boxed states cannot be serialized or deserialized",
@@ -43,7 +43,7 @@ mod serde_impls {
     }
 
     #[doc(hidden)]
-    impl<E: FsmKey> Serialize for BoxedStates<E>
+    impl<E: FsmEnum> Serialize for BoxedStates<E>
     where
         Self: SerializeBoxes<E>,
     {
@@ -53,7 +53,7 @@ mod serde_impls {
     }
 
     #[doc(hidden)]
-    impl<'de, E: FsmKey> Deserialize<'de> for BoxedStates<E>
+    impl<'de, E: FsmEnum> Deserialize<'de> for BoxedStates<E>
     where
         Self: SerializeBoxes<E>,
     {

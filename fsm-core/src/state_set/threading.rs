@@ -2,7 +2,8 @@
 
 use alloc::boxed::Box;
 
-use crate::chart::key::FsmKey;
+use crate::chart::declared::Declared;
+use crate::chart::key::FsmEnum;
 use crate::state::FsmState;
 
 /// The default: states are `Send + Sync`, and so is the manager.
@@ -14,32 +15,32 @@ pub enum ThreadSafe {}
 pub enum Local {}
 
 /// The box in which a machine of `E` keeps a state.
-pub(super) type StateBox<E> = Box<<<E as FsmKey>::__Threading as Threading>::Dyn<E>>;
+pub(super) type StateBox<E> = Box<<<E as Declared>::__Threading as Threading>::Dyn<E>>;
 
 pub trait Threading: 'static {
-    type Dyn<E: FsmKey>: ?Sized;
+    type Dyn<E: FsmEnum>: ?Sized;
 
-    fn erase<E: FsmKey>(state: impl FsmState<E> + Send + Sync) -> Box<Self::Dyn<E>>;
-    fn as_state<E: FsmKey>(state: &Self::Dyn<E>) -> &dyn FsmState<E>;
-    fn as_state_mut<E: FsmKey>(state: &mut Self::Dyn<E>) -> &mut dyn FsmState<E>;
+    fn erase<E: FsmEnum>(state: impl FsmState<E> + Send + Sync) -> Box<Self::Dyn<E>>;
+    fn as_state<E: FsmEnum>(state: &Self::Dyn<E>) -> &dyn FsmState<E>;
+    fn as_state_mut<E: FsmEnum>(state: &mut Self::Dyn<E>) -> &mut dyn FsmState<E>;
 }
 
 macro_rules! impl_threading {
     ($threading:ty, $into_box:ident $(, $bound:ident)*) => {
         impl Threading for $threading {
-            type Dyn<E: FsmKey> = dyn FsmState<E> $(+ $bound)*;
+            type Dyn<E: FsmEnum> = dyn FsmState<E> $(+ $bound)*;
 
-            fn erase<E: FsmKey>(state: impl FsmState<E> + Send + Sync) -> Box<Self::Dyn<E>> {
+            fn erase<E: FsmEnum>(state: impl FsmState<E> + Send + Sync) -> Box<Self::Dyn<E>> {
                 state.$into_box()
             }
 
             #[inline(always)]
-            fn as_state<E: FsmKey>(state: &Self::Dyn<E>) -> &dyn FsmState<E> {
+            fn as_state<E: FsmEnum>(state: &Self::Dyn<E>) -> &dyn FsmState<E> {
                 state
             }
 
             #[inline(always)]
-            fn as_state_mut<E: FsmKey>(state: &mut Self::Dyn<E>) -> &mut dyn FsmState<E> {
+            fn as_state_mut<E: FsmEnum>(state: &mut Self::Dyn<E>) -> &mut dyn FsmState<E> {
                 state
             }
         }
@@ -52,12 +53,13 @@ impl_threading!(Local, __into_local_box);
 /// The threading of `E`, where the compiler knows which it is.
 ///
 /// Under a bare `E: FsmKey` a bound on this fails here, before it can blame a state or a closure.
-pub(crate) type KnownThreading<E> = <<E as FsmKey>::__Threading as Known<E>>::Threading;
+pub(crate) type KnownThreading<E> = <<E as Declared>::__Threading as Known<E>>::Threading;
 
 #[diagnostic::on_unimplemented(
     message = "the bound `{E}: FsmKey` does not say whether states must be `Send + Sync`",
     label = "needs `{E}: FsmSendKey`",
     note = "write `{E}: FsmSendKey`, which holds for every key that is not `#[fsm(local)]`",
+    note = "in place of `{E}: FsmEnum`, write `{E}: FsmSendEnum`",
     note = "code for `local` keys too can take a `BoxedState<{E}>` from its caller"
 )]
 pub trait Known<E> {
@@ -81,14 +83,14 @@ impl<E> Known<E> for Local {
     note = "in place of any `Box<dyn FsmState<{E}>>`, write `Box<dyn FsmState<{E}> + Send + Sync>`",
     note = "add `#[fsm(local)]` to `{E}` if its machines stay on one thread"
 )]
-pub trait Admits<E: FsmKey, T> {
+pub trait Admits<E: FsmEnum, T> {
     fn admit(state: T) -> StateBox<E>
     where
         T: FsmState<E>;
 }
 
 #[diagnostic::do_not_recommend]
-impl<E: FsmKey, T: Send + Sync> Admits<E, T> for ThreadSafe {
+impl<E: FsmEnum, T: Send + Sync> Admits<E, T> for ThreadSafe {
     fn admit(state: T) -> StateBox<E>
     where
         T: FsmState<E>,
@@ -98,7 +100,7 @@ impl<E: FsmKey, T: Send + Sync> Admits<E, T> for ThreadSafe {
 }
 
 #[diagnostic::do_not_recommend]
-impl<E: FsmKey<__Threading = Self>, T> Admits<E, T> for Local {
+impl<E: FsmEnum<__Threading = Self>, T> Admits<E, T> for Local {
     fn admit(state: T) -> StateBox<E>
     where
         T: FsmState<E>,

@@ -7,7 +7,7 @@ use core::fmt::Write;
 
 use crate::base::hook::Hook;
 use crate::chart::Chart;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::observe::{FsmEvent, FsmObserver, FsmView};
 
 /// One call of a hook. Import the variants, and a log reads `[Exit(Idle), Enter(Chase)]`.
@@ -34,7 +34,7 @@ pub enum Logged<E> {
     OnResume(E),
 }
 
-impl<E: FsmKey> Logged<E> {
+impl<E: FsmEnum> Logged<E> {
     pub(super) fn is_part_of_a_transition(&self) -> bool {
         match self {
             Self::Global(hook) => hook.is_part_of_a_transition(),
@@ -57,7 +57,7 @@ impl<E: FsmKey> Logged<E> {
             Self::OnResume(state) => ("OnResume", state),
             Self::Global(hook) => return format!("Global({hook:?})"),
         };
-        format!("{hook}({})", chart.name(state))
+        format!("{hook}({})", chart.display(state))
     }
 }
 
@@ -69,7 +69,7 @@ pub struct HookLog<E, O = ()> {
     pub(super) own: O,
 }
 
-impl<E: FsmKey, O: FsmObserver<E>> FsmObserver<E> for HookLog<E, O> {
+impl<E: FsmEnum, O: FsmObserver<E>> FsmObserver<E> for HookLog<E, O> {
     fn observe(&mut self, event: &FsmEvent<'_, E>, machine: FsmView<'_, E>) {
         if self.own.is_listening() {
             self.own.observe(event, machine);
@@ -91,7 +91,7 @@ impl<E: FsmKey, O: FsmObserver<E>> FsmObserver<E> for HookLog<E, O> {
 }
 
 /// Two logs in columns, with each line that differs marked.
-pub(super) fn side_by_side<E: FsmKey>(
+pub(super) fn side_by_side<E: FsmEnum>(
     expected: &[Logged<E>],
     actual: &[Logged<E>],
     chart: &Chart<E>,
@@ -108,7 +108,7 @@ pub(super) fn side_by_side<E: FsmKey>(
 }
 
 /// The end of a log, on one line.
-pub(super) fn tail<E: FsmKey>(log: &[Logged<E>], chart: &Chart<E>) -> String {
+pub(super) fn tail<E: FsmEnum>(log: &[Logged<E>], chart: &Chart<E>) -> String {
     const SHOWN: usize = 20;
     let skipped = log.len().saturating_sub(SHOWN);
     let shown: Vec<_> = log[skipped..].iter().map(|entry| entry.describe(chart)).collect();

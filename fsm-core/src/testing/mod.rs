@@ -5,6 +5,7 @@
 mod log;
 
 use alloc::boxed::Box;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 use core::mem::take;
@@ -12,7 +13,9 @@ use core::time::Duration;
 
 pub use self::log::{HookLog, Logged};
 use crate::base::hook::Hook;
-use crate::chart::key::FsmKey;
+use crate::chart::Shown;
+use crate::chart::key::is_as_named;
+use crate::chart::key::{FsmEnum, NamedBy, StateOf};
 use crate::error::FsmError;
 use crate::manager::FsmManager;
 use crate::observe::{FsmObserver, InnerState};
@@ -40,14 +43,14 @@ pub type Tested<E, S = BoxedStates<E>, O = ()> = FsmManager<E, S, HookLog<E, O>>
 /// test.start_in(Wolf::Roam).clear_log();
 /// test.tick().assert_log([Update(Wolf::Roam), Exit(Wolf::Roam), Enter(Wolf::Hunt)]);
 /// ```
-pub struct FsmTest<'c, E: FsmKey, S = BoxedStates<E>, O = ()> {
+pub struct FsmTest<'c, E: FsmEnum, S = BoxedStates<E>, O = ()> {
     fsm: Tested<E, S, O>,
     ctx: Box<E::Context<'c>>,
     dt: Duration,
     every_hook: bool,
 }
 
-impl<'c, E: FsmKey<Context<'c>: Sized>> FsmTest<'c, E> {
+impl<'c, E: FsmEnum<Context<'c>: Sized>> FsmTest<'c, E> {
     /// Tests one state by itself, started in `key`. Every other key gets a state that does nothing,
     /// and there is no global state; the enum's rules and timers still apply.
     #[track_caller]
@@ -56,14 +59,14 @@ impl<'c, E: FsmKey<Context<'c>: Sized>> FsmTest<'c, E> {
         test.step(|fsm, _| {
             let mut others = fsm.chart().states().collect::<Vec<_>>().into_iter();
             others.try_for_each(|other| fsm.add_state(other, BoxedState::new(())))?;
-            fsm.replace_state(key, state)
+            fsm.replace_state(key.to_key(), state)
         });
         test.start_in(key);
         test
     }
 }
 
-impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmTest<'c, E, S, O> {
+impl<'c, E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmTest<'c, E, S, O> {
     /// Takes a machine as it is, and its context. A tick is 10 ms.
     #[must_use]
     pub fn new(fsm: FsmManager<E, S, O>, ctx: E::Context<'c>) -> Self
@@ -226,31 +229,54 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmTest<'c, E, S
         self
     }
 
-    /// Asserts that `key` is active, as a leaf or as a parent.
+    /// Asserts that `state` is active, as a leaf or as a parent. Here and below, a value also asserts its fields, and a key does not.
     #[track_caller]
-    pub fn assert_state(&mut self, key: E) -> &mut Self {
-        assert!(self.fsm.is_in(key), "expected to be in {}\n{self:?}", self.fsm.chart().name(key));
+    pub fn assert_state<N: StateOf<Enum = E>>(&mut self, state: N) -> &mut Self
+    where
+        E: NamedBy<N>,
+    {
+        assert!(self.fsm.is_in(state), "expected to be in {}\n{self:?}", self.show(state));
         self
     }
 
     /// Asserts all the active states, parents included, in chart order.
     #[track_caller]
-    pub fn assert_active(&mut self, keys: impl IntoIterator<Item = E>) -> &mut Self {
-        self.assert_keys("be in", self.fsm.active_states(), keys);
+    pub fn assert_active<N: StateOf<Enum = E>>(
+        &mut self,
+        states: impl IntoIterator<Item = N>,
+    ) -> &mut Self
+    where
+        E: NamedBy<N>,
+    {
+        self.assert_states("be in", self.fsm.active_states(), states);
         self
     }
 
     /// Asserts the active leaves, in chart order.
     #[track_caller]
-    pub fn assert_leaves(&mut self, keys: impl IntoIterator<Item = E>) -> &mut Self {
-        self.assert_keys("be in", self.fsm.active_leaves(), keys);
+    pub fn assert_leaves<N: StateOf<Enum = E>>(
+        &mut self,
+        states: impl IntoIterator<Item = N>,
+    ) -> &mut Self
+    where
+        E: NamedBy<N>,
+    {
+        self.assert_states("be in", self.fsm.active_leaves(), states);
         self
     }
 
     /// Asserts all the paused states: the earliest push first, and each push in chart order.
+    ///
+    /// If the enum has fields, an empty list needs its type: `assert_paused::<MoveKey>([])`.
     #[track_caller]
-    pub fn assert_paused(&mut self, keys: impl IntoIterator<Item = E>) -> &mut Self {
-        self.assert_keys("have paused", self.fsm.paused_states(), keys);
+    pub fn assert_paused<N: StateOf<Enum = E>>(
+        &mut self,
+        states: impl IntoIterator<Item = N>,
+    ) -> &mut Self
+    where
+        E: NamedBy<N>,
+    {
+        self.assert_states("have paused", self.fsm.paused_states(), states);
         self
     }
 
@@ -258,7 +284,7 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmTest<'c, E, S
     #[track_caller]
     pub fn assert_inner<'n>(
         &mut self,
-        key: E,
+        key: E::Key,
         names: impl IntoIterator<Item = &'n str>,
     ) -> &mut Self {
         let (names, holder): (Vec<_>, _) =
@@ -319,15 +345,29 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmTest<'c, E, S
     }
 
     #[track_caller]
-    fn assert_keys(
+    fn assert_states<N: StateOf<Enum = E>>(
         &self,
         verb: &str,
         actual: impl Iterator<Item = E>,
-        expected: impl IntoIterator<Item = E>,
-    ) {
-        let keys: Vec<E> = expected.into_iter().collect();
-        let names: Vec<_> = keys.iter().map(|&key| self.fsm.chart().name(key)).collect();
-        assert!(actual.eq(keys), "expected to {verb} {names:?}\n{self:?}");
+        expected: impl IntoIterator<Item = N>,
+    ) where
+        E: NamedBy<N>,
+    {
+        let (chart, actual): (_, Vec<E>) = (self.fsm.chart(), actual.collect());
+        let expected: Vec<N> = expected.into_iter().collect();
+        let is_meant = |(&value, &name): (&E, &N)| {
+            chart.id(value) == chart.id(name) && is_as_named::<E, N>(E::__fields(value), &name)
+        };
+        let names: Vec<_> = expected.iter().map(|&name| self.show(name)).collect();
+        let are_same = actual.len() == expected.len() && actual.iter().zip(&expected).all(is_meant);
+        assert!(are_same, "expected to {verb} {names:?}\n{self:?}");
+    }
+
+    fn show<N: StateOf<Enum = E>>(&self, state: N) -> String
+    where
+        E: NamedBy<N>,
+    {
+        Shown(self.fsm.chart().name(state), E::__asked_fields(&state)).to_string()
     }
 
     #[track_caller]
@@ -346,7 +386,7 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmTest<'c, E, S
     }
 }
 
-impl<E: FsmKey, S, O> fmt::Debug for FsmTest<'_, E, S, O> {
+impl<E: FsmEnum, S, O> fmt::Debug for FsmTest<'_, E, S, O> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let log = log::tail(&self.fsm.observer().entries, self.fsm.chart());
         write!(f, "machine:\n{}\nlog: {log}", self.fsm.view())

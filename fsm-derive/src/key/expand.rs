@@ -8,16 +8,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use fsm_check::stable_number;
 use heck::ToSnakeCase;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{format_ident, quote, quote_spanned};
 use syn::Type;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 
-use super::rules::{cooldowns, delays, guards, on, rules, when};
+use super::fields::{conversions, key_enum, key_impls, value_impl};
+use super::rules::{cooldowns, delays, guards, is_computed, on, rules, targets, when};
 use super::walks::walks;
-use super::{Chart, Key, ROOT, Rule, Settings, State, Target, Trigger};
+use super::{Chart, Key, Node, ROOT, Rule, Settings, State, Trigger};
 use crate::options::imports;
-use crate::tokens::{closure_parameters, generated, label, name_lifetimes};
+use crate::tokens::{generated, label, name_lifetimes};
 
 pub fn expand(key: &Key, chart: &Chart) -> TokenStream {
     let (name, imports) = (generated(&key.input.ident), imports(key.settings.library.as_ref()));
@@ -39,34 +40,58 @@ pub fn expand(key: &Key, chart: &Chart) -> TokenStream {
         (user_types(key, &quote!(())), chart_data(key, chart), fields(chart));
     let (methods, (fixed_delay, computed_delay)) =
         ([register(key, chart), walks(chart)], delays(chart));
-    let rule_methods = [on(chart), when(chart), guards, computed_delay];
+    let rule_methods = [on(chart), when(chart), guards, targets(chart), computed_delay];
     let (own_methods, forwards): (Vec<_>, Vec<_>) =
         rule_methods.into_iter().map(|it| (it.own, it.forward)).unzip();
-    let any_variant = &variants[0];
-
+    let (key_name, key_enum) = (key.key_name(), key_enum(key));
+    let (conversions, value_impl, any_variant) =
+        (conversions(key, chart), value_impl(key, chart), &variants[0]);
+    let public = if key.has_fields() {
+        key_impls(key, &user_types, &TokenStream::new())
+    } else {
+        quote!(#[automatically_derived] impl __fsm_core::FsmKey for #name { #user_types })
+    };
+    // Its `__Value` would repeat the error of an enum that is not `Copy`.
+    let if_copy = key.has_fields().then(|| quote!(where for<'__fsm> Self: __fsm::KeyBounds));
     quote! {
+        #key_enum
+
         const _: () = {
             #imports
 
             // Parsed here, a slip in the user's expression does not make the whole impl unreadable.
             macro_rules! __fsm_expression { ($expression:expr) => { $expression } }
 
+            type __FsmEnum = #name;
             #data
 
-            impl #name {
+            impl #key_name {
                 // Inherent, because the struct of states needs it in a constant.
                 #[doc(hidden)]
                 #[inline(always)]
-                pub const fn __fsm_number(self) -> __fsm::u16 {
-                    match self { #(Self::#variants => #numbers,)* }
+                pub const fn __fsm_number(&self) -> __fsm::u16 {
+                    match self { #(Self::#variants {} => #numbers,)* }
                 }
 
-                #(#own_methods)*
+                #[inline]
+                fn __fsm_key(__fsm_owner: __fsm::Owner) -> __fsm::Option<Self> {
+                    __fsm::Some(match __fsm_owner.number() {
+                        #(#numbers => Self::#variants {},)*
+                        _ => return __fsm::None,
+                    })
+                }
             }
 
+            impl #name { #(#own_methods)* }
+
+            #public
+            #value_impl
+
+            #[doc(hidden)]
             #[automatically_derived]
-            impl __fsm_core::FsmKey for #name {
-                #user_types
+            impl __fsm::Declared for #name #if_copy {
+                #conversions
+                type __Handle = ();
                 type __Threading = __fsm::#threading;
                 type __Boxes = [__fsm::Option<__fsm_core::BoxedState<Self>>; #boxes];
                 type __Visits = [__fsm::Visit; __FSM_CHART.slots()];
@@ -85,21 +110,8 @@ pub fn expand(key: &Key, chart: &Chart) -> TokenStream {
                 }
 
                 #[inline(always)]
-                fn __id((): &(), __fsm_key: Self) -> __fsm::Option<__fsm::StateId> {
-                    __fsm::StateId::new(__fsm_key.__fsm_number())
-                }
-
-                #[inline]
-                fn __key((): &(), __fsm_owner: __fsm::Owner) -> __fsm::Option<Self> {
-                    __fsm::Some(match __fsm_owner.number() {
-                        #(#numbers => Self::#variants,)*
-                        _ => return __fsm::None,
-                    })
-                }
-
-                #[inline(always)]
                 fn __rules() -> &'static impl __fsm::Rules<Self> {
-                    &Self::#any_variant
+                    &#key_name::#any_variant {}
                 }
 
                 #(#methods)*
@@ -108,9 +120,7 @@ pub fn expand(key: &Key, chart: &Chart) -> TokenStream {
 
             #[doc(hidden)]
             #[automatically_derived]
-            impl __fsm::Rules<Self> for #name where for<'__fsm> Self: __fsm::KeyBounds {
-                #(#forwards)*
-            }
+            impl __fsm::Rules<#name> for #key_name where for<'__fsm> #name: __fsm::KeyBounds { #(#forwards)* }
         };
     }
 }
@@ -129,7 +139,7 @@ pub(super) fn user_types(key: &Key, default: &TokenStream) -> TokenStream {
     };
     let context = define(quote!(Context<'__fsm>), key.settings.context.as_ref(), "__fsm");
     let message = define(quote!(Message), key.settings.message.as_ref(), "static");
-    quote!(#context #message type __Handle = ();)
+    quote!(#context #message)
 }
 
 fn chart_data(key: &Key, chart: &Chart) -> TokenStream {
@@ -148,8 +158,7 @@ fn chart_data(key: &Key, chart: &Chart) -> TokenStream {
         quote!(__fsm::Node::new(__fsm::Owner::new(#parent), __fsm::StateId::new(#initial), #parallel, #history, #rules) #made_final #made_unsaved)
     });
     let (rules, exact_time) = (rule_data(chart), !inexact_time);
-    let cooldowns = cooldowns(chart).map(|(state, delay)| {
-        let label = delay_label(delay);
+    let cooldowns = cooldowns(chart).map(|(state, delay)| { let (label, state) = (delay_label(states[state].node, delay), Literal::usize_unsuffixed(state));
         quote!(__fsm::CooldownData { state: __fsm::StateId::of(#state), label: __fsm::Cow::Borrowed(#label) })
     });
     let names: Vec<_> = states.iter().map(|state| state.node.name.unraw().to_string()).collect();
@@ -184,20 +193,17 @@ fn rule_data(chart: &Chart) -> Vec<TokenStream> {
             Trigger::To => (quote!(To), String::new(), None),
             Trigger::On(pattern) => (quote!(On), label(pattern), None),
             Trigger::When(condition) => (quote!(When), label(condition), None),
-            Trigger::After { delay, guard } => (quote!(After), delay_label(delay), guard.as_ref()),
+            Trigger::After { delay, guard } => {
+                (quote!(After), delay_label(chart.0[owner].node, delay), guard.as_ref())
+            }
             Trigger::Done => (quote!(Done), String::new(), None),
         };
-        let how = match target {
-            Target::State(_) => quote!(State),
-            // Every timer enters its target again.
-            Target::Restart(_) if matches!(trigger, Trigger::After { .. }) => quote!(State),
-            Target::Restart(_) => quote!(Restart),
-            Target::Push(_) => quote!(Push),
-            Target::Reset(_) => quote!(Reset),
-            Target::Queue(..) => quote!(Queue),
-            Target::Pop => quote!(Pop),
-            Target::Finish(_) => quote!(Finish),
+        let how = if matches!(trigger, Trigger::After { .. }) {
+            target.timer_kind()
+        } else {
+            target.kind()
         };
+        let how = format_ident!("{how}");
         let state =
             target.state().and_then(|_| targets.next()).map(|to| quote!((__fsm::StateId::of(#to))));
         let detail = [("if", guard), ("within", target.within())].into_iter();
@@ -230,8 +236,8 @@ fn is_a_state(expression: &TokenStream) -> bool {
 }
 
 /// A fixed delay is shown by its value.
-fn delay_label(delay: &TokenStream) -> String {
-    closure_parameters(delay).map(|_| label(delay)).unwrap_or_default()
+fn delay_label(node: &Node, delay: &TokenStream) -> String {
+    if is_computed(node, delay) { label(delay) } else { String::new() }
 }
 
 /// Sorted by name.

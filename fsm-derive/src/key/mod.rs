@@ -1,9 +1,12 @@
 //! `#[derive(FsmKey)]`.
 
+mod check_fields;
 mod expand;
 mod faults;
+mod fields;
 mod parse;
 mod rules;
+mod scope;
 mod stub;
 #[cfg(test)]
 mod tests;
@@ -11,8 +14,8 @@ mod validate;
 mod walks;
 
 use fsm_check::StateId;
-use proc_macro2::{Ident, TokenStream};
-use syn::{DeriveInput, Path, Type};
+use proc_macro2::{Group, Ident, TokenStream};
+use syn::{DeriveInput, Field, Path, Type};
 
 pub use self::expand::expand;
 pub use self::parse::parse;
@@ -45,11 +48,19 @@ struct Settings {
     inexact_time: bool,
     global: Option<TokenStream>,
     library: Option<Path>,
+    /// `key = Name`.
+    key: Option<Ident>,
+    /// The keyword of any option about the key.
+    key_option: Option<Ident>,
 }
 
 /// A variant, or the enum as the root of the chart. A flag keeps its keyword.
 struct Node<'a> {
     name: &'a Ident,
+    fields: Vec<&'a Field>,
+    default: Option<Destination>,
+    /// What goes in a `#[..]` on its key.
+    key_attributes: Vec<TokenStream>,
     state: Option<TokenStream>,
     parent: Option<Ident>,
     initial: Option<Ident>,
@@ -67,31 +78,62 @@ struct Rule {
     keyword: Ident,
     trigger: Trigger,
     target: Target,
+    /// The `|parameters|` before its target.
+    target_closure: Option<TokenStream>,
+}
+
+/// A variant as a target names it.
+struct Destination {
+    name: Ident,
+    /// In their braces or parentheses.
+    fields: Option<Group>,
 }
 
 /// Where a rule leads.
 enum Target {
-    State(Ident),
-    Push(Ident),
-    Reset(Ident),
-    Restart(Ident),
+    State(Destination),
+    Push(Destination),
+    Reset(Destination),
+    Restart(Destination),
     /// With its `within`.
-    Queue(Ident, Option<TokenStream>),
+    Queue(Destination, Option<TokenStream>),
     Pop,
     /// It keeps its keyword.
     Finish(Ident),
 }
 
 impl Target {
-    fn state(&self) -> Option<&Ident> {
+    fn destination(&self) -> Option<&Destination> {
         match self {
-            Self::State(state)
-            | Self::Push(state)
-            | Self::Reset(state)
-            | Self::Restart(state)
-            | Self::Queue(state, _) => Some(state),
+            Self::State(to)
+            | Self::Push(to)
+            | Self::Reset(to)
+            | Self::Restart(to)
+            | Self::Queue(to, _) => Some(to),
             Self::Pop | Self::Finish(_) => None,
         }
+    }
+
+    fn state(&self) -> Option<&Ident> {
+        self.destination().map(|it| &it.name)
+    }
+
+    /// The name of its variant of the engine's `Target`.
+    fn kind(&self) -> &'static str {
+        match self {
+            Self::State(_) => "State",
+            Self::Restart(_) => "Restart",
+            Self::Push(_) => "Push",
+            Self::Reset(_) => "Reset",
+            Self::Queue(..) => "Queue",
+            Self::Pop => "Pop",
+            Self::Finish(_) => "Finish",
+        }
+    }
+
+    /// The same for an `after`. Every timer enters its target again.
+    fn timer_kind(&self) -> &'static str {
+        if let Self::Restart(_) = self { "State" } else { self.kind() }
     }
 
     fn within(&self) -> Option<&TokenStream> {

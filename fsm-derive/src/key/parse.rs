@@ -1,11 +1,12 @@
 //! From the enum's tokens to a [`Key`].
 
-use proc_macro2::{Ident, TokenStream};
-use syn::parse::{ParseStream, Parser};
-use syn::token::Paren;
+use proc_macro2::{Ident, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::parse::{Parse, ParseStream, Parser};
+use syn::token::{Brace, Paren};
 use syn::{Attribute, Data, DeriveInput, Error, LitBool, Path, Token, Type, parenthesized};
 
-use super::{Key, Node, Rule, Settings, Target, Trigger};
+use super::{Destination, Key, Node, Rule, Settings, Target, Trigger};
 use crate::errors::Errors;
 use crate::options::{Place, read_options, value, words};
 use crate::tokens::{expression, split_guard};
@@ -18,8 +19,12 @@ words! {
     ExactTime on Enum: "exact_time = false",
     Global on Enum: "global = YourState",
     Crate on Enum: "crate = path::to::fsm_core",
+    Key on Enum: "key = Name",
+    KeyDerive on Enum: "key_derive(Trait, Trait)" repeats = true,
+    KeyAttr on Enum | Variant: "key_attr(attribute)" repeats = true,
     State on Enum | Variant: "state = YourState",
     Initial on Variant: "initial",
+    Default on Variant: "default = Variant { field: value }",
     Parent on Variant: "parent = Variant",
     Parallel on Enum | Variant: "parallel",
     History on Variant: "history` or `history = deep",
@@ -39,7 +44,8 @@ pub fn parse<'a>(input: &'a DeriveInput, errors: &mut Errors) -> Key<'a> {
     let mut nodes = vec![node(&input.ident, &input.attrs, Place::Enum, &mut settings, errors)];
     if let Data::Enum(data) = &input.data {
         for variant in &data.variants {
-            nodes.push(node(&variant.ident, &variant.attrs, Place::Variant, &mut settings, errors));
+            let node = node(&variant.ident, &variant.attrs, Place::Variant, &mut settings, errors);
+            nodes.push(Node { fields: variant.fields.iter().collect(), ..node });
         }
     }
     Key { input, settings, nodes }
@@ -54,6 +60,9 @@ fn node<'a>(
 ) -> Node<'a> {
     let mut node = Node {
         name,
+        fields: Vec::new(),
+        default: None,
+        key_attributes: Vec::new(),
         state: None,
         parent: None,
         initial: None,
@@ -68,8 +77,24 @@ fn node<'a>(
     };
     read_options(attributes, place, errors, |word, keyword, input| {
         let state = |input: ParseStream| expression(input, "a state");
-        let rule = |(trigger, target)| Rule { keyword: keyword.clone(), trigger, target };
+        let rule = |(trigger, (target_closure, target))| Rule {
+            keyword: keyword.clone(),
+            trigger,
+            target,
+            target_closure,
+        };
+        if matches!(word, Word::Key | Word::KeyDerive | Word::KeyAttr) {
+            settings.key_option.get_or_insert(keyword.clone());
+        }
         match word {
+            Word::Key => settings.key = Some(value(input, Ident::parse)?),
+            Word::KeyDerive => node
+                .key_attributes
+                .extend(list(input, Path::parse_mod_style)?.map(|it| quote!(derive(#it)))),
+            Word::KeyAttr => {
+                node.key_attributes.extend(list(input, |it| expression(it, "an attribute"))?);
+            }
+            Word::Default => node.default = Some(value(input, destination)?),
             Word::Context => settings.context = Some(value(input, a_type)?),
             Word::Message => settings.message = Some(value(input, a_type)?),
             Word::Local => settings.local = true,
@@ -90,7 +115,7 @@ fn node<'a>(
             Word::Final => node.is_final = Some(keyword.clone()),
             Word::Unsaved => node.is_unsaved = true,
             Word::To => {
-                let to = |input: ParseStream| Ok((Trigger::To, plain_target(input)?));
+                let to = |input: ParseStream| Ok((Trigger::To, (None, listed_target(input)?)));
                 node.rules.extend(list(input, to)?.map(rule));
             }
             Word::On => node.rules.extend(arrows(input, "a pattern", Trigger::On)?.map(rule)),
@@ -101,7 +126,10 @@ fn node<'a>(
             }
             Word::Alias => node.aliases.push(value(input, variant)?),
             Word::Done => {
-                node.rules.push(rule((Trigger::Done, value(input, plain_target)?)));
+                node.rules.push(rule((
+                    Trigger::Done,
+                    value(input, |it| Ok((closure_head(it)?, plain_target(it)?)))?,
+                )));
             }
         }
         Ok(())
@@ -137,19 +165,38 @@ fn variant(input: ParseStream) -> syn::Result<Ident> {
     input.parse().map_err(|_| wrong)
 }
 
+/// A variant, with its fields if any follow.
+fn destination(input: ParseStream) -> syn::Result<Destination> {
+    let name = variant(input)?;
+    let fields = if input.peek(Paren) || input.peek(Brace) { Some(input.parse()?) } else { None };
+    Ok(Destination { name, fields })
+}
+
+/// The `|parameters|` with which a target may begin.
+fn closure_head(input: ParseStream) -> syn::Result<Option<TokenStream>> {
+    let Some(bar) = input.parse::<Option<Token![|]>>()? else { return Ok(None) };
+    let mut head = bar.into_token_stream();
+    while !input.peek(Token![|]) {
+        input.parse::<TokenTree>()?.to_tokens(&mut head);
+    }
+    input.parse::<Token![|]>()?.to_tokens(&mut head);
+    Ok(Some(head))
+}
+
 /// A variant, or a verb with its parentheses.
 fn target(input: ParseStream) -> syn::Result<Target> {
-    let name = variant(input)?;
-    if !input.peek(Paren) {
-        return Ok(Target::State(name));
+    let name = variant(&input.fork())?;
+    if !input.peek2(Paren) || !name.to_string().starts_with(char::is_lowercase) {
+        return destination(input).map(Target::State);
     }
+    input.parse::<Ident>()?;
     let content;
     parenthesized!(content in input);
     let inside: TokenStream = content.parse()?;
-    let named = |make: fn(Ident) -> Target| {
+    let named = |make: fn(Destination) -> Target| {
         let wrong =
             |_| Error::new(name.span(), format!("expected one variant's name in `{name}(..)`"));
-        syn::parse2(inside.clone()).map(make).map_err(wrong)
+        destination.parse2(inside.clone()).map(make).map_err(wrong)
     };
     match name.to_string().as_str() {
         "push" => named(Target::Push),
@@ -180,7 +227,7 @@ fn target(input: ParseStream) -> syn::Result<Target> {
 
 /// What is inside `queue(..)`.
 fn queued(input: ParseStream) -> syn::Result<Target> {
-    let (state, mut within) = (variant(input)?, None);
+    let (state, mut within) = (destination(input)?, None);
     if input.parse::<Option<Token![,]>>()?.is_some() && !input.is_empty() {
         exactly(input, "within")?;
         within = Some(value(input, |it| expression(it, "a `Duration`"))?);
@@ -196,6 +243,15 @@ fn plain_target(input: ParseStream) -> syn::Result<Target> {
     match target(input)? {
         plain @ Target::State(_) => Ok(plain),
         _ => Err(wrong),
+    }
+}
+
+fn listed_target(input: ParseStream) -> syn::Result<Target> {
+    match plain_target(input)? {
+        Target::State(Destination { fields: Some(fields), .. }) => {
+            Err(Error::new_spanned(fields, "expected the variant's name alone, with no fields"))
+        }
+        name => Ok(name),
     }
 }
 
@@ -218,15 +274,18 @@ fn list<T>(
     items
 }
 
+/// A target, after the parameters of its closure if it is one.
+type HeadAndTarget = (Option<TokenStream>, Target);
+
 /// `(tokens => Variant, ..)`.
 fn arrows(
     input: ParseStream,
     expected: &str,
     trigger: fn(TokenStream) -> Trigger,
-) -> syn::Result<std::vec::IntoIter<(Trigger, Target)>> {
+) -> syn::Result<std::vec::IntoIter<(Trigger, HeadAndTarget)>> {
     list(input, |input| {
         let tokens = expression(input, expected)?;
         input.parse::<Token![=>]>()?;
-        Ok((trigger(tokens), target(input)?))
+        Ok((trigger(tokens), (closure_head(input)?, target(input)?)))
     })
 }

@@ -4,7 +4,8 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
 use super::expand::{local, pasted};
-use super::{Chart, Rule, Target, Trigger};
+use super::scope::{own_fields, sharing_parameters, target_fields};
+use super::{Chart, Node, Rule, Target, Trigger};
 use crate::tokens::{bare_name, closure_parameters, is_constant, split_pattern};
 
 /// A method of `Rules`. The user's code is in a function of the enum's own, to which the method forwards: the
@@ -31,27 +32,33 @@ impl Method {
             own: quote!(#inline fn #own(#(#names: #types),*) -> #output { #body }),
             forward: quote! {
                 #[inline(always)]
-                fn #name(&self, #(#names: #types),*) -> #output { Self::#own(#(#names),*) }
+                fn #name(&self, #(#names: #types),*) -> #output { __FsmEnum::#own(#(#names),*) }
             },
         }
     }
 
     /// One that tries an owner's rules. `parameter` says which.
-    fn search(inline: &TokenStream, name: &str, parameter: Parameter, body: &TokenStream) -> Self {
+    fn search(
+        inline: &TokenStream,
+        name: &str,
+        parameter: Parameter,
+        found: &TokenStream,
+        body: &TokenStream,
+    ) -> Self {
         let (owner, [ctx, control]) = ((local("__fsm_owner"), quote!(__fsm::Owner)), readable());
         let search = (local("__fsm_search"), quote!(&mut impl __fsm::RuleSearch));
-        let output = quote!(__fsm::Option<__fsm::RuleId>);
+        let output = quote!(__fsm::Option<#found>);
         Self::new(inline, name, &[owner, parameter, ctx, control, search], &output, body)
     }
 }
 
 pub fn on(chart: &Chart) -> Method {
     let (message, search) = (local("__fsm_message"), local("__fsm_search"));
-    let parameter = (message.clone(), quote!(&<Self as __fsm_core::FsmKey>::Message));
-    first_match(chart, "on", parameter, |_, rule, id| {
-        let Trigger::On(pattern) = &rule.trigger else { return Vec::new() };
+    let parameter = (message.clone(), quote!(&<__FsmEnum as __fsm_core::FsmEnum>::Message));
+    first_match(chart, "on", parameter, |_, rule, id, taken| {
+        let Trigger::On(pattern) = &rule.trigger else { return None };
         let (alternatives, guard) = split_pattern(pattern);
-        let holds = guard.as_ref().map_or(quote!(true), guard_holds);
+        let holds = guard.as_ref().map_or(quote!(true), |guard| guard_holds(rule, guard));
         let tests = alternatives.iter().map(|pattern| {
             let subject = match bare_name(pattern) {
                 // Were the name not in scope, the pattern would be a binding and match everything.
@@ -63,9 +70,12 @@ pub fn on(chart: &Chart) -> Method {
                 None if is_constant(pattern) => quote!(*#message),
                 None => quote!(#message),
             };
-            quote!(::core::matches!(#subject, #(#pattern)* if __fsm::RuleSearch::takes(#search, #id, #holds)))
+            // Inside a macro a pattern that does not parse is one error. Only the guard sees its bindings.
+            let guard =
+                quote!({ if __fsm::RuleSearch::takes(#search, #id, #holds) { #taken } false });
+            quote!(_ = ::core::matches!(#subject, #(#pattern)* if #guard);)
         });
-        tests.collect()
+        Some(tests.collect())
     })
 }
 
@@ -73,22 +83,32 @@ pub fn when(chart: &Chart) -> Method {
     let search = local("__fsm_search");
     let queues =
         |it: &Rule| matches!((&it.trigger, &it.target), (Trigger::When(_), Target::Queue(..)));
-    first_match(chart, "when", (local("__fsm_turn"), quote!(__fsm::Turn)), |owner, rule, id| {
-        let Trigger::When(condition) = &rule.trigger else { return Vec::new() };
-        let holds = condition_holds(condition);
-        // Only after a rule that queues does a search go on.
-        let is_untried = chart.0[owner].node.rules.iter().any(queues);
-        let is_untried = is_untried.then(|| quote!(!__fsm::RuleSearch::is_past(#search, #id) &&));
-        vec![quote!(#is_untried __fsm::RuleSearch::takes(#search, #id, #holds))]
-    })
+    first_match(
+        chart,
+        "when",
+        (local("__fsm_turn"), quote!(__fsm::Turn)),
+        |node, rule, id, taken| {
+            let Trigger::When(condition) = &rule.trigger else { return None };
+            let holds = condition_holds(node, rule, condition);
+            // Only after a rule that queues does a search go on.
+            let is_untried = node.rules.iter().any(queues);
+            let is_untried =
+                is_untried.then(|| quote!(!__fsm::RuleSearch::is_past(#search, #id) &&));
+            Some(quote!(if #is_untried __fsm::RuleSearch::takes(#search, #id, #holds) { #taken }))
+        },
+    )
 }
 
 /// The guards of `after`s.
 pub fn guards(chart: &Chart) -> Method {
-    let arm = |(_, id, rule): (_, Literal, &Rule)| {
+    let arm = |(owner, id, rule): (usize, Literal, &Rule)| {
         let Trigger::After { guard: Some(guard), .. } = &rule.trigger else { return None };
-        let holds = condition_holds(guard);
-        Some(quote!(#id => #holds,))
+        let node = chart.0[owner].node;
+        let (fields, holds) = (
+            own_fields(node, owner, guard, &quote!(__fsm::None)),
+            condition_holds(node, rule, guard),
+        );
+        Some(quote!(#id => { #fields #holds }))
     };
     let arms: Vec<_> = rules(chart).filter_map(arm).collect();
     if arms.is_empty() {
@@ -99,37 +119,76 @@ pub fn guards(chart: &Chart) -> Method {
         let __fsm_holds = match #id.0 { #(#arms)* _ => true };
         __fsm::RuleSearch::takes(#search, #id, __fsm_holds).then_some(#id)
     };
-    Method::search(&quote!(#[inline]), "after", (id, quote!(__fsm::RuleId)), &body)
+    Method::search(
+        &quote!(#[inline]),
+        "after",
+        (id, quote!(__fsm::RuleId)),
+        &quote!(__fsm::RuleId),
+        &body,
+    )
 }
 
-/// A closure, or an expression that reads the bindings of a pattern.
-fn guard_holds(guard: &TokenStream) -> TokenStream {
-    asked(guard, &quote!(bool)).unwrap_or(quote!(::core::matches!((), () if #guard)))
+/// The values of the targets of `after`s and `done`s.
+pub fn targets(chart: &Chart) -> Method {
+    let arm = |(owner, id, rule): (usize, Literal, &Rule)| {
+        let given = rule.target.destination()?.value();
+        let given =
+            given.filter(|_| matches!(rule.trigger, Trigger::After { .. } | Trigger::Done))?;
+        let (fields, value) = (
+            own_fields(chart.0[owner].node, owner, &given, &quote!(__fsm::None)),
+            target_fields(rule),
+        );
+        Some(quote!(#id => { #fields #value }))
+    };
+    let arms: Vec<_> = rules(chart).filter_map(arm).collect();
+    if arms.is_empty() {
+        return Method::default();
+    }
+    let (id, [ctx, control]) = (local("__fsm_id"), readable());
+    let body = quote!(match #id.0 { #(#arms)* _ => __fsm::None });
+    let parameters = [(id, quote!(__fsm::RuleId)), ctx, control];
+    Method::new(&quote!(#[inline]), "target", &parameters, &quote!(__fsm::Option<__FsmEnum>), &body)
 }
 
-/// A closure, or a function of the context.
-fn condition_holds(condition: &TokenStream) -> TokenStream {
-    asked(condition, &quote!(bool)).unwrap_or_else(|| {
-        let (ctx, function, condition) = (local("__fsm_ctx"), local("__fsm_holds"), pasted(condition));
+/// A closure, or an expression that reads the bindings of a pattern or a variant's fields.
+fn guard_holds(rule: &Rule, guard: &TokenStream) -> TokenStream {
+    asked(Some(rule), guard, &quote!(bool)).unwrap_or(quote!(::core::matches!((), () if #guard)))
+}
+
+/// The same, or a function of the context.
+fn condition_holds(node: &Node, rule: &Rule, condition: &TokenStream) -> TokenStream {
+    if is_computed(node, condition) {
+        guard_holds(rule, condition)
+    } else {
+        let (ctx, function, condition) =
+            (local("__fsm_ctx"), local("__fsm_holds"), pasted(condition));
         quote!({
-            let #function: fn(&<Self as __fsm_core::FsmKey>::Context<'_>) -> __fsm::bool = #condition;
+            let #function: fn(&<__FsmEnum as __fsm_core::FsmEnum>::Context<'_>) -> __fsm::bool = #condition;
             #function(#ctx)
         })
-    })
+    }
 }
 
-/// A function that tries one owner's rules in order; `tests` writes those that take a rule of its kind.
+/// Whether an expression is a closure, or names a field.
+pub fn is_computed(node: &Node, expression: &TokenStream) -> bool {
+    closure_parameters(expression).is_some() || node.is_read_by(expression)
+}
+
+/// A function that tries one owner's rules in order; `test` writes the code for a rule of its kind, around what takes it.
 fn first_match(
     chart: &Chart,
     name: &str,
     parameter: Parameter,
-    tests: impl Fn(usize, &Rule, &TokenStream) -> Vec<TokenStream>,
+    test: impl Fn(&Node, &Rule, &TokenStream, &TokenStream) -> Option<TokenStream>,
 ) -> Method {
     let mut bodies = vec![TokenStream::new(); chart.0.len()];
     for (owner, id, rule) in rules(chart) {
         let id = quote!(__fsm::RuleId(#id));
-        let tests = tests(owner, rule, &id);
-        bodies[owner].extend(quote!(#(if #tests { return __fsm::Some(#id) })*));
+        let (node, value) = (chart.0[owner].node, target_fields(rule));
+        if let Some(test) = test(node, rule, &id, &quote!(return __fsm::Some((#id, #value)))) {
+            let fields = own_fields(node, owner, &rule.code(), &quote!(__fsm::None));
+            bodies[owner].extend(quote!({ #fields #test }));
+        }
     }
     let owners = bodies.iter().enumerate().filter(|(_, body)| !body.is_empty());
     let (owners, bodies): (Vec<_>, Vec<_>) =
@@ -148,27 +207,41 @@ fn first_match(
         match #owner.number() { #(#owners => { #bodies })* _ => {} }
         __fsm::None
     };
-    Method::search(&inline, name, parameter, &body)
+    Method::search(&inline, name, parameter, &quote!(__fsm::Match<__FsmEnum>), &body)
 }
 
-/// The delays of `after`s, cooldowns and `within`s: the key's function for fixed ones, and its rules' for closures.
+/// The delays of `after`s, cooldowns and `within`s: the key's function for fixed ones, and its rules' for the others.
 pub fn delays(chart: &Chart) -> (Option<TokenStream>, Method) {
-    let afters = rules(chart).filter_map(|(_, id, rule)| match &rule.trigger {
+    let afters = rules(chart).filter_map(|(owner, id, rule)| match &rule.trigger {
         Trigger::After { delay, .. } => {
-            Some((quote!(__fsm::DelayId::After(__fsm::RuleId(#id))), delay))
+            Some((owner, Some(rule), quote!(__fsm::DelayId::After(__fsm::RuleId(#id))), delay))
         }
         _ => None,
     });
-    let limits = rules(chart).filter_map(|(_, id, rule)| {
-        Some((quote!(__fsm::DelayId::Within(__fsm::RuleId(#id))), rule.target.within()?))
+    let limits = rules(chart).filter_map(|(owner, id, rule)| {
+        Some((
+            owner,
+            Some(rule),
+            quote!(__fsm::DelayId::Within(__fsm::RuleId(#id))),
+            rule.target.within()?,
+        ))
     });
     let cooldowns = cooldowns(chart).map(|(state, delay)| {
-        (quote!(__fsm::DelayId::Cooldown(__fsm_state) if __fsm_state.number() == #state), delay)
+        let number = Literal::usize_unsuffixed(state);
+        (
+            state,
+            None,
+            quote!(__fsm::DelayId::Cooldown(__fsm_state) if __fsm_state.number() == #number),
+            delay,
+        )
     });
     let (mut fixed, mut computed) = (Vec::new(), Vec::new());
-    for (id, delay) in afters.chain(limits).chain(cooldowns) {
-        if let Some(call) = asked(delay, &quote!(Duration)) {
-            computed.push(quote!(#id => #call,));
+    for (owner, rule, id, delay) in afters.chain(limits).chain(cooldowns) {
+        let node = chart.0[owner].node;
+        if is_computed(node, delay) {
+            let fields = own_fields(node, owner, delay, &quote!(__fsm::Duration::MAX));
+            let delay = asked(rule, delay, &quote!(Duration)).unwrap_or_else(|| pasted(delay));
+            computed.push(quote!(#id => { #fields #delay }));
         } else {
             let delay = pasted(delay);
             fixed.push(quote!(#id => #delay,));
@@ -193,16 +266,24 @@ pub fn delays(chart: &Chart) -> (Option<TokenStream>, Method) {
 /// The parameters that a closure can read.
 fn readable() -> [Parameter; 2] {
     [
-        (local("__fsm_ctx"), quote!(&<Self as __fsm_core::FsmKey>::Context<'_>)),
-        (local("__fsm_control"), quote!(&__fsm_core::FsmControl<'_, Self>)),
+        (local("__fsm_ctx"), quote!(&<__FsmEnum as __fsm_core::FsmEnum>::Context<'_>)),
+        (local("__fsm_control"), quote!(&__fsm_core::FsmControl<'_, __FsmEnum>)),
     ]
 }
 
 /// A call of `expression`, if it is a closure.
-fn asked(expression: &TokenStream, answer: &TokenStream) -> Option<TokenStream> {
+fn asked(
+    rule: Option<&Rule>,
+    expression: &TokenStream,
+    answer: &TokenStream,
+) -> Option<TokenStream> {
     let has_control = closure_parameters(expression)?.len() > 1;
     let ask = if has_control { quote!(ask_with_control) } else { quote!(ask) };
-    let (ctx, control, closure) = (local("__fsm_ctx"), local("__fsm_control"), pasted(expression));
+    let (ctx, control, closure) = (
+        local("__fsm_ctx"),
+        local("__fsm_control"),
+        pasted(&rule.map_or(expression.clone(), |rule| sharing_parameters(rule, expression))),
+    );
     // Clippy would advise a function in place of a closure that only calls one.
     Some(quote!({
         #[allow(clippy::redundant_closure, clippy::redundant_closure_for_method_calls)]
@@ -212,10 +293,8 @@ fn asked(expression: &TokenStream, answer: &TokenStream) -> Option<TokenStream> 
 }
 
 /// Every cooldown with the number of its state, in chart order.
-pub fn cooldowns<'a>(Chart(states): &'a Chart) -> impl Iterator<Item = (Literal, &'a TokenStream)> {
-    let numbered = states.iter().enumerate();
-    numbered
-        .filter_map(|(at, it)| Some((Literal::usize_unsuffixed(at), it.node.cooldown.as_ref()?)))
+pub fn cooldowns<'a>(Chart(states): &'a Chart) -> impl Iterator<Item = (usize, &'a TokenStream)> {
+    states.iter().enumerate().filter_map(|(at, it)| Some((at, it.node.cooldown.as_ref()?)))
 }
 
 /// Every rule with its owner and its number.

@@ -5,11 +5,12 @@ use std::iter::successors;
 
 use fsm_check::{Declared, History, MOST_SUGGESTIONS, StateId, Tree, nearest};
 use proc_macro2::Ident;
+use syn::Data;
 use syn::ext::IdentExt;
-use syn::{Data, Fields};
 
+use super::check_fields::{check_targets, check_variants};
 use super::faults::{report_option_fault, report_parent_fault, report_unreachable};
-use super::{Chart, Key, Node, ROOT, Rule, State, Target, Trigger};
+use super::{Chart, Key, Node, ROOT, State, Target, Trigger};
 use crate::errors::Errors;
 use crate::tokens::closure_parameters;
 
@@ -21,6 +22,9 @@ const MAX_STATES: usize = 10_000;
 pub fn validate<'a>(key: &'a Key<'a>, errors: &mut Errors) -> Option<Chart<'a>> {
     check_item(key, errors);
     check_closures(key, errors);
+    if errors.is_empty() {
+        check_variants(key, errors);
+    }
     let mut names = Names::new(key);
     let tree = Tree::new(declare(key, &mut names, errors));
     // An option that failed to parse may have been what made a state a parent.
@@ -42,6 +46,7 @@ pub fn validate<'a>(key: &'a Key<'a>, errors: &mut Errors) -> Option<Chart<'a>> 
     }
     if errors.is_empty() {
         check_finishes(key, &tree, errors);
+        check_targets(key, &tree, &targets, errors);
     }
     if errors.is_empty() && is_closed(key) {
         for state in tree.unreachable(|state| targets[state.index()].iter().copied()) {
@@ -65,10 +70,6 @@ fn check_item(key: &Key, errors: &mut Errors) {
     if data.variants.is_empty() {
         errors.at(name, "a key needs at least one variant: add one for each state");
     }
-    for variant in data.variants.iter().filter(|variant| !matches!(variant.fields, Fields::Unit)) {
-        let advice = "keep the data in the state, the context or a message";
-        errors.at(&variant.fields, format!("a key's variants cannot have fields: {advice}"));
-    }
     if let Some(extra) = data.variants.iter().nth(MAX_STATES) {
         errors
             .at(&extra.ident, format!("an enum has at most {MAX_STATES} states: split it in two"));
@@ -76,7 +77,11 @@ fn check_item(key: &Key, errors: &mut Errors) {
 }
 
 fn check_closures(key: &Key, errors: &mut Errors) {
-    let rules = key.nodes.iter().flat_map(|node| &node.rules).flat_map(Rule::expressions);
+    let rules = key
+        .nodes
+        .iter()
+        .flat_map(|node| &node.rules)
+        .flat_map(|it| it.expressions().chain(it.target_closure.clone()));
     let advice = "write `|context|`, or `|context, fsm|` to read the machine too";
     for value in rules.chain(key.nodes.iter().filter_map(|node| node.cooldown.clone())) {
         match closure_parameters(&value).as_deref() {

@@ -24,7 +24,7 @@ pub fn expand(set: &Set) -> TokenStream {
             }
             Role::Variant(variant) => {
                 let variant = generated(variant);
-                quote_spanned!(variant.span()=> __FsmKey::#variant.__fsm_number())
+                quote_spanned!(variant.span()=> __FsmName::#variant.__fsm_number())
             }
         };
         quote!(const #constant: __fsm::u16 = #number;)
@@ -83,8 +83,9 @@ pub fn expand(set: &Set) -> TokenStream {
             use __fsm::AnyField as _;
 
             // This is the key itself. If that is no `FsmKey`, the length fails, and nothing else does.
-            const __FSM_STATES: ::core::primitive::usize = <#key as __fsm_core::FsmKey>::__FIELDS.len();
+            const __FSM_STATES: ::core::primitive::usize = <#key as __fsm::Declared>::__FIELDS.len();
             type __FsmKey = <[#key; __FSM_STATES] as ::core::iter::IntoIterator>::Item;
+            type __FsmName = <__FsmKey as __fsm_core::FsmEnum>::Key;
             #(#numbers)*
             const _: () = #has_all_states;
             #implementation
@@ -138,7 +139,7 @@ fn implementation(set: &Set, items: &TokenStream, calls: &TokenStream) -> TokenS
             fn __call<__FsmHook: __fsm::HookType>(
                 &mut self,
                 __fsm_owner: __fsm::Owner,
-                __fsm_ctx: &mut <__FsmKey as __fsm_core::FsmKey>::Context<'_>,
+                __fsm_ctx: &mut <__FsmKey as __fsm_core::FsmEnum>::Context<'_>,
                 __fsm_control: &mut __fsm_core::FsmControl<'_, __FsmKey>,
             ) -> __fsm::bool {
                 match __fsm_owner.number() {

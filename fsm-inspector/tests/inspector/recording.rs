@@ -47,6 +47,26 @@ fn a_step_is_a_call_in_which_something_happens() {
 }
 
 #[test]
+fn a_step_has_the_fields_of_the_active_states() {
+    #[derive(Clone, Copy, Debug, PartialEq, FsmKey)]
+    #[fsm(state = ())]
+    enum Door {
+        #[fsm(default = Ajar { angle: 0.5 })]
+        Ajar { angle: f32 },
+    }
+    let inspector = Inspector::new();
+    let mut fsm = FsmManager::<Door>::new().with_observer(inspector.attach("door"));
+    fsm.start(&mut ()).unwrap();
+    fsm.set_fields(Door::Ajar { angle: 1.5 }).unwrap();
+    fsm.update(&mut (), SECOND).unwrap();
+    assert_eq!(story(&inspector), "\n0ns [(start) -> Ajar { angle: 0.5 }] Ajar\n1s [] Ajar");
+    assert_eq!(
+        trace(&inspector.to_html())["agents"][0]["steps"][1]["fields"],
+        json!([[0, "Ajar { angle: 1.5 }"]])
+    );
+}
+
+#[test]
 fn today_s_format_is_that_of_the_fixture() {
     let inspector = Inspector::new();
     let _game = sample(&inspector);

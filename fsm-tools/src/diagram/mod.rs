@@ -6,8 +6,8 @@ mod mermaid;
 mod picture;
 mod wrap;
 
-use fsm_core::FsmKey;
 use fsm_core::chart::Chart;
+use fsm_core::{FsmEnum, NamedBy};
 
 use self::picture::Picture;
 use crate::Coverage;
@@ -34,14 +34,14 @@ use crate::Coverage;
 /// # Ok::<(), FsmError<Door>>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Diagram<'a, E: FsmKey> {
+pub struct Diagram<'a, E: FsmEnum> {
     chart: &'a Chart<E>,
     coverage: Option<&'a Coverage<E>>,
-    highlighted: Vec<E>,
+    highlighted: Vec<usize>,
     left_to_right: bool,
 }
 
-impl<'a, E: FsmKey> Diagram<'a, E> {
+impl<'a, E: FsmEnum> Diagram<'a, E> {
     /// A diagram of what `chart` declares.
     #[must_use]
     pub fn new(chart: &'a Chart<E>) -> Self {
@@ -57,8 +57,11 @@ impl<'a, E: FsmKey> Diagram<'a, E> {
 
     /// Colours these states, such as a machine's `active_states()`.
     #[must_use]
-    pub fn highlight(mut self, states: impl IntoIterator<Item = E>) -> Self {
-        self.highlighted.extend(states);
+    pub fn highlight<N>(mut self, states: impl IntoIterator<Item = N>) -> Self
+    where
+        E: NamedBy<N>,
+    {
+        self.highlighted.extend(states.into_iter().filter_map(|it| self.chart.__index(it)));
         self
     }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
 use std::iter::successors;
 
-use fsm_core::FsmKey;
+use fsm_core::FsmEnum;
 use fsm_core::chart::{History, Target, Trigger};
 
 use super::Diagram;
@@ -61,11 +61,11 @@ struct Transition {
 }
 
 impl Picture {
-    pub(super) fn of<E: FsmKey>(diagram: &Diagram<'_, E>) -> Self {
+    pub(super) fn of<E: FsmEnum>(diagram: &Diagram<'_, E>) -> Self {
         let (chart, coverage) = (diagram.chart, diagram.coverage);
         let ids: HashMap<&str, Id> = chart.states().map(|it| chart.name(it)).zip(0..).collect();
         let root = ids.len();
-        let id = |state: E| ids[chart.name(state)];
+        let id = |state: E::Key| ids[chart.name(state)];
         let nodes = chart.states().map(Some).chain([None]).map(|state| Node {
             label: state.map_or_else(|| visible(chart.title()), |it| label(diagram, it)),
             look: state.map_or(Look::Plain, |it| look(diagram, it)),
@@ -172,7 +172,7 @@ impl Arrow {
     }
 }
 
-fn label<E: FsmKey>(diagram: &Diagram<'_, E>, state: E) -> String {
+fn label<E: FsmEnum>(diagram: &Diagram<'_, E>, state: E::Key) -> String {
     let history = match diagram.chart.history(state) {
         Some(History::Shallow) => " (history)",
         Some(History::Deep) => " (deep history)",
@@ -187,8 +187,8 @@ fn label<E: FsmKey>(diagram: &Diagram<'_, E>, state: E) -> String {
     }
 }
 
-fn look<E: FsmKey>(diagram: &Diagram<'_, E>, state: E) -> Look {
-    if diagram.highlighted.contains(&state) {
+fn look<E: FsmEnum>(diagram: &Diagram<'_, E>, state: E::Key) -> Look {
+    if diagram.chart.__index(state).is_some_and(|it| diagram.highlighted.contains(&it)) {
         let is_leaf = diagram.chart.children(state).next().is_none();
         if is_leaf { Look::Highlighted } else { Look::HighlightedParent }
     } else if diagram.coverage.is_some_and(|it| it.times_entered(state) == 0) {

@@ -12,7 +12,7 @@ use std::fmt::{self, Debug};
 use std::hash::Hash;
 use std::time::Duration;
 
-use fsm_core::{FsmError, FsmKey, FsmManager, FsmStateSet, Hook};
+use fsm_core::{FsmEnum, FsmError, FsmManager, FsmStateSet, Hook};
 
 use self::identity::Identity;
 pub use self::probe::Probe;
@@ -57,29 +57,29 @@ use self::situation::Situation;
 /// assert_eq!(steps, ["send \"open\"", "tick 1s", "a cart rolls in", "tick 1s"]);
 /// ```
 #[must_use = "an explorer does nothing until it is run"]
-pub struct Explorer<'a, E: FsmKey, S, W> {
+pub struct Explorer<'a, E: FsmEnum, S, W> {
     setup: Box<Setup<'a, E, S, W>>,
     lend: Box<Lend<'a, E, W>>,
     fingerprint: Box<Fingerprint<'a, E, S, W>>,
     clone: Option<Copier<Situation<E, S, W>>>,
     steps: Vec<Step<'a, E, S, W>>,
     invariants: Vec<Invariant<'a, E, S, W>>,
-    goals: Vec<E>,
+    goals: Vec<E::Key>,
     time_limit: Duration,
     max_steps: usize,
     max_situations: usize,
 }
 
 type Setup<'a, E, S, W> = dyn Fn() -> (FsmManager<E, S>, W) + 'a;
-type Lend<'a, E, W> = dyn Fn(&mut W, &mut dyn FnMut(&mut <E as FsmKey>::Context<'_>)) + 'a;
+type Lend<'a, E, W> = dyn Fn(&mut W, &mut dyn FnMut(&mut <E as FsmEnum>::Context<'_>)) + 'a;
 type Fingerprint<'a, E, S, W> = dyn Fn(&Explored<E, S>, &W, &mut Identity) + 'a;
 type Invariant<'a, E, S, W> = (String, Box<Test<'a, E, S, W>>);
 type Copier<T> = fn(&T) -> T;
 type Test<'a, E, S, W> = dyn Fn(&Explored<E, S>, &W) -> bool + 'a;
 type Call<'a, E, S> =
-    dyn Fn(&mut Explored<E, S>, &mut <E as FsmKey>::Context<'_>) -> Result<(), FsmError<E>> + 'a;
+    dyn Fn(&mut Explored<E, S>, &mut <E as FsmEnum>::Context<'_>) -> Result<(), FsmError<E>> + 'a;
 
-struct Step<'a, E: FsmKey, S, W> {
+struct Step<'a, E: FsmEnum, S, W> {
     /// Its position among the steps.
     number: usize,
     name: String,
@@ -87,12 +87,12 @@ struct Step<'a, E: FsmKey, S, W> {
     conditions: Vec<Box<Test<'a, E, S, W>>>,
 }
 
-enum Action<'a, E: FsmKey, S, W> {
+enum Action<'a, E: FsmEnum, S, W> {
     Call(Box<Call<'a, E, S>>),
     Change(Box<dyn Fn(&mut W) + 'a>),
 }
 
-impl<'a, E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Explorer<'a, E, S, W> {
+impl<'a, E: FsmEnum<Message: Debug>, S: FsmStateSet<Key = E>, W> Explorer<'a, E, S, W> {
     /// Explores the machine and context that `setup` makes, which must be the same every time.
     ///
     /// `fingerprint` returns all that a hook, step or invariant can tell apart and a snapshot does not
@@ -103,7 +103,7 @@ impl<'a, E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Explorer<'a, E, 
         fingerprint: impl Fn(&Explored<E, S>, &W) -> F + 'a,
     ) -> Self
     where
-        E: for<'c> FsmKey<Context<'c> = W>,
+        E: for<'c> FsmEnum<Context<'c> = W>,
     {
         Self::lending(setup, fingerprint, |world, call| call(world))
     }
@@ -216,7 +216,7 @@ impl<'a, E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Explorer<'a, E, 
     }
 
     /// Looks for a trap: a situation in which `state` is not active and no steps enter or resume it.
-    pub fn always_reachable(mut self, state: E) -> Self {
+    pub fn always_reachable(mut self, state: E::Key) -> Self {
         self.goals.push(state);
         self
     }
@@ -252,7 +252,7 @@ impl<'a, E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Explorer<'a, E, 
     }
 }
 
-impl<E: FsmKey, S, W> Debug for Explorer<'_, E, S, W> {
+impl<E: FsmEnum, S, W> Debug for Explorer<'_, E, S, W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Explorer")
             .field("steps", &self.steps.iter().map(|step| &step.name).collect::<Vec<_>>())

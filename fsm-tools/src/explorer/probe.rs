@@ -6,20 +6,20 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use fsm_core::chart::Chart;
 use fsm_core::observe::{FsmEvent, FsmObserver, FsmView, RegistryEdit};
-use fsm_core::{FsmKey, Hook};
+use fsm_core::{FsmEnum, Hook};
 
 use crate::Recorder;
 
 /// The observer through which an [`Explorer`](crate::Explorer) sees what no snapshot shows: states
 /// that are entered or resumed and then left in one step, and changes to the states themselves.
 #[derive(Clone, Debug)]
-pub struct Probe<E> {
-    pub(super) entered: Vec<E>,
+pub struct Probe<E: FsmEnum> {
+    pub(super) entered: Vec<E::Key>,
     pub(super) recorder: Option<Box<Recorder>>,
     pub(super) guest: Option<Guest<E>>,
     step: Author,
     /// For each key that has been edited, who put its state there; `None` if it is removed.
-    edits: Vec<(Option<E>, Option<Author>)>,
+    edits: Vec<(Option<E::Key>, Option<Author>)>,
     /// Who last moved the machine onto another chart.
     reload: Option<Author>,
 }
@@ -37,7 +37,7 @@ impl<E> Debug for Guest<E> {
 /// The number of a step, or `None` for the start. Code cannot be compared, so it is known by this.
 type Author = Option<usize>;
 
-impl<E: FsmKey> Probe<E> {
+impl<E: FsmEnum> Probe<E> {
     pub(super) fn new() -> Self {
         Self {
             entered: Vec::new(),
@@ -60,18 +60,18 @@ impl<E: FsmKey> Probe<E> {
 
     /// The order of the edits makes no difference.
     pub(super) fn hash_edits(&self, chart: &Chart<E>, hasher: &mut impl Hasher) {
-        let named = |&(key, author): &(Option<E>, _)| (key.map(|key| chart.name(key)), author);
+        let named = |&(key, author): &(Option<E::Key>, _)| (key.map(|key| chart.name(key)), author);
         let mut edits: Vec<_> = self.edits.iter().map(named).collect();
         edits.sort_unstable();
         (edits, self.reload).hash(hasher);
     }
 }
 
-impl<E: FsmKey<Message: Debug>> FsmObserver<E> for Probe<E> {
+impl<E: FsmEnum<Message: Debug>> FsmObserver<E> for Probe<E> {
     fn observe(&mut self, event: &FsmEvent<'_, E>, machine: FsmView<'_, E>) {
         match *event {
             FsmEvent::Hook { state: Some(state), hook: Hook::Enter | Hook::Resume, .. } => {
-                self.entered.push(state);
+                self.entered.push(state.to_key());
             }
             FsmEvent::Reloaded { .. } => self.reload = Some(self.step),
             FsmEvent::Registry { state, edit, .. } => {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use fsm_core::chart::Chart;
-use fsm_core::{FsmError, FsmKey};
+use fsm_core::{FsmEnum, FsmError};
 
 use crate::Recorder;
 use crate::text::counted;
@@ -11,12 +11,12 @@ use crate::text::counted;
 /// What an [`Explorer`](crate::Explorer) found, and how far it looked. It displays all of that.
 #[derive(Clone, Debug)]
 #[must_use = "a report fails no test until it is asserted"]
-pub struct Report<E: FsmKey> {
+pub struct Report<E: FsmEnum> {
     pub(super) chart: Chart<E>,
     pub(super) extent: Extent,
     pub(super) situations: usize,
     pub(super) counterexamples: Vec<Counterexample<E>>,
-    pub(super) unreached: Vec<E>,
+    pub(super) unreached: Vec<E::Key>,
     pub(super) untaken: Vec<String>,
     pub(super) unseen: Vec<Option<String>>,
 }
@@ -40,10 +40,10 @@ pub enum Extent {
 /// Steps that lead to a [`Fault`]. It prints them with the active leaves after each, and the call
 /// that replays them.
 #[derive(Clone)]
-pub struct Counterexample<E: FsmKey>(Box<Story<E>>);
+pub struct Counterexample<E: FsmEnum>(Box<Story<E>>);
 
 #[derive(Clone)]
-struct Story<E: FsmKey> {
+struct Story<E: FsmEnum> {
     fault: Fault<E>,
     steps: Vec<String>,
     /// After the start, and then after each step.
@@ -54,7 +54,7 @@ struct Story<E: FsmKey> {
 /// What is wrong at the end of a [`Counterexample`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Fault<E: FsmKey> {
+pub enum Fault<E: FsmEnum> {
     /// An invariant does not hold.
     #[non_exhaustive]
     Broken {
@@ -77,13 +77,13 @@ pub enum Fault<E: FsmKey> {
     #[non_exhaustive]
     Trap {
         /// That state.
-        goal: E,
+        goal: E::Key,
         /// Names the states.
         chart: Chart<E>,
     },
 }
 
-impl<E: FsmKey> Report<E> {
+impl<E: FsmEnum> Report<E> {
     /// Whether the search was complete, or what ended it.
     #[must_use]
     pub fn extent(&self) -> Extent {
@@ -106,7 +106,7 @@ impl<E: FsmKey> Report<E> {
     /// The states that it never saw entered, in chart order. After a complete search, no order of the
     /// steps enters them.
     #[must_use]
-    pub fn unreached(&self) -> &[E] {
+    pub fn unreached(&self) -> &[E::Key] {
         &self.unreached
     }
 
@@ -149,7 +149,7 @@ impl<E: FsmKey> Report<E> {
     }
 }
 
-impl<E: FsmKey> Counterexample<E> {
+impl<E: FsmEnum> Counterexample<E> {
     pub(super) fn new(
         fault: Fault<E>,
         steps: Vec<String>,
@@ -178,7 +178,7 @@ impl<E: FsmKey> Counterexample<E> {
     }
 }
 
-impl<E: FsmKey> fmt::Display for Report<E> {
+impl<E: FsmEnum> fmt::Display for Report<E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (title, situations) = (self.chart.title(), counted(self.situations, "situation"));
         let extent = match self.extent {
@@ -226,7 +226,7 @@ impl<E: FsmKey> fmt::Display for Report<E> {
     }
 }
 
-impl<E: FsmKey> fmt::Display for Counterexample<E> {
+impl<E: FsmEnum> fmt::Display for Counterexample<E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Story { fault, steps, places, .. } = &*self.0;
         writeln!(f, "After {}, {fault}:", counted(steps.len(), "step"))?;
@@ -241,15 +241,15 @@ impl<E: FsmKey> fmt::Display for Counterexample<E> {
 }
 
 /// As `Display`, so that unwrapping a replay prints the steps.
-impl<E: FsmKey> fmt::Debug for Counterexample<E> {
+impl<E: FsmEnum> fmt::Debug for Counterexample<E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }
 }
 
-impl<E: FsmKey> std::error::Error for Counterexample<E> {}
+impl<E: FsmEnum> std::error::Error for Counterexample<E> {}
 
-impl<E: FsmKey> fmt::Display for Fault<E> {
+impl<E: FsmEnum> fmt::Display for Fault<E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Broken { invariant } => write!(f, "the invariant {invariant:?} is broken"),

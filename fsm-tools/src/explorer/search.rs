@@ -2,20 +2,24 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 use std::fmt::Debug;
+use std::hash::Hash;
 
+use fsm_core::__private::FieldValues;
 use fsm_core::chart::Chart;
-use fsm_core::{FsmKey, FsmStateSet};
+use fsm_core::{FsmEnum, FsmStateSet};
 
 use super::graph::{Graph, Id};
 use super::identity::Identity;
 use super::situation::{NOT_DETERMINISTIC, Situation};
 use super::{Counterexample, Explorer, Extent, Fault, Report};
 
-struct Search<'s, 'a, E: FsmKey, S, W> {
+struct Search<'s, 'a, E: FsmEnum, S, W> {
     explorer: &'s Explorer<'a, E, S, W>,
     graph: Graph,
     seen: HashMap<Box<[u8]>, Id>,
     identity: Identity,
+    /// Those of each situation that has any.
+    values: HashMap<Id, FieldValues>,
     /// Every step has been tried in the situations below this number.
     expanded: Id,
     /// The situations from `expanded` on, if they can be cloned. Otherwise they are rebuilt.
@@ -30,12 +34,12 @@ struct Search<'s, 'a, E: FsmKey, S, W> {
 }
 
 /// Why a search ends early.
-enum Halt<E: FsmKey> {
+enum Halt<E: FsmEnum> {
     Bound(Extent),
     Found(Fault<E>, Vec<usize>),
 }
 
-impl<E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Explorer<'_, E, S, W> {
+impl<E: FsmEnum<Message: Debug>, S: FsmStateSet<Key = E>, W> Explorer<'_, E, S, W> {
     /// Searches until it finds a broken invariant, an error or a panic, meets a bound, or has seen
     /// every situation. Among sequences of one length, steps are tried in the order they were added.
     ///
@@ -69,13 +73,14 @@ impl<E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Explorer<'_, E, S, W
     }
 }
 
-impl<'s, 'a, E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Search<'s, 'a, E, S, W> {
+impl<'s, 'a, E: FsmEnum<Message: Debug>, S: FsmStateSet<Key = E>, W> Search<'s, 'a, E, S, W> {
     fn new(explorer: &'s Explorer<'a, E, S, W>, chart: &'s Chart<E>) -> Self {
         Self {
             explorer,
             graph: Graph::default(),
             seen: HashMap::new(),
             identity: Identity::default(),
+            values: HashMap::new(),
             expanded: 0,
             waiting: VecDeque::new(),
             unreached: chart.states().map(|state| chart.name(state)).collect(),
@@ -123,7 +128,7 @@ impl<'s, 'a, E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Search<'s, '
         let result = explorer.checked(&mut now, origin.map(|(_, step)| &explorer.steps[step]));
         let entered = &now.fsm.observer().entered;
         if !self.unreached.is_empty() {
-            for state in entered.iter().copied().chain(now.fsm.active_states()) {
+            for state in entered.iter().copied().chain(now.fsm.active_states().map(E::to_key)) {
                 self.unreached.remove(now.fsm.chart().name(state));
             }
         }
@@ -159,15 +164,20 @@ impl<'s, 'a, E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Search<'s, '
         snapshot.__hash_situation(self.explorer.time_limit, &mut self.identity);
         now.fsm.observer().hash_edits(now.fsm.chart(), &mut self.identity);
         (self.explorer.fingerprint)(&now.fsm, &now.world, &mut self.identity);
-        let bytes = self.identity.0.as_slice();
-        if let Some(&id) = self.seen.get(bytes) {
-            return Ok((id, false));
+        let values = snapshot.__field_values();
+        while let Some(&id) = self.seen.get(self.identity.0.as_slice()) {
+            if values.is_empty() || self.values.get(&id) == Some(&values) {
+                return Ok((id, false));
+            }
+            // Fields that hash alike may still differ by `==`.
+            id.hash(&mut self.identity);
         }
         if self.graph.len() >= self.explorer.max_situations {
             return Err(Halt::Bound(Extent::MaxSituations));
         }
         let id = self.graph.add(origin);
-        self.seen.insert(bytes.into(), id);
+        self.seen.insert(self.identity.0.as_slice().into(), id);
+        self.values.extend((!values.is_empty()).then_some((id, values)));
         Ok((id, true))
     }
 

@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};
 
 use fsm_core::observe::FsmObserver;
-use fsm_core::{BoxedStates, FsmError, FsmKey, FsmManager, FsmStateSet};
+use fsm_core::{BoxedStates, FsmEnum, FsmError, FsmManager, FsmStateSet};
 
 use super::probe::{Guest, Probe};
 use super::{Action, Call, Counterexample, Explorer, Fault, Step};
@@ -15,18 +15,18 @@ use crate::Recorder;
 pub type Explored<E, S = BoxedStates<E>> = FsmManager<E, S, Probe<E>>;
 
 #[derive(Clone)]
-pub(super) struct Situation<E: FsmKey, S, W> {
+pub(super) struct Situation<E: FsmEnum, S, W> {
     pub(super) fsm: Explored<E, S>,
     pub(super) world: W,
 }
 
-impl<E: FsmKey, S, W> Step<'_, E, S, W> {
+impl<E: FsmEnum, S, W> Step<'_, E, S, W> {
     pub(super) fn can_happen(&self, now: &Situation<E, S, W>) -> bool {
         self.conditions.iter().all(|holds| holds(&now.fsm, &now.world))
     }
 }
 
-impl<E: FsmKey<Message: Debug>, S: FsmStateSet<Key = E>, W> Explorer<'_, E, S, W> {
+impl<E: FsmEnum<Message: Debug>, S: FsmStateSet<Key = E>, W> Explorer<'_, E, S, W> {
     /// Takes the steps with these names from the start, and returns the machine and its world. A
     /// counterexample prints the call to paste into a test.
     ///
@@ -170,11 +170,12 @@ pub(super) const NOT_DETERMINISTIC: &str = "the same steps gave two results: kee
     clocks and shared data out of the setup, the steps and the hooks";
 
 /// The names of the active leaves, and of the paused ones.
-fn place<E: FsmKey, S>(fsm: &Explored<E, S>) -> String {
-    let names: Vec<_> = fsm.active_leaves().map(|leaf| fsm.chart().name(leaf)).collect();
-    let is_leaf = |&state: &E| fsm.chart().children(state).next().is_none();
+fn place<E: FsmEnum, S>(fsm: &Explored<E, S>) -> String {
+    let names: Vec<_> =
+        fsm.active_leaves().map(|leaf| fsm.chart().display(leaf).to_string()).collect();
+    let is_leaf = |&state: &E| fsm.chart().children(state.to_key()).next().is_none();
     let paused: Vec<_> =
-        fsm.paused_states().filter(is_leaf).map(|it| fsm.chart().name(it)).collect();
+        fsm.paused_states().filter(is_leaf).map(|it| fsm.chart().display(it).to_string()).collect();
     match (names.join(", "), paused.join(", ")) {
         (active, _) if active.is_empty() => "(stopped)".to_owned(),
         (active, paused) if paused.is_empty() => active,

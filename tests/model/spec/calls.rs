@@ -26,6 +26,9 @@ impl Model<'_> {
     }
 
     fn begin(&mut self, call: Call) -> Flow<Outcome> {
+        let (stamp, chart) = (self.world().stamp(0), self.chart);
+        let value = |to: State| chart.nodes[to].has_fields.then_some(stamp);
+        let aim = |way, to| Move(way, to, value(to));
         // An update advances the clock first.
         if call.leaves_no_hook_owed()
             && !matches!(call, Call::Stop | Call::Update(..) | Call::Settle)
@@ -34,7 +37,8 @@ impl Model<'_> {
         }
         match call {
             Call::Edit(edit) => return Ok(self.edit(edit)),
-            Call::Set(to) => self.perform(Request::Set(Move::to(to)), Asker::OUTSIDE)?,
+            Call::SetFields(state) => return Ok(self.set_fields(state, 0).map(|()| false)),
+            Call::Set(to) => self.perform(Request::Set(aim(Way::Plain, to)), Asker::OUTSIDE)?,
             Call::Resume => {}
             Call::Start if self.is_running() => {}
             Call::Start => self.perform(Request::Set(Move::to(ROOT)), Asker::OUTSIDE)?,
@@ -46,9 +50,11 @@ impl Model<'_> {
             }
             _ if !self.is_running() => {}
             Call::Stop => self.perform(Request::Stop, Asker::OUTSIDE)?,
-            Call::Change(to) => self.perform(Request::Change(Move::to(to)), Asker::OUTSIDE)?,
-            Call::Push(to) => self.perform(Request::Set(Move(Way::Push, to)), Asker::OUTSIDE)?,
-            Call::Reset(to) => self.perform(Request::Set(Move(Way::Reset, to)), Asker::OUTSIDE)?,
+            Call::Change(to) => {
+                self.perform(Request::Change(aim(Way::Plain, to)), Asker::OUTSIDE)?;
+            }
+            Call::Push(to) => self.perform(Request::Set(aim(Way::Push, to)), Asker::OUTSIDE)?,
+            Call::Reset(to) => self.perform(Request::Set(aim(Way::Reset, to)), Asker::OUTSIDE)?,
             Call::Pop => {
                 if let Some(pop) = self.aim(Target::Pop, ROOT) {
                     self.perform(Request::Set(pop), Asker::OUTSIDE)?;
@@ -57,13 +63,16 @@ impl Model<'_> {
             Call::Pause => self.pause_machine(),
             Call::Revert => {
                 if let Some(to) = self.previous(ROOT) {
-                    self.perform(Request::Permitted(Move::to(to)), Asker::OUTSIDE)?;
+                    self.perform(
+                        Request::Permitted(Move(Way::Revert, to, self.value(to))),
+                        Asker::OUTSIDE,
+                    )?;
                 }
             }
             Call::Queue(to, limit) => {
                 let until = limit.map(|limit| self.queue_limit(limit, 0));
                 self.queue(
-                    Queued { to, until, by_rule: false, follows_a_move: false },
+                    Queued { to, value: value(to), until, by_rule: false, follows_a_move: false },
                     Asker::OUTSIDE,
                 )?;
             }

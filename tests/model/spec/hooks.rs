@@ -3,8 +3,10 @@
 use std::mem::take;
 use std::time::Duration;
 
-use super::{Asker, Flow, Model, Move, Nanos, Queued, Request, Way, Wishes, duration, nanos};
-use crate::chart::{Message, ROOT, State, Target};
+use super::{
+    Asker, Flow, Model, Move, Nanos, Queued, Request, Timer, Way, Wishes, duration, nanos,
+};
+use crate::chart::{Message, ROOT, State, Target, Value};
 use crate::coverage::Case;
 use crate::script::{Action, Error, Hook, Reaction, Sight};
 
@@ -12,6 +14,7 @@ use crate::script::{Action, Error, Hook, Reaction, Sight};
 #[derive(Clone, Copy, Default)]
 pub(super) struct Occasion {
     pub next: Option<State>,
+    pub next_value: Option<Value>,
     pub message: Option<Message>,
     pub dt: Duration,
     /// The time that the transition under way carries.
@@ -35,24 +38,22 @@ impl Model<'_> {
         if hook == Hook::CanExit {
             actions.clear();
         }
-        for _ in actions.iter().filter(|&&action| action == Action::Fail) {
-            self.fail(Error::Failed(own, hook));
-        }
         let refusal = match hook {
             Hook::Exit => Some((Error::RequestInExit(own), Case::RequestInExit)),
             Hook::Pause => Some((Error::RequestInPause(own), Case::RequestInPause)),
             _ => None,
         };
-        if let Some((error, case)) = refusal
-            && actions.iter().any(asks_for_transition)
-        {
+        let overdue = if hook == Hook::Enter { occasion.overdue } else { 0 };
+        for (nth, &action) in actions.iter().enumerate() {
+            if action == Action::Fail {
+                self.fail(Error::Failed(own, hook));
+            } else if refusal.is_none() || !asks_for_transition(&action) {
+                self.act(action, nth, overdue, &mut wishes);
+            }
+        }
+        if let Some((error, case)) = refusal.filter(|_| actions.iter().any(asks_for_transition)) {
             self.coverage.note(case);
             self.refuse(error);
-            actions.retain(|action| !asks_for_transition(action));
-        }
-        let overdue = if hook == Hook::Enter { occasion.overdue } else { 0 };
-        for action in actions {
-            self.act(action, overdue, &mut wishes);
         }
         (wishes, objects)
     }
@@ -61,7 +62,21 @@ impl Model<'_> {
         let Occasion { next, message, dt, .. } = occasion;
         let (place, queued) = (self.place(own), self.queued_for(own));
         let depth = place.paused.iter().filter(|&&state| state == own).count();
-        Sight { hook, own, depth, place, next, queued, message, dt: duration(nanos(dt)) }
+        let coming_values = [
+            occasion.next_value,
+            self.holder_for(own, 0).and_then(|it| self.run.queued[&it].value),
+        ];
+        Sight {
+            hook,
+            own,
+            depth,
+            place,
+            next,
+            queued,
+            coming_values,
+            message,
+            dt: duration(nanos(dt)),
+        }
     }
 
     pub(super) fn no_wishes(&self, owner: State, message: Option<Message>) -> Wishes {
@@ -78,15 +93,27 @@ impl Model<'_> {
     }
 
     /// The times that the action gives count from `overdue` ago.
-    fn act(&mut self, action: Action, overdue: Nanos, wishes: &mut Wishes) {
+    fn act(&mut self, action: Action, nth: usize, overdue: Nanos, wishes: &mut Wishes) {
         let (chart, own) = (self.chart, wishes.owner);
+        let stamp = self.world().stamp(nth);
+        let value = |to: State| chart.nodes[to].has_fields.then_some(stamp);
         match action {
-            Action::Set(to) => self.request(Request::Set(Move::to(to)), wishes),
-            Action::Change(to) => self.request(Request::Change(Move::to(to)), wishes),
-            Action::Push(to) => self.request(Request::Set(Move(Way::Push, to)), wishes),
-            Action::Reset(to) => self.request(Request::Set(Move(Way::Reset, to)), wishes),
+            Action::Set(to) => self.request(Request::Set(Move(Way::Plain, to, value(to))), wishes),
+            Action::Change(to) => {
+                self.request(Request::Change(Move(Way::Plain, to, value(to))), wishes);
+            }
+            Action::Push(to) => self.request(Request::Set(Move(Way::Push, to, value(to))), wishes),
+            Action::Reset(to) => {
+                self.request(Request::Set(Move(Way::Reset, to, value(to))), wishes);
+            }
+            Action::SetFields(state) => {
+                self.set_fields(state, nth).unwrap_or_else(|it| self.refuse(it));
+            }
+            Action::SetAfter(to, _) if self.has_other_timer(own, to, value(to)) => {
+                self.refuse(Error::ConflictingTimers { state: own, to });
+            }
             Action::Pop if wishes.requests.last().is_some_and(|&it| it != Request::Stop) => {
-                self.request(Request::Set(Move(Way::Pop, ROOT)), wishes);
+                self.request(Request::Set(Move(Way::Pop, ROOT, None)), wishes);
             }
             Action::Pop => {
                 if let Some(pop) = self.aim(Target::Pop, own) {
@@ -96,7 +123,7 @@ impl Model<'_> {
             Action::Revert => {
                 if let Some(to) = self.previous(own) {
                     self.coverage.note(Case::Reverted);
-                    self.request(Request::Permitted(Move::to(to)), wishes);
+                    self.request(Request::Permitted(Move(Way::Revert, to, self.value(to))), wishes);
                 }
             }
             Action::Stop => self.request(Request::Stop, wishes),
@@ -107,13 +134,16 @@ impl Model<'_> {
             Action::SetAfter(to, delay) => {
                 self.coverage.note_if(overdue > 0, Case::CarriedIntoHookTimer);
                 let timer = self.timer(own, Target::State(to), delay, overdue);
-                self.set_timer(timer);
+                self.set_timer(Timer { value: value(to), ..timer });
             }
             Action::CancelTimers => self.run.timers.retain(|timer| timer.owner != own),
             Action::Queue(to, limit) => {
                 let until = limit.map(|limit| self.queue_limit(limit, overdue));
                 let follows_a_move = wishes.requests.last().is_some_and(|it| it.uses_the_stack());
-                self.wish_queued(Queued { to, until, by_rule: false, follows_a_move }, wishes);
+                self.wish_queued(
+                    Queued { to, value: value(to), until, by_rule: false, follows_a_move },
+                    wishes,
+                );
             }
             Action::CancelTimer(to) => self.cancel_timer(to, |owner| owner == own),
             Action::ClearCooldown(state) => self.clear_cooldown(state),

@@ -4,6 +4,7 @@
 
 mod calls;
 mod endings;
+mod fields;
 mod hooks;
 mod queue;
 mod reading;
@@ -16,7 +17,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use self::stack::Push;
-use crate::chart::{Chart, Message, Question, ROOT, State, States, Target};
+use crate::chart::{Chart, Message, Question, ROOT, State, States, Target, Value, Values};
 use crate::coverage::{Case, Coverage};
 use crate::script::{Error, Event, World};
 
@@ -55,6 +56,10 @@ struct Run {
     unresumed: States,
     /// For each state with history, what it remembers of its last visit.
     memories: BTreeMap<State, States>,
+    /// Those of the active states.
+    values: Values,
+    /// That of each state when it was last exited or paused.
+    left: Values,
     timers: Vec<Timer>,
     /// By the state that each waits for.
     queued: BTreeMap<State, Queued>,
@@ -94,11 +99,14 @@ struct Timer {
     /// With the position of its rule.
     guard: Option<(usize, Question)>,
     has_waited: bool,
+    /// That of the target of a hook's timer.
+    value: Option<Value>,
 }
 
 #[derive(Clone, Copy)]
 struct Queued {
     to: State,
+    value: Option<Value>,
     /// When its limit runs out, the slack aside.
     until: Option<Nanos>,
     /// A rule is queuing it now, which a closed chart never refuses.
@@ -150,11 +158,13 @@ enum Request {
 
 /// A transition and its target. That of a pop is a state in the place that it is for, or the root for any.
 #[derive(Clone, Copy, PartialEq)]
-struct Move(Way, State);
+struct Move(Way, State, Option<Value>);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Way {
     Plain,
+    /// A plain one that brings back the values of its target's ancestors.
+    Revert,
     Push,
     Reset,
     Pop,
@@ -162,7 +172,13 @@ enum Way {
 
 impl Move {
     fn to(state: State) -> Self {
-        Self(Way::Plain, state)
+        Self(Way::Plain, state, None)
+    }
+}
+
+impl Queued {
+    fn aim(self) -> Move {
+        Move(Way::Plain, self.to, self.value)
     }
 }
 
@@ -176,7 +192,7 @@ impl Request {
     }
 
     fn uses_the_stack(self) -> bool {
-        self.aim().is_some_and(|Move(way, _)| way != Way::Plain)
+        self.aim().is_some_and(|Move(way, ..)| !matches!(way, Way::Plain | Way::Revert))
     }
 }
 

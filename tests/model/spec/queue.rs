@@ -1,7 +1,7 @@
 //! Queued states, and the `finish` that lets them go first.
 
 use super::hooks::Occasion;
-use super::{Asker, Flow, Model, Move, Nanos, Queued, Request};
+use super::{Asker, Flow, Model, Move, Nanos, Queued, Request, Way};
 use crate::chart::{State, States};
 use crate::coverage::Case;
 use crate::script::Hook;
@@ -16,16 +16,17 @@ impl Model<'_> {
     pub(super) fn queue(&mut self, queued: Queued, asker: Asker) -> Flow {
         if !self.admits(queued) {
             return Ok(());
-        } else if !self.can_go(queued.to) {
+        } else if !self.can_go(queued) {
             self.keep_queued(queued);
             return Ok(());
         }
-        self.perform(Request::Permitted(Move::to(queued.to)), Asker { message: None, ..asker })
+        self.perform(Request::Permitted(queued.aim()), Asker { message: None, ..asker })
     }
 
     /// Whether it is declared and registered. If not, it is refused.
-    pub(super) fn admits(&mut self, Queued { to, by_rule, .. }: Queued) -> bool {
-        let plan = if by_rule { self.plan(Move::to(to)) } else { self.plan_declared(Move::to(to)) };
+    pub(super) fn admits(&mut self, queued: Queued) -> bool {
+        let plan =
+            if queued.by_rule { self.plan(queued.aim()) } else { self.plan_declared(queued.aim()) };
         plan.map_err(|error| self.refuse(error)).is_ok()
     }
 
@@ -43,12 +44,12 @@ impl Model<'_> {
 
     pub(super) fn retry_queued(&mut self, case: Case, ago: Nanos) -> Flow {
         for state in self.chart.states() {
-            if let Some(Queued { to, .. }) = self.queued_on(state, ago)
-                && self.can_go(to)
+            if let Some(queued) = self.queued_on(state, ago)
+                && self.can_go(queued)
             {
                 self.coverage.note(case);
                 self.run.queued.remove(&state);
-                self.perform(Request::Set(Move::to(to)), Asker::OUTSIDE)?;
+                self.perform(Request::Set(queued.aim()), Asker::OUTSIDE)?;
                 self.settle()?;
             }
         }
@@ -60,14 +61,14 @@ impl Model<'_> {
         let Some(holder) = self.holder_for(owner, 0).filter(|_| early > 0) else {
             return Ok(false);
         };
-        let (to, visits) = (self.run.queued[&holder].to, self.run.visits.clone());
+        let (queued, visits) = (self.run.queued[&holder], self.run.visits.clone());
         self.run.visits.values_mut().for_each(|visit| visit.since -= early);
-        let can_go = self.can_go(to);
+        let can_go = self.can_go(queued);
         self.run.visits = visits;
         if can_go {
             self.coverage.note(Case::QueuedWentBeforeEarlyTimer);
             self.run.queued.remove(&holder);
-            self.perform(Request::Set(Move::to(to)), Asker::OUTSIDE)?;
+            self.perform(Request::Set(queued.aim()), Asker::OUTSIDE)?;
             self.settle()?;
         }
         Ok(can_go)
@@ -78,19 +79,24 @@ impl Model<'_> {
         self.chart.lineage(state).find(|&it| self.queued_on(it, ago).is_some())
     }
 
-    /// `done` is the transition that it makes if no queued state goes.
-    pub(super) fn finish(&mut self, done: Request, asker: Asker) -> Flow {
+    /// If no queued state goes, it makes this `request` of a transition to `done`.
+    pub(super) fn finish(
+        &mut self,
+        request: fn(Move) -> Request,
+        done: State,
+        asker: Asker,
+    ) -> Flow {
         let mut holder = self.holder_for(asker.owner, asker.overdue);
-        if let Some(able) = holder.take_if(|it| self.can_go(self.run.queued[it].to)) {
-            let (to, steps) = (self.run.queued.remove(&able).unwrap().to, self.call.steps);
-            self.perform(Request::Set(Move::to(to)), Asker { message: None, ..asker })?;
+        if let Some(able) = holder.take_if(|it| self.can_go(self.run.queued[it])) {
+            let (queued, steps) = (self.run.queued.remove(&able).unwrap(), self.call.steps);
+            self.perform(Request::Set(queued.aim()), Asker { message: None, ..asker })?;
             if self.call.steps > steps {
                 self.coverage.note(Case::QueuedWentAtFinish);
                 return Ok(());
             }
         }
         let (queued, before) = (holder.map(|it| self.run.queued[&it]), self.run.visits.clone());
-        self.perform(done, asker)?;
+        self.perform(request(Move(Way::Plain, done, self.stamp(done, 0))), asker)?;
         let is_same_visit = |state: State| self.visit(state) == before.get(&state).copied();
         let Some((_, queued)) = holder.zip(queued).filter(|&(it, _)| !is_same_visit(it)) else {
             return Ok(());
@@ -104,12 +110,12 @@ impl Model<'_> {
     }
 
     /// After the cooldown, it asks innermost first, and no further than the first that objects.
-    fn can_go(&mut self, to: State) -> bool {
+    fn can_go(&mut self, Queued { to, value, .. }: Queued) -> bool {
         if self.is_held_back(Move::to(to)) {
             self.coverage.note(Case::QueuedWaitedForCooldown);
             return false;
         }
-        let occasion = Occasion { next: Some(to), ..Occasion::default() };
+        let occasion = Occasion { next: Some(to), next_value: value, ..Occasion::default() };
         self.exits(to).into_iter().rev().all(|it| !self.run_hook(it, Hook::CanExit, occasion).1)
     }
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::stack::Push;
-use super::{Model, Nanos, Timer, Visit, duration};
-use crate::chart::{ROOT, State, States, Target};
+use super::{Model, Nanos, Queued, Timer, Visit, duration};
+use crate::chart::{ROOT, State, States, Target, Value, Values};
 use crate::script::{Place, Report, Standing};
 
 /// All that decides what a machine does next, and nothing of how it came there.
@@ -19,6 +19,10 @@ pub struct Situation {
     guards: Vec<(Option<usize>, bool)>,
     pushes: Vec<PushSituation>,
     unresumed: States,
+    /// Those of the active states, of each push, and of the states that may come back.
+    values: Vec<Values>,
+    /// Those of the timers and the queued states, active and paused.
+    coming_values: Vec<Option<Value>>,
 }
 
 /// What a pop brings back, beside the states and their times.
@@ -105,6 +109,14 @@ impl Model<'_> {
             previous: self.previous(state),
             time: timed.map_or(Duration::ZERO, |state| self.time_in(state)),
             active: self.active().map(|it| (it, self.current_in(it).unwrap())).collect(),
+            values: self.run.values.clone(),
+            paused_values: self
+                .all_pushes()
+                .iter()
+                .flat_map(|push| push.values.values())
+                .copied()
+                .collect(),
+            previous_value: self.previous(state).and_then(|it| self.value(it)),
             cooling: self.cooling(),
             paused: self.all_pushes().iter().flat_map(|push| push.visits.keys()).copied().collect(),
         }
@@ -160,7 +172,20 @@ impl Model<'_> {
             .into_iter()
             .chain(paused)
             .map(|it| (it.guard.map(|it| it.0), it.has_waited));
+        let paused = self.all_pushes().into_iter().map(|it| it.values.clone());
+        let values = [self.run.values.clone(), self.values_to_come_back()]
+            .into_iter()
+            .chain(paused)
+            .collect();
+        let of_plans = |timers: &[Timer], queued: &BTreeMap<State, Queued>| -> Vec<_> {
+            timers.iter().map(|it| it.value).chain(queued.values().map(|it| it.value)).collect()
+        };
+        let mut coming_values = of_plans(&self.timers(), &self.run.queued);
+        coming_values
+            .extend(self.all_pushes().iter().flat_map(|it| of_plans(&it.timers, &it.queued)));
         Situation {
+            values,
+            coming_values,
             standing: self.standing(),
             memories,
             lifetimes,

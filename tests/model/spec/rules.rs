@@ -27,13 +27,17 @@ impl Model<'_> {
             let skips_active = match target {
                 Target::Restart(_) => false,
                 Target::Queue(_) => is_when,
-                _ => is_when || state == ROOT,
+                _ => {
+                    is_when
+                        || state == ROOT
+                            && target.state().is_none_or(|to| !self.chart.nodes[to].has_fields)
+                }
             };
             match target.state().filter(|&to| skips_active && self.is_in(to)) {
                 Some(to) => {
                     self.coverage.note_if(self.is_cooling(to), Case::ChangeIgnoredCooldown);
                     let way = self.aim(target, state)?.0;
-                    self.request(Request::Change(Move(way, to)), wishes);
+                    self.request(Request::Change(Move(way, to, self.stamp(to, 0))), wishes);
                 }
                 None if self.is_ready(target, state) => {
                     self.wish_target(target, skips_active, occasion, wishes);
@@ -51,7 +55,7 @@ impl Model<'_> {
 
     /// Whether nothing holds back a rule of `owner` with this target.
     pub(super) fn is_ready(&mut self, target: Target, owner: State) -> bool {
-        let Some(aim @ Move(way, to)) = self.aim(target, owner) else {
+        let Some(aim @ Move(way, to, _)) = self.aim(target, owner) else {
             self.coverage.note(Case::PopRuleUnmatched);
             return false;
         };
@@ -69,7 +73,7 @@ impl Model<'_> {
         occasion: Occasion,
         wishes: &mut Wishes,
     ) {
-        let Some(aim @ Move(way, to)) = self.aim(target, wishes.owner) else { return };
+        let Some(aim @ Move(way, to, value)) = self.aim(target, wishes.owner) else { return };
         match target {
             Target::Queue(_) => {
                 let within = self.chart.nodes[wishes.owner].within;
@@ -77,7 +81,7 @@ impl Model<'_> {
                     within.map(|it| self.length_of(it, wishes.owner, Hook::Within, occasion));
                 let until = limit.map(|limit| self.queue_limit(limit, wishes.overdue));
                 self.wish_queued(
-                    Queued { to, until, by_rule: true, follows_a_move: false },
+                    Queued { to, value, until, by_rule: true, follows_a_move: false },
                     wishes,
                 );
             }
@@ -109,13 +113,13 @@ impl Model<'_> {
         self.world().answer(question, self.sight(own, Hook::Condition, occasion))
     }
 
-    pub(super) fn is_held_back(&mut self, Move(way, to): Move) -> bool {
+    pub(super) fn is_held_back(&mut self, Move(way, to, _): Move) -> bool {
         if self.chart.nodes[to].cooldown.is_none() {
             return false;
         }
         let ends_a_paused_visit = match way {
             Way::Reset => self.reset_ends_a_visit_of(to),
-            Way::Plain => self.transition_ends_a_visit_of(to),
+            Way::Plain | Way::Revert => self.transition_ends_a_visit_of(to),
             Way::Push | Way::Pop => false,
         };
         let would_restart = ends_a_paused_visit || way != Way::Push && self.is_in(to);

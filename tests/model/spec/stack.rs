@@ -5,7 +5,7 @@ use std::mem::take;
 
 use super::hooks::Occasion;
 use super::{Flow, Id, Model, Move, Nanos, Queued, Timer, Visit, Way};
-use crate::chart::{ROOT, State, States, Target};
+use crate::chart::{ROOT, State, States, Target, Values};
 use crate::coverage::Case;
 use crate::script::Hook;
 
@@ -18,6 +18,7 @@ pub(super) struct Push {
     /// In the order they would fire.
     pub timers: Vec<Timer>,
     pub queued: BTreeMap<State, Queued>,
+    pub values: Values,
     /// The pushes that are kept under these visits, and so are out of reach.
     kept: Vec<Push>,
 }
@@ -65,10 +66,12 @@ impl Model<'_> {
     /// What `asker` means by `target`. A pop with nothing to undo means nothing.
     pub(super) fn aim(&mut self, target: Target, asker: State) -> Option<Move> {
         Some(match target {
-            Target::State(to) | Target::Restart(to) | Target::Queue(to) => Move::to(to),
+            Target::State(to) | Target::Restart(to) | Target::Queue(to) => {
+                Move(Way::Plain, to, self.stamp(to, 0))
+            }
             Target::Finish => Move::to(self.chart.done(asker)?),
-            Target::Push(to) => Move(Way::Push, to),
-            Target::Reset(to) => Move(Way::Reset, to),
+            Target::Push(to) => Move(Way::Push, to, self.stamp(to, 0)),
+            Target::Reset(to) => Move(Way::Reset, to, self.stamp(to, 0)),
             Target::Pop => {
                 let pushes = &self.run.pushes;
                 let around = self.active().rfind(|&it| self.chart.contains(it, asker));
@@ -76,7 +79,7 @@ impl Model<'_> {
                 let near =
                     pushes.iter().rposition(|it| self.chart.are_in_line(self.keeper(it), asker));
                 self.coverage.note_if(near != pushes.len().checked_sub(1), Case::PopLeftOtherLayer);
-                Move(Way::Pop, pushes[near?].outermost())
+                Move(Way::Pop, pushes[near?].outermost(), None)
             }
         })
     }
@@ -121,7 +124,7 @@ impl Model<'_> {
     }
 
     /// Makes a push of these active states, as they stood `overdue` ago.
-    pub(super) fn put_aside(&mut self, states: &States, overdue: Nanos) {
+    pub(super) fn put_aside(&mut self, states: &States, values: Values, overdue: Nanos) {
         let (chart, now, outermost) = (self.chart, self.run.now, *states.first().unwrap());
         let is_in_a_layer = chart.layer_of(outermost) != ROOT;
         self.coverage.note_if(is_in_a_layer && !chart.is_layer(outermost), Case::PushedInLayer);
@@ -154,7 +157,7 @@ impl Model<'_> {
         self.coverage.note_if(!kept.is_empty(), Case::PushWentOutOfReach);
         self.run.pushes = others;
         let id = self.new_id();
-        self.run.pushes.push(Push { id, paused_at: now, visits, timers, queued, kept });
+        self.run.pushes.push(Push { id, paused_at: now, visits, timers, queued, values, kept });
     }
 
     /// Makes the visits of the latest push in the place of `state` active, as of `overdue` ago. Their
@@ -174,6 +177,7 @@ impl Model<'_> {
         for (state, old) in push.queued {
             self.run.queued.insert(state, Queued { until: old.until.map(moved), ..old });
         }
+        self.run.values.extend(push.values);
         self.run.pushes.extend(push.kept);
         self.run.pushes.sort_by_key(|push| push.id);
         states
@@ -213,9 +217,17 @@ impl Model<'_> {
             self.coverage.note(Case::PausedVisitEnded);
             let visits = self.run.visits.clone();
             self.run.visits.retain(|&state, _| !self.chart.contains(exited, state));
+            let values: Values;
+            (values, self.run.values) = take(&mut self.run.values)
+                .into_iter()
+                .partition(|it| self.chart.contains(exited, it.0));
+            let left = self.run.left.clone();
+            self.run.left.extend(&values);
             let states = self.bring_back(exited, 0);
             self.exit_all(&states, occasion);
-            self.run.visits = visits;
+            (self.run.visits, self.run.left) = (visits, left);
+            self.run.values.retain(|state, _| !states.contains(state));
+            self.run.values.extend(values);
         }
     }
 

@@ -87,7 +87,7 @@ impl Model<'_> {
                 continue;
             }
             let mut aim = self.aim(timer.to, timer.owner);
-            aim.take_if(|Move(way, to)| {
+            aim.take_if(|Move(way, to, _)| {
                 timer.by_rule && *way == Way::Plain && self.is_barred_by_final(timer.owner, *to)
             });
             if let Some(state) = aim.and_then(|aim| self.first_without_a_turn(aim, &mut round)) {
@@ -146,7 +146,7 @@ impl Model<'_> {
     }
 
     /// The first visit that an earlier timer began, and that `aim` would leave before it has had a turn.
-    fn first_without_a_turn(&mut self, Move(way, to): Move, round: &mut Round) -> Option<State> {
+    fn first_without_a_turn(&mut self, Move(way, to, _): Move, round: &mut Round) -> Option<State> {
         let from = if way == Way::Reset { self.reset_from(to) } else { to };
         let id = |state: State| self.run.visits[&state].id;
         let state =
@@ -170,7 +170,7 @@ impl Model<'_> {
         if timer.by_rule {
             self.wish_target(timer.to, false, occasion, &mut wishes);
         } else {
-            self.request(Request::Set(aim), &mut wishes);
+            self.request(Request::Set(Move(aim.0, aim.1, timer.value)), &mut wishes);
         }
         self.run.wishes.push_back(wishes);
         self.settle()
@@ -185,7 +185,7 @@ impl Model<'_> {
         overdue: Nanos,
     ) -> Timer {
         let (id, due) = (self.new_id(), self.run.now - overdue + nanos(delay));
-        Timer { id, owner, to, due, by_rule: false, guard: None, has_waited: false }
+        Timer { id, owner, to, due, by_rule: false, guard: None, has_waited: false, value: None }
     }
 
     /// For one visit and target, the sooner due time is kept. An `after` with a guard has no rival.

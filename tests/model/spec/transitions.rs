@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::hooks::Occasion;
 use super::{Asker, EPOCH, Flow, MOST_PUSHES, Model, Move, Nanos, Request, Run, Visit, Way};
-use crate::chart::{History, Message, ROOT, State, States, Target};
+use crate::chart::{History, Message, ROOT, State, States, Target, Value};
 use crate::coverage::Case;
 use crate::script::{Error, Event, Hook};
 
@@ -13,6 +13,8 @@ pub(super) struct Plan {
     way: Way,
     /// For a pop, the first leaf that it resumes.
     to: State,
+    /// That of the target.
+    value: Option<Value>,
     exits: States,
     entries: States,
     /// As they are after the exits.
@@ -28,18 +30,19 @@ impl Model<'_> {
             Request::Finish { done, by_rule } => {
                 self.coverage.note(Case::Finished);
                 let request = if by_rule { Request::Permitted } else { Request::Set };
-                return self.finish(request(Move::to(done)), asker);
+                return self.finish(request, done, asker);
             }
             Request::Conclude => {
                 let Some((owner, done)) = self.finished_by(owner) else { return Ok(()) };
-                return self.finish(Request::Set(Move::to(done)), Asker { owner, ..asker });
+                return self.finish(Request::Set, done, Asker { owner, ..asker });
             }
             Request::Stop => {
                 self.stop(message);
                 return Ok(());
             }
             Request::FinishNowhere(state) => Err(Error::NoDone(state)),
-            Request::Set(Move(Way::Pop, place)) | Request::Permitted(Move(Way::Pop, place))
+            Request::Set(Move(Way::Pop, place, _))
+            | Request::Permitted(Move(Way::Pop, place, _))
                 if self.push_in_place_of(place).is_none() =>
             {
                 let Some(latest) = self.aim(Target::Pop, owner) else {
@@ -49,7 +52,7 @@ impl Model<'_> {
                 self.coverage.note(Case::PopLookedElsewhere);
                 self.plan(latest)
             }
-            Request::Change(Move(_, to)) if self.is_in(to) => {
+            Request::Change(Move(_, to, _)) if self.is_in(to) => {
                 self.coverage.note(Case::ChangeSkipped);
                 return Ok(());
             }
@@ -63,7 +66,7 @@ impl Model<'_> {
         Ok(())
     }
 
-    pub(super) fn plan_declared(&mut self, aim @ Move(way, to): Move) -> Result<Plan, Error> {
+    pub(super) fn plan_declared(&mut self, aim @ Move(way, to, _): Move) -> Result<Plan, Error> {
         let declares =
             |state: State| self.chart.nodes[state].rules.iter().any(|it| it.1.state() == Some(to));
         let is_declared = way == Way::Pop || declares(ROOT) || self.active().any(declares);
@@ -75,7 +78,7 @@ impl Model<'_> {
     }
 
     /// A plan to go to the root is a plan to start.
-    pub(super) fn plan(&mut self, Move(way, to): Move) -> Result<Plan, Error> {
+    pub(super) fn plan(&mut self, aim @ Move(way, to, value): Move) -> Result<Plan, Error> {
         let from = if way == Way::Reset { self.reset_from(to) } else { to };
         let exits = self.exits(from);
         let mut memories = self.run.memories.clone();
@@ -94,13 +97,15 @@ impl Model<'_> {
                 exits.iter().copied().filter(|it| is_kept(it) && !is_over(it)).collect(),
             );
         }
-        let mut plan = Plan { way, to, exits, entries: States::new(), memories, overdue: 0 };
+        let mut plan = Plan { way, to, value, exits, entries: States::new(), memories, overdue: 0 };
         if way == Way::Pop {
             let push = &self.run.pushes[self.push_in_place_of(to).unwrap()];
-            return Ok(Plan { to: self.first_leaf(&push.states()).unwrap(), ..plan });
+            let to = self.first_leaf(&push.states()).unwrap();
+            return Ok(Plan { to, value: push.values.get(&to).copied(), ..plan });
         }
         let outermost = self.chart.lineage(to).filter(|&it| !self.stays(it, &plan)).last().unwrap();
         plan.entries = self.entries(outermost, &plan)?;
+        self.check_ancestors(aim)?;
         if way == Way::Push && self.all_pushes().len() >= MOST_PUSHES {
             self.coverage.note(Case::StackFull);
             return Err(Error::StackFull(to));
@@ -170,18 +175,25 @@ impl Model<'_> {
         self.entries(initial, plan)
     }
 
+    /// The entries that the history of another entry holds.
+    fn remembered(plan: &Plan) -> States {
+        let memories = plan.entries.iter().filter_map(|it| plan.memories.get(it));
+        &memories.flatten().copied().collect() & &plan.entries
+    }
+
     fn first_leaf(&self, states: &States) -> Option<State> {
         states.iter().copied().find(|&state| self.chart.is_leaf(state))
     }
 
     fn carry_out(&mut self, plan: Plan, message: Option<Message>) -> Flow {
         self.count_step()?;
-        let Plan { way, to, exits, entries, memories, overdue } = plan;
+        let remembered = Self::remembered(&plan);
+        let Plan { way, to, value, exits, entries, memories, overdue } = plan;
         let occasion = Occasion { message, overdue, ..Occasion::default() };
         let from = self.first_leaf(&exits);
         if let Some(from) = from {
             self.call.transitions += 1;
-            self.leave(way, from, to, &exits, occasion);
+            self.leave(Move(way, to, value), from, &exits, occasion);
         } else {
             self.is_used = true;
             self.call.events.push(Event::Start);
@@ -191,9 +203,12 @@ impl Model<'_> {
         // What hooks see switches here, all at once.
         let previous: Vec<_> =
             entries.iter().map(|&it| self.previous_on_entry(it, &exits)).collect();
+        let left = self.leave_values(&exits);
+        let values = self.values_on_entry(Move(way, to, value), &entries, &remembered);
+        self.run.values.extend(values);
         if way == Way::Push {
             self.coverage.note_if(exits.contains(&to), Case::PushedOverItself);
-            self.put_aside(&exits, overdue);
+            self.put_aside(&exits, left, overdue);
         }
         self.run.visits.retain(|state, _| !exits.contains(state));
         self.run.memories = memories;
@@ -211,16 +226,27 @@ impl Model<'_> {
     }
 
     /// The first half of a transition.
-    fn leave(&mut self, way: Way, from: State, to: State, exits: &States, occasion: Occasion) {
+    fn leave(
+        &mut self,
+        Move(way, to, value): Move,
+        from: State,
+        exits: &States,
+        occasion: Occasion,
+    ) {
         let target = Some(match way {
-            Way::Plain => Target::State(to),
+            Way::Plain | Way::Revert => Target::State(to),
             Way::Push => Target::Push(to),
             Way::Reset => Target::Reset(to),
             Way::Pop => Target::Pop,
         });
-        self.call.events.push(Event::Transition { from, to: Some(to), target });
+        self.call.events.push(Event::Transition {
+            from,
+            to: Some(to),
+            target,
+            values: [self.value(from), value],
+        });
         let (outermost, occasion) =
-            (*exits.first().unwrap(), Occasion { next: Some(to), ..occasion });
+            (*exits.first().unwrap(), Occasion { next: Some(to), next_value: value, ..occasion });
         self.coverage.note_if(self.chart.layer_of(outermost) != ROOT, Case::MovedInLayer);
         if way == Way::Push {
             self.pause_all(exits, occasion);
@@ -230,7 +256,7 @@ impl Model<'_> {
         if way == Way::Reset {
             self.end_paused(outermost, 0, occasion);
         } else if let Some(earliest) =
-            self.push_ended_on_the_way_to(to).filter(|_| way == Way::Plain)
+            self.push_ended_on_the_way_to(to).filter(|_| matches!(way, Way::Plain | Way::Revert))
         {
             self.coverage.note(Case::TransitionEndedPausedVisit);
             self.end_paused(outermost, earliest, occasion);
@@ -252,7 +278,12 @@ impl Model<'_> {
     fn stop(&mut self, message: Option<Message>) {
         let (from, occasion) =
             (self.current_in(ROOT).unwrap(), Occasion { message, ..Occasion::default() });
-        self.call.events.push(Event::Transition { from, to: None, target: None });
+        self.call.events.push(Event::Transition {
+            from,
+            to: None,
+            target: None,
+            values: [self.value(from), None],
+        });
         self.coverage.note_if(self.is_unresumed(), Case::StoppedUnresumed);
         for state in self.run.visits.clone().into_keys().rev() {
             self.exit(state, occasion);

@@ -4,7 +4,7 @@ use super::Failure;
 use crate::base::id::{Owner, StateId};
 use crate::base::tuning::{both, inlined};
 use crate::chart::data::Target;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::engine::Call;
 use crate::engine::transition::Departure;
 use crate::observe::FsmObserver;
@@ -14,7 +14,7 @@ use crate::state::HookType;
 use crate::state_set::FsmStateSet;
 
 #[inlined]
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     pub(super) fn flat_pass<H: HookType>(&mut self, state: StateId) -> Failure<E> {
         if !S::__STATIC || cfg!(debug_assertions) {
             return self.flat_turn::<H>(state, |call, to| call.enter_and_end::<H>(to));
@@ -59,8 +59,9 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, 
         {
             return self.end_pass::<H>();
         }
-        self.exit(from.owner(), Departure { target: Some(to), overdue: 0 });
+        self.exit(from.owner(), Departure::to(transition, 0));
         self.fsm.run.swap(from, to);
+        self.fsm.run.values.put(to, transition.fields);
         arrive(self, to)
     }
 

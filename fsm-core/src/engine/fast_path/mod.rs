@@ -14,7 +14,7 @@ use super::lifecycle::refuse_if_unused;
 use super::{Call, Machine};
 use crate::base::id::{Owner, StateId};
 use crate::base::tuning::{apart, inlined, out_of_line};
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::error::FsmError;
 use crate::observe::{FsmEvent, FsmObserver};
 use crate::state::{FsmControl, HookType};
@@ -23,7 +23,7 @@ use crate::state_set::FsmStateSet;
 /// The first error of a call. Boxed, it fits in a register.
 type Failure<E> = Option<Box<FsmError<E>>>;
 
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
     /// `dt` is in nanoseconds. `known` is the active state, where a crowd's loop has it as a
     /// constant.
     // A debug build would only grow by a copy for each caller.
@@ -89,7 +89,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
 }
 
 #[inlined]
-impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, 'c, E, S, O> {
+impl<'c, E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, 'c, E, S, O> {
     fn fast_pass<H: HookType, const FLAT: bool>(&mut self, known: Option<StateId>) -> Failure<E> {
         let ((Some(first), _) | (None, Some(first))) = (known, self.run().first_active()) else {
             return refuse_if_unused(self.fsm.run, self.observer, None);
@@ -137,7 +137,7 @@ impl<'c, E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, 'c,
 // The compiler can follow the call's flags through an inlined update, as it cannot what waits and the
 // plans themselves, and so it drops the tests of both.
 #[inlined]
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Whether anything waits.
     pub(super) fn has_waiting(&self) -> bool {
         debug_assert!(self.is_eventful || self.fsm.waiting.is_none());

@@ -8,18 +8,18 @@ use core::task::{Context, Poll};
 use core::time::Duration;
 
 use super::stage::{SharedStage, Work};
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::state::FsmControl;
 
 /// What the body of a [`Script`](super::Script) awaits its steps through. Pass it on to `async fn`s of
 /// your own.
 ///
 /// A step begins when it is first polled, and is cancelled if it is dropped, so steps can be raced and joined.
-pub struct Cue<E: FsmKey>(pub(super) SharedStage<E>);
+pub struct Cue<E: FsmEnum>(pub(super) SharedStage<E>);
 
 /// One step of a script, as a future that gives a `T`.
 #[must_use = "a step does nothing until it is awaited"]
-pub struct CueStep<'a, E: FsmKey, T> {
+pub struct CueStep<'a, E: FsmEnum, T> {
     stage: &'a SharedStage<E>,
     /// It goes to the stage when the step begins.
     work: Option<Work<E>>,
@@ -27,7 +27,7 @@ pub struct CueStep<'a, E: FsmKey, T> {
     answer: PhantomData<fn() -> T>,
 }
 
-impl<E: FsmKey> Cue<E> {
+impl<E: FsmEnum> Cue<E> {
     /// Lends the context and the control to a closure, and gives what it returns. It takes no game time.
     ///
     /// If the closure requests a transition, the script goes no further in that hook.
@@ -88,7 +88,7 @@ impl<E: FsmKey> Cue<E> {
     }
 }
 
-impl<E: FsmKey, T: 'static> Future for CueStep<'_, E, T> {
+impl<E: FsmEnum, T: 'static> Future for CueStep<'_, E, T> {
     type Output = T;
 
     fn poll(mut self: Pin<&mut Self>, poller: &mut Context<'_>) -> Poll<T> {
@@ -101,7 +101,7 @@ impl<E: FsmKey, T: 'static> Future for CueStep<'_, E, T> {
     }
 }
 
-impl<E: FsmKey, T> Drop for CueStep<'_, E, T> {
+impl<E: FsmEnum, T> Drop for CueStep<'_, E, T> {
     fn drop(&mut self) {
         if let Some(id) = self.id {
             self.stage.withdraw(id);
@@ -109,19 +109,19 @@ impl<E: FsmKey, T> Drop for CueStep<'_, E, T> {
     }
 }
 
-impl<E: FsmKey, T> fmt::Debug for CueStep<'_, E, T> {
+impl<E: FsmEnum, T> fmt::Debug for CueStep<'_, E, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("CueStep(..)")
     }
 }
 
-impl<E: FsmKey> Clone for Cue<E> {
+impl<E: FsmEnum> Clone for Cue<E> {
     fn clone(&self) -> Self {
         Self(self.0.clone())
     }
 }
 
-impl<E: FsmKey> fmt::Debug for Cue<E> {
+impl<E: FsmEnum> fmt::Debug for Cue<E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Cue(..)")
     }

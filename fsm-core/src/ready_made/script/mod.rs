@@ -20,7 +20,7 @@ use super::forward_hooks;
 use crate::base::hook::Handled;
 use crate::base::per_visit::PerVisit;
 use crate::base::time::nanos;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::save::record::{Restorer, Saver};
 use crate::state::{FsmControl, FsmState, HookType};
 
@@ -54,7 +54,7 @@ use crate::state::{FsmControl, FsmState, HookType};
 /// });
 /// ```
 #[must_use = "register it with `add_state`"]
-pub struct Script<E: FsmKey> {
+pub struct Script<E: FsmEnum> {
     /// Never locked: it only makes the manager `Sync`.
     begin: Mutex<Box<Begin<E>>>,
     visits: PerVisit<Progress<E>>,
@@ -64,7 +64,7 @@ pub struct Script<E: FsmKey> {
 type Begin<E> = dyn FnMut(Cue<E>) -> Body + Send;
 
 /// How far one visit has come with the script.
-enum Progress<E: FsmKey> {
+enum Progress<E: FsmEnum> {
     /// It starts again in its next hook.
     Restored(Bookmark),
     Playing(Player<E>),
@@ -73,7 +73,7 @@ enum Progress<E: FsmKey> {
     Resting,
 }
 
-impl<E: FsmKey> Progress<E> {
+impl<E: FsmEnum> Progress<E> {
     fn unstarted() -> Self {
         Self::Restored(Bookmark::default())
     }
@@ -86,7 +86,7 @@ const TIME: &str = "script time";
 const PUSHED: &str = "script pushed";
 const END: &str = "script end";
 
-impl<E: FsmKey> Script<E> {
+impl<E: FsmEnum> Script<E> {
     /// A script with this body, which is cloned for each entry.
     pub fn new<Fut>(body: impl FnOnce(Cue<E>) -> Fut + Clone + Send + 'static) -> Self
     where
@@ -191,7 +191,7 @@ impl<E: FsmKey> Script<E> {
     }
 }
 
-impl<E: FsmKey> FsmState<E> for Script<E> {
+impl<E: FsmEnum> FsmState<E> for Script<E> {
     forward_hooks!(tick: on_update Update, on_fixed_update FixedUpdate);
 
     fn on_enter(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
@@ -298,7 +298,7 @@ fn put_bookmark(Bookmark { mark, waited, now, has_pushed }: Bookmark, save: &mut
     }
 }
 
-impl<E: FsmKey> fmt::Debug for Script<E> {
+impl<E: FsmEnum> fmt::Debug for Script<E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Script(..)")
     }

@@ -11,7 +11,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::Cue;
 use super::stage::{Bookmark, SharedStage};
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::state::FsmControl;
 
 /// The most steps in one hook. Time that has not been made up for by then is dropped.
@@ -20,7 +20,7 @@ const STEP_LIMIT: u32 = 10_000;
 pub(super) type Outcome = Result<(), Box<dyn Error + Send + Sync>>;
 pub(super) type Body = Pin<Box<dyn Future<Output = Outcome> + Send>>;
 
-pub(super) struct Player<E: FsmKey> {
+pub(super) struct Player<E: FsmEnum> {
     /// Never locked: it only makes the manager `Sync`.
     body: Mutex<Body>,
     pub(super) stage: SharedStage<E>,
@@ -32,7 +32,7 @@ pub(super) struct Player<E: FsmKey> {
     pub(super) has_pushed: bool,
 }
 
-impl<E: FsmKey> Player<E> {
+impl<E: FsmEnum> Player<E> {
     /// It starts at its visit's entry, which under exact time may lie behind.
     pub(super) fn new(body: impl FnOnce(Cue<E>) -> Body, fsm: &FsmControl<'_, E>) -> Self {
         let now = fsm.own_state().map_or(Duration::ZERO, |_| fsm.time_in_state());

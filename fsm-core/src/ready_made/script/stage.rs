@@ -12,19 +12,19 @@ use core::time::Duration;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::base::time::nanos;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::state::FsmControl;
 
 pub(super) type Answer = Box<dyn Any + Send>;
 type Action<E> =
-    Box<dyn FnOnce(&mut <E as FsmKey>::Context<'_>, &mut FsmControl<'_, E>) -> Answer + Send>;
-type Condition<E> = Box<dyn FnMut(&<E as FsmKey>::Context<'_>) -> bool + Send>;
-type MessageTest<E> = Box<dyn FnMut(&<E as FsmKey>::Message) -> bool + Send>;
+    Box<dyn FnOnce(&mut <E as FsmEnum>::Context<'_>, &mut FsmControl<'_, E>) -> Answer + Send>;
+type Condition<E> = Box<dyn FnMut(&<E as FsmEnum>::Context<'_>) -> bool + Send>;
+type MessageTest<E> = Box<dyn FnMut(&<E as FsmEnum>::Message) -> bool + Send>;
 
 /// No closure of the user's runs, or is dropped, while it is locked.
-pub(super) struct SharedStage<E: FsmKey>(Arc<Mutex<Stage<E>>>);
+pub(super) struct SharedStage<E: FsmEnum>(Arc<Mutex<Stage<E>>>);
 
-pub(super) struct Stage<E: FsmKey> {
+pub(super) struct Stage<E: FsmEnum> {
     /// In the order in which they were first awaited.
     steps: Vec<Step<E>>,
     /// How many steps there have been.
@@ -51,7 +51,7 @@ pub(super) struct Bookmark {
     pub(super) has_pushed: bool,
 }
 
-struct Step<E: FsmKey> {
+struct Step<E: FsmEnum> {
     id: u64,
     work: Work<E>,
     /// The tick in which it began, or was last tried.
@@ -60,7 +60,7 @@ struct Step<E: FsmKey> {
     waker: Waker,
 }
 
-pub(super) enum Work<E: FsmKey> {
+pub(super) enum Work<E: FsmEnum> {
     Run(Action<E>),
     /// The stage works out when it is due.
     Wait {
@@ -75,7 +75,7 @@ pub(super) enum Work<E: FsmKey> {
     Done(Answer),
 }
 
-impl<E: FsmKey> SharedStage<E> {
+impl<E: FsmEnum> SharedStage<E> {
     /// One that starts again does so at `reached`, which is at least the time that it had waited.
     pub(super) fn new(reached: Duration, restored: Option<Bookmark>) -> Self {
         let Bookmark { mark, waited, .. } = restored.unwrap_or_default();
@@ -207,7 +207,7 @@ impl<E: FsmKey> SharedStage<E> {
     }
 }
 
-impl<E: FsmKey> Stage<E> {
+impl<E: FsmEnum> Stage<E> {
     /// Adds a step, and returns its id.
     pub(super) fn begin(&mut self, mut work: Work<E>) -> u64 {
         if let Work::Wait { length, due } = &mut work {
@@ -280,7 +280,7 @@ impl<E: FsmKey> Stage<E> {
     }
 }
 
-impl<E: FsmKey> Clone for SharedStage<E> {
+impl<E: FsmEnum> Clone for SharedStage<E> {
     fn clone(&self) -> Self {
         Self(Arc::clone(&self.0))
     }

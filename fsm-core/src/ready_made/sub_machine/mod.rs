@@ -13,7 +13,7 @@ use core::time::Duration;
 use self::runs::{Inner, Phase, Runs};
 use super::forward_hooks;
 use crate::base::hook::{Handled, Hook};
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::error::FsmError;
 use crate::manager::FsmManager;
 use crate::observe::{FsmObserver, FsmView, Relay};
@@ -21,7 +21,7 @@ use crate::save::record::{Restorer, Saver};
 use crate::state::{FsmControl, FsmState, HookType};
 use crate::state_set::{BoxedStates, FsmStateSet};
 
-type Ctx<'a, E> = <E as FsmKey>::Context<'a>;
+type Ctx<'a, E> = <E as FsmEnum>::Context<'a>;
 
 /// A state of `E` that runs a machine of `I`, so that one such machine can serve many characters.
 ///
@@ -60,12 +60,12 @@ type Ctx<'a, E> = <E as FsmKey>::Context<'a>;
 /// # Ok::<(), FsmError<Knight>>(())
 /// ```
 #[must_use = "register it with `add_state`"]
-pub struct SubMachine<E: FsmKey, I: FsmKey, S = BoxedStates<I>, O = ()> {
+pub struct SubMachine<E: FsmEnum, I: FsmEnum, S = BoxedStates<I>, O = ()> {
     wiring: Wiring<E, I>,
     runs: Runs<I, S, O>,
 }
 
-struct Wiring<E: FsmKey, I: FsmKey> {
+struct Wiring<E: FsmEnum, I: FsmEnum> {
     lend: Box<Lend<E, I>>,
     /// Without one, a message passes in as it is if it has the inner machine's type.
     convert: Option<Box<Convert<E, I>>>,
@@ -75,22 +75,28 @@ struct Wiring<E: FsmKey, I: FsmKey> {
 
 type Lend<E, I> = dyn Fn(&mut Ctx<'_, E>, &mut dyn FnMut(&mut Ctx<'_, I>)) + Send + Sync;
 type Convert<E, I> =
-    dyn Fn(&<E as FsmKey>::Message) -> Option<<I as FsmKey>::Message> + Send + Sync;
+    dyn Fn(&<E as FsmEnum>::Message) -> Option<<I as FsmEnum>::Message> + Send + Sync;
 type Guard<E, I> = dyn Fn(&Ctx<'_, E>, FsmView<'_, I>) -> bool + Send + Sync;
 
 /// A closure that finds the inner context within the outer. As parameters, the two borrows imply that the
 /// contexts outlive them, which lets `|frame| frame` compile when the context itself borrows.
-pub trait Project<'r, 'c, E: FsmKey, I: FsmKey, From = &'r mut Ctx<'c, E>, To = &'r mut Ctx<'c, I>>:
-    Fn(From) -> To
+pub trait Project<
+    'r,
+    'c,
+    E: FsmEnum,
+    I: FsmEnum,
+    From = &'r mut Ctx<'c, E>,
+    To = &'r mut Ctx<'c, I>,
+>: Fn(From) -> To
 {
 }
 
-impl<'r, 'c, E: FsmKey, I: FsmKey, F> Project<'r, 'c, E, I> for F where
+impl<'r, 'c, E: FsmEnum, I: FsmEnum, F> Project<'r, 'c, E, I> for F where
     F: Fn(&'r mut Ctx<'c, E>) -> &'r mut Ctx<'c, I>
 {
 }
 
-impl<E: FsmKey, I: FsmKey> SubMachine<E, I> {
+impl<E: FsmEnum, I: FsmEnum> SubMachine<E, I> {
     /// Runs `FsmManager::<I>::new()` on a part of the outer context, or on all of it: `|body| &mut body.arms`.
     pub fn new<F>(project: F) -> Self
     where
@@ -120,7 +126,7 @@ impl<E: FsmKey, I: FsmKey> SubMachine<E, I> {
     }
 }
 
-impl<E: FsmKey, I: FsmKey, S, O> SubMachine<E, I, S, O> {
+impl<E: FsmEnum, I: FsmEnum, S, O> SubMachine<E, I, S, O> {
     /// Runs a manager of your own making, such as `move || brain.agent()`. `make` is called now, and
     /// again for each visit that is pushed over another.
     pub fn manager<T, P>(
@@ -196,7 +202,7 @@ impl<E: FsmKey, I: FsmKey, S, O> SubMachine<E, I, S, O> {
     }
 }
 
-impl<E: FsmKey, I: FsmKey, S: FsmStateSet<Key = I>, O: FsmObserver<I>> SubMachine<E, I, S, O> {
+impl<E: FsmEnum, I: FsmEnum, S: FsmStateSet<Key = I>, O: FsmObserver<I>> SubMachine<E, I, S, O> {
     /// Makes one call of the inner manager. Gives `None` if that fails.
     fn call<T>(
         &mut self,
@@ -277,8 +283,11 @@ impl<E: FsmKey, I: FsmKey, S: FsmStateSet<Key = I>, O: FsmObserver<I>> SubMachin
         if is_clock && fsm.has_requested() {
             // It ended when its last final state was entered.
             let (view, run) = (self.runs.latest().manager.view(), self.runs.latest());
-            let ended =
-                view.active_states().filter_map(|it| view.time_in(it)).min().unwrap_or_default();
+            let ended = view
+                .active_states()
+                .filter_map(|it| view.time_in(it.to_key()))
+                .min()
+                .unwrap_or_default();
             let overdue =
                 ended.min(dt).saturating_add(Duration::from_nanos(fsm.now().since(run.reached)));
             fsm.carry_time(overdue.min(fsm.dt()));
@@ -286,7 +295,7 @@ impl<E: FsmKey, I: FsmKey, S: FsmStateSet<Key = I>, O: FsmObserver<I>> SubMachin
     }
 }
 
-impl<E: FsmKey, I: FsmKey, S, O> FsmState<E> for SubMachine<E, I, S, O>
+impl<E: FsmEnum, I: FsmEnum, S, O> FsmState<E> for SubMachine<E, I, S, O>
 where
     S: FsmStateSet<Key = I> + 'static,
     O: FsmObserver<I> + 'static,
@@ -346,7 +355,7 @@ where
     }
 }
 
-impl<E: FsmKey, I: FsmKey, S, O> fmt::Debug for SubMachine<E, I, S, O> {
+impl<E: FsmEnum, I: FsmEnum, S, O> fmt::Debug for SubMachine<E, I, S, O> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("SubMachine").field(&self.get().view()).finish()
     }

@@ -4,7 +4,7 @@ use crate::base::per_visit::PerVisit;
 use crate::base::time::Moment;
 use alloc::boxed::Box;
 
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::manager::FsmManager;
 use crate::observe::Relay;
 use crate::save::record::{Restorer, Saver};
@@ -18,13 +18,13 @@ const MACHINE: &str = "machine";
 const IS_RESTING: &str = "machine rests";
 const LAG: &str = "machine lags";
 
-pub(super) struct Runs<I: FsmKey, S, O> {
+pub(super) struct Runs<I: FsmEnum, S, O> {
     make: Box<Make<I, S, O>>,
     /// The first is there before and between visits, so that every snapshot holds what its states remember.
     visits: PerVisit<InnerRun<I, S, O>>,
 }
 
-pub(super) struct InnerRun<I: FsmKey, S, O> {
+pub(super) struct InnerRun<I: FsmEnum, S, O> {
     pub(super) manager: Inner<I, S, O>,
     pub(super) phase: Phase,
     /// The moment of its visit that the inner machine has been brought to. Time that a visit begins or resumes
@@ -41,14 +41,14 @@ pub(super) enum Phase {
     Resting,
 }
 
-impl<I: FsmKey, S, O> InnerRun<I, S, O> {
+impl<I: FsmEnum, S, O> InnerRun<I, S, O> {
     fn new(manager: FsmManager<I, S, O>) -> Self {
         let manager = manager.__map_observer(|own| (own, Relay::default()));
         Self { manager, phase: Phase::Unstarted, reached: Moment::ZERO }
     }
 }
 
-impl<I: FsmKey, S, O> Runs<I, S, O> {
+impl<I: FsmEnum, S, O> Runs<I, S, O> {
     pub(super) fn new(make: Box<Make<I, S, O>>) -> Self {
         Self { visits: PerVisit::new(InnerRun::new(make())), make }
     }
@@ -66,7 +66,7 @@ impl<I: FsmKey, S, O> Runs<I, S, O> {
     }
 }
 
-impl<I: FsmKey, S: FsmStateSet<Key = I>, O> Runs<I, S, O> {
+impl<I: FsmEnum, S: FsmStateSet<Key = I>, O> Runs<I, S, O> {
     pub(super) fn at(&mut self, depth: usize) -> &mut InnerRun<I, S, O> {
         self.visits.at(depth, |first| InnerRun::new((self.make)().following(&first.manager)))
     }
@@ -105,7 +105,7 @@ impl<I: FsmKey, S: FsmStateSet<Key = I>, O> Runs<I, S, O> {
     }
 }
 
-impl<I: FsmKey, S: FsmStateSet<Key = I>, O> InnerRun<I, S, O> {
+impl<I: FsmEnum, S: FsmStateSet<Key = I>, O> InnerRun<I, S, O> {
     fn restore(&mut self, save: &mut Restorer<'_>) {
         let is_readable = save.get_machine(MACHINE, &mut self.manager) || !save.contains(MACHINE);
         let lag = save.get_bytes(LAG, |bytes| bytes.try_into().map(u64::from_le_bytes));

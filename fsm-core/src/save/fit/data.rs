@@ -7,23 +7,22 @@ use alloc::vec::Vec;
 
 use super::Fit;
 use crate::base::id::Owner;
-use crate::chart::key::FsmKey;
-use crate::save::record::{Change, Label, Record, StateData, Value, Who, without_a_state};
+use crate::chart::key::FsmEnum;
+use crate::save::record::{Change, Label, Record, Role, StateData, Value, Who, without_a_state};
 
-impl<'a, E: FsmKey> Fit<'a, E> {
+impl<'a, E: FsmEnum> Fit<'a, E> {
     /// Each value under its owner's id in the chart, and its visit's depth there.
     pub(in crate::save) fn data(&mut self) -> StateData {
         let (saved, mut data) = (self.saved, StateData::default());
         let records: Vec<_> =
             saved.inner_machines().map(|(it, inner)| (it, Record::Read(inner))).collect();
-        let values = saved
-            .data
-            .iter()
-            .map(|it| (it.owner.as_deref(), it.visit, &*it.name, Value::Bytes(&it.bytes)));
+        let own = || saved.data.iter().filter(|it| Role::split(&it.name).is_none());
+        let values =
+            own().map(|it| (it.owner.as_deref(), it.visit, &*it.name, Value::Bytes(&it.bytes)));
         let machines = records
             .iter()
             .map(|(it, inner)| (it.owner.as_deref(), it.visit, &*it.name, Value::Machine(inner)));
-        let owners = saved.data.iter().map(|it| it.owner.as_deref());
+        let owners = own().map(|it| it.owner.as_deref());
         let sources = self.sources(owners.chain(records.iter().map(|it| it.0.owner.as_deref())));
         for (owner, visit, name, value) in values.chain(machines) {
             let found = self.find_owner(owner).filter(|found| sources[found] == owner);

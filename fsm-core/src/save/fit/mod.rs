@@ -4,6 +4,7 @@
 //! would make a strict restore refuse.
 
 mod data;
+mod fields;
 mod plans;
 mod stack;
 mod states;
@@ -13,17 +14,19 @@ use alloc::format;
 use alloc::vec::Vec;
 use core::fmt::Arguments;
 
+use self::fields::StoredFields;
 use super::record::Change;
 use super::record::saved::{Saved, SavedPlan, SavedVisit};
 use crate::base::id::{Owner, StateId};
 use crate::chart::Chart;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::error::FsmError;
 use crate::run::Run;
 
-pub(super) struct Fit<'a, E: FsmKey> {
+pub(super) struct Fit<'a, E: FsmEnum> {
     saved: &'a Saved,
     is_version_1: bool,
+    is_restarted: bool,
     /// What is being fitted: the active visits of `saved` and their plans, or those of one of its pushes.
     visits: &'a [SavedVisit],
     plans: &'a [SavedPlan],
@@ -38,17 +41,29 @@ pub(super) struct Fit<'a, E: FsmKey> {
     going_on: BTreeSet<&'a str>,
     /// For each visit that goes on, active or paused: its name and depth in the save, and its depth now.
     depths: BTreeMap<(&'a str, usize), usize>,
+    /// The depth that each of `visits` has in the save.
+    saved_depths: BTreeMap<&'a str, usize>,
+    stored_fields: StoredFields<'a>,
+    /// Those of `visits`.
+    own_values: BTreeMap<StateId, E::__Value>,
+    /// The values with which states were left, as far as they have been read.
+    left_values: Vec<(StateId, Option<E::__Value>)>,
     pub(super) changes: Vec<Change>,
     pub(super) refusal: Option<FsmError<E>>,
 }
 
-impl<'a, E: FsmKey> Fit<'a, E> {
+impl<'a, E: FsmEnum> Fit<'a, E> {
     pub(super) fn new(saved: &'a Saved, chart: &Chart<E>, old_chart: Option<&'a Chart<E>>) -> Self {
         let mut fit = Self::blank(saved, chart, old_chart);
         fit.is_version_1 = saved.is_from_version_1();
+        fit.stored_fields = StoredFields::of(saved);
+        for visit in saved.paused.iter().flat_map(|push| &push.visits) {
+            *fit.saved_depths.entry(&visit.state).or_insert(0) += 1;
+        }
         fit.place_states();
         if !fit.is_restarted() {
             fit.place_history();
+            fit.place_left_layers();
             fit.place_timers();
             fit.place_plans();
         }
@@ -59,11 +74,13 @@ impl<'a, E: FsmKey> Fit<'a, E> {
 
     fn blank(saved: &'a Saved, chart: &Chart<E>, old_chart: Option<&'a Chart<E>>) -> Self {
         let (kept, going_on, depths, changes, refusal, is_version_1) = Default::default();
+        let (saved_depths, stored_fields, own_values, left_values) = Default::default();
         let (visits, plans, top, run) =
             (&*saved.visits, &*saved.plans, Owner::Root, Run::new(chart.clone()));
         Self {
             saved,
             is_version_1,
+            is_restarted: false,
             visits,
             plans,
             top,
@@ -72,13 +89,17 @@ impl<'a, E: FsmKey> Fit<'a, E> {
             kept,
             going_on,
             depths,
+            saved_depths,
+            stored_fields,
+            own_values,
+            left_values,
             changes,
             refusal,
         }
     }
 
     pub(super) fn is_restarted(&self) -> bool {
-        self.changes.first() == Some(&Change::Restarted)
+        self.is_restarted
     }
 
     /// The depth that a visit of the save has now, if it goes on. `None` is the global state.

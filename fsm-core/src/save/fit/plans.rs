@@ -5,17 +5,17 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use super::Fit;
-use crate::base::id::{DelayId, Owner, RuleId, StateId};
+use crate::base::id::{DelayId, Owner, Purpose, RuleId, StateId};
 use crate::base::time::Moment;
 use crate::chart::Chart;
 use crate::chart::data::Target;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::run::visit::{Owed, Place, Queued, Timer};
 use crate::run::{Global, RunningTimer};
 use crate::save::record::saved::{Kind, SavedPlan};
-use crate::save::record::{Change, Who};
+use crate::save::record::{Change, Role, Who};
 
-impl<E: FsmKey> Fit<'_, E> {
+impl<'a, E: FsmEnum> Fit<'a, E> {
     pub(super) fn place_timers(&mut self) {
         // Those that were due keep their order, since a save does not say for how long.
         let (mut were_due, mut others) = (Vec::new(), Vec::new());
@@ -50,9 +50,14 @@ impl<E: FsmKey> Fit<'_, E> {
     }
 
     /// A timer keeps the time it had left, except that a reload retimes those with a fixed delay.
-    fn fit_timer(&mut self, plan: &SavedPlan, saved_to: Target<&str>) -> Option<RunningTimer> {
+    fn fit_timer(&mut self, plan: &'a SavedPlan, saved_to: Target<&str>) -> Option<RunningTimer> {
         let owner = self.kept_owner(plan, "a timer")?;
         let (to, now) = (saved_to.try_map(|name| self.find(name))?, self.run.now_of(owner));
+        if let (Kind::Timer, Some(state), Some(name)) = (plan.kind, to.state(), plan.to.as_deref())
+        {
+            let fields = self.fields_of(state, plan.owner.as_deref(), Role::Timer(name))?;
+            self.run.hold(owner, Purpose::Timer(state), fields);
+        }
         let running =
             |rule| RunningTimer::new(owner, Timer::new(to, now.plus(plan.nanos), rule), now);
         let (declared, computed) =
@@ -178,7 +183,7 @@ impl<E: FsmKey> Fit<'_, E> {
         .then(|| self.run.start_cooldown(state, longer))
     }
 
-    fn place_queued(&mut self, name: &str, lasts: Option<u64>) -> Option<()> {
+    fn place_queued(&mut self, name: &'a str, lasts: Option<u64>) -> Option<()> {
         let target = self.find(name)?;
         let route = self.run.route(target);
         self.require(route.is_some(), format_args!("`{name}` is queued and nothing is active"));
@@ -188,7 +193,10 @@ impl<E: FsmKey> Fit<'_, E> {
             .then_some(())?;
         let (is_free, chart) = (self.run.queued_on(exited, 0).is_none(), self.run.chart.clone());
         self.require(is_free, format_args!("`{}` has two queued states", chart.name_of(exited)))
-            .then(|| self.run.queue(exited, Queued::new(target, lasts, None)))
+            .then_some(())?;
+        let fields = self.queued_fields(target, name)?;
+        self.run.queue(exited, Queued::new(target, lasts, None), fields);
+        Some(())
     }
 
     /// The owner of `plan`, which is `what`, if its visit goes on.
@@ -203,7 +211,7 @@ impl<E: FsmKey> Fit<'_, E> {
 }
 
 /// Of the `after`s of `owner` with a fixed delay, the one that reaches `to` first, and that delay.
-fn soonest_after<E: FsmKey>(
+fn soonest_after<E: FsmEnum>(
     chart: &Chart<E>,
     owner: Owner,
     to: Target<StateId>,
@@ -215,7 +223,7 @@ fn soonest_after<E: FsmKey>(
 }
 
 /// The first `after` from `owner` to `to` whose delay is computed.
-fn computed_after<E: FsmKey>(
+fn computed_after<E: FsmEnum>(
     chart: &Chart<E>,
     owner: Owner,
     to: Target<StateId>,

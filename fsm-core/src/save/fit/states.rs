@@ -7,18 +7,19 @@ use alloc::vec::Vec;
 use super::Fit;
 use crate::base::id::{Owner, StateId};
 use crate::chart::Chart;
-use crate::chart::key::FsmKey;
+use crate::chart::fields::Value;
+use crate::chart::key::FsmEnum;
 use crate::run::visit::Owed;
 use crate::run::{Course, Global, Run};
-use crate::save::record::Change;
 use crate::save::record::saved::{SavedChild, SavedVisit};
+use crate::save::record::{Change, Role};
 
 /// The child that each parent must enter, so that the kept states are active.
 #[derive(Default)]
 struct Wanted(BTreeMap<Owner, StateId>);
 
 impl Course for &Wanted {
-    fn child_of<E: FsmKey>(self, parent: Owner, _: &Chart<E>) -> Option<StateId> {
+    fn child_of<E: FsmEnum>(self, parent: Owner, _: &Chart<E>) -> Option<StateId> {
         self.0.get(&parent).copied()
     }
 
@@ -29,7 +30,7 @@ impl Course for &Wanted {
 
 impl Wanted {
     /// Adds `state` and its ancestors, or returns the state that is in their way.
-    fn add<E: FsmKey>(&mut self, state: StateId, chart: &Chart<E>) -> Result<(), StateId> {
+    fn add<E: FsmEnum>(&mut self, state: StateId, chart: &Chart<E>) -> Result<(), StateId> {
         let steps = || chart.lineage(state.owner()).map(|child| (chart.node(child).parent, child));
         let rival = |(parent, child)| self.0.get(&parent).copied().filter(|&other| other != child);
         steps().find_map(rival).map_or(Ok(()), Err)?;
@@ -38,7 +39,7 @@ impl Wanted {
     }
 }
 
-impl<'a, E: FsmKey> Fit<'a, E> {
+impl<'a, E: FsmEnum> Fit<'a, E> {
     /// Keeps what can be kept, and enters initial states wherever that leaves the choice open.
     pub(super) fn place_states(&mut self) {
         let saved = self.saved;
@@ -47,9 +48,10 @@ impl<'a, E: FsmKey> Fit<'a, E> {
             self.require(!saved.global_enabled, reason);
             return;
         }
-        let candidates = self.candidates();
+        let candidates = self.candidates(|_| false);
         if candidates.is_none() {
-            self.changes.push(Change::Restarted);
+            self.is_restarted = true;
+            self.changes.insert(0, Change::Restarted);
             self.run.owe(Owner::Root, Owed::Enter);
         }
         if saved.global_enabled || self.is_restarted() {
@@ -66,7 +68,8 @@ impl<'a, E: FsmKey> Fit<'a, E> {
     /// The same for a push, which keeps the branch of its first leaf. Returns its top state, whose parent
     /// is active in `unwound`.
     pub(super) fn place_paused_states(&mut self, unwound: &Run<E>) -> Option<StateId> {
-        let (candidates, chart) = (self.candidates()?, &unwound.chart);
+        let (candidates, chart) =
+            (self.candidates(|state| unwound.is_active(state))?, &unwound.chart);
         let (first, _) = *candidates.first()?;
         let (wanted, mut kept) = self.choose_visits(candidates);
         let outermost = chart.lineage(first.owner()).filter(|it| kept.contains_key(it)).last()?;
@@ -89,6 +92,10 @@ impl<'a, E: FsmKey> Fit<'a, E> {
 
     fn activate(&mut self, wanted: &Wanted, kept: &BTreeMap<StateId, &'a SavedVisit>) {
         self.run.switch_on(wanted);
+        for state in self.run.within(self.top).collect::<Vec<_>>() {
+            self.run.give_default(state, false);
+            self.run.values.put(state, self.own_values.get(&state).copied());
+        }
         for state in self.run.within(self.top).collect::<Vec<_>>() {
             match kept.get(&state) {
                 Some(visit) => self.keep(state, visit),
@@ -119,8 +126,11 @@ impl<'a, E: FsmKey> Fit<'a, E> {
     }
 
     /// The saved visits whose states still exist: leaves first, and then in chart order. `None` if no
-    /// leaf is left.
-    fn candidates(&mut self) -> Option<Vec<(StateId, &'a SavedVisit)>> {
+    /// leaf is left. A state counts as gone if it, or an ancestor that is not `outside` them, cannot be given its fields.
+    fn candidates(
+        &mut self,
+        is_outside: impl Fn(StateId) -> bool,
+    ) -> Option<Vec<(StateId, &'a SavedVisit)>> {
         let (all, mut visits, mut names_a_leaf) = (self.visits, Vec::new(), false);
         for (position, visit) in all.iter().enumerate() {
             let state = self.find(&visit.state);
@@ -128,7 +138,26 @@ impl<'a, E: FsmKey> Fit<'a, E> {
                 || state.is_some_and(|it| self.run.chart.node(it).is_leaf());
             let is_leaf = if self.is_version_1 { looks_like_one } else { visit.leaf };
             names_a_leaf |= is_leaf;
-            visits.extend(state.map(|state| (is_leaf, state, visit)));
+            if let Some(state) = state
+                && let Some(fields) = self.fields_of(state, Some(&visit.state), Role::Own)
+            {
+                fields.map(|it| self.own_values.entry(state).or_insert(it));
+                visits.push((is_leaf, state, visit));
+            }
+        }
+        let has_value = |state| {
+            E::__Value::cell(state).is_none()
+                || self.own_values.contains_key(&state)
+                || E::__Value::default_of(state).is_some()
+                || is_outside(state)
+        };
+        let lacking =
+            visits.extract_if(.., |it| !self.run.chart.lineage(it.1.owner()).all(has_value));
+        for (.., visit) in lacking.collect::<Vec<_>>() {
+            self.require(
+                false,
+                format_args!("`{}` now lies inside a state with fields", visit.state),
+            );
         }
         visits.sort_by_key(|&(is_leaf, ..)| !is_leaf);
         let has_leaf = visits.first().is_some_and(|&(is_leaf, ..)| is_leaf);
@@ -142,10 +171,12 @@ impl<'a, E: FsmKey> Fit<'a, E> {
         let (name, previous) = (&*visit.state, self.find(saved_previous));
         self.require(saved_previous != name, format_args!("`{name}` comes after itself"));
         // Reverting has to leave the state. Version 1 never asked about layers.
-        let (chart, is_version_1) = (&self.run.chart, self.is_version_1);
+        let (chart, is_version_1) = (self.run.chart.clone(), self.is_version_1);
         let previous = previous.filter(|&it| {
             !chart.contains(state, it) && (is_version_1 || !chart.in_different_layers(state, it))
         });
+        let previous =
+            previous.filter(|&it| chart.lineage(it.owner()).all(|it| self.place_left_fields(it)));
         self.run.visit_mut(state).previous = previous;
         if previous.is_none() {
             let (state, previous) = (name.into(), saved_previous.into());
@@ -172,7 +203,9 @@ impl<'a, E: FsmKey> Fit<'a, E> {
             let (parent, name) = (parent.as_deref(), &**name);
             let (child, is_running) = (self.find(name), self.run.is_running());
             self.require(is_running, format_args!("`{name}` is remembered and nothing is active"));
-            match child.filter(|&child| is_running && self.has_room_for(child, parent)) {
+            match child.filter(|&child| {
+                is_running && self.has_room_for(child, parent) && self.place_left_fields(child)
+            }) {
                 Some(child) => self.run.remember(child),
                 None => self.changes.push(Change::HistoryForgotten { state: name.into() }),
             }

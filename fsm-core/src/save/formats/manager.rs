@@ -10,11 +10,11 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 
 use super::Read;
 use super::by_name::{ByField, ByName};
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::error::FsmError;
 use crate::manager::FsmManager;
 use crate::save::record::saved::VERSION;
-use crate::save::record::{Change, Misfit};
+use crate::save::record::{Change, Misfit, SavedFields};
 use crate::save::record::{Record, cbor};
 use crate::save::snapshot::Snapshot;
 use crate::save::versioned::{present, read_map};
@@ -108,7 +108,7 @@ impl<'de, S: FsmStateSet + Deserialize<'de>> Visitor<'de> for ManagerVisitor<S> 
     }
 }
 
-impl<E: FsmKey, S: FsmStateSet<Key = E>, O: Default> Fitted<FsmManager<E, S, O>> {
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: Default> Fitted<FsmManager<E, S, O>> {
     fn read<'de, D: Deserializer<'de>>(deserializer: D, misfit: Misfit) -> Result<Self, D::Error>
     where
         S: Deserialize<'de>,
@@ -126,7 +126,9 @@ impl<E: FsmKey, S: FsmStateSet<Key = E>, O: Default> Fitted<FsmManager<E, S, O>>
 }
 
 /// Writes a [`Snapshot`], and then each state under its name. The observer is not saved.
-impl<E: FsmKey, S: FsmStateSet<Key = E> + Serialize, O> Serialize for FsmManager<E, S, O> {
+impl<E: FsmEnum + SavedFields, S: FsmStateSet<Key = E> + Serialize, O> Serialize
+    for FsmManager<E, S, O>
+{
     fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
         let (mut record, is_human_readable) =
             (Record::stopped(self.chart()), serializer.is_human_readable());
@@ -147,7 +149,7 @@ impl<E: FsmKey, S: FsmStateSet<Key = E> + Serialize, O> Serialize for FsmManager
 /// Fails where [`restore`](FsmManager::restore) would.
 impl<'de, E, S, O> Deserialize<'de> for FsmManager<E, S, O>
 where
-    E: FsmKey,
+    E: FsmEnum + SavedFields,
     S: FsmStateSet<Key = E> + Deserialize<'de>,
     O: Default,
 {
@@ -158,7 +160,7 @@ where
 
 impl<'de, E, S, O> Deserialize<'de> for Fitted<FsmManager<E, S, O>>
 where
-    E: FsmKey,
+    E: FsmEnum + SavedFields,
     S: FsmStateSet<Key = E> + Deserialize<'de>,
     O: Default,
 {

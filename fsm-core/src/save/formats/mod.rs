@@ -19,8 +19,8 @@ use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 
 pub use self::manager::Fitted;
-use super::record::Record;
 use super::record::saved::{self, Name, Saved, VERSION};
+use super::record::{Record, SavedFields};
 use super::snapshot::Snapshot;
 use crate::chart::erased_key::ErasedKey;
 use crate::save::versioned::{present, read_map};
@@ -169,9 +169,12 @@ impl<'de> Deserialize<'de> for Read {
     }
 }
 
-impl<E> Serialize for Snapshot<E> {
+impl<E: SavedFields> Serialize for Snapshot<E> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.record.check::<ErasedKey>().map_err(ser::Error::custom)?;
+        if let Some(reason) = self.record.unwritable_field() {
+            return Err(ser::Error::custom(reason));
+        }
         match &*self.record.saved(false) {
             saved @ Saved { version: VERSION, .. } => saved.serialize(serializer),
             Saved { version, .. } => Err(ser::Error::custom(format_args!(
@@ -181,7 +184,7 @@ impl<E> Serialize for Snapshot<E> {
     }
 }
 
-impl<'de, E> Deserialize<'de> for Snapshot<E> {
+impl<'de, E: SavedFields> Deserialize<'de> for Snapshot<E> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Ok(Self { record: Read::deserialize(deserializer)?.record, key: PhantomData })
     }

@@ -94,7 +94,7 @@ impl<'a> Saver<'a> {
         if !self.with_fields {
             self.__lack(
                 "has fields and no `on_save`: if they are only settings, mark its variant or the enum `#[fsm(unsaved)]`; \
-                 otherwise move them to the context, or save them in `on_save`",
+                 otherwise make them fields of its variant, move them to the context, or save them in `on_save`",
             );
         }
     }

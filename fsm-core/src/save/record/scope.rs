@@ -6,7 +6,7 @@ use core::ops::Range;
 use super::Label;
 use crate::base::id::Owner;
 use crate::base::time::Moment;
-use crate::chart::key::FsmKey;
+use crate::chart::key::FsmEnum;
 use crate::run::Run;
 
 /// The visits of one state that are under way. The paused ones are the earlier.
@@ -27,7 +27,7 @@ pub(crate) trait VisitTable {
     fn is_unsaved(&self, owner: Owner) -> bool;
 }
 
-impl<E: FsmKey> VisitTable for Run<E> {
+impl<E: FsmEnum> VisitTable for Run<E> {
     fn visits_of(&self, owner: Owner) -> Visits {
         Visits { paused: self.paused_visits(owner), is_active: self.has_visit(owner) }
     }

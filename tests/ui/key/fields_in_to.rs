@@ -1,0 +1,12 @@
+use fsm_core::prelude::*;
+
+#[derive(Clone, Copy, Debug, PartialEq, FsmKey)]
+enum Move {
+    #[fsm(to(Attack { combo: 1 }))]
+    Idle,
+    Attack { combo: u8 },
+}
+
+fn main() {
+    FsmManager::<Move>::new().add_state(MoveKey::Idle, ()).unwrap();
+}

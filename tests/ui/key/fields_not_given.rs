@@ -1,0 +1,14 @@
+use fsm_core::prelude::*;
+
+#[derive(Clone, Copy, Debug, PartialEq, FsmKey)]
+#[fsm(message = u8)]
+enum Move {
+    #[fsm(on(1 => Attack))]
+    Idle,
+    #[fsm(when(combo > 1 => Idle))]
+    Attack { combo: u8 },
+}
+
+fn main() {
+    FsmManager::<Move>::new().add_state(MoveKey::Idle, ()).unwrap();
+}

@@ -1,0 +1,11 @@
+use fsm_core::prelude::*;
+
+#[derive(Clone, Debug, PartialEq, FsmKey)]
+enum Move {
+    Idle,
+    Say(String),
+}
+
+fn main() {
+    FsmManager::<Move>::new().add_state(MoveKey::Idle, ()).unwrap();
+}

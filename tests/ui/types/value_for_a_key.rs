@@ -1,0 +1,11 @@
+use fsm_core::prelude::*;
+
+#[derive(Clone, Copy, Debug, PartialEq, FsmKey)]
+enum Move {
+    Idle,
+    Attack { combo: u8 },
+}
+
+fn main() {
+    FsmManager::<Move>::new().add_state(Move::Idle, ()).unwrap();
+}
