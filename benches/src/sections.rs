@@ -10,11 +10,13 @@ use crate::{Result, callgrind};
 
 type Section = fn(&mut Targets) -> Result;
 
-pub const SECTIONS: [(&str, Section); 15] = [
+pub const SECTIONS: [(&str, Section); 17] = [
+    ("hero", hero),
+    ("verbs", verbs),
     ("instructions", instructions),
     ("rules", rules),
     ("fields", fields),
-    ("stack", stack),
+    ("waiting", waiting),
     ("roster", roster),
     ("trees", trees),
     ("chart-size", chart_size),
@@ -28,14 +30,45 @@ pub const SECTIONS: [(&str, Section); 15] = [
     ("bytes", bytes),
 ];
 
+fn hero(targets: &mut Targets) -> Result {
+    let title = "Instructions per frame of a whole character";
+    if let [hero, history] = &instruction_table(title, &[Setting::Hero, Setting::HeroHistory])?[..]
+    {
+        times_match(targets, hero, STRUCT, 1.5);
+        times_match(targets, hero, BOXED, 3.4);
+        times_match(targets, history, STRUCT, 2.0);
+        for name in ours::hero::CHANGES {
+            times_match(targets, hero, name, 2.0);
+        }
+    }
+    targets.at_most("allocations, hero", measure::allocations(Setting::Hero), 0.0);
+    Ok(())
+}
+
+fn verbs(targets: &mut Targets) -> Result {
+    use Setting::{NestedSend, Send, Set, Spawn, Stack, Timer};
+
+    let columns =
+        instruction_table("Instructions per call", &[Send, NestedSend, Timer, Set, Stack, Spawn])?;
+    for (name, limits) in
+        [(STRUCT, [1.7, 2.0, 1.5, 1.6, 3.5, 3.0]), (BOXED, [3.9, 5.2, 4.3, 3.5, 5.5, 20.0])]
+    {
+        columns
+            .iter()
+            .zip(limits)
+            .for_each(|(costs, limit)| times_match(targets, costs, name, limit));
+    }
+    targets.at_most("allocations, stack", measure::allocations(Stack), 0.0);
+    Ok(())
+}
+
 fn instructions(targets: &mut Targets) -> Result {
     let title = "Instructions per tick, one agent";
     let settings = [Setting::Steady, Setting::Churn, Setting::Equipped, Setting::HookTimers];
     let columns = instruction_table(title, &settings)?;
     for (name, limits) in [(STRUCT, [1.4, 1.6, 1.6, 3.0]), (BOXED, [2.3, 3.8, 2.7, 4.0])] {
         for (costs, limit) in columns.iter().zip(limits) {
-            let what = format!("{name}, {}, times match", costs.setting.name());
-            targets.at_most(&what, costs.ratio(name, MATCH), limit);
+            times_match(targets, costs, name, limit);
         }
     }
     count_targets(targets, &columns, BRAIN, [125.0, 240.0]);
@@ -75,17 +108,12 @@ fn fields(targets: &mut Targets) -> Result {
     Ok(())
 }
 
-fn stack(targets: &mut Targets) -> Result {
-    let title =
-        "Instructions per tick, with a push or a pop on each; in a state that acts once a second";
-    instruction_table(title, &[Setting::Stack, Setting::Waiting])?;
-    for setting in [Setting::Stack, Setting::Waiting] {
-        targets.at_most(
-            &format!("allocations, {}", setting.name()),
-            measure::allocations(setting),
-            0.0,
-        );
-    }
+fn waiting(targets: &mut Targets) -> Result {
+    instruction_table(
+        "Instructions per tick, in a state that acts once a second",
+        &[Setting::Waiting],
+    )?;
+    targets.at_most("allocations, waiting", measure::allocations(Setting::Waiting), 0.0);
     Ok(())
 }
 
@@ -203,8 +231,13 @@ fn bytes(targets: &mut Targets) -> Result {
     }
     let [flat, timed] = ours::state_struct::MANAGER_BYTES.map(|bytes| bytes as f64);
     targets.at_most("manager bytes beside its states, flat", flat, 24.0);
-    targets.at_most("manager bytes beside its states, timers", timed, 32.0);
+    targets.at_most("manager bytes beside its states, timers", timed, 40.0);
     Ok(())
+}
+
+fn times_match(targets: &mut Targets, costs: &Costs, name: &str, limit: f64) {
+    let what = format!("{name}, {}, times match", costs.setting.name());
+    targets.at_most(&what, costs.ratio(name, MATCH), limit);
 }
 
 /// Holds the struct of states to a multiple of `peer` in each column.

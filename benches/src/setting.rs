@@ -4,6 +4,16 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Setting {
+    /// A frame of a character with two layers, a parent, and `on`, `when` and `after` rules.
+    Hero,
+    HeroHistory,
+    // One verb on every tick.
+    Send,
+    NestedSend,
+    Timer,
+    Set,
+    Stack,
+    Spawn,
     Steady,
     Churn,
     Equipped,
@@ -13,8 +23,6 @@ pub enum Setting {
     /// States that count, and hand the count on.
     FieldsSteady,
     FieldsChurn,
-    /// A push or a pop on every tick.
-    Stack,
     /// A state that acts once in a while, and waits in between.
     Waiting,
     /// A brain that asks the same few comparisons on every tick, written in several ways.

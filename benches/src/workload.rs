@@ -24,6 +24,18 @@ pub const PATIENCE: Duration = Duration::from_millis(1008);
 /// The cooldown of `ATTACK` in the settings with rules.
 pub const RELOAD: Duration = Duration::from_millis(100);
 
+// The hero's times, each a whole number of ticks.
+pub const AIRTIME: Duration = Duration::from_millis(400);
+pub const SWING: Duration = Duration::from_millis(96);
+pub const RECOVERY: Duration = Duration::from_millis(240);
+
+/// A message. To the hero, `Step` means fire and `Leap` jump.
+#[derive(Clone, Copy)]
+pub enum Input {
+    Step,
+    Leap,
+}
+
 pub const fn next(state: u8) -> u8 {
     (state + 1) % 4
 }
@@ -159,6 +171,55 @@ impl NestedGuard {
             CALM => self.alarm.wrapping_sub(1),
             _ => self.alarm.wrapping_mul(3),
         };
+    }
+
+    #[inline(always)]
+    pub fn part(&mut self, is_arm: bool) -> &mut Guard {
+        if is_arm { &mut self.arms } else { &mut self.guard }
+    }
+
+    /// The update of a leaf or a parent, where rules decide on the transitions.
+    #[inline(always)]
+    pub fn work(&mut self, state: u8, is_arm: bool) {
+        match state {
+            CALM | ALERT => self.update_parent(state),
+            _ => _ = self.part(is_arm).update::<CHURN>(state),
+        }
+    }
+
+    /// Does a tick of work, and gives one of the four states at random.
+    #[inline(always)]
+    pub fn draw_state(&mut self) -> u8 {
+        self.work(PATROL, false);
+        self.guard.rng.to_le_bytes()[0] % 4
+    }
+
+    /// The same for a message, of which one in four is `Leap`.
+    #[inline(always)]
+    pub fn draw_input(&mut self) -> Input {
+        if self.draw_state() == 0 { Input::Leap } else { Input::Step }
+    }
+
+    /// The player's input, on one frame in eight.
+    #[inline(always)]
+    pub fn press(&self) -> Option<Input> {
+        match self.arms.rng % 16 {
+            0 => Some(Input::Step),
+            1 => Some(Input::Leap),
+            _ => None,
+        }
+    }
+
+    /// Whether the hero starts or stops running, on one frame in 16.
+    #[inline(always)]
+    pub fn changes_pace(&self) -> bool {
+        self.guard.moves_on::<CROWD>()
+    }
+
+    /// It never is, which the compiler cannot know.
+    #[inline(always)]
+    pub fn is_dead(&self) -> bool {
+        self.guard.rng == 0
     }
 
     pub fn checksum(&self) -> u64 {

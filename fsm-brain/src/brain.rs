@@ -146,7 +146,7 @@ impl<G: BrainTypes> Declared for BrainKey<G> {
     type __Boxes = Box<[Option<BoxedState<Self>>]>;
     type __Visits = Box<[Visit]>;
     type __History = Box<[Option<StateId>]>;
-    type __InlineTimer = [InlineTimer; 0];
+    type __InlineTimers = [InlineTimer; 0];
 
     const __OPEN: bool = true;
 

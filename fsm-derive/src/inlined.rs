@@ -3,12 +3,21 @@
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::quote;
 
-/// Puts the attribute on each function of `block`, and on each closure that one passes in a call.
-pub fn expand(block: TokenStream) -> TokenStream {
+/// Puts the attribute on each function of `block`, and on each closure that one passes in a call. With any
+/// `arguments`, a debug build gives the functions only a hint. One that says `inline` itself is left alone.
+pub fn expand(arguments: &TokenStream, block: TokenStream) -> TokenStream {
+    let attribute = if arguments.is_empty() {
+        quote!(#[inline(always)])
+    } else {
+        quote!(#[cfg_attr(debug_assertions, inline)] #[cfg_attr(not(debug_assertions), inline(always))])
+    };
     within_groups(block, |body| {
         let tokens: Vec<_> = mark_closures(body.stream()).into_iter().collect();
-        let is_function = |item: &[TokenTree]| item.iter().any(|it| is_word(it, "fn"));
-        mark(tokens.split_inclusive(ends_item), is_function)
+        let is_inline = |it: &TokenTree| matches!(it, TokenTree::Group(it) if it.stream().into_iter().next().is_some_and(|it| is_word(&it, "inline")));
+        let is_function = |item: &[TokenTree]| {
+            item.iter().any(|it| is_word(it, "fn")) && !item.iter().any(is_inline)
+        };
+        mark(tokens.split_inclusive(ends_item), is_function, &attribute)
     })
 }
 
@@ -20,16 +29,17 @@ fn mark_closures(tokens: TokenStream) -> TokenStream {
         }
         let tokens: Vec<_> = inner.into_iter().collect();
         let is_closure = |it: &[TokenTree]| is_punct(&it[0], '|') || is_word(&it[0], "move");
-        mark(tokens.split_inclusive(|it| is_punct(it, ',')), is_closure)
+        mark(tokens.split_inclusive(|it| is_punct(it, ',')), is_closure, &quote!(#[inline(always)]))
     })
 }
 
 fn mark<'a>(
     pieces: impl Iterator<Item = &'a [TokenTree]>,
     is_marked: impl Fn(&[TokenTree]) -> bool,
+    attribute: &TokenStream,
 ) -> TokenStream {
     let marked = pieces.map(|piece| {
-        let attribute = is_marked(piece).then(|| quote!(#[inline(always)]));
+        let attribute = is_marked(piece).then_some(attribute);
         quote!(#attribute #(#piece)*)
     });
     marked.collect()

@@ -43,6 +43,6 @@ pub fn derive_state_set(input: TokenStream) -> TokenStream {
 /// For `fsm-core` alone, whose `tuning` module explains it.
 #[doc(hidden)]
 #[proc_macro_attribute]
-pub fn __inlined(_: TokenStream, block: TokenStream) -> TokenStream {
-    inlined::expand(block.into()).into()
+pub fn __inlined(arguments: TokenStream, block: TokenStream) -> TokenStream {
+    inlined::expand(&arguments.into(), block.into()).into()
 }

@@ -190,7 +190,7 @@ impl Declared for RuntimeKey {
     type __Boxes = Box<[Option<BoxedState<Self>>]>;
     type __Visits = Box<[Visit]>;
     type __History = Box<[Option<StateId>]>;
-    type __InlineTimer = [InlineTimer; 0];
+    type __InlineTimers = Box<[InlineTimer]>;
 
     fn __chart(handle: &Handle) -> &ChartData {
         &handle.data

@@ -7,14 +7,17 @@ pub mod chart_size;
 pub mod dispatcher;
 pub mod explorer;
 pub mod fields;
+pub mod hero;
 pub mod rollback;
 pub mod roster;
 pub mod rules;
 pub mod scaling;
-pub mod stack;
 pub mod state_struct;
 mod states;
 pub mod trees;
+pub mod verb_brains;
+pub mod verb_charts;
+mod verbs;
 pub mod waiting;
 
 pub const STRUCT: &str = "ours-struct";

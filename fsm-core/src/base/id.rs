@@ -30,7 +30,7 @@ pub(crate) struct Slot(pub(crate) u16);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct VisitId(u16);
 
-/// A place in a table that only some states are in: that of history, or that of cooldowns.
+/// A place in a table that only some states are in: that of history, of cooldowns or of inline timers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Cell(NonZeroU16);
 

@@ -30,6 +30,12 @@ impl<T> Pool<T> {
         &mut self.all[self.len]
     }
 
+    /// That of the slice would check its bounds.
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
     #[inline]
     pub(crate) fn truncate(&mut self, len: usize) {
         self.len = self.len.min(len);

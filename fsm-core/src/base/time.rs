@@ -44,6 +44,11 @@ impl Moment {
         Self(self.0 - i128::from(nanos))
     }
 
+    /// Counted from zero, if that fits.
+    pub(crate) fn as_nanos(self) -> Option<u64> {
+        u64::try_from(self.0).ok()
+    }
+
     /// Zero if `earlier` is not earlier.
     pub(crate) fn since(self, earlier: Self) -> u64 {
         u64::try_from((self.0 - earlier.0).max(0)).unwrap_or(u64::MAX)

@@ -3,7 +3,8 @@
 //! An enum's chart is a constant. Once an update is inlined into the game's loop, the compiler
 //! therefore removes all that the chart does not use. It inlines too little by itself, so
 //! `#[inlined]` on an `impl` block inlines each of its functions, and the closures that they pass.
-//! `engine::fast_path` decides which work is inlined at all.
+//! A debug build removes nothing, and would only grow: so what is not on the way of every update says
+//! `#[inlined(in_release)]`. `engine::fast_path` decides which work is inlined at all.
 //!
 //! Without optimisation `==` on an enum, `?` and `Option`'s methods are calls. So what every update
 //! runs prefers patterns.

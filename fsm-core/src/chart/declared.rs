@@ -32,9 +32,11 @@ pub trait Declared: Sized + 'static {
         Self: FsmEnum;
     type __Visits: Table<Visit> + Clone + Send + Sync;
     type __History: Table<Option<StateId>> + Clone + Send + Sync;
-    /// Room for one if the chart is flat and declares timers, and otherwise none.
-    type __InlineTimer: Table<InlineTimer> + Clone + Send + Sync;
+    /// Room for the chart's inline timers, or for none.
+    type __InlineTimers: Table<InlineTimer> + Clone + Send + Sync;
 
+    /// False for a chart that is built at run time.
+    const __CONSTANT: bool = size_of::<Self::__Handle>() == 0;
     /// Promises that no state is nested or parallel, which lets the tree walks fold away.
     const __FLAT: bool = false;
     /// Promises that the chart has no `to` list.
@@ -64,23 +66,17 @@ pub trait Declared: Sized + 'static {
     {
     }
 
-    /// Takes `step` at the first layer, and at each later one that it returns. For a small chart the derive
+    /// Takes `step` at the layer `first`, and at each later one that it returns. For a small chart the derive
     /// writes this walk out, and the next two, so that each step has its state as a constant.
     #[inline(always)]
-    fn __each_layer(first: Owner, mut step: impl Step<Owner>) {
-        let mut layer = first;
-        while let Some(next) = step(layer) {
-            layer = next.owner();
-        }
+    fn __across(first: Owner, step: impl Step<Owner>) {
+        follow(first, step);
     }
 
     /// Takes `step` at `first`, and at each child in the same layer that it returns.
     #[inline(always)]
-    fn __down(_layer: Owner, first: StateId, mut step: impl Step) {
-        let mut state = first;
-        while let Some(next) = step(state) {
-            state = next;
-        }
+    fn __down(_layer: Owner, first: StateId, step: impl Step) {
+        follow(first, step);
     }
 
     /// The same, for parents.
@@ -139,9 +135,18 @@ pub trait Step<At = StateId>: FnMut(At) -> Option<StateId> {}
 
 impl<At, F: FnMut(At) -> Option<StateId>> Step<At> for F {}
 
+/// Takes `step` at `first`, and at each state that it returns.
+#[inline(always)]
+pub(crate) fn follow<At: From<StateId>>(first: At, mut step: impl Step<At>) {
+    let mut at = first;
+    while let Some(next) = step(at) {
+        at = next.into();
+    }
+}
+
 /// Takes a step, and returns the number of the next state, or 0.
 // A debug build would only grow by a copy for each state.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn step_at<At>(at: At, step: &mut impl Step<At>) -> u16 {
-    Owner::from(step(at)).number()
+    if let Some(next) = step(at) { next.number() } else { 0 }
 }

@@ -52,7 +52,7 @@ static LONE: ChartData = {
             Node::new(Owner::Root, Some(STATE), false, None, 0),
             Node::new(Owner::Root, None, false, None, 0),
         ];
-        link(&mut nodes, &[]);
+        link(&mut nodes, &[], &[]);
         nodes
     };
     ChartData::constant(&NODES, &["default", "idle"], &[STATE], &[], &[], &[], TIME)
@@ -73,7 +73,7 @@ impl<V: Value> Declared for ErasedKey<V> {
     type __Boxes = Box<[Option<BoxedState<Self>>]>;
     type __Visits = Box<[Visit]>;
     type __History = Box<[Option<StateId>]>;
-    type __InlineTimer = [InlineTimer; 1];
+    type __InlineTimers = Box<[InlineTimer]>;
 
     fn __chart(handle: &Self::__Handle) -> &ChartData {
         handle.as_ref().map_or(&LONE, |chart| chart.data())

@@ -7,7 +7,7 @@ use crate::base::hook::Hook;
 use crate::base::id::{Cell, DelayId, Owner, RuleId, StateId};
 use crate::base::time::{SLACK, nanos};
 use crate::base::tuning::inlined;
-use crate::chart::data::{ChartData, Node, RuleData, RuleKind, Target, Terms, Uses};
+use crate::chart::data::{ChartData, InlineAfter, Node, RuleData, RuleKind, Target, Terms, Uses};
 use crate::chart::fields::Fields;
 use crate::chart::key::{FsmEnum, NamedBy};
 
@@ -72,10 +72,8 @@ impl<E: FsmEnum> Chart<E> {
         self.uses().layers && self.node(state).initial.is_none()
     }
 
-    /// Whether `state`, an ancestor or the root declares `target`.
-    pub(crate) fn inherits(&self, state: StateId, target: StateId) -> bool {
-        // Apart from the loop, the state's own rules are constants.
-        self.declares(state.owner(), target) || self.ancestor_declares(state, target)
+    pub(crate) fn has_layers(&self, state: StateId) -> bool {
+        self.uses().layers && self.node(state).has_layers
     }
 
     /// Whether `inner` is `outer`, or below it.
@@ -88,13 +86,25 @@ impl<E: FsmEnum> Chart<E> {
     }
 
     /// The child of `parent` on the way to `descendant`.
-    pub(crate) fn child_toward(&self, parent: Owner, mut descendant: StateId) -> StateId {
-        while let Owner::State(above) = self.node(descendant).parent
-            && above.number() != parent.number()
+    pub(crate) fn child_toward(&self, parent: Owner, descendant: StateId) -> StateId {
+        self.climb(descendant, |above| above.number() == parent.number())
+    }
+
+    /// The innermost of `state` and its ancestors whose parent `is_reached`, or is the root.
+    pub(crate) fn climb(
+        &self,
+        mut state: StateId,
+        is_reached: impl Fn(StateId) -> bool,
+    ) -> StateId {
+        // The compiler follows constants only through a loop whose length it knows.
+        let mut levels = self.uses().depth;
+        while levels > 1
+            && let Owner::State(parent) = self.node(state).parent
+            && !is_reached(parent)
         {
-            descendant = above;
+            (state, levels) = (parent, levels - 1);
         }
-        descendant
+        state
     }
 
     pub(crate) fn rule_data(&self, rule: RuleId) -> &RuleData {
@@ -111,6 +121,22 @@ impl<E: FsmEnum> Chart<E> {
             _ if data.kind != RuleKind::After => None,
             Some(terms) => (terms.first == rule).then_some(terms.timer.unwrap_or(data.to)),
             None => Some(data.to),
+        }
+    }
+
+    /// The `after`s of `owner` that have a place inline, each with that place.
+    pub(crate) fn inline_afters(&self, owner: Owner) -> [Option<(RuleId, Cell)>; 2] {
+        let &Node { first_rule, inline_timers: [first, second], .. } = self.node_of(owner);
+        let named = |it: InlineAfter| (RuleId(first_rule + u32::from(it.nth_rule)), it.cell);
+        [first.map(named), second.map(named)]
+    }
+
+    /// The one of those whose place has this index.
+    pub(crate) fn after_in(&self, state: StateId, cell: usize) -> Option<RuleId> {
+        match self.inline_afters(state.owner()) {
+            [Some((rule, own)), _] if own.index() == cell => Some(rule),
+            [_, Some((rule, own))] if own.index() == cell => Some(rule),
+            _ => None,
         }
     }
 
@@ -265,9 +291,5 @@ impl<E: FsmEnum> Chart<E> {
     #[inline]
     pub(crate) fn declares(&self, owner: Owner, target: StateId) -> bool {
         self.rules_of(owner).any(|rule| target.is(self.rule_data(rule).to.state()))
-    }
-
-    fn ancestor_declares(&self, state: StateId, target: StateId) -> bool {
-        self.lineage(state.owner()).any(|it| self.declares(self.node(it).parent, target))
     }
 }

@@ -3,9 +3,10 @@
 use alloc::boxed::Box;
 
 use super::Call;
-use super::transition::Departure;
+use super::transition::{Departure, Refusal};
 use crate::base::hook::Hook;
 use crate::base::id::{Owner, StateId};
+use crate::base::tuning::inlined;
 use crate::chart::data::Target;
 use crate::chart::fields::Fields;
 use crate::chart::key::FsmEnum;
@@ -13,6 +14,7 @@ use crate::error::FsmError;
 use crate::observe::{Cause, FsmEvent, FsmObserver, FsmView, RegistryEdit};
 use crate::run::request::{Origin, Request, Transition, Verb};
 use crate::run::waiting::Waiting;
+use crate::run::walk::Anywhere;
 use crate::run::{Global, Run, Usage};
 use crate::state_set::{FsmStateSet, toward};
 
@@ -35,23 +37,30 @@ pub(super) fn refuse_if_unused<E: FsmEnum>(
     Some(Box::new(error))
 }
 
+#[inlined(in_release)]
 impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Starts a stopped machine at `target`, or in its initial states if that is the root.
     pub(super) fn start_at(&mut self, target: Owner, fields: Fields<E>) {
-        if let Some(leaf) = self.run().missing_at_start(toward(target, &*self.states)) {
-            return self.refuse_missing(leaf, target.state(), Origin::OUTSIDE);
-        }
-        if let Owner::State(target) = target {
-            if !self.has_all_fields(Transition { verb: Verb::Set, target, fields }, Origin::OUTSIDE)
-            {
-                return;
-            }
+        let (run, to) = (self.run(), target.state());
+        let missing =
+            if S::__COMPLETE { None } else { run.missing_at_start(toward(target, &*self.states)) };
+        let fieldless =
+            to.and_then(|target| run.lacks_fields(Transition { verb: Verb::Set, target, fields }));
+        if let Some(refusal) = missing.map(Refusal::Missing).or(fieldless.map(Refusal::Fieldless)) {
+            return self
+                .rarely(move |call| call.refuse_transition(refusal, None, to, Origin::OUTSIDE));
+        } else if let Some(target) = to {
             self.fsm.run.values.put(target, fields);
         }
         self.steps += 1;
         self.fsm.run.switch_on(toward(target, &*self.states));
-        let target = target.state().or(self.run().current(Owner::Root));
-        let transition = target.map(|target| Transition {
+        let Some(first) = self.run().first_active() else { return };
+        let to = if self.observer.is_listening() {
+            to.or(self.run().current(Owner::Root))
+        } else {
+            None
+        };
+        let transition = to.map(|target| Transition {
             verb: Verb::Set,
             target,
             fields: self.run().fields(target),
@@ -61,11 +70,21 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
         call.report_transition(None, transition, Target::State, Origin::OUTSIDE);
         call.enter_global();
         call.disarm();
+
         let mut call = self.on_panic(Run::reset_if_stranded);
-        call.enter_all(Owner::Root);
+        call.enter_states(Anywhere, Owner::Root, first);
         call.disarm();
     }
 
+    fn enter_global(&mut self) {
+        self.fsm.run.global = Global::New;
+        if self.has_global() {
+            self.enter(Owner::Root);
+        }
+    }
+}
+
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// A paused machine stops as it is. Its resumes stay owed, in case an exit panics.
     pub(crate) fn stop_for_outside(&mut self) {
         self.fsm.run.note_use();
@@ -118,13 +137,6 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
     #[inline(always)]
     pub(super) fn has_global(&self) -> bool {
         self.states.__has(Owner::Root) && self.run().global != Global::Off
-    }
-
-    fn enter_global(&mut self) {
-        self.fsm.run.global = Global::New;
-        if self.has_global() {
-            self.enter(Owner::Root);
-        }
     }
 
     fn exit_global(&mut self) {

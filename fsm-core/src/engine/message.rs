@@ -1,64 +1,162 @@
 //! A message's way up from the innermost states.
 
 use super::Call;
+use super::rules::FirstMatch;
 use crate::base::hook::Hook;
 use crate::base::id::{Owner, StateId};
-use crate::chart::data::RuleKind;
+use crate::base::tuning::inlined;
+use crate::chart::data::{Node, RuleKind};
 use crate::chart::key::FsmEnum;
+use crate::chart::rules::Rules;
 use crate::observe::{FsmEvent, FsmObserver};
 use crate::run::Global;
 use crate::run::request::{Order, Origin, Via};
+use crate::run::walk::{Anywhere, Walk};
 use crate::state::hook_type;
 use crate::state_set::FsmStateSet;
 
 impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
-    /// Delivers a message from outside, and those that it leads to. Then the queued states are tried.
-    pub(crate) fn send(&mut self, message: &E::Message) -> bool {
+    /// Delivers a message from outside to any machine.
+    pub(super) fn send(&mut self, message: &E::Message) -> bool {
+        self.run_any_owed();
         if !self.run().is_running() {
             self.refuse_if_unused(None);
             return false;
         }
-        let handled = self.deliver(message);
+        self.deliver_anywhere(message)
+    }
+
+    /// Delivers the messages that one from outside has led to, and tries the queued states.
+    pub(super) fn after_send(&mut self) {
         self.run_waiting();
         if self.run().is_urgent() {
             self.retry_queued(0);
         }
-        handled
     }
 
-    pub(super) fn deliver(&mut self, message: &E::Message) -> bool {
+    #[inline(never)]
+    pub(super) fn deliver_anywhere(&mut self, message: &E::Message) -> bool {
+        self.with_message(Some(message), |call| call.deliver::<Anywhere>(message))
+    }
+
+    #[inline(never)]
+    fn offer_to_any_layers(&mut self, parallel: Owner, message: &E::Message) -> bool {
+        self.offer_to_layers::<Anywhere>(parallel, message)
+    }
+
+    #[inline(never)]
+    fn offer_up_anywhere(&mut self, first: Owner, message: &E::Message) -> bool {
+        self.offer_up(Anywhere, first, message)
+    }
+}
+
+#[inlined(in_release)]
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+    /// The control must show `message` already.
+    pub(super) fn deliver<W: Walk>(&mut self, message: &E::Message) -> bool {
         if !self.count_step(Owner::Root, None, Origin::OUTSIDE) {
             return false;
         }
         self.report(|_| Some(FsmEvent::Message { message }));
-        let run = &mut *self.fsm.run;
-        run.mark_all_old();
-        if run.global == Global::New {
-            run.global = Global::On;
+        if !W::IS_FLAT {
+            self.fsm.run.mark_all_old();
         }
-        let handled = self.with_message(Some(message), |call| {
-            call.offer_below(Owner::Root, message) || call.offer_to(Owner::Root, message)
-        });
+        if self.states.__has(Owner::Root) && self.run().global == Global::New {
+            self.fsm.run.global = Global::On;
+        }
+        let (innermost, is_parallel) = self.innermost_in::<W>(Owner::Root);
+        let handled = (is_parallel && self.offer_to_layers::<W>(innermost, message))
+            || self.offer_up(W::of(Owner::Root), innermost, message);
         if !handled {
             self.report(|_| Some(FsmEvent::Unhandled { message }));
         }
         handled
     }
 
-    /// Offers it to each active child of `parent`, each after its own descendants.
-    fn offer_below(&mut self, parent: Owner, message: &E::Message) -> bool {
-        let node = *self.chart().node_of(parent);
-        let (mut next, mut handled) = (self.run().state_in(node.next_slot), false);
-        while let Some(child) = next {
-            if self.is_still_there(child) {
-                let is_leaf = self.chart().node(child).is_leaf();
-                handled |= (!is_leaf && self.offer_below(child.owner(), message))
-                    || (self.is_still_there(child) && self.offer_to(child.owner(), message));
+    /// Offers it to each layer of `parallel`, and says whether any has handled it.
+    fn offer_to_layers<W: Walk>(&mut self, parallel: Owner, message: &E::Message) -> bool {
+        let mut handled = false;
+        W::across::<E>(parallel.following().owner(), |layer| {
+            let Owner::State(top) = layer else { return None };
+            if !self.is_eventful || self.is_still_there(top) {
+                let (innermost, is_parallel) = self.innermost_in::<W>(layer);
+                handled |= (is_parallel
+                    && self.rarely(move |call| call.offer_to_any_layers(innermost, message)))
+                    || self.offer_up(W::of(layer), innermost, message);
             }
-            let is_last = !node.parallel || child.is(node.last_child);
-            next = if is_last { None } else { Some(self.chart().node(child).end) };
+            let Node { end, parent, .. } = self.chart().node(top);
+            (end < self.chart().node_of(parent).end).then_some(end)
+        });
+        handled
+    }
+
+    /// Offers it to `first` and its ancestors within their layer, until one handles it. The root ends its own layer.
+    fn offer_up<W: Walk>(&mut self, walk: W, first: Owner, message: &E::Message) -> bool {
+        if W::IS_QUICK && self.is_eventful {
+            return self.rarely(move |call| call.offer_up_anywhere(first, message));
+        }
+        let (mut handled, mut has_asked, mut reaches_root) = (false, false, true);
+        let (mut origin, mut hop) = (Origin::OUTSIDE, None);
+        if let Owner::State(first) = first {
+            walk.unrolled_if(S::__STATIC).up::<E>(first, |state| {
+                reaches_root = W::IS_FLAT || !self.chart().is_layer(state);
+                if W::IS_QUICK || self.is_still_there(state) {
+                    origin = self.offer_to::<W>(state.owner(), message, &mut handled);
+                    has_asked = self.has_asked::<W>(state, || first, origin, &mut hop);
+                }
+                if W::IS_FLAT || has_asked || handled || !reaches_root {
+                    None
+                } else {
+                    self.chart().node(state).parent.state()
+                }
+            });
+        }
+        if !handled && !has_asked && reaches_root && walk.layer() == Owner::Root {
+            origin = self.offer_to::<W>(Owner::Root, message, &mut handled);
+            has_asked = match first {
+                Owner::State(first) => self.has_asked::<W>(first, || first, origin, &mut hop),
+                Owner::Root => self.fsm.requests.any(),
+            };
+        }
+        if let Some(hop) = &hop
+            && handled
+        {
+            self.make_shared(walk, hop, origin, 0);
+            if self.is_eventful {
+                self.rarely(|call| call.run_waiting_requests());
+            }
+        } else if has_asked {
+            let goes_on = reaches_root && !handled;
+            handled |= self.rarely(move |call| {
+                call.serve(origin);
+                let above =
+                    origin.owner.state().filter(|_| goes_on).map(|it| call.chart().node(it).parent);
+                above.is_some_and(|above| call.offer_up_anywhere(above, message))
+            });
         }
         handled
+    }
+
+    /// The innermost state of `layer` that has been active since the delivery began, or else the layer itself.
+    /// Also says whether that is parallel.
+    fn innermost_in<W: Walk>(&self, layer: Owner) -> (Owner, bool) {
+        let (run, top) = (self.run(), self.chart().node_of(layer));
+        let mut innermost = (layer, run.chart.is_parallel_node(top));
+        let child = |parent: &Node| match parent.initial {
+            None => None,
+            Some(_) if self.is_eventful => run.old_state_in(parent.next_slot),
+            Some(_) => run.state_in(parent.next_slot),
+        };
+        if W::IS_FLAT {
+            return (run.first_active().into(), false);
+        } else if let Some(first) = child(top) {
+            W::of(layer).down::<E>(first, |state| {
+                let node = &run.chart.node(state);
+                innermost = (state.owner(), run.chart.is_parallel_node(node));
+                child(node)
+            });
+        }
+        innermost
     }
 
     /// Whether `state` has been active since the delivery began.
@@ -66,31 +164,39 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
         state.is(self.run().old_state_in(self.chart().node(state).slot))
     }
 
-    /// Offers it to one hook, and then to the rules of its owner.
-    fn offer_to(&mut self, owner: Owner, message: &E::Message) -> bool {
-        if !self.run().is_running() || self.has_given_up() {
-            return false;
-        }
+    /// Offers it to one hook, and then to the rules of its owner. Returns who made any request.
+    fn offer_to<W: Walk>(
+        &mut self,
+        owner: Owner,
+        message: &E::Message,
+        handled: &mut bool,
+    ) -> Origin {
         self.fsm.begin(owner, Hook::Message);
         let mut origin = Origin::hook(owner, Hook::Message);
+        if !W::IS_QUICK && (!self.run().is_running() || self.has_given_up()) {
+            return origin;
+        }
         let has_hook =
             owner != Owner::Root || (self.has_global() && self.run().global != Global::New);
-        let mut handled = has_hook && self.hook::<hook_type::Message>(owner);
-        if handled {
+        if has_hook && self.hook::<hook_type::Message>(owner) {
             self.report(|run| Some(FsmEvent::Handled { state: run.value(owner), message }));
-        } else if let Some((mut rule, fields)) = self.on_rule(owner, message) {
+            *handled = true;
+            return origin;
+        }
+        let search = &mut FirstMatch::new(self.run(), owner, RuleKind::On);
+        if let Some((mut rule, fields)) =
+            self.states.__rules().on(owner, message, self.ctx, self.fsm, search)
+        {
+            let order = Order { request: search.request, fields };
             // The rule counts as the hook's last request.
             if S::__HAS_TERMS && self.chart().terms(rule).is_some() {
                 rule = self.take_rule(owner, RuleKind::On, rule);
             } else {
-                let request = self.take_request(owner, RuleKind::On, rule);
-                self.fsm.request(Order { request, fields });
+                self.report_if_acted(owner, rule);
+                self.fsm.request(order);
             }
-            (handled, origin.via) = (true, Via::Rule(rule));
+            (*handled, origin.via) = (true, Via::Rule(rule));
         }
-        if self.fsm.requests.any() {
-            self.serve(origin);
-        }
-        handled
+        origin
     }
 }

@@ -55,8 +55,9 @@ pub(crate) struct Call<'a, 'm, 'c, E: FsmEnum, S, O> {
     pub(crate) has_moved: bool,
     /// False only on the fast path, and only while nothing waits and nothing is due.
     is_eventful: bool,
-    /// False only on the fast path, in a machine that has no plans.
-    has_schedule: bool,
+    /// These two are false only on the fast path, once it has found none.
+    may_have_plans: bool,
+    may_have_pushes: bool,
 }
 
 #[inlined]
@@ -168,8 +169,18 @@ impl<'a, 'm, 'c, E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'a
         observer: &'a mut O,
         ctx: &'a mut E::Context<'c>,
     ) -> Self {
-        let (has_moved, is_eventful, has_schedule) = (false, true, true);
-        Self { fsm, states, observer, ctx, steps: 0, has_moved, is_eventful, has_schedule }
+        let (has_moved, is_eventful, may_have_plans, may_have_pushes) = (false, true, true, true);
+        Self {
+            fsm,
+            states,
+            observer,
+            ctx,
+            steps: 0,
+            has_moved,
+            is_eventful,
+            may_have_plans,
+            may_have_pushes,
+        }
     }
     /// Runs `work` on a copy of the call, whose hooks see `message`. Both are eventful afterwards.
     fn with_message<T>(

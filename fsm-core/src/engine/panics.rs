@@ -87,7 +87,17 @@ impl<E: FsmEnum> Run<E> {
     pub(super) fn strand_beyond(&mut self, paused: StateId, top: Owner) {
         let last = self.last_leaf(paused);
         self.change_within(paused.owner(), Self::remember);
+        self.owe_resumes(paused.owner(), Some(paused));
         self.strand_after(last, top, |_| true);
+    }
+
+    /// Owes a resume to the active states from `first` on within `top`, unless they are owed an entry.
+    pub(super) fn owe_resumes(&mut self, top: Owner, first: Option<StateId>) {
+        let mut next = first;
+        while let Some(state) = next {
+            self.owe(state.owner(), self.owed(state.owner()).unwrap_or(Owed::Resume));
+            next = self.next_within(top, state);
+        }
     }
 
     pub(super) fn strand(&mut self, state: StateId) {

@@ -23,7 +23,7 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
         let transition = Transition { verb: Verb::Set, target: queued.target, fields };
         let Some(holder) = self.admit_to_queue(transition, origin) else { return };
         if self.can_go(holder, transition) {
-            self.go(transition, origin, overdue);
+            self.transition(transition, origin, overdue);
         } else {
             self.keep_queued(holder, queued, fields, origin);
         }
@@ -51,7 +51,7 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
         let Some(route) = self.run().route(done) else { return };
         let queued_fields = waiting.and_then(|(holder, _)| self.run().queued_fields(holder));
         let fields = fields.or_else(|| self.done_fields(origin.owner, done));
-        if self.go(Transition { verb: Verb::Finish, target: done, fields }, origin, overdue)
+        if self.transition(Transition { verb: Verb::Finish, target: done, fields }, origin, overdue)
             && let Some((holder, queued)) = waiting
             && self.run().hands_on_queued(route, holder)
         {
@@ -133,7 +133,7 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
         origin: Origin,
     ) -> Option<StateId> {
         let route = self.run().route(transition.target)?;
-        self.admits(route, transition, origin).then_some(route.exited)
+        self.admit(route, transition, origin).and(Some(route.exited))
     }
 
     fn keep_queued(&mut self, holder: StateId, queued: Queued, fields: Fields<E>, origin: Origin) {
@@ -143,7 +143,7 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
 
     fn go_queued(&mut self, holder: StateId, queued: Queued, overdue: u64) -> bool {
         self.fsm.run.unqueue(holder);
-        self.go(
+        self.transition(
             self.run().queued_transition(holder, queued),
             Origin::queue(holder, queued),
             overdue,

@@ -3,6 +3,7 @@
 use core::mem::take;
 
 use super::Call;
+use super::transition::Refusal;
 use crate::base::hook::Hook;
 use crate::base::id::{Owner, RuleId, StateId};
 use crate::base::tuning::inlined;
@@ -11,9 +12,9 @@ use crate::chart::data::{RuleKind, Target};
 use crate::chart::key::FsmEnum;
 use crate::error::FsmError;
 use crate::observe::{Cause, FsmEvent, FsmObserver, FsmView};
+use crate::run::Run;
 use crate::run::request::{Origin, Transition, Verb, Via};
 use crate::run::waiting::{HookFailure, Waiting};
-use crate::run::{Route, Run};
 use crate::state_set::FsmStateSet;
 
 #[inlined]
@@ -125,23 +126,32 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
         }
     }
 
-    pub(super) fn refuse_missing(&mut self, leaf: StateId, to: Option<StateId>, origin: Origin) {
-        if let Some(state) = self.chart().key_of(leaf) {
-            self.refuse(FsmError::NotRegistered { state, chart: self.chart().clone() }, to, origin);
-        }
-    }
-
-    pub(super) fn refuse_fieldless(&mut self, ancestor: StateId, target: StateId, origin: Origin) {
-        let chart = self.chart().clone();
-        if let Some((state, to)) = chart.key_of(ancestor).zip(chart.key_of(target)) {
-            self.refuse(FsmError::NeedsFields { state, to, chart }, Some(target), origin);
-        }
-    }
-
-    pub(super) fn refuse_undeclared(&mut self, route: Route, target: StateId, origin: Origin) {
-        let (chart, leaf) = (self.chart().clone(), self.run().first_leaf(route.exited));
-        if let Some((from, to)) = chart.key_of(leaf).zip(chart.key_of(target)) {
-            self.refuse(FsmError::Undeclared { from, to, chart }, Some(target), origin);
+    /// `exited` is the outermost state that it would have exited, and a start has no `target`.
+    pub(super) fn refuse_transition(
+        &mut self,
+        refusal: Refusal,
+        exited: impl Into<Option<StateId>>,
+        target: impl Into<Option<StateId>>,
+        origin: Origin,
+    ) {
+        let (chart, target) = (self.chart().clone(), target.into());
+        let (from, to) =
+            (chart.key_of(exited.into().map(|it| self.run().first_leaf(it))), chart.key_of(target));
+        let error = match refusal {
+            Refusal::Undeclared => {
+                from.zip(to).map(|(from, to)| FsmError::Undeclared { from, to, chart })
+            }
+            Refusal::StackFull => to.map(|to| FsmError::StackFull { to, chart }),
+            Refusal::Missing(leaf) => {
+                chart.key_of(leaf).map(|state| FsmError::NotRegistered { state, chart })
+            }
+            Refusal::Fieldless(ancestor) => chart
+                .key_of(ancestor)
+                .zip(to)
+                .map(|(state, to)| FsmError::NeedsFields { state, to, chart }),
+        };
+        if let Some(error) = error {
+            self.refuse(error, target, origin);
         }
     }
 }

@@ -7,8 +7,7 @@
 use super::Call;
 use crate::base::hook::Hook;
 use crate::base::id::{Owner, StateId};
-use crate::base::tuning::inlined;
-use crate::chart::data::Target;
+use crate::base::tuning::{apart, inlined};
 use crate::chart::key::FsmEnum;
 use crate::error::{CATCH_UP_LIMIT, FsmError, STEP_LIMIT};
 use crate::observe::FsmObserver;
@@ -59,11 +58,6 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
         );
     }
 
-    /// Pops for the outside, if anything is paused.
-    pub(crate) fn pop_latest(&mut self) {
-        self.perform(self.run().request_for(Owner::Root, Verb::Set, Target::Pop), Origin::OUTSIDE);
-    }
-
     /// Leaves the requests of the hook that has just run waiting, as one batch.
     pub(super) fn leave_waiting(&mut self, origin: Origin) {
         if let Some(order) = self.fsm.requests.last_to_wait() {
@@ -80,7 +74,7 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
     fn run_requests_then_messages(&mut self) {
         self.run_waiting_requests();
         while let Some(message) = self.fsm.waiting.as_mut().and_then(Waiting::next_message) {
-            self.deliver(&message);
+            self.deliver_anywhere(&message);
         }
     }
 
@@ -116,9 +110,8 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
             Request::ForeignKey => {
                 self.refuse(FsmError::ForeignKey { chart: chart() }, None, origin);
             }
-            Request::Start if !is_running => self.start_at(Owner::Root, None),
-            Request::Go(Verb::Set, target) if !is_running => {
-                self.start_at(target.owner(), fields);
+            Request::Start | Request::Go(Verb::Set, _) if !is_running => {
+                self.rarely(move |call| call.start_at(request.target().into(), fields));
             }
             Request::Stop | Request::EnableGlobal | Request::DisableGlobal if !is_running => {}
             _ if !is_running => self.refuse_if_unused(request.target()),
@@ -128,12 +121,12 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
                 _ = self.transition(Transition { verb, target, fields }, origin, overdue);
             }
             Request::Push(verb, target) => {
-                self.push(Transition { verb, target, fields }, origin, lag, overdue);
+                apart(|| self.push(Transition { verb, target, fields }, origin, lag, overdue));
             }
             Request::Reset(verb, target) => {
                 self.reset(Transition { verb, target, fields }, origin, overdue);
             }
-            Request::Pop(top) => self.pop(top, origin, overdue),
+            Request::Pop(top) => apart(|| self.pop(top, origin, overdue)),
             Request::Queue(target) => {
                 self.queue(self.to_queue(target, origin, timing), fields, origin, overdue);
             }

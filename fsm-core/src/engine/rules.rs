@@ -2,13 +2,13 @@
 
 use super::Call;
 use crate::base::hook::Hook;
-use crate::base::id::{DelayId, Owner, RuleId, StateId};
+use crate::base::id::{Cell, DelayId, Owner, RuleId, StateId};
 use crate::base::time::{Moment, nanos};
 use crate::base::tuning::{inlined, keep_branch};
 use crate::chart::data::{RuleKind, Turn};
 use crate::chart::fields::{Fields, Value};
 use crate::chart::key::FsmEnum;
-use crate::chart::rules::{Match, RuleSearch, Rules};
+use crate::chart::rules::{RuleSearch, Rules};
 use crate::observe::FsmObserver;
 use crate::run::Run;
 use crate::run::request::{Order, Origin, Request, Via};
@@ -22,17 +22,19 @@ pub(super) struct FirstMatch<'a, E: FsmEnum> {
     kind: RuleKind,
     /// The rule after which the search goes on.
     past: Option<RuleId>,
+    /// What the rule that it has taken asks for. Worked out at that rule, it is a constant.
+    pub(super) request: Request,
 }
 
 #[inlined]
 impl<'a, E: FsmEnum> FirstMatch<'a, E> {
     pub(super) fn new(run: &'a Run<E>, owner: Owner, kind: RuleKind) -> Self {
-        Self { run, owner, kind, past: None }
+        Self { run, owner, kind, past: None, request: Request::Stay }
     }
 
     /// Among the `when` rules that come after `past`.
     pub(super) fn when(run: &'a Run<E>, owner: Owner, past: Option<RuleId>) -> Self {
-        Self { run, owner, kind: RuleKind::When, past }
+        Self { run, owner, kind: RuleKind::When, past, request: Request::Stay }
     }
 }
 
@@ -40,11 +42,13 @@ impl<'a, E: FsmEnum> FirstMatch<'a, E> {
 impl<E: FsmEnum> RuleSearch for FirstMatch<'_, E> {
     fn takes(&mut self, rule: RuleId, holds: bool) -> bool {
         let Self { run, owner, kind, .. } = *self;
-        let is_hindered = || {
+        if !holds {
+            return false;
+        } else if run.chart.uses().hindrances {
             keep_branch();
-            run.hindrance(owner, run.rule_request(owner, kind, rule)).is_some()
-        };
-        holds && !(run.chart.uses().hindrances && is_hindered())
+        }
+        self.request = run.rule_request(owner, kind, rule);
+        !run.chart.uses().hindrances || run.hindrance(owner, self.request).is_none()
     }
 
     fn is_idle(&self, rule: RuleId) -> bool {
@@ -68,15 +72,10 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
         else {
             return None;
         };
-        let request = self.take_request(owner, RuleKind::When, rule);
+        let request = search.request;
+        self.report_if_acted(owner, rule);
         self.fsm.requests.set_last(Order { request, fields });
         Some(rule)
-    }
-
-    /// What a rule that is taken asks for. Unless that is a transition of its own, the observer hears now.
-    pub(super) fn take_request(&mut self, owner: Owner, kind: RuleKind, rule: RuleId) -> Request {
-        self.report_if_acted(owner, rule);
-        self.run().rule_request(owner, kind, rule)
     }
 
     /// For how many nanoseconds a rule's `queue` waits, if it has a limit.
@@ -88,12 +87,6 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
         };
         self.fsm.owner = origin.owner;
         Some(self.delay(DelayId::Within(rule))).filter(|&limit| limit != u64::MAX)
-    }
-
-    /// The first `on` rule of `owner` that matches.
-    pub(super) fn on_rule(&self, owner: Owner, message: &E::Message) -> Option<Match<E>> {
-        let search = &mut FirstMatch::new(self.run(), owner, RuleKind::On);
-        self.states.__rules().on(owner, message, self.ctx, self.fsm, search)
     }
 
     /// The value of the target of an `after` that fires, or of a `done`.
@@ -110,16 +103,44 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
         self.target_fields(declarer.owner(), rule)
     }
 
+    /// A declared delay, in nanoseconds.
+    fn delay(&self, id: DelayId) -> u64 {
+        match self.chart().fixed_delay(id) {
+            Some(fixed) => fixed,
+            None => nanos(self.states.__rules().delay(id, self.ctx, self.fsm)),
+        }
+    }
+}
+
+#[inlined(in_release)]
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Comes just before `on_enter`.
     pub(super) fn set_declared_timers(&mut self, state: StateId) {
         self.fsm.begin(state.owner(), Hook::Enter);
-        for rule in self.chart().rules_of(state.owner()) {
-            if let Some(target) = self.chart().timer_of(rule, self.chart().rule_data(rule)) {
-                let delay = self.delay_of(state, rule);
-                self.fsm.run.set_declared_timer(state, rule, target, delay);
+        if self.chart().node_of(state.owner()).plans_timers || !self.run().has_inline_timers() {
+            for rule in self.chart().rules_of(state.owner()) {
+                if let Some(target) = self.chart().timer_of(rule, self.chart().rule_data(rule)) {
+                    let due = Moment::ZERO.plus(self.delay_of(state, rule));
+                    self.fsm.run.plan_timer(state.owner(), Timer::new(target, due, Some(rule)));
+                }
             }
+            return self.note_plans();
         }
-        self.note_plans();
+        let [first, second] = self.chart().inline_afters(state.owner());
+        self.set_inline_timer(state, first);
+        self.set_inline_timer(state, second);
+    }
+
+    fn set_inline_timer(&mut self, state: StateId, after: Option<(RuleId, Cell)>) {
+        let Some((rule, cell)) = after else { return };
+        let due = Moment::ZERO.plus(self.delay_of(state, rule));
+        if !self.fsm.run.try_inline_timer(cell, due) {
+            self.fsm.run.set_timer(
+                state.owner(),
+                Timer::new(self.chart().rule_data(rule).to, due, Some(rule)),
+            );
+            self.note_plans();
+        }
     }
 
     /// In nanoseconds.
@@ -130,20 +151,10 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
         self.delay(DelayId::After(rule))
     }
 
-    /// A declared delay, in nanoseconds.
-    fn delay(&self, id: DelayId) -> u64 {
-        match self.chart().fixed_delay(id) {
-            Some(fixed) => fixed,
-            None => nanos(self.states.__rules().delay(id, self.ctx, self.fsm)),
-        }
-    }
-
     /// Follows the `on_exit` of `state`, in a transition that was due `overdue` nanoseconds ago.
     pub(super) fn start_cooldown(&mut self, state: StateId, overdue: u64) {
-        if self.chart().cooldown_cell(state).is_some() {
-            let left = self.delay(DelayId::Cooldown(state)).saturating_sub(overdue);
-            self.fsm.run.start_cooldown(state, left);
-        }
+        let left = self.delay(DelayId::Cooldown(state)).saturating_sub(overdue);
+        self.fsm.run.start_cooldown(state, left);
     }
 }
 

@@ -20,7 +20,8 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
         if !is_idle && self.chart().terms(rule).is_some_and(|terms| terms.is_choice) {
             rule = self.states.__rules().draw(owner, rule, self.ctx, self.fsm, search);
         }
-        let request = self.take_request(owner, kind, rule);
+        self.report_if_acted(owner, rule);
+        let request = self.run().rule_request(owner, kind, rule);
         if (kind == RuleKind::On || !is_idle)
             && let Some(rules) = self.states.__rules_mut()
         {

@@ -4,17 +4,22 @@ use core::mem::take;
 use core::time::Duration;
 
 use super::Call;
+use super::fast_path::Failure;
 use super::rules::FirstMatch;
 use crate::base::hook::Hook;
 use crate::base::id::{Owner, Purpose, RuleId, StateId};
-use crate::chart::data::RuleKind;
+use crate::base::time::Moment;
+use crate::base::tuning::inlined;
+use crate::chart::data::{RuleKind, Target};
+use crate::chart::fields::Fields;
 use crate::chart::key::FsmEnum;
 use crate::chart::rules::Rules;
 use crate::error::{CATCH_UP_LIMIT, STEP_LIMIT};
 use crate::observe::FsmObserver;
-use crate::run::request::{Order, Origin, Request, Timing, Verb, Via};
+use crate::run::request::{Order, Origin, Request, Timing, Transition, Verb, Via};
 use crate::run::visit::FirstTurn;
-use crate::run::{DueTimers, RunningTimer};
+use crate::run::walk::{Anywhere, Walk};
+use crate::run::{DueTimers, LoneTimer, RunningTimer};
 use crate::state::hook_type;
 use crate::state_set::FsmStateSet;
 
@@ -27,14 +32,122 @@ struct Firing {
     outcome: Option<RuleId>,
 }
 
-impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
-    /// Fires them soonest first. Each carries the time by which it is overdue, up to as much as this
-    /// update has advanced the clock.
+/// The timers of one update.
+pub(super) struct Round {
+    due: DueTimers,
+    /// When the latest to fire under exact time was due, counted from now.
+    last_beat: Option<Moment>,
+    /// Whether this update has advanced the clock.
+    is_clock: bool,
+}
+
+impl Round {
     #[inline]
-    pub(super) fn fire_timers(&mut self, is_clock: bool) {
+    pub(super) fn new(is_clock: bool) -> Self {
+        Self { due: DueTimers::default(), last_beat: None, is_clock }
+    }
+}
+
+#[inlined(in_release)]
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+    /// Ends an uneventful update in which an inline timer is due. If it is the only one, there is no order to keep.
+    pub(super) fn fire_lone_timer<W: Walk>(&mut self, pass: Hook) -> Failure<E> {
+        let (is_clock, next_number) = (self.chart().is_clock(pass), self.run().next_timer_number());
+        let lone = self.run().lone_due_timer().filter(|_| self.steps < STEP_LIMIT);
+        let Some(LoneTimer { state, cell, late }) = lone else {
+            return self.hand_over(move |call| call.after_pass(pass));
+        };
+        let (walk, mut asker, mut hop) =
+            (W::of(self.chart().layer_of(state)), Origin::OUTSIDE, None);
+        walk.down::<E>(state, |state| {
+            let (owner, rule) = (state.owner(), self.chart().after_in(state, cell)?);
+            let (origin, to) = (Origin::timer(owner, Some(rule)), self.chart().rule_data(rule).to);
+            let Request::Go(verb @ Verb::Set, target) = self.timer_request(origin, to) else {
+                return None;
+            };
+            let last = if W::IS_FLAT { state } else { self.run().first_leaf(state) };
+            self.find_hop::<W>(
+                state,
+                last,
+                Transition { verb, target, fields: None },
+                origin,
+                &mut hop,
+            );
+            let transition = &mut hop.as_mut()?.transition;
+            (asker, transition.fields) =
+                (origin, self.spend(origin, to, Request::Go(verb, target)));
+            None
+        });
+        let Some(hop) = &hop else {
+            return self.hand_over(move |call| call.after_pass(pass));
+        };
+        self.make_shared(
+            walk,
+            hop,
+            asker,
+            self.carried(late.saturating_sub(self.chart().slack()), is_clock),
+        );
+        if !self.is_eventful && !self.run().is_inline_timer_due() {
+            return None;
+        }
+        let entered = hop.route.entered;
+        self.hand_over(move |call| call.after_lone_timer(entered, late, next_number, is_clock))
+    }
+
+    /// What a timer to `to` asks for, if it has no terms.
+    fn timer_request(&self, origin: Origin, to: Target<StateId>) -> Request {
+        let (run, owner) = (self.run(), origin.owner);
+        let request = run.request_for(owner, Verb::Set, to);
+        let is_barred = run.chart.uses().finals
+            && origin.rule().is_some()
+            && run.final_in_the_way(owner, request).is_some();
+        if is_barred { Request::Nowhere } else { request }
+    }
+
+    /// Takes out such a timer as it fires, and those that it overtakes. Returns the value of its target.
+    fn spend(&mut self, origin: Origin, to: Target<StateId>, request: Request) -> Fields<E> {
+        let (owner, rule) = (origin.owner, origin.rule());
+        self.fsm.run.cancel_timers_if(owner, move |target| target == to);
+        if let Some(rule) = rule.filter(|_| !matches!(request, Request::Nowhere)) {
+            self.report_if_acted(owner, rule);
+        }
+        self.fsm.begin(owner, self.chart().clock());
+        match (rule, request.target()) {
+            (_, None) => None,
+            (Some(rule), _) => self.target_fields(owner, rule),
+            (None, Some(target)) => self.run().held(owner, Purpose::Timer(target)),
+        }
+    }
+
+    /// A timer carries the time by which it is overdue, up to as much as this update has advanced the clock.
+    fn carried(&self, overdue: u64, is_clock: bool) -> u64 {
+        if is_clock && self.chart().has_exact_time() { overdue.min(self.fsm.dt) } else { 0 }
+    }
+}
+
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+    /// Goes on with the round that such a timer has begun, in which it has entered `entered`.
+    fn after_lone_timer(&mut self, entered: StateId, late: u64, next_number: u64, is_clock: bool) {
+        self.fsm.run.forget_first_turns();
+        self.fsm.run.change_within(entered.owner(), |run, state| {
+            run.visit_mut(state).first_turn = FirstTurn::Owed
+        });
+        self.run_waiting();
+        if self.chart().has_exact_time() {
+            let ahead = Moment::ZERO.plus(self.chart().slack()).minus(late);
+            let mut round = Round { last_beat: Some(ahead), ..Round::new(is_clock) };
+            if ahead > Moment::ZERO {
+                round.due.note_early(next_number);
+            }
+            self.fsm.run.mark_begun(Owner::Root, FirstTurn::Owed);
+            self.fire_timers(round);
+        }
+        self.fsm.run.sleep();
+    }
+
+    /// Fires them soonest first.
+    pub(super) fn fire_timers(&mut self, Round { mut due, mut last_beat, is_clock }: Round) {
         let is_exact = self.chart().has_exact_time();
-        let most_overdue = if is_exact && is_clock { self.fsm.dt } else { 0 };
-        let (mut due, mut last_beat) = (DueTimers::default(), None);
         while !self.has_given_up()
             && let Some(it @ RunningTimer { owner, timer, ahead }) = self.fsm.run.next_due(&mut due)
         {
@@ -51,7 +164,7 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
                 continue;
             };
             if !is_exact {
-                self.fire(firing, 0);
+                self.fire(firing, is_clock);
                 continue;
             }
             if last_beat.is_none() {
@@ -62,7 +175,7 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
             }
             let (early, steps) = (it.nanos_left(), self.steps);
             if early > 0 {
-                self.run().note_early_firing(&mut due);
+                due.note_early(self.run().next_timer_number());
             }
             // After one transition within a layer, the other layers need not be searched. There may be thousands.
             let mut layer = owner.state().map_or(Owner::Root, |state| self.chart().layer_of(state));
@@ -70,7 +183,7 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
             if early > 0 && self.run().is_urgent() && self.try_queued_ahead(owner, early) {
                 layer = Owner::Root;
             } else {
-                self.fire(firing, most_overdue);
+                self.fire(firing, is_clock);
             }
             let top = if stays && self.steps == steps + 1 && self.run().has_visit(layer) {
                 layer
@@ -87,9 +200,7 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
     fn firing(&mut self, timer: RunningTimer, is_clock: bool) -> Option<Firing> {
         let (run, owner, rule) = (self.run(), timer.owner, timer.timer.rule);
         let Some(first) = rule.filter(|&rule| run.chart.is_settled_when_due(rule)) else {
-            let request = run.request_for(owner, Verb::Set, timer.timer.target);
-            let is_barred = rule.is_some() && run.final_in_the_way(owner, request).is_some();
-            let request = if is_barred { Request::Nowhere } else { request };
+            let request = self.timer_request(Origin::timer(owner, rule), timer.timer.target);
             return Some(Firing { timer, request, outcome: None });
         };
         // Conditions are asked only on the clock.
@@ -108,10 +219,11 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
     }
 
     #[inline]
-    fn fire(&mut self, Firing { timer: it, request, outcome }: Firing, most_overdue: u64) {
-        let (RunningTimer { owner, timer, .. }, overdue) = (it, it.overdue().min(most_overdue));
-        self.fsm.run.spend(it);
-        if let Some(ready) = outcome {
+    fn fire(&mut self, firing: Firing, is_clock: bool) {
+        let (RunningTimer { owner, timer, .. }, overdue) =
+            (firing.timer, self.carried(firing.timer.overdue(), is_clock));
+        if let Some(ready) = firing.outcome {
+            self.fsm.run.cancel_timers_if(owner, |target| target == timer.target);
             let rule = self.take_rule(owner, RuleKind::After, ready);
             if !timer.has_waited {
                 self.fsm.carry_time(Duration::from_nanos(overdue));
@@ -119,18 +231,10 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
             self.leave_waiting(Origin { owner, via: Via::Rule(rule) });
             return self.run_waiting();
         }
-        let origin = Origin::timer(owner, timer.rule);
-        if let Some(rule) = timer.rule.filter(|_| !matches!(request, Request::Nowhere)) {
-            self.report_if_acted(owner, rule);
-        }
-        self.fsm.begin(owner, self.chart().clock());
-        let timing = Timing { overdue, within: self.limit_of(request, origin) };
-        let fields = match (timer.rule, request.target()) {
-            (_, None) => None,
-            (Some(rule), _) => self.target_fields(owner, rule),
-            (None, Some(target)) => self.run().held(owner, Purpose::Timer(target)),
-        };
-        self.perform_timed(Order { request, fields }, origin, timing);
+        let (request, origin) = (firing.request, Origin::timer(owner, timer.rule));
+        let order = Order { request, fields: self.spend(origin, timer.target, request) };
+        let timing = Timing { overdue, within: self.limit_of(order.request, origin) };
+        self.perform_timed(order, origin, timing);
     }
 
     /// Gives a turn that takes no time to a visit that would otherwise have none, and tries the queued states.
@@ -139,11 +243,12 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
         let visit = self.fsm.run.visit_mut(state);
         (visit.is_new, visit.first_turn) = (false, FirstTurn::Had);
         let (age, dt) = (visit.nanos, take(&mut self.fsm.dt));
-        if self.chart().is_clock(Hook::Update) {
-            self.give_turns::<hook_type::Update>(state);
+        let origin = if self.chart().is_clock(Hook::Update) {
+            self.take_turn::<hook_type::Update, Anywhere>(state.owner())
         } else {
-            self.give_turns::<hook_type::FixedUpdate>(state);
-        }
+            self.take_turn::<hook_type::FixedUpdate, Anywhere>(state.owner())
+        };
+        self.serve_turns(origin, self.chart().clock());
         self.run_waiting();
         if self.run().is_urgent() {
             self.retry_queued(age);

@@ -5,13 +5,35 @@ use crate::base::hook::Hook;
 use crate::base::id::{Owner, StateId};
 use crate::base::tuning::{both, inlined};
 use crate::chart::data::Target;
+use crate::chart::fields::Value;
 use crate::chart::key::FsmEnum;
 use crate::error::FsmError;
 use crate::observe::FsmObserver;
 use crate::run::request::{Origin, Request, Transition, Verb, Via};
+use crate::run::walk::{Anywhere, Walk};
 use crate::run::{Route, Run};
 use crate::state::hook_type;
 use crate::state_set::{FsmStateSet, toward};
+
+/// A transition that is admitted. It is passed by reference, since by value its fields would be packed into one
+/// register, where the compiler cannot follow them.
+pub(super) struct Move<V> {
+    pub(super) route: Route,
+    /// The last active state that it exits.
+    pub(super) last: StateId,
+    pub(super) transition: Transition<V>,
+}
+
+/// Why a transition is not admitted.
+#[derive(Clone, Copy)]
+pub(super) enum Refusal {
+    Undeclared,
+    /// This leaf has no state.
+    Missing(StateId),
+    /// This ancestor of the target has no value.
+    Fieldless(StateId),
+    StackFull,
+}
 
 /// What the exits of one transition share.
 #[derive(Clone, Copy)]
@@ -33,32 +55,105 @@ impl<V> Departure<V> {
 
 #[inlined]
 impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
-    /// Makes a transition on a running machine, as if `overdue` nanoseconds ago, and says whether it did.
-    /// What its hooks request is left waiting.
-    pub(super) fn transition(
+    /// Makes a transition that is admitted, as if `overdue` nanoseconds ago. What its hooks request is left waiting.
+    /// False if the call has made too many.
+    pub(super) fn make<W: Walk>(
         &mut self,
-        transition: Transition<E::__Value>,
+        walk: W,
+        it: &Move<E::__Value>,
         origin: Origin,
         overdue: u64,
     ) -> bool {
-        let Transition { verb, target, .. } = transition;
-        let Some(route) = self.run().route(target) else { return false };
-        let (exited, departure) = (route.exited.owner(), Departure::to(transition, overdue));
-        if both(route.exited == target, verb == Verb::Change)
-            || !self.admits(route, transition, origin)
-            || !self.begin(route.exited, transition, Target::State, origin)
-        {
+        let Move { route, last, transition } = *it;
+        // A hop's leaf spares the observer a search for it.
+        if !self.begin(
+            if W::IS_QUICK { last } else { route.exited },
+            transition,
+            Target::State,
+            origin,
+        ) {
             return false;
         }
-        self.exit_states(exited, departure, |_, _| true);
-        if self.run().has_pushes()
+        let (exited, departure) = (route.exited.owner(), Departure::to(transition, overdue));
+        self.exit_states(walk, exited, last, departure, |_, _| true);
+        if !W::IS_QUICK
+            && self.run().has_pushes()
             && let Some(earliest) = self.run().push_ended_by(route)
         {
             self.rarely(move |call| call.end_paused(route.exited, earliest, exited, departure));
         }
-        self.switch(route, transition, overdue);
-        self.enter_states(route.entered.owner());
+        self.arrive(walk, it, overdue);
         true
+    }
+
+    /// The switch and the entries.
+    pub(super) fn arrive<W: Walk>(&mut self, walk: W, it: &Move<E::__Value>, overdue: u64) {
+        let Move { route, last, transition: Transition { target, fields, .. } } = *it;
+        self.fsm.run.values.put(target, fields);
+        // One dispatch makes a constant of it for both.
+        walk.unrolled_if(self.unrolls()).down::<E>(route.entered, |entered| {
+            let course = toward(target.owner(), &*self.states);
+            self.fsm.run.switch(walk, Route { entered, ..route }, last, overdue, course);
+            self.enter_states(walk.unrolled_if(false), entered.owner(), entered);
+            None
+        });
+    }
+
+    /// Whether the latest hook has left anything to do. For a quick walk a change to an active state is nothing, and a
+    /// lone hop in the layer of `active` goes into `hop`. `last` is the innermost active state below that.
+    pub(super) fn has_asked<W: Walk>(
+        &self,
+        active: StateId,
+        last: impl FnOnce() -> StateId,
+        origin: Origin,
+        hop: &mut Option<Move<E::__Value>>,
+    ) -> bool {
+        if !self.fsm.requests.any() {
+            return false;
+        } else if W::IS_QUICK
+            && let Some(transition @ Transition { verb, target, .. }) =
+                self.fsm.requests.lone_transition()
+        {
+            let is_in_vain = if W::IS_FLAT {
+                both(target == active, verb == Verb::Change)
+            } else {
+                both(verb == Verb::Change, self.run().is_active(target))
+            };
+            if is_in_vain {
+                return false;
+            }
+            let last =
+                if W::IS_FLAT || self.chart().node(active).is_leaf() { active } else { last() };
+            self.find_hop::<W>(active, last, transition, origin, hop);
+        }
+        true
+    }
+
+    /// Puts the transition in `hop` if it is one, is admitted, and can end nothing paused.
+    pub(super) fn find_hop<W: Walk>(
+        &self,
+        active: StateId,
+        last: StateId,
+        transition: Transition<E::__Value>,
+        origin: Origin,
+        hop: &mut Option<Move<E::__Value>>,
+    ) {
+        let route = if W::IS_FLAT {
+            Some(Route { exited: active, entered: transition.target })
+        } else {
+            self.run().hop(active, last, transition.target)
+        };
+        if let Some(route) = route
+            && !self.may_end_paused()
+            && let None = self.refusal(route, last, transition, origin)
+        {
+            *hop = Some(Move { route, last, transition });
+        }
+    }
+
+    /// Whether the exits and entries of a flat chart gain from having their state as a constant.
+    fn unrolls(&self) -> bool {
+        self.chart().uses().timers || self.chart().uses().cooldown_cells > 0
     }
 
     /// Counts and reports a transition. False if the call has made too many.
@@ -77,88 +172,90 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
         has_room
     }
 
-    pub(super) fn switch(
-        &mut self,
-        route: Route,
-        transition: Transition<E::__Value>,
-        overdue: u64,
-    ) {
-        self.fsm.run.values.put(transition.target, transition.fields);
-        self.fsm.run.switch(route, toward(transition.target.owner(), &*self.states));
-        if overdue > 0 {
-            self.fsm.run.give_head_start(route.entered, overdue);
-        }
-    }
-
-    /// Whether the transition is declared, its leaves are registered and its states have their fields. If not, it is refused.
-    pub(super) fn admits(
+    /// The transition on this route, unless it is refused.
+    pub(super) fn admit(
         &mut self,
         route: Route,
         transition: Transition<E::__Value>,
         origin: Origin,
-    ) -> bool {
+    ) -> Option<Move<E::__Value>> {
+        let last = self.run().last_leaf(route.exited);
+        let Some(refusal) = self.refusal(route, last, transition, origin) else {
+            return Some(Move { route, last, transition });
+        };
+        self.rarely(move |call| {
+            call.refuse_transition(refusal, route.exited, transition.target, origin)
+        });
+        None
+    }
+
+    /// A transition must be declared, its leaves registered, and its states have their fields.
+    fn refusal(
+        &self,
+        route: Route,
+        last: StateId,
+        transition: Transition<E::__Value>,
+        origin: Origin,
+    ) -> Option<Refusal> {
         let (run, Transition { verb, target, .. }) = (self.run(), transition);
-        let declares = |owner| run.chart.declares(owner, target);
-        if self.needs_declaring(verb, origin)
-            && !run.active().map(Owner::State).any(declares)
-            && !declares(Owner::Root)
-        {
-            self.rarely(move |call| call.refuse_undeclared(route, target, origin));
-            return false;
-        }
-        if !S::__COMPLETE
-            && let Some(leaf) = run.missing_leaf(route, toward(target.owner(), &*self.states))
-        {
-            self.rarely(move |call| call.refuse_missing(leaf, Some(target), origin));
-            return false;
-        }
-        self.has_all_fields(transition, origin)
-    }
-
-    pub(super) fn has_all_fields(
-        &mut self,
-        transition: Transition<E::__Value>,
-        origin: Origin,
-    ) -> bool {
-        let Some(ancestor) = self.run().lacks_fields(transition) else { return true };
-        self.rarely(move |call| call.refuse_fieldless(ancestor, transition.target, origin));
-        false
-    }
-
-    pub(super) fn needs_declaring(&self, verb: Verb, origin: Origin) -> bool {
-        !E::__OPEN
-            && self.chart().uses().closed
+        let needs_declaring = !E::__OPEN
+            && run.chart.uses().closed
             && verb != Verb::Revert
-            && !matches!(origin.via, Via::Rule(_))
+            && !matches!(origin.via, Via::Rule(_));
+        // The leaf's own rules are constants.
+        if needs_declaring && !run.chart.declares(last.owner(), target) && !run.is_declared(target)
+        {
+            Some(Refusal::Undeclared)
+        } else if !S::__COMPLETE
+            && let Some(leaf) =
+                run.missing_leaf(route, target, toward(target.owner(), &*self.states))
+        {
+            Some(Refusal::Missing(leaf))
+        } else if E::__Value::EXISTS {
+            run.lacks_fields(transition).map(Refusal::Fieldless)
+        } else {
+            None
+        }
     }
 
-    /// Exits the active states at and below `top` that `is_entered`, in reverse chart order. What is
+    /// Exits the active states at and below `top` that `is_entered`, in reverse chart order from `last`. What is
     /// paused under them ends.
-    pub(super) fn exit_states(
+    pub(super) fn exit_states<W: Walk>(
         &mut self,
+        walk: W,
         top: Owner,
+        last: StateId,
         departure: Departure<E::__Value>,
         is_entered: impl Fn(&Run<E>, StateId) -> bool,
     ) {
-        let (mut next, may_end_paused) = (self.run().last_within(top), self.run().has_pushes());
-        while let Some(state) = next {
+        let may_end_paused = !W::IS_QUICK && self.run().has_pushes();
+        walk.unrolled_if(self.unrolls()).up::<E>(last, |state| {
             if is_entered(self.run(), state) {
                 self.exit_within(top, state, departure);
             }
             if may_end_paused && state.owner() != top {
                 self.rarely(move |call| call.end_paused(state, 0, top, departure));
             }
-            next = self.run().prior_within(top, state);
-        }
+            if W::IS_FLAT || (W::IS_QUICK && self.chart().is_layer(state)) {
+                None
+            } else {
+                self.run().prior_within(top, state)
+            }
+        });
     }
 
-    /// Enters the active states at and below `top`, in chart order.
-    pub(super) fn enter_states(&mut self, top: Owner) {
-        let mut next = self.run().first_within(top);
-        while let Some(state) = next {
+    /// Enters the active states at and below `top`, in chart order from `first`.
+    pub(super) fn enter_states<W: Walk>(&mut self, walk: W, top: Owner, first: StateId) {
+        walk.down::<E>(first, |state| {
             self.enter_within(top, state);
-            next = self.run().next_within(top, state);
-        }
+            if W::IS_FLAT || (W::IS_QUICK && self.chart().node(state).initial.is_none()) {
+                None
+            } else if W::IS_QUICK {
+                self.run().active_after(state)
+            } else {
+                self.run().next_within(top, state)
+            }
+        });
     }
 
     /// One of the exits at and below `top`.
@@ -201,7 +298,9 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
     pub(super) fn exit(&mut self, owner: Owner, departure: Departure<E::__Value>) {
         (self.fsm.target, self.fsm.target_fields) = (departure.target, departure.fields);
         self.hook::<hook_type::Exit>(owner);
-        if let Owner::State(state) = owner {
+        if let Owner::State(state) = owner
+            && let Some(_) = self.chart().cooldown_cell(state)
+        {
             self.start_cooldown(state, departure.overdue);
         }
         if self.fsm.requests.any() || self.has_waiting() {
@@ -215,27 +314,41 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
 }
 
 impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
-    /// [`transition`](Self::transition), compiled once for queued states and finishes.
+    /// [`make`](Self::make), of which a debug build has one copy.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn make_shared<W: Walk>(
+        &mut self,
+        walk: W,
+        it: &Move<E::__Value>,
+        origin: Origin,
+        overdue: u64,
+    ) -> bool {
+        self.make(walk, it, origin, overdue)
+    }
+
+    /// Makes any transition on a running machine, unless it is refused or in vain, and says whether it did.
     #[inline(never)]
-    pub(super) fn go(
+    pub(super) fn transition(
         &mut self,
         transition: Transition<E::__Value>,
         origin: Origin,
         overdue: u64,
     ) -> bool {
-        self.transition(transition, origin, overdue)
+        let Transition { verb, target, .. } = transition;
+        let route =
+            self.run().route(target).filter(|route| route.exited != target || verb != Verb::Change);
+        let admitted = route.and_then(|route| self.admit(route, transition, origin));
+        admitted.is_some_and(|it| self.make_shared(Anywhere, &it, origin, overdue))
     }
 
-    /// [`exit_states`](Self::exit_states), compiled once for all but the ordinary transition.
+    /// [`exit_states`](Self::exit_states), compiled once for what is rare.
     #[inline(never)]
     pub(super) fn exit_all(&mut self, top: Owner, departure: Departure<E::__Value>) {
-        self.exit_states(top, departure, |run, state| !run.is_unentered(state.owner()));
-    }
-
-    /// The same for [`enter_states`](Self::enter_states).
-    #[inline(never)]
-    pub(super) fn enter_all(&mut self, top: Owner) {
-        self.enter_states(top);
+        if let Some(last) = self.run().last_within(top) {
+            self.exit_states(Anywhere, top, last, departure, |run, state| {
+                !run.is_unentered(state.owner())
+            });
+        }
     }
 
     /// Drops what the visit had planned or left waiting.

@@ -3,14 +3,17 @@
 use core::mem::take;
 use core::time::Duration;
 
+use super::timers::Round;
+use super::transition::Move;
 use super::{Call, Machine};
 use crate::base::hook::Hook;
-use crate::base::id::{Owner, Slot, StateId};
+use crate::base::id::{Owner, StateId};
 use crate::base::tuning::inlined;
 use crate::chart::data::Turn;
 use crate::chart::key::FsmEnum;
 use crate::observe::{FsmEvent, FsmObserver};
 use crate::run::request::{HookRequests, Origin, Request, Via};
+use crate::run::walk::{Anywhere, Walk};
 use crate::state::{HookType, hook_type};
 use crate::state_set::FsmStateSet;
 
@@ -42,7 +45,7 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
             return;
         }
         self.fsm.requests = HookRequests::NONE;
-        let origin = self.take_first_turn::<H>(Owner::Root);
+        let origin = self.take_turn::<H, Anywhere>(Owner::Root);
         self.after_global_turn::<H>(origin);
     }
 
@@ -71,66 +74,28 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
             self.serve_turn(origin);
         }
         self.fsm.run.mark_all_old();
-        self.pass_from::<H>(Slot::FIRST);
+        self.pass_from::<H>(self.run().first_active());
         self.after_pass(H::HOOK);
     }
 
-    /// Serves the first turn in this pass that has asked for something, and goes on.
-    pub(super) fn after_turn<H: HookType>(&mut self, origin: Origin) {
-        let slot = self.chart().node_of(origin.owner).next_slot;
-        self.fsm.run.mark_all_old();
-        self.serve_turn(origin);
-        self.pass_from::<H>(slot);
-    }
-
-    /// Serves what the hooks of this pass's latest hop have asked for, and goes on with `layer`.
-    pub(super) fn after_hop<H: HookType>(&mut self, layer: StateId) {
-        self.fsm.run.mark_all_old();
-        self.run_waiting_requests();
-        self.pass_from::<H>(self.chart().node(layer).slot);
-    }
-
-    /// A state exited during the pass is skipped, and one entered during it waits.
-    pub(super) fn pass_from<H: HookType>(&mut self, mut slot: Slot) {
-        while slot.index() < self.run().visits.as_ref().len() && !self.has_given_up() {
-            if let Some(state) = self.run().old_state_in(slot) {
-                self.give_turns::<H>(state);
-            }
-            slot = self.run().slot_after(slot);
+    fn pass_from<H: HookType>(&mut self, mut next: Option<StateId>) {
+        while let Some(state) = next.filter(|_| !self.has_given_up()) {
+            next = self.turns_from::<H, _>(Anywhere, state);
         }
     }
 
-    /// Sent messages, then queued states, then due timers.
-    pub(super) fn after_pass(&mut self, pass: Hook) {
-        self.run_waiting();
-        if !self.run().is_awake() && !self.run().is_inline_timer_due() {
-            return;
-        }
-        if self.run().is_urgent() {
-            self.retry_queued(0);
-        }
-        if self.run().is_inline_timer_due() || self.run().has_planned_timers() {
-            self.fire_timers(self.chart().is_clock(pass));
-        }
-        self.fsm.run.sleep();
-    }
-}
-
-#[inlined]
-impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
-    /// Takes and serves the turn of `state`, and its second if it has one.
-    pub(super) fn give_turns<H: HookType>(&mut self, state: StateId) {
-        let origin = self.take_first_turn::<H>(state.owner());
+    /// Serves a turn, and takes the second of its state if that has one.
+    pub(super) fn serve_turns(&mut self, origin: Origin, pass: Hook) {
         if self.fsm.requests.any() {
             self.serve_turn(origin);
         }
-        if S::__HAS_TERMS && self.has_terms_in_passes() {
-            self.take_second_turn(state, H::HOOK);
+        if let (true, Owner::State(state)) = (self.has_terms_in_passes(), origin.owner) {
+            self.take_second_turn(state, pass);
         }
     }
 
-    /// Serves a turn. If a `when` queues a state that has to wait, the search goes on.
-    pub(super) fn serve_turn(&mut self, mut origin: Origin) {
+    /// If a `when` queues a state that has to wait, the search goes on.
+    fn serve_turn(&mut self, mut origin: Origin) {
         while self.chart().uses().queues
             && let (Via::Rule(rule), Some(Request::Queue(_))) =
                 (origin.via, self.fsm.requests.last())
@@ -146,25 +111,98 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
         self.serve(origin);
     }
 
-    /// Runs one owner's hook, and then its `when` rules. Returns who made any request.
-    pub(super) fn take_turn<H: HookType>(&mut self, owner: Owner) -> Origin {
-        if self.begin_turn::<H>(owner)
-            && let Some(rule) = self.take_when_rule(owner, None)
-        {
-            return Origin { owner, via: Via::Rule(rule) };
+    /// Sent messages, then queued states, then due timers.
+    pub(super) fn after_pass(&mut self, pass: Hook) {
+        self.run_waiting();
+        if !self.run().is_awake() && !self.run().is_inline_timer_due() {
+            return;
         }
-        Origin::hook(owner, H::HOOK)
+        if self.run().is_urgent() {
+            self.retry_queued(0);
+        }
+        if self.run().is_inline_timer_due() || self.run().has_planned_timers() {
+            self.fire_timers(Round::new(self.chart().is_clock(pass)));
+        }
+        self.fsm.run.sleep();
+    }
+}
+
+#[inlined]
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
+    /// Gives turns from `first` on, until one asks for something or the walk ends. Returns where the pass goes on: a
+    /// state exited during it is skipped, and one entered during it waits.
+    pub(super) fn turns_from<H: HookType, W: Walk>(
+        &mut self,
+        walk: W,
+        first: StateId,
+    ) -> Option<StateId> {
+        let (mut asker, mut hop, mut next) = (None, None, None);
+        walk.unrolled_if(S::__STATIC).down::<E>(first, |state| {
+            let origin = self.take_turn::<H, W>(state.owner());
+            if self.has_asked::<W>(state, || self.run().first_leaf(state), origin, &mut hop)
+                || (!W::IS_QUICK && self.has_terms_in_passes())
+            {
+                asker = Some(origin);
+                // After a hop no turn may be due in its layer.
+                let slot = |state| self.chart().node(state).slot.0;
+                if !W::IS_FLAT && matches!(hop, Some(Move { route, .. }) if slot(route.exited) > slot(state) + 1) {
+                    hop = None;
+                }
+                return None;
+            } else if W::IS_FLAT {
+                return None;
+            } else if !W::IS_QUICK {
+                return self.run().first_old_from(self.chart().node(state).next_slot);
+            } else if self.chart().ends_layer(state) {
+                next = self.run().active_after(state);
+                return None;
+            }
+            self.run().active_after(state)
+        });
+        let Some(origin) = asker else { return next };
+        let Some(hop) = &hop else {
+            return self.aside::<H, W>(move |call| {
+                call.serve_turns(origin, H::HOOK);
+                call.run().first_old_from(call.chart().node_of(origin.owner).next_slot)
+            });
+        };
+        self.make(walk, hop, origin, 0);
+        let later = if W::IS_FLAT { None } else { self.chart().later_layer(walk.layer()) };
+        if !self.is_eventful {
+            return later;
+        }
+        self.aside::<H, W>(move |call| {
+            call.run_waiting_requests();
+            call.run().first_old_from(call.chart().node(later?).slot)
+        })
     }
 
-    /// The same, where its rules may have terms.
-    fn take_first_turn<H: HookType>(&mut self, owner: Owner) -> Origin {
-        if !(S::__HAS_TERMS && self.has_terms_in_passes()) {
-            self.take_turn::<H>(owner)
-        } else if self.begin_turn::<H>(owner) {
-            self.take_when_rules(owner, Turn::First)
-        } else {
-            Origin::hook(owner, H::HOOK)
+    /// Runs `work`, which says where the pass goes on. A quick pass ends here, and leaves the rest to the general walk.
+    fn aside<H: HookType, W: Walk>(
+        &mut self,
+        work: impl FnOnce(&mut Call<'_, '_, '_, E, S, O>) -> Option<StateId>,
+    ) -> Option<StateId> {
+        if !W::IS_QUICK {
+            return work(self);
         }
+        self.rarely(|call| {
+            call.fsm.run.mark_all_old();
+            let next = work(call);
+            call.pass_from::<H>(next);
+        });
+        None
+    }
+
+    /// Runs one owner's hook, and then its `when` rules. Returns who made any request.
+    pub(super) fn take_turn<H: HookType, W: Walk>(&mut self, owner: Owner) -> Origin {
+        if self.begin_turn::<H>(owner) {
+            if !W::IS_QUICK && self.has_terms_in_passes() {
+                return self.take_when_rules(owner, Turn::First);
+            } else if let Some(rule) = self.take_when_rule(owner, None) {
+                return Origin { owner, via: Via::Rule(rule) };
+            }
+        }
+        Origin::hook(owner, H::HOOK)
     }
 
     /// Runs the hook, and says whether the `when` rules are to be tried.

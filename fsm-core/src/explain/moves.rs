@@ -75,8 +75,8 @@ fn ask<E: FsmEnum, T>(
     question(&FsmControl {
         owner,
         target,
-        target_fields,
         requests,
+        target_fields,
         ..FsmControl::new(run, waiting, 0, erased.message.and(message))
     })
 }

@@ -70,8 +70,9 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O>
     ///
     /// [`NotRegistered`](FsmError::NotRegistered) if an initial leaf has no state, which leaves the
     /// machine stopped; or the first error of what the hooks ask for.
+    #[inline]
     pub fn start(&mut self, ctx: &mut E::Context<'_>) -> Result<(), FsmError<E>> {
-        self.perform(ctx, Request::Start)
+        self.machine.start(ctx)
     }
 
     /// Exits every state that is active or paused and then the global state, and forgets the run.
@@ -143,12 +144,13 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O>
     ///
     /// [`Undeclared`](FsmError::Undeclared) or [`NotRegistered`](FsmError::NotRegistered) if the
     /// transition is refused, or the first error of what the hooks ask for.
+    #[inline]
     pub fn set_current_state(
         &mut self,
         ctx: &mut E::Context<'_>,
         key: E,
     ) -> Result<(), FsmError<E>> {
-        self.perform(ctx, Order::go(Verb::Set, key, self.chart()))
+        self.machine.go(ctx, Verb::Set, key)
     }
 
     /// Goes to `key`, unless it is active or the machine is stopped.
@@ -156,8 +158,9 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O>
     /// # Errors
     ///
     /// [`NotStarted`](FsmError::NotStarted), or as for [`set_current_state`](Self::set_current_state).
+    #[inline]
     pub fn change_state(&mut self, ctx: &mut E::Context<'_>, key: E) -> Result<(), FsmError<E>> {
-        self.perform(ctx, Order::go(Verb::Change, key, self.chart()))
+        self.machine.go(ctx, Verb::Change, key)
     }
 
     /// Goes to `key` as soon as its cooldown is over, and every state that it would exit answers
@@ -229,6 +232,7 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O>
     ///
     /// [`NotStarted`](FsmError::NotStarted), or the first error of what the hooks and rules ask for.
     #[allow(clippy::needless_pass_by_value, reason = "it reads as `FsmControl::send` does")]
+    #[inline]
     pub fn send(
         &mut self,
         ctx: &mut E::Context<'_>,
@@ -242,12 +246,13 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O>
     /// # Errors
     ///
     /// As for [`send`](Self::send).
+    #[inline]
     pub fn send_ref(
         &mut self,
         ctx: &mut E::Context<'_>,
         message: &E::Message,
     ) -> Result<Handled, FsmError<E>> {
-        self.machine.call(ctx, |call| call.send(message).into())
+        self.machine.send(ctx, message).map(Handled::from)
     }
 
     fn perform(

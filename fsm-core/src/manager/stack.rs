@@ -32,8 +32,9 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O>
     /// # Errors
     ///
     /// [`StackFull`](FsmError::StackFull), or as for [`change_state`](Self::change_state).
+    #[inline]
     pub fn push_state(&mut self, ctx: &mut E::Context<'_>, key: E) -> Result<(), FsmError<E>> {
-        self.perform(ctx, Order::to(key, self.chart(), Request::push))
+        self.machine.push(ctx, key)
     }
 
     /// Undoes the latest push, if there is one: exits what is active in the place of the paused states,
@@ -42,8 +43,9 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O>
     /// # Errors
     ///
     /// [`NotStarted`](FsmError::NotStarted), or the first error of what the hooks ask for.
+    #[inline]
     pub fn pop_state(&mut self, ctx: &mut E::Context<'_>) -> Result<(), FsmError<E>> {
-        self.machine.call(ctx, |call| call.pop_latest())
+        self.machine.pop(ctx)
     }
 
     /// Goes to `key`, and ends all that is paused in its layer. It does nothing on a stopped machine.

@@ -159,6 +159,13 @@ impl<E: FsmEnum> Sequence<E> {
         if !fsm.chart().is_clock(H::HOOK) {
             return;
         }
+        if let Some(place @ Place { has_pushed: false, .. }) = fsm.kept_place()
+            && let Some(&Step::Wait(time)) = self.step(place)
+            && fsm.now() < place.since.plus(time - fsm.chart().slack_of_wait(time))
+        {
+            // Most ticks end here.
+            return;
+        }
         let mut place = fsm.place();
         // Time passes only for a sequence that was not held up by something other than a wait.
         if let None | Some(Step::EachTick(_) | Step::Until(_) | Step::UntilMessage(_)) =
@@ -174,6 +181,7 @@ impl<E: FsmEnum> Sequence<E> {
     }
 
     /// Takes steps from `place`, each from the moment at which the one before it ended.
+    #[inline(never)]
     fn advance(
         &mut self,
         mut place: Place,

@@ -157,6 +157,12 @@ impl<E: FsmEnum> Run<E> {
         successors(Some(Owner::Root), |&owner| self.owner_after(owner))
     }
 
+    /// Whether an active state or the root declares `target`.
+    #[inline(never)]
+    pub(crate) fn is_declared(&self, target: StateId) -> bool {
+        self.active_owners().any(|owner| self.chart.declares(owner, target))
+    }
+
     /// The previous state as the hook of `owner` sees it.
     #[inline]
     pub(crate) fn previous(&self, owner: Owner) -> Option<StateId> {

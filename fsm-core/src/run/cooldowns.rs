@@ -20,7 +20,7 @@ pub(crate) enum Hindrance {
     Final(StateId),
 }
 
-#[inlined]
+#[inlined(in_release)]
 impl<E: FsmEnum> Run<E> {
     /// Zero once `state` is ready.
     pub(crate) fn cooldown_left(&self, state: StateId) -> u64 {

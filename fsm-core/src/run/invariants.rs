@@ -4,7 +4,7 @@ use super::{Global, Run, RunningTimer};
 use crate::base::id::{Owner, StateId};
 use crate::base::time::Moment;
 use crate::chart::key::FsmEnum;
-use crate::run::visit::Plans;
+use crate::run::visit::{InlineTimer, Plans};
 
 impl<E: FsmEnum> Run<E> {
     #[inline]
@@ -19,7 +19,7 @@ impl<E: FsmEnum> Run<E> {
         debug_assert!(self.all_plans().all(|(_, plans)| plans.has_one_timer_of_each_kind()));
         debug_assert!(self.plans_belong_to_active_visits());
         debug_assert!(self.wakes_in_time(), "the clock sleeps through nothing");
-        debug_assert!(self.inline_timer().is_none() || !self.has_planned_timers());
+        debug_assert!(self.inline_timers_belong_to_active_visits());
     }
 
     fn is_configuration(&self) -> bool {
@@ -62,6 +62,12 @@ impl<E: FsmEnum> Run<E> {
         all.count() == self.all_plans().filter(is_in_use).count()
     }
 
+    fn inline_timers_belong_to_active_visits(&self) -> bool {
+        let set =
+            self.inline_timers.as_ref().iter().filter(|it| it.fires_from != InlineTimer::NEVER);
+        set.count() == self.active().flat_map(|state| self.inline_timers_of(state.owner())).count()
+    }
+
     fn wakes_in_time(&self) -> bool {
         let Some(schedule) = &self.schedule else { return true };
         let wakes_for = |it: RunningTimer| {
@@ -69,10 +75,10 @@ impl<E: FsmEnum> Run<E> {
         };
         let is_urgent =
             self.may_hold_cooldowns() || self.all_plans().any(|(_, plans)| plans.need_every_call());
-        let mut timers = self.active_owners().flat_map(|owner| self.timers_of(owner));
+        let mut timers = self.active_owners().flat_map(|owner| self.planned_timers_of(owner));
         (schedule.is_urgent || !is_urgent)
             && (schedule.may_have_plans || self.all_plans().all(|(_, plans)| plans.is_empty()))
             && (schedule.clock.is_awake() || !schedule.is_urgent)
-            && (!self.has_planned_timers() || timers.all(|it| it.timer.is_unset() || wakes_for(it)))
+            && timers.all(|it| it.timer.is_unset() || wakes_for(it))
     }
 }

@@ -6,6 +6,7 @@ mod due;
 mod endings;
 pub(crate) mod fields;
 mod hop;
+mod inline_timers;
 mod inner;
 mod invariants;
 pub(crate) mod paused;
@@ -17,13 +18,14 @@ mod stack;
 mod timers;
 pub(crate) mod visit;
 pub(crate) mod waiting;
+pub(crate) mod walk;
 
 use alloc::boxed::Box;
 
 pub(crate) use self::cooldowns::Hindrance;
 pub(crate) use self::due::DueTimers;
 use self::fields::Values;
-pub(crate) use self::hop::Hop;
+pub(crate) use self::inline_timers::LoneTimer;
 pub(crate) use self::route::{Course, Route, Toward};
 use self::schedule::Schedule;
 pub(crate) use self::timers::{RunningTimer, to_come};
@@ -60,7 +62,7 @@ pub(crate) struct Run<E: FsmEnum> {
     pub(crate) visits: E::__Visits,
     /// The last child entered, for each parent that history can ask about.
     pub(crate) history: E::__History,
-    inline_timer: E::__InlineTimer,
+    inline_timers: E::__InlineTimers,
     pub(crate) values: Values<E::__Value>,
     pub(crate) global: Global,
     pub(crate) usage: Usage,
@@ -73,7 +75,7 @@ impl<E: FsmEnum> Run<E> {
         Self {
             visits: Table::with_len(chart.uses().slots),
             history: Table::with_len(chart.uses().history_cells),
-            inline_timer: Table::with_len(0),
+            inline_timers: Table::with_len(chart.uses().inline_timers),
             values: Values::new(),
             global: Global::Off,
             usage: Usage::Unused,
@@ -104,7 +106,7 @@ impl<E: FsmEnum> Run<E> {
     pub(crate) fn reset(&mut self) {
         self.visits.as_mut().fill(Visit::default());
         self.history.as_mut().fill(None);
-        self.inline_timer.as_mut().fill_with(Default::default);
+        self.inline_timers.as_mut().fill_with(Default::default);
         self.values.clear();
         self.global = Global::Off;
         if let Some(schedule) = &mut self.schedule {
@@ -141,14 +143,9 @@ impl<E: FsmEnum> Run<E> {
             (visit.nanos, overflowed) = visit.nanos.overflowing_add(dt);
             // A branch that is never taken is half the instructions of `saturating_add`.
             if overflowed {
-                out_of_line(run, |run| run.saturate(slot));
+                out_of_line(run, move |run| run.saturate(slot));
             }
         });
-    }
-
-    /// Gives the visits that have just begun at and below `top` a time to start with.
-    pub(crate) fn give_head_start(&mut self, top: StateId, nanos: u64) {
-        self.change_within(top.owner(), |run, state| run.visit_mut(state).nanos = nanos);
     }
 
     /// Calls `change` for each active state at or below `top`, in chart order. It may vacate that state.
@@ -192,6 +189,17 @@ impl<E: FsmEnum> Run<E> {
         visit.state.filter(|_| !visit.is_new || self.has_one_slot())
     }
 
+    /// The first such state in `slot` or a later one.
+    pub(crate) fn first_old_from(&self, mut slot: Slot) -> Option<StateId> {
+        while slot.index() < self.visits.as_ref().len() {
+            if let Some(state) = self.old_state_in(slot) {
+                return Some(state);
+            }
+            slot = self.slot_after(slot);
+        }
+        None
+    }
+
     fn each_visit(&mut self, change: impl Fn(&mut Visit)) {
         self.each_slot(|run, slot| change(&mut run.visits.as_mut()[slot]));
     }
@@ -202,7 +210,10 @@ impl<E: FsmEnum> Run<E> {
         if count == 1 {
             return change(self, 0);
         } else if count <= FEW_SLOTS {
-            return (0..count).for_each(|slot| change(self, slot));
+            for slot in 0..count {
+                change(self, slot);
+            }
+            return;
         }
         let mut slot = Slot::FIRST;
         while let Some(state) = self.state_in(slot) {
@@ -217,13 +228,11 @@ impl<E: FsmEnum> Run<E> {
         self.values.clone_from(&source.values);
     }
     pub(crate) fn copy_without_values<K: FsmEnum>(&mut self, source: &Run<K>) {
-        let Run { chart: _, values: _, visits, history, inline_timer, global, usage, schedule } =
+        let Run { chart: _, values: _, visits, history, inline_timers, global, usage, schedule } =
             source;
         self.visits.overwrite(visits.as_ref());
         self.history.overwrite(history.as_ref());
-        if let [own] = self.inline_timer.as_mut() {
-            *own = inline_timer.as_ref().first().copied().unwrap_or_default();
-        }
+        self.inline_timers.overwrite(inline_timers.as_ref());
         (self.global, self.usage) = (*global, *usage);
         if self.schedule.is_some() || schedule.is_some() {
             let (own, slots) = (&mut self.schedule, visits.as_ref().len());
@@ -243,7 +252,7 @@ impl<E: FsmEnum> Clone for Run<E> {
             chart: self.chart.clone(),
             visits: self.visits.clone(),
             history: self.history.clone(),
-            inline_timer: self.inline_timer.clone(),
+            inline_timers: self.inline_timers.clone(),
             values: self.values.clone(),
             schedule: self.schedule.clone(),
             ..*self

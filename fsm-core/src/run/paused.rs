@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::RunningTimer;
-use super::visit::{Plans, Visit};
+use super::visit::{Owed, Plans, Visit};
 use crate::base::id::StateId;
 use crate::base::pool::{Pool, clone_in_place};
 use crate::base::time::Moment;
@@ -29,6 +29,17 @@ impl PausedVisit {
     #[inline]
     pub(crate) fn now(&self) -> Moment {
         self.plans.excess.plus(self.visit.nanos)
+    }
+
+    /// Whether it has any, beside the resume that every paused visit is owed.
+    #[inline]
+    pub(super) fn has_plans(&self) -> bool {
+        let Plans { timers, queued, place, owed, excess } = &self.plans;
+        !timers.is_empty()
+            || queued.is_some()
+            || place.is_some()
+            || *owed != Some(Owed::Resume)
+            || *excess != Moment::ZERO
     }
 
     #[inline]
@@ -59,33 +70,43 @@ impl Stack {
     /// The times of the paused visits of `state`, by depth.
     #[inline]
     pub(super) fn times_of(&self, state: StateId) -> &[(StateId, Moment)] {
-        &self.times[self.times.partition_point(|it| it.0 < state)..self.end_of(state)]
+        &self.times[self.times.partition_point(|it| it.0 < state)..end_of(&self.times, state)]
     }
 
     /// Adds a push, whose visits `fill` adds.
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, fill: impl FnOnce(&mut Push)) {
         let push = self.pushes.add(Push::default);
         push.truncate(0);
         fill(push);
         for visit in push.iter() {
-            let end = self.times.partition_point(|it| it.0 <= visit.state);
-            self.times.insert(end, (visit.state, visit.now()));
+            match (end_of(&self.times, visit.state), (visit.state, visit.now())) {
+                (end, time) if end == self.times.len() => self.times.push(time),
+                (end, time) => self.times.insert(end, time),
+            }
         }
     }
 
     /// It holds the latest paused visit of each of its states.
-    #[inline]
+    #[inline(always)]
     pub(super) fn remove(&mut self, index: usize) -> &mut Push {
-        for at in 0..self.pushes[index].len() {
-            self.times.remove(self.end_of(self.pushes[index][at].state) - 1);
+        let push = self.pushes.remove(index);
+        for state in push.states() {
+            match end_of(&self.times, state) {
+                end if end == self.times.len() => _ = self.times.pop(),
+                end => _ = self.times.remove(end - 1),
+            }
         }
-        self.pushes.remove(index)
+        push
     }
+}
 
-    #[inline]
-    fn end_of(&self, state: StateId) -> usize {
-        self.times.partition_point(|it| it.0 <= state)
+/// One past the last time of `state`. In a shallow stack that is mostly the end.
+#[inline(always)]
+fn end_of(times: &[(StateId, Moment)], state: StateId) -> usize {
+    match times.last() {
+        Some(last) if last.0 > state => times.partition_point(|it| it.0 <= state),
+        _ => times.len(),
     }
 }
 

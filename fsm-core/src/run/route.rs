@@ -7,6 +7,7 @@ use crate::chart::Chart;
 use crate::chart::data::{History, Node};
 use crate::chart::key::FsmEnum;
 use crate::run::visit::FirstTurn;
+use crate::run::walk::{Anywhere, Walk};
 
 /// The outermost states that a transition exits and enters. They share a slot.
 #[derive(Clone, Copy)]
@@ -42,6 +43,16 @@ struct Entry {
     keeps_fields: bool,
 }
 
+/// What the new visits of one switch share.
+#[derive(Clone, Copy)]
+struct Arrival {
+    /// The leaf that was current.
+    from: Option<StateId>,
+    head_start: u64,
+    /// No exited state lies in a slot beyond these.
+    used_slots: usize,
+}
+
 #[inlined]
 impl Entry {
     /// The outermost state of a route.
@@ -63,21 +74,29 @@ impl<F: Fn(StateId) -> bool + Copy> Course for Toward<F> {
     }
 }
 
-#[inlined]
+#[inlined(in_release)]
 impl<E: FsmEnum> Run<E> {
     /// The route of a transition to `target`. A stopped machine has none.
     pub(crate) fn route(&self, target: StateId) -> Option<Route> {
-        let mut entered = target;
-        while let Owner::State(parent) = self.chart.node(entered).parent
-            && !self.is_active(parent)
-        {
-            entered = parent;
-        }
+        let entered = self.chart.climb(target, |parent| self.is_active(parent));
         Some(Route { exited: self.visit(entered).state?, entered })
     }
 
-    /// The first unregistered leaf among those that `route` would enter.
-    pub(crate) fn missing_leaf(&self, route: Route, course: impl Course) -> Option<StateId> {
+    /// The first unregistered leaf among those that `route` would enter on its way to `target`.
+    #[inline(always)]
+    pub(crate) fn missing_leaf(
+        &self,
+        route: Route,
+        target: StateId,
+        course: impl Course,
+    ) -> Option<StateId> {
+        let chart = &self.chart;
+        if E::__FLAT
+            || (chart.node(target).is_leaf()
+                && chart.layer_of(target) == chart.layer_of(route.entered))
+        {
+            return if course.is_registered(target) { None } else { Some(target) };
+        }
         self.missing_at(Entry::top(route.entered), course)
     }
 
@@ -138,81 +157,126 @@ impl<E: FsmEnum> Run<E> {
     }
 }
 
-#[inlined]
+#[inlined(in_release)]
 impl<E: FsmEnum> Run<E> {
-    /// Replaces the exited states with the entered ones, in one step.
-    pub(crate) fn switch(&mut self, Route { exited, entered }: Route, course: impl Course) {
-        // The slot of `exited` is about to be reused; those below it may not be.
-        let (mut first_leaf, mut below) = (exited, self.next_within(exited.owner(), exited));
-        while let Some(state) = below {
-            if !self.chart.uses().layers || !self.chart.node(first_leaf).is_leaf() {
-                first_leaf = state;
+    /// Replaces the exited states with the entered ones, in one step. `last` is the last of the former, and the latter
+    /// begin with a time of `head_start`.
+    #[inline(always)]
+    pub(crate) fn switch<W: Walk>(
+        &mut self,
+        walk: W,
+        Route { exited, entered }: Route,
+        last: StateId,
+        head_start: u64,
+        course: impl Course,
+    ) {
+        if W::IS_FLAT {
+            let visit = &mut self.visits.as_mut()[0];
+            if exited != entered {
+                visit.previous = Some(exited);
             }
-            self.visit_mut(state).state = None;
-            below = self.next_within(exited.owner(), state);
+            (visit.state, visit.nanos) = (Some(entered), head_start);
+            return;
         }
-        let from = (!self.chart.is_layer(exited)).then_some(first_leaf);
-        self.activate(Entry::top(entered), from, course);
-    }
-
-    /// `from` is the leaf that was current.
-    pub(super) fn begin_visit(&mut self, state: StateId, from: Option<StateId>) {
-        let is_re_entered = from.is_some_and(|from| self.chart.contains(state, from));
-        let visit = self.visit_mut(state);
-        if !is_re_entered {
-            visit.previous = from;
-        }
-        (visit.state, visit.nanos, visit.first_turn) = (Some(state), 0, FirstTurn::Unknown);
-        if !E::__FLAT {
-            visit.is_new = true;
-        }
-        self.remember(state);
-    }
-
-    /// Begins the visits of `entry` and its descendants.
-    fn activate(&mut self, mut entry: Entry, from: Option<StateId>, course: impl Course) {
-        loop {
-            let Entry { state, deep, keeps_fields } = entry;
-            self.begin_visit(state, from);
-            self.give_default(state, keeps_fields);
-
-            let node = self.chart.node(state);
-            if node.is_leaf() {
-                return;
-            } else if self.chart.is_parallel_node(&node) {
-                return self.activate_below(state.owner(), deep, course);
-            }
-            let Some(child) = self.choose(state.owner(), deep, course) else { return };
-            entry = child;
-        }
-    }
-}
-
-impl<E: FsmEnum> Run<E> {
-    /// The first unregistered leaf among those that a start would enter.
-    pub(crate) fn missing_at_start(&self, course: impl Course) -> Option<StateId> {
-        self.missing_below(Owner::Root, false, course)
+        let from = match (W::IS_QUICK, self.chart.is_layer(exited)) {
+            (true, _) => Some(last),
+            (false, is_layer) => (!is_layer).then(|| self.first_leaf(exited)),
+        };
+        let used_slots = self.chart.node(last).slot.index() + 1;
+        self.activate(walk, Entry::top(entered), Arrival { from, head_start, used_slots }, course);
     }
 
     /// The switch of a start.
     pub(crate) fn switch_on(&mut self, course: impl Course) {
         debug_assert!(!self.is_running());
         self.note_use();
-        self.activate_below(Owner::Root, false, course);
+        let arrival = Arrival { from: None, head_start: 0, used_slots: 0 };
+        if self.chart.is_parallel_node(self.chart.node_of(Owner::Root)) {
+            self.activate_layers(Owner::Root, false, arrival, course);
+        } else if let Some(top) = self.choose(Owner::Root, false, course) {
+            self.activate(Anywhere, top, arrival, course);
+        }
     }
 
-    /// Activates new layers, or the top level: states with no previous state.
-    fn activate_below(&mut self, parent: Owner, deep: bool, course: impl Course) {
-        let node = *self.chart.node_of(parent);
-        if node.parallel {
-            let (mut state, deep) = (parent.following(), is_deep(deep, &node));
-            while state < node.end {
-                let keeps_fields = deep || state.is(course.child_of(parent, &self.chart));
-                self.activate(Entry { state, deep, keeps_fields }, None, course);
-                state = self.chart.node(state).end;
+    /// Begins the visits of `entry` and its descendants.
+    fn activate<W: Walk>(
+        &mut self,
+        walk: W,
+        mut entry: Entry,
+        arrival: Arrival,
+        course: impl Course,
+    ) {
+        walk.down::<E>(entry.state, |state| {
+            self.begin_visit(state, arrival);
+            self.give_default(state, entry.keeps_fields);
+            let node = self.chart.node(state);
+            if node.initial.is_some() {
+                entry = self.choose(state.owner(), entry.deep, course)?;
+                return Some(entry.state);
             }
-        } else if let Some(child) = self.choose(parent, deep, course) {
-            self.activate(child, None, course);
+            self.vacate_past(state, arrival.used_slots);
+            if !W::IS_QUICK && self.chart.is_parallel_node(&node) {
+                self.activate_layers(state.owner(), entry.deep, arrival, course);
+            }
+            None
+        });
+    }
+
+    fn begin_visit(&mut self, state: StateId, Arrival { from, head_start, .. }: Arrival) {
+        let is_re_entered = from.is_some_and(|from| self.chart.contains(state, from));
+        let visit = self.visit_mut(state);
+        if !is_re_entered {
+            visit.previous = from;
+        }
+        (visit.state, visit.nanos, visit.first_turn) =
+            (Some(state), head_start, FirstTurn::Unknown);
+        if !E::__FLAT {
+            visit.is_new = true;
+        }
+        self.remember(state);
+    }
+
+    /// Vacates the slots of its layer that lie beyond `state` and its descendants.
+    fn vacate_past(&mut self, state: StateId, used_slots: usize) {
+        if E::__FLAT {
+            return;
+        }
+        // The layer's own end tells the compiler that mostly there are none.
+        let (node, layer) =
+            (self.chart.node(state), self.chart.node_of(self.chart.layer_of(state)));
+        let room = layer.next_slot.index() + usize::from(layer.slots_below);
+        let room = if layer.is_leaf() { 0 } else { room };
+        for slot in node.slot.index() + 1 + usize::from(node.slots_below)..room.min(used_slots) {
+            self.visits.as_mut()[slot].state = None;
+        }
+    }
+}
+
+impl<E: FsmEnum> Run<E> {
+    /// The first unregistered leaf among those that a start would enter.
+    #[inline(always)]
+    pub(crate) fn missing_at_start(&self, course: impl Course) -> Option<StateId> {
+        let is_parallel = self.chart.is_parallel_node(self.chart.node_of(Owner::Root));
+        match self.choices(Owner::Root, false, course).filter(|_| !is_parallel) {
+            Some((top, None)) => self.missing_at(top, course),
+            _ => self.missing_below(Owner::Root, false, course),
+        }
+    }
+
+    /// Activates the layers of `parent`, which have no previous state.
+    fn activate_layers(
+        &mut self,
+        parent: Owner,
+        deep: bool,
+        arrival: Arrival,
+        course: impl Course,
+    ) {
+        let (node, arrival) = (*self.chart.node_of(parent), Arrival { from: None, ..arrival });
+        let (mut state, deep) = (parent.following(), is_deep(deep, &node));
+        while state < node.end {
+            let keeps_fields = deep || state.is(course.child_of(parent, &self.chart));
+            self.activate(Anywhere, Entry { state, deep, keeps_fields }, arrival, course);
+            state = self.chart.node(state).end;
         }
     }
 

@@ -25,7 +25,8 @@ pub(crate) struct Schedule {
     pub(super) is_urgent: bool,
     /// False only if all plans are empty, as in a machine that has nothing but cooldowns.
     pub(super) may_have_plans: bool,
-    pub(super) timers_set: u64,
+    /// The number of the latest timer in the plans.
+    pub(super) last_timer: u64,
     /// By `VisitId`.
     pub(super) plans: Box<[Plans]>,
     /// Allocated on first use, and then kept.
@@ -58,7 +59,7 @@ impl Schedule {
             clock: Clock::ASLEEP,
             is_urgent: false,
             may_have_plans: false,
-            timers_set: 0,
+            last_timer: 0,
             plans: Table::with_len(slots + 1),
             extras: None,
             agenda: Agenda::new(),
@@ -84,8 +85,8 @@ impl Schedule {
                 if own.extras.is_some() || source.extras.is_some() {
                     own.overwrite_extras(source);
                 }
-                (own.clock, own.is_urgent, own.timers_set) =
-                    (source.clock, source.is_urgent, source.timers_set);
+                (own.clock, own.is_urgent, own.last_timer) =
+                    (source.clock, source.is_urgent, source.last_timer);
                 own.may_have_plans = source.may_have_plans;
             }
             (Some(own), None) => own.clear(),
@@ -121,9 +122,9 @@ clone_in_place!(Extras { ready_at, stack, shown, relayed });
 
 impl Clone for Schedule {
     fn clone(&self) -> Self {
-        let Self { clock, is_urgent, may_have_plans, timers_set, .. } = *self;
+        let Self { clock, is_urgent, may_have_plans, last_timer, .. } = *self;
         let (plans, extras) = (self.plans.clone(), self.extras.clone());
-        Self { clock, is_urgent, may_have_plans, timers_set, plans, extras, ..Self::new(0) }
+        Self { clock, is_urgent, may_have_plans, last_timer, plans, extras, ..Self::new(0) }
     }
 }
 
@@ -176,13 +177,15 @@ impl<E: FsmEnum> Run<E> {
         {
             plans.clear();
         }
-        self.cancel_inline_timer(owner);
+        self.end_unplanned_visit(owner);
     }
 
     /// The same, where it is known to have no plans.
     pub(crate) fn end_unplanned_visit(&mut self, owner: Owner) {
         debug_assert!(self.plans(owner).is_none_or(Plans::is_empty));
-        self.cancel_inline_timer(owner);
+        if self.has_inline_timers() {
+            self.cancel_inline_timers(owner, |_| true);
+        }
     }
 }
 

@@ -12,6 +12,7 @@ use super::timers::RunningTimers;
 use super::{Route, Run, RunningTimer};
 use crate::base::id::{Owner, Purpose, StateId};
 use crate::base::time::Moment;
+use crate::base::tuning::inlined;
 use crate::chart::fields::Value;
 use crate::chart::key::FsmEnum;
 use crate::run::visit::{FirstTurn, Owed, Plans, Timer, Visit};
@@ -28,7 +29,12 @@ impl<E: FsmEnum> Run<E> {
 
     #[inline(always)]
     pub(crate) fn has_pushes(&self) -> bool {
-        self.extras().is_some_and(|extras| !extras.stack.pushes.is_empty())
+        self.push_count() > 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn push_count(&self) -> usize {
+        if let Some(extras) = self.extras() { extras.stack.pushes.len() } else { 0 }
     }
 
     pub(crate) fn is_paused(&self, state: StateId) -> bool {
@@ -47,6 +53,7 @@ impl<E: FsmEnum> Run<E> {
         self.extras().zip(owner.state()).map_or(&[], |(extras, state)| extras.stack.times_of(state))
     }
 
+    #[inline(always)]
     pub(crate) fn first_paused_leaf(&self, push: usize) -> Option<StateId> {
         self.pushes()[push].states().find(|&state| self.chart.node(state).is_leaf())
     }
@@ -76,13 +83,26 @@ impl<E: FsmEnum> Run<E> {
 
     /// The top state of the push that a pop by `asker` undoes.
     pub(crate) fn top_to_pop(&self, asker: Owner) -> Option<StateId> {
+        self.pushes()[self.push_to_pop(asker)?].top()
+    }
+
+    /// That push. The latest is always within reach.
+    #[inline(always)]
+    pub(crate) fn push_to_pop(&self, asker: Owner) -> Option<usize> {
+        match asker {
+            Owner::State(_) if !E::__FLAT => self.push_near(asker),
+            _ => self.push_count().checked_sub(1),
+        }
+    }
+
+    fn push_near(&self, asker: Owner) -> Option<usize> {
         // If its earlier move has ended or paused it, it asks from as far in as is still active.
         let asker = self.chart.lineage(asker).find(|&state| self.is_active(state)).into();
         self.pushes().iter().enumerate().rev().find_map(|(index, push)| {
             let keeper = self.keeper_of(push);
             let is_near = keeper.state().is_none_or(|it| self.chart.are_related(asker, it));
             let is_in_reach = || self.pushes_during(keeper).any(|(other, _)| other == index);
-            push.top().filter(|_| is_near && is_in_reach())
+            (is_near && is_in_reach()).then_some(index)
         })
     }
 
@@ -123,11 +143,14 @@ impl<E: FsmEnum> Run<E> {
         let pushes = self.pushes_during(self.chart.node(route.exited).parent);
         pushes.take_while(|&(index, push)| !stays(index, push)).any(|(_, push)| push.holds(target))
     }
+}
 
+#[inlined(in_release)]
+impl<E: FsmEnum> Run<E> {
     /// Makes a push of the visits at and below `top`, as they stood `ago` nanoseconds ago. Their slots
     /// wait for the switch.
     pub(crate) fn put_aside(&mut self, top: StateId, ago: u64) {
-        self.plan_inline_timer();
+        self.plan_inline_timers(top);
         if E::__Value::EXISTS {
             self.change_within(top.owner(), |run, state| {
                 run.hold(state.owner(), Purpose::Own, run.fields(state));
@@ -147,15 +170,99 @@ impl<E: FsmEnum> Run<E> {
     }
 
     fn pause_into(&mut self, state: StateId, push: &mut Push) {
-        let (visit, queued) = (self.visit(state), self.queued_on(state, 0));
+        let visit = self.visit(state);
         let paused = push.add(|| PausedVisit { state, visit, plans: Plans::default() });
         (paused.state, paused.visit) = (state, visit);
-        if let Some(plans) = self.plans_mut(state.owner()) {
-            paused.plans.clone_from(plans);
-            plans.clear();
+        if self.schedule_mut().may_have_plans {
+            let has_expired = self.queued_on(state, 0).is_none();
+            if let Some(plans) = self.plans_mut(state.owner()) {
+                paused.plans.clone_from(plans);
+                plans.clear();
+            }
+            paused.plans.queued.take_if(|_| has_expired);
+        } else {
+            paused.plans.clear();
         }
-        paused.plans.queued.take_if(|_| queued.is_none());
         paused.plans.owed.get_or_insert(Owed::Resume);
+    }
+
+    /// Takes a push off the stack, and makes its visits active in place of those that are. Returns the top one. The
+    /// run is urgent afterwards if they have plans.
+    pub(crate) fn bring_back(&mut self, index: usize) -> Option<StateId> {
+        let mut extras = self.schedule_mut().extras.take()?;
+        let top = self.uncover(extras.stack.remove(index));
+        self.schedule_mut().extras = Some(extras);
+        if E::__Value::EXISTS {
+            self.change_within(top?.owner(), |run, state| {
+                run.values.put(state, run.held(state.owner(), Purpose::Own));
+            });
+        }
+        top
+    }
+
+    /// The same for a push that is not on the stack. Its timers count as set now, in their old order.
+    pub(crate) fn uncover(&mut self, push: &Push) -> Option<StateId> {
+        let (top, mut has_plans) = (push.top()?, false);
+        self.vacate_place_of(top);
+        for paused in push.iter() {
+            *self.visit_mut(paused.state) = Visit { first_turn: FirstTurn::Had, ..paused.visit };
+            has_plans |= paused.has_plans();
+        }
+        if has_plans {
+            self.uncover_plans(push);
+        }
+        Some(top)
+    }
+
+    /// The switch of a pop that was due `ago` nanoseconds ago.
+    pub(crate) fn switch_back(&mut self, index: usize, exited: StateId, ago: u64) {
+        let popped = self.first_leaf(exited);
+        let Some(top) = self.bring_back(index) else { return };
+        self.change_within(top.owner(), |run, state| {
+            let chart = &run.chart;
+            let comes_after =
+                chart.node(state).layer == chart.node(top).layer && !chart.contains(state, popped);
+            let visit = run.visit_mut(state);
+            visit.previous = if comes_after { Some(popped) } else { visit.previous };
+            (visit.nanos, visit.is_new) = (visit.nanos.saturating_add(ago), true);
+            run.remember(state);
+        });
+    }
+
+    fn vacate_place_of(&mut self, state: StateId) {
+        let Some(top) = self.visit(state).state else { return };
+        self.change_within(top.owner(), |run, state| {
+            run.end_visit(state.owner());
+            run.visit_mut(state).state = None;
+        });
+    }
+
+    fn watch_pushes(&mut self) {
+        if self.may_hold_cooldowns() {
+            self.schedule_mut().urge();
+        }
+    }
+}
+
+impl<E: FsmEnum> Run<E> {
+    #[inline(never)]
+    fn uncover_plans(&mut self, push: &Push) {
+        let mut timers = RunningTimers::new();
+        for paused in push.iter() {
+            let (owner, now) = (paused.state.owner(), paused.now());
+            let plans = self.urgent_plans(owner);
+            plans.clone_from(&paused.plans);
+            plans.timers.clear();
+            if let Some(place) = &mut plans.place {
+                place.since = place.since.min(now);
+            }
+            paused.timers().for_each(|timer| timers.push(timer));
+        }
+        timers.sort_unstable_by_key(RunningTimer::rank);
+        for &RunningTimer { owner, timer, .. } in &timers {
+            self.set_timer(owner, Timer { due: timer.due.max(self.now_of(owner)), ..timer });
+        }
+        self.schedule_mut().has_newly_due = true;
     }
 
     /// Adds a copy of a push of another run.
@@ -174,58 +281,6 @@ impl<E: FsmEnum> Run<E> {
         }
     }
 
-    /// Takes a push off the stack, and makes its visits active in place of those that are. Each is
-    /// owed a hook. Returns the top one.
-    pub(crate) fn bring_back(&mut self, index: usize) -> Option<StateId> {
-        let mut extras = self.schedule_mut().extras.take()?;
-        let top = self.uncover(extras.stack.remove(index));
-        self.schedule_mut().extras = Some(extras);
-        if E::__Value::EXISTS {
-            self.change_within(top?.owner(), |run, state| {
-                run.values.put(state, run.held(state.owner(), Purpose::Own));
-            });
-        }
-        top
-    }
-
-    /// The same for a push that is not on the stack. Its timers count as set now, in their old order.
-    pub(crate) fn uncover(&mut self, push: &Push) -> Option<StateId> {
-        let (top, mut timers) = (push.top()?, RunningTimers::new());
-        self.vacate_place_of(top);
-        for paused in push.iter() {
-            let (owner, now) = (paused.state.owner(), paused.now());
-            *self.visit_mut(paused.state) = Visit { first_turn: FirstTurn::Had, ..paused.visit };
-            let plans = self.urgent_plans(owner);
-            plans.clone_from(&paused.plans);
-            plans.timers.clear();
-            if let Some(place) = &mut plans.place {
-                place.since = place.since.min(now);
-            }
-            paused.timers().for_each(|timer| timers.push(timer));
-        }
-        timers.sort_unstable_by_key(RunningTimer::rank);
-        for &RunningTimer { owner, timer, .. } in &timers {
-            self.plan_timer(owner, Timer { due: timer.due.max(self.now_of(owner)), ..timer });
-        }
-        Some(top)
-    }
-
-    /// The switch of a pop that was due `ago` nanoseconds ago.
-    pub(crate) fn switch_back(&mut self, index: usize, exited: StateId, ago: u64) {
-        let popped = self.first_leaf(exited);
-        let Some(top) = self.bring_back(index) else { return };
-        self.change_within(top.owner(), |run, state| {
-            let chart = &run.chart;
-            let comes_after =
-                chart.node(state).layer == chart.node(top).layer && !chart.contains(state, popped);
-            let visit = run.visit_mut(state);
-            visit.previous = if comes_after { Some(popped) } else { visit.previous };
-            (visit.nanos, visit.is_new) = (visit.nanos.saturating_add(ago), true);
-            run.remember(state);
-        });
-        self.schedule_mut().has_newly_due = true;
-    }
-
     /// What is in the slots at and below `top`, before paused visits take them in order to end.
     pub(crate) fn ended_within(&self, top: StateId) -> Ended<E::__Value> {
         Ended(
@@ -242,20 +297,6 @@ impl<E: FsmEnum> Run<E> {
             if let Some(state) = visit.state {
                 *self.visit_mut(state) = visit;
             }
-        }
-    }
-
-    fn vacate_place_of(&mut self, state: StateId) {
-        let Some(top) = self.visit(state).state else { return };
-        self.change_within(top.owner(), |run, state| {
-            run.end_visit(state.owner());
-            run.visit_mut(state).state = None;
-        });
-    }
-
-    fn watch_pushes(&mut self) {
-        if self.may_hold_cooldowns() {
-            self.schedule_mut().urge();
         }
     }
 }

@@ -1,13 +1,13 @@
-//! Timers: those in visits' plans, and the one that a flat chart may keep inline.
+//! Setting, listing and cancelling timers, wherever they are kept.
 
 use smallvec::SmallVec;
 
 use super::request::{Request, Verb};
-use super::visit::{InlineTimer, Plans, Timer};
+use super::visit::{Plans, Timer};
 use super::{Route, Run};
 use crate::base::id::{Owner, RuleId, StateId};
 use crate::base::time::Moment;
-use crate::base::tuning::inlined;
+use crate::base::tuning::{apart, inlined};
 use crate::chart::data::Target;
 use crate::chart::key::FsmEnum;
 
@@ -54,59 +54,29 @@ pub(crate) fn to_come(timers: impl Iterator<Item = RunningTimer>) -> RunningTime
     timers
 }
 
-#[inlined]
+#[inlined(in_release)]
 impl<E: FsmEnum> Run<E> {
-    /// Sets the timer of an `after`, for a visit that has just begun.
-    pub(crate) fn set_declared_timer(
-        &mut self,
-        state: StateId,
-        rule: RuleId,
-        target: Target<StateId>,
-        delay: u64,
-    ) {
-        // Only a state's first can find the machine without timers.
-        if !self.try_inline_timer(delay) {
-            let timer = Timer::new(target, Moment::ZERO.plus(delay), Some(rule));
-            if self.inline_timer.as_ref().is_empty() {
-                self.plan_timer(state.owner(), timer);
-            } else {
-                self.set_timer(state.owner(), timer);
-            }
-        }
+    /// Sets a timer in the plans of `owner`.
+    pub(crate) fn plan_timer(&mut self, owner: Owner, timer: Timer) {
+        self.keep_in_plans(owner, Timer { number: self.next_timer_number(), ..timer });
     }
 
-    /// Sets a timer, where there is none inline.
-    pub(super) fn plan_timer(&mut self, owner: Owner, timer: Timer) {
+    /// The same for one that has its number.
+    pub(super) fn keep_in_plans(&mut self, owner: Owner, timer: Timer) {
         let sleep = timer.due.minus(self.chart.slack()).since(self.now_of(owner));
         let (visit, schedule) = (self.visit_id(owner), self.schedule_mut());
         schedule.clock.wake_in(sleep);
         schedule.has_newly_due |= sleep == 0;
-        let number = schedule.timers_set;
-        schedule.plans_to_add(visit.index()).add_timer(Timer { number, ..timer });
-        schedule.timers_set += 1;
+        schedule.last_timer = schedule.last_timer.max(timer.number);
+        schedule.plans_to_add(visit.index()).add_timer(timer);
     }
 
-    pub(crate) fn is_inline_timer_due(&self) -> bool {
-        let [due] = self.inline_timer.as_ref() else { return false };
-        due.0 <= self.visits.as_ref()[0].nanos
-    }
-
-    pub(super) fn cancel_inline_timer(&mut self, owner: Owner) {
-        if let (Owner::State(_), [due]) = (owner, self.inline_timer.as_mut()) {
-            *due = InlineTimer::NEVER;
+    pub(crate) fn next_timer_number(&self) -> u64 {
+        let mut last = if let Some(schedule) = &self.schedule { schedule.last_timer } else { 0 };
+        for timer in self.inline_timers.as_ref() {
+            last = last.max(timer.number);
         }
-    }
-
-    /// Says whether the first timer of the state, which is due at this time in state, has found room.
-    pub(crate) fn try_inline_timer(&mut self, due: u64) -> bool {
-        let fits = E::__FLAT
-            && self.inline_timer.as_ref() == [InlineTimer::NEVER]
-            && (self.chart.slack()..u64::MAX).contains(&due)
-            && !self.has_planned_timers();
-        if fits {
-            self.inline_timer.as_mut().fill(InlineTimer(due - self.chart.slack()));
-        }
-        fits
+        last + 1
     }
 
     pub(crate) fn has_planned_timers(&self) -> bool {
@@ -116,22 +86,32 @@ impl<E: FsmEnum> Run<E> {
             .is_some_and(|it| it.may_have_plans && it.plans.iter().any(has_timers))
     }
 
-    pub(super) fn inline_timer(&self) -> Option<RunningTimer> {
-        let due = self.inline_timer.as_ref().first().filter(|&&due| due != InlineTimer::NEVER)?;
-        let owner = self.first_active()?.owner();
-        let (rule, target) = self.chart.declared_timers(owner).next()?;
-        let timer = Timer::new(target, Moment::ZERO.plus(due.0 + self.chart.slack()), Some(rule));
-        Some(RunningTimer::new(owner, timer, self.now_of(owner)))
+    /// Cancels the timers of `owner` whose target `is_meant`.
+    pub(crate) fn cancel_timers_if(
+        &mut self,
+        owner: Owner,
+        is_meant: impl Fn(Target<StateId>) -> bool,
+    ) {
+        self.cancel_inline_timers(owner, &is_meant);
+        if matches!(&self.schedule, Some(schedule) if schedule.may_have_plans) {
+            apart(|| {
+                self.plans_mut(owner)
+                    .map(|plans| plans.timers.retain(|timer| !is_meant(timer.target)))
+            });
+        }
     }
 }
 
 impl<E: FsmEnum> Run<E> {
     /// Every timer of an active owner, in no particular order.
     pub(crate) fn timers_of(&self, owner: Owner) -> impl Iterator<Item = RunningTimer> {
+        self.planned_timers_of(owner).chain(self.inline_timers_of(owner))
+    }
+
+    pub(super) fn planned_timers_of(&self, owner: Owner) -> impl Iterator<Item = RunningTimer> {
         let (planned, now) =
             (self.plans(owner).map_or(&[][..], |it| &it.timers), self.now_of(owner));
-        let planned = planned.iter().map(move |&timer| RunningTimer::new(owner, timer, now));
-        planned.chain(self.inline_timer().filter(|it| it.owner == owner))
+        planned.iter().map(move |&timer| RunningTimer::new(owner, timer, now))
     }
 
     /// Those of all active owners that are [`to_come`].
@@ -152,17 +132,17 @@ impl<E: FsmEnum> Run<E> {
         overdue.filter(leaves).map(RunningTimer::overdue).max().unwrap_or(0)
     }
 
+    /// Sets any timer, inline if it has a place there.
     #[inline(never)]
     pub(crate) fn set_timer(&mut self, owner: Owner, timer: Timer) {
-        self.plan_inline_timer();
-        self.plan_timer(owner, timer);
-    }
-
-    /// Moves the inline timer, if there is one, to the plans of its visit.
-    #[inline]
-    pub(super) fn plan_inline_timer(&mut self) {
-        if let Some(RunningTimer { owner, timer, .. }) = self.inline_timer() {
-            self.cancel_inline_timer(owner);
+        let afters = timer.rule.map(|_| self.chart.inline_afters(owner)).into_iter().flatten();
+        let is_inline =
+            afters.flatten().find(|it| Some(it.0) == timer.rule).is_some_and(|(rule, cell)| {
+                let has_sooner =
+                    self.running(owner, rule, cell).is_some_and(|it| it.timer.due <= timer.due);
+                has_sooner || self.try_inline_timer(cell, timer.due)
+            });
+        if !is_inline {
             self.plan_timer(owner, timer);
         }
     }
@@ -189,10 +169,7 @@ impl<E: FsmEnum> Run<E> {
     }
 
     pub(crate) fn cancel_timers(&mut self, owner: Owner) {
-        self.cancel_inline_timer(owner);
-        if let Some(plans) = self.plans_mut(owner) {
-            plans.timers.clear();
-        }
+        self.cancel_timers_if(owner, |_| true);
     }
 
     /// Cancels the timers of `owner` that lead to `target`.
@@ -203,22 +180,7 @@ impl<E: FsmEnum> Run<E> {
             Some(target) => target,
             None => return,
         };
-        if self.inline_timer().is_some_and(|it| it.timer.target == target) {
-            self.cancel_inline_timer(owner);
-        }
-        if let Some(plans) = self.plans_mut(owner) {
-            plans.timers.retain(|timer| chart.timer_outcome(owner, timer.target) != target);
-        }
-    }
-
-    /// Takes out a timer that fires, and those that it overtakes.
-    #[inline]
-    pub(crate) fn spend(&mut self, it: RunningTimer) {
-        // An inline timer is the only one.
-        self.cancel_inline_timer(it.owner);
-        if let Some(plans) = self.plans_mut(it.owner) {
-            plans.timers.retain(|other| other.target != it.timer.target);
-        }
+        self.cancel_timers_if(owner, |it| chart.timer_outcome(owner, it) == target);
     }
 
     pub(crate) fn advance_timers(&mut self, dt: u64) {

@@ -64,7 +64,7 @@ pub(crate) struct Timer {
     /// [`Moment::NEVER`] for a computed `after` that is newer than the save that was restored. Only the
     /// next call has a context to compute it from.
     pub(crate) due: Moment,
-    /// How many timers the machine had set before it.
+    /// Higher than that of each timer that the machine has set before it.
     pub(crate) number: u64,
     pub(crate) target: Target<StateId>,
     /// The `after` that set it, unless a hook did.
@@ -83,10 +83,14 @@ pub(crate) struct Queued {
     pub(crate) rule: Option<RuleId>,
 }
 
-/// The timer of a flat chart's first `after`, as the time in state from which it may fire. It spares
-/// the machine its plans, for as long as it is the only timer.
+/// The timer of an `after`, in the manager itself. It spares the machine its plans.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct InlineTimer(pub(crate) u64);
+pub struct InlineTimer {
+    /// The time in state from which it may fire.
+    pub(super) fires_from: u64,
+    /// As in a [`Timer`]. It stays when the timer has gone, so that later numbers are higher.
+    pub(super) number: u64,
+}
 
 /// How far a `Sequence` has come.
 #[derive(Clone, Copy)]
@@ -190,11 +194,11 @@ impl Queued {
 
 impl InlineTimer {
     /// No visit lasts longer, so an update need not ask whether there is a timer.
-    pub(crate) const NEVER: Self = Self(u64::MAX);
+    pub(super) const NEVER: u64 = u64::MAX;
 }
 
 impl Default for InlineTimer {
     fn default() -> Self {
-        Self::NEVER
+        Self { fires_from: Self::NEVER, number: 0 }
     }
 }

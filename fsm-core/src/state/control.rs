@@ -100,6 +100,11 @@ impl<'a, E: FsmEnum> FsmControl<'a, E> {
         self.run.place(self.owner)
     }
 
+    /// The same, unless it has yet to note any.
+    pub(crate) fn kept_place(&self) -> Option<Place> {
+        self.run.plans(self.owner)?.place
+    }
+
     pub(crate) fn set_place(&mut self, place: Place) {
         // The fast path has to learn that there are plans now.
         if self.run.schedule.is_none() {

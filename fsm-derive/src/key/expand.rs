@@ -24,15 +24,12 @@ pub fn expand(key: &Key, chart: &Chart) -> TokenStream {
     let (name, imports) = (generated(&key.input.ident), imports(key.settings.library.as_ref()));
     let states = &chart.0;
     let is_flat = states.iter().all(|state| state.parent == ROOT && state.node.parallel.is_none());
-    let has_timers = rules(chart).any(|(_, _, rule)| matches!(rule.trigger, Trigger::After { .. }));
-    // An inline timer has no room to say that it has waited.
     let (guards, names_global) =
         (guards(chart), key.settings.global.as_ref().is_some_and(is_a_state));
     let has_root_when =
         states[ROOT].node.rules.iter().any(|rule| matches!(rule.trigger, Trigger::When(_)));
     let is_open = !rules(chart).any(|(_, _, rule)| matches!(rule.trigger, Trigger::To));
-    let (boxes, inline_timers) =
-        (states.len(), usize::from(is_flat && has_timers && guards.own.is_empty()));
+    let boxes = states.len();
     let threading = if key.settings.local { quote!(Local) } else { quote!(ThreadSafe) };
     let variants: Vec<_> = states[1..].iter().map(|state| generated(state.node.name)).collect();
     let numbers: Vec<_> = (1..states.len()).map(Literal::usize_unsuffixed).collect();
@@ -96,7 +93,7 @@ pub fn expand(key: &Key, chart: &Chart) -> TokenStream {
                 type __Boxes = [__fsm::Option<__fsm_core::BoxedState<Self>>; #boxes];
                 type __Visits = [__fsm::Visit; __FSM_CHART.slots()];
                 type __History = [__fsm::Option<__fsm::StateId>; __FSM_CHART.history_cells()];
-                type __InlineTimer = [__fsm::InlineTimer; #inline_timers];
+                type __InlineTimers = [__fsm::InlineTimer; __FSM_CHART.inline_timers()];
 
                 const __FLAT: __fsm::bool = #is_flat;
                 const __OPEN: __fsm::bool = #is_open;
@@ -172,7 +169,7 @@ fn chart_data(key: &Key, chart: &Chart) -> TokenStream {
             const __FSM_COOLDOWNS: &[__fsm::CooldownData] = &[#(#cooldowns),*];
             const __FSM_NODES: &[__fsm::Node] = &{
                 let mut __fsm_nodes = [#(#nodes),*];
-                __fsm::link(&mut __fsm_nodes, __FSM_COOLDOWNS);
+                __fsm::link(&mut __fsm_nodes, __FSM_RULES, __FSM_COOLDOWNS);
                 __fsm_nodes
             };
             const __FSM_BY_NAME: &[__fsm::StateId] = &[#(__fsm::StateId::of(#by_name)),*];

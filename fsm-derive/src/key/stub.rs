@@ -45,7 +45,7 @@ pub fn stub(key: &Key, errors: &Errors) -> TokenStream {
             type __Boxes = __FsmUnknown;
             type __Visits = __FsmUnknown;
             type __History = __FsmUnknown;
-            type __InlineTimer = __FsmUnknown;
+            type __InlineTimers = __FsmUnknown;
             const __FIELDS: __FsmUnknown = ();
 
             fn __chart((): &()) -> &__fsm::ChartData { loop {} }

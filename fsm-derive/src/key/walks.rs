@@ -39,8 +39,9 @@ pub fn walks(chart: &Chart) -> TokenStream {
     let (first, later) = (&numbers[0], &numbers[1..]);
     quote! {
         #[cfg_attr(not(debug_assertions), inline(always))]
-        fn __each_layer(_: __fsm::Owner, mut __fsm_step: impl __fsm::Step<__fsm::Owner>) {
-            let mut __fsm_next = __fsm::step_at(__fsm::Owner::new(#first), &mut __fsm_step);
+        fn __across(__fsm_first: __fsm::Owner, mut __fsm_step: impl __fsm::Step<__fsm::Owner>) {
+            let mut __fsm_next = __fsm_first.number();
+            if __fsm_next == #first { __fsm_next = __fsm::step_at(__fsm::Owner::new(#first), &mut __fsm_step); }
             #(if __fsm_next == #later {
                 __fsm_next = __fsm::step_at(__fsm::Owner::new(#later), &mut __fsm_step);
             })*
@@ -56,7 +57,7 @@ fn dispatch(chart: &Chart, siblings: &[usize], direction: Direction) -> TokenStr
     let arms = siblings.iter().map(|&state| {
         let number = Literal::usize_unsuffixed(state);
         let step =
-            quote!(__fsm_next = __fsm::step_at(__fsm::StateId::of(#number), &mut __fsm_step));
+            quote!(__fsm_next = __fsm::step_at(const { __fsm::StateId::of(#number) }, &mut __fsm_step));
         let children = children_in_layer(chart, state);
         if children.is_empty() {
             return quote!(#number => #step,);

@@ -1,6 +1,7 @@
 //! A chart as plain data: a constant from the derive, or built at run time.
 
 mod erased;
+mod inline_timers;
 mod node;
 mod target;
 mod terms;
@@ -11,10 +12,12 @@ use alloc::vec::Vec;
 use core::time::Duration;
 
 pub use self::erased::{Describe, ErasedChart};
+pub(crate) use self::inline_timers::InlineAfter;
+use self::inline_timers::MAX_INLINE_TIMERS;
 pub use self::node::{History, Node, link};
 pub use self::target::Target;
 pub use self::terms::{Terms, Turn};
-use crate::base::id::{Owner, StateId};
+use crate::base::id::{Owner, Slot, StateId};
 
 /// The most states in one chart.
 pub const MAX_STATES: usize = 65_000;
@@ -112,8 +115,13 @@ impl Names {
 #[allow(clippy::struct_excessive_bools, reason = "each is a feature of its own")]
 pub(crate) struct Uses {
     pub(crate) slots: usize,
+    /// One for a flat chart.
+    pub(crate) depth: u8,
     pub(crate) history_cells: usize,
     pub(crate) cooldown_cells: usize,
+    pub(crate) inline_timers: usize,
+    /// The slot of the states that share each of those.
+    pub(crate) timer_slots: [Slot; MAX_INLINE_TIMERS],
     pub(crate) layers: bool,
     pub(crate) timers: bool,
     pub(crate) closed: bool,
@@ -132,8 +140,11 @@ impl Uses {
         let slots = nodes[0].slots_below as usize;
         let mut uses = Self {
             slots,
+            depth: nodes[0].levels_below,
             history_cells: 0,
             cooldown_cells: 0,
+            inline_timers: 0,
+            timer_slots: [Slot::FIRST; MAX_INLINE_TIMERS],
             layers: false,
             timers: false,
             closed: false,
@@ -147,6 +158,12 @@ impl Uses {
             uses.history_cells += node.history_cell.is_some() as usize;
             uses.cooldown_cells += node.cooldown_cell.is_some() as usize;
             uses.hindrances |= node.cooldown_cell.is_some() || node.is_final;
+            let mut timers = node.inline_timers.as_slice();
+            while let [Some(InlineAfter { cell, .. }), later @ ..] = timers {
+                uses.timer_slots[cell.index()] = node.slot;
+                uses.inline_timers += (cell.index() == uses.inline_timers) as usize;
+                timers = later;
+            }
             uses.finals |= node.is_final;
             uses.layers |= node.parallel;
             nodes = rest;
@@ -198,7 +215,7 @@ impl ChartData {
         time: TimeOptions,
     ) -> Self {
         debug_assert!(nodes.len() == names.len() && nodes.len() <= MAX_STATES + 1);
-        link(&mut nodes, &cooldowns);
+        link(&mut nodes, &rules, &cooldowns);
         let mut by_name: Vec<_> = (1..nodes[0].end.number()).filter_map(StateId::new).collect();
         by_name.sort_unstable_by_key(|state| &names[state.index()]);
         Self {
@@ -224,6 +241,12 @@ impl ChartData {
     #[must_use]
     pub const fn slots(&self) -> usize {
         self.uses.slots
+    }
+
+    /// How many timers a machine keeps inline.
+    #[must_use]
+    pub const fn inline_timers(&self) -> usize {
+        self.uses.inline_timers
     }
 
     /// How many parents remember their last child.

@@ -1,6 +1,7 @@
 //! One state's place in the tree, and the links that let the engine walk only what is active.
 
-use super::CooldownData;
+use super::inline_timers::{InlineAfter, place_timers};
+use super::{CooldownData, RuleData};
 use crate::base::id::{Cell, Owner, Slot, StateId};
 use crate::base::tuning::inlined;
 
@@ -42,6 +43,13 @@ pub struct Node {
     pub(crate) history_cell: Option<Cell>,
     /// Where its cooldown is kept, if it has one.
     pub(crate) cooldown_cell: Option<Cell>,
+    /// Its `after`s, if they are kept inline.
+    pub(crate) inline_timers: [Option<InlineAfter>; 2],
+    /// It has `after`s that are not.
+    pub(crate) plans_timers: bool,
+    /// It or a descendant is parallel.
+    pub(crate) has_layers: bool,
+    pub(crate) levels_below: u8,
     /// How many slots its descendants need.
     pub(crate) slots_below: u16,
 }
@@ -75,6 +83,10 @@ impl Node {
             next_slot: Slot::END,
             history_cell: None,
             cooldown_cell: None,
+            inline_timers: [None; 2],
+            plans_timers: false,
+            has_layers: parallel,
+            levels_below: 0,
             slots_below: 0,
         }
     }
@@ -102,7 +114,7 @@ impl Node {
 }
 
 /// Completes `nodes`: the root and then every state in chart order, within the stated limits.
-pub const fn link(nodes: &mut [Node], cooldowns: &[CooldownData]) {
+pub const fn link(nodes: &mut [Node], rules: &[RuleData], cooldowns: &[CooldownData]) {
     measure(nodes);
     place_cooldowns(nodes, cooldowns);
     nodes[0].next_slot = Slot::FIRST;
@@ -136,6 +148,7 @@ pub const fn link(nodes: &mut [Node], cooldowns: &[CooldownData]) {
         }
         state = following;
     }
+    place_timers(nodes, rules);
 }
 
 /// Sizes every subtree, children first.
@@ -149,6 +162,10 @@ const fn measure(nodes: &mut [Node]) {
         }
         let node = nodes[index];
         let parent = &mut nodes[node.parent.index()];
+        parent.has_layers |= node.has_layers;
+        if parent.levels_below <= node.levels_below {
+            parent.levels_below = node.levels_below + 1;
+        }
         // The last child comes first here.
         if parent.slots_below == 0 {
             parent.end = node.end;

@@ -98,14 +98,24 @@ impl<E: FsmEnum> Player<E> {
                 return Poll::Ready(outcome);
             }
             has_news = true;
-            if self.stage.take_step(horizon, ctx, fsm)
-                || (is_caught_up && self.stage.take_tick_step(ctx, fsm))
+            // Most ticks find nothing to do, which one look shows.
+            let mut stage = self.stage.lock();
+            let may_step = stage.may_step(horizon, fsm.chart().slack(), is_caught_up);
+            if !may_step && !is_caught_up {
+                stage.catch_up(horizon);
+            }
+            drop(stage);
+            if may_step
+                && (self.stage.take_step(horizon, ctx, fsm)
+                    || (is_caught_up && self.stage.take_tick_step(ctx, fsm)))
             {
                 steps += 1;
             } else if is_caught_up {
                 return Poll::Pending;
             } else {
-                self.stage.lock().catch_up(horizon);
+                if may_step {
+                    self.stage.lock().catch_up(horizon);
+                }
                 is_caught_up = true;
             }
             if steps > 0 && fsm.has_requested() {

@@ -91,12 +91,14 @@ impl<E: FsmEnum> SharedStage<E> {
         })))
     }
 
+    #[inline(always)]
     pub(super) fn lock(&self) -> MutexGuard<'_, Stage<E>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Runs a closure that is waiting, or asks a new condition. Failing that, it ends the first wait that
     /// is due by `now`. Says whether it ended a step.
+    #[inline(never)]
     pub(super) fn take_step(
         &self,
         now: Duration,
@@ -225,6 +227,16 @@ impl<E: FsmEnum> Stage<E> {
         self.begun
     }
 
+    /// False if no step can end by `now`, or within `slack` nanoseconds. Those that wait for a tick count if it `is_tick`.
+    #[inline(always)]
+    pub(super) fn may_step(&self, now: Duration, slack: u64, is_tick: bool) -> bool {
+        self.steps.iter().any(|step| match step.work {
+            Work::Wait { due, .. } => due <= now.saturating_add(Duration::from_nanos(slack)),
+            Work::NextTick | Work::Until(_) if is_tick => true,
+            _ => step.tick.is_none(),
+        })
+    }
+
     pub(super) fn catch_up(&mut self, now: Duration) {
         (self.reached, self.is_returning) = (now, false);
     }
@@ -247,9 +259,10 @@ impl<E: FsmEnum> Stage<E> {
     /// What the step gives, if it has ended. Otherwise `waker` is told when it does.
     pub(super) fn take_answer(&mut self, id: u64, waker: &Waker) -> Option<Answer> {
         let step = self.steps.iter_mut().find(|step| step.id == id)?;
-        match replace(&mut step.work, Work::Taken) {
-            Work::Done(answer) => return Some(answer),
-            work => step.work = work,
+        if matches!(step.work, Work::Done(_))
+            && let Work::Done(answer) = replace(&mut step.work, Work::Taken)
+        {
+            return Some(answer);
         }
         step.waker.clone_from(waker);
         None

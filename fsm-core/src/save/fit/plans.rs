@@ -39,13 +39,7 @@ impl<'a, E: FsmEnum> Fit<'a, E> {
         others.sort_by_key(|it| it.ahead);
         for it @ RunningTimer { owner, timer, .. } in were_due.into_iter().chain(others) {
             let due = self.run.now_of(owner).plus(it.nanos_left());
-            let first = self.run.chart.declared_timers(owner).next().map(|(rule, _)| rule);
-            if !(first.is_some()
-                && timer.rule == first
-                && self.run.try_inline_timer(due.since(Moment::ZERO)))
-            {
-                self.run.set_timer(owner, Timer { due, ..timer });
-            }
+            self.run.set_timer(owner, Timer { due, ..timer });
         }
     }
 
