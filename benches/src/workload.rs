@@ -203,11 +203,8 @@ impl NestedGuard {
     /// The player's input, on one frame in eight.
     #[inline(always)]
     pub fn press(&self) -> Option<Input> {
-        match self.arms.rng % 16 {
-            0 => Some(Input::Step),
-            1 => Some(Input::Leap),
-            _ => None,
-        }
+        let input = if self.arms.rng & 8 == 0 { Input::Step } else { Input::Leap };
+        self.arms.rng.is_multiple_of(8).then_some(input)
     }
 
     /// Whether the hero starts or stops running, on one frame in 16.

@@ -146,7 +146,7 @@ impl<G: BrainTypes> Declared for BrainKey<G> {
     type __Boxes = Box<[Option<BoxedState<Self>>]>;
     type __Visits = Box<[Visit]>;
     type __History = Box<[Option<StateId>]>;
-    type __InlineTimers = [InlineTimer; 0];
+    type __InlineTimers = Box<[InlineTimer]>;
 
     const __OPEN: bool = true;
 

@@ -30,14 +30,21 @@ impl<T> PerVisit<T> {
     }
 
     /// The value at `depth`, which becomes the latest. `make` makes those that are missing, and is shown the first.
-    #[inline]
-    pub fn at(&mut self, depth: usize, mut make: impl FnMut(&T) -> T) -> &mut T {
-        if depth > 0 || self.deeper.is_some() {
-            let deeper =
-                self.deeper.get_or_insert_with(|| Deeper { values: Vec::new(), latest: 0 }.into());
-            deeper.values.resize_with(depth.max(deeper.values.len()), || make(&self.first));
-            deeper.latest = depth;
+    #[inline(always)]
+    pub fn at(&mut self, depth: usize, make: impl FnMut(&T) -> T) -> &mut T {
+        if depth == 0 && self.deeper.is_none() {
+            &mut self.first
+        } else {
+            self.among_several(depth, make)
         }
+    }
+
+    #[inline(never)]
+    fn among_several(&mut self, depth: usize, mut make: impl FnMut(&T) -> T) -> &mut T {
+        let deeper =
+            self.deeper.get_or_insert_with(|| Deeper { values: Vec::new(), latest: 0 }.into());
+        deeper.values.resize_with(depth.max(deeper.values.len()), || make(&self.first));
+        deeper.latest = depth;
         self.latest_mut()
     }
 

@@ -32,7 +32,6 @@ pub trait Declared: Sized + 'static {
         Self: FsmEnum;
     type __Visits: Table<Visit> + Clone + Send + Sync;
     type __History: Table<Option<StateId>> + Clone + Send + Sync;
-    /// Room for the chart's inline timers, or for none.
     type __InlineTimers: Table<InlineTimer> + Clone + Send + Sync;
 
     /// False for a chart that is built at run time.

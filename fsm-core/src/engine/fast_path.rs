@@ -24,22 +24,20 @@ pub(super) type Failure<E> = Option<Box<FsmError<E>>>;
 
 /// Makes a call of the machine with `$body`, in which `$walk` is the quick walk for its chart.
 macro_rules! call_with_walk {
-    ($machine:ident, $walk:ident => $body:expr) => {{
-        if !$machine.prepare() {
-            return Err($machine.foreign_states());
+    ($this:expr => $machine:ident, $walk:ident => $body:expr) => {{
+        if !$this.prepare() {
+            return Err($this.foreign_states());
         }
+        let $machine = &mut *$this;
         // Only now does a chart that was built at run time turn out to be flat.
         let failure = if E::__FLAT || (!E::__CONSTANT && $machine.run.has_one_slot()) {
             type $walk = Quick<true>;
             $body
-        } else if !E::__CONSTANT {
-            type $walk = Quick<false>;
-            apart(|| $body)
         } else {
             type $walk = Quick<false>;
-            $body
+            if E::__CONSTANT { $body } else { apart(move || $body) }
         };
-        $machine.end_call(failure)
+        $this.end_call(failure)
     }};
 }
 
@@ -55,7 +53,7 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
         ctx: &mut E::Context<'_>,
         dt: u64,
     ) -> Result<(), FsmError<E>> {
-        call_with_walk!(self, W => self.update_with::<H, W>(known, ctx, dt))
+        call_with_walk!(self => machine, W => machine.update_with::<H, W>(known, ctx, dt))
     }
 }
 
@@ -67,9 +65,14 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
         ctx: &mut E::Context<'_>,
         message: &E::Message,
     ) -> Result<bool, FsmError<E>> {
-        let mut handled = false;
-        call_with_walk!(self, W => self.uneventful_call(ctx, 0, Some(message), |call| call.quick_send::<W>(message, &mut handled)))?;
-        Ok(handled)
+        let mut is_handled = false;
+        let handled = &mut is_handled;
+        call_with_walk!(self => machine, W => {
+            machine.uneventful_call(ctx, 0, Some(message), |call| {
+                call.quick_send::<W>(message, handled)
+            })
+        })?;
+        Ok(is_handled)
     }
 
     /// A plain transition from outside.
@@ -79,8 +82,11 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
         verb: Verb,
         to: E,
     ) -> Result<(), FsmError<E>> {
-        call_with_walk!(self, W => self.uneventful_call(ctx, 0, None, |call| {
-            call.quick_perform(move |chart| Order::go(verb, to, chart), |call, order| call.hop_for_outside::<W>(order))
+        call_with_walk!(self => machine, W => machine.uneventful_call(ctx, 0, None, |call| {
+            call.quick_perform(
+                move |chart| Order::go(verb, to, chart),
+                |call, order| call.hop_for_outside::<W>(order),
+            )
         }))
     }
 
@@ -134,7 +140,7 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
         dt: u64,
     ) -> Failure<E> {
         let elapsed = self.advance_visits::<H>(dt);
-        let known = if W::IS_FLAT { known } else { None };
+        let known = if E::__FLAT { known } else { None };
         self.uneventful_call(ctx, dt, None, |call| {
             let is_plain = !call.has_terms_in_passes();
             // A flat pass is short enough to be compiled again for a machine that has no schedule.
@@ -204,10 +210,17 @@ impl<'c, E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, 'c
         });
         if self.is_eventful {
             self.hand_over(|call| call.after_pass(H::HOOK))
-        } else if const { size_of::<E::__InlineTimers>() > 0 } && self.run().is_inline_timer_due() {
+        } else if const { size_of::<E::__InlineTimers>() == 0 } || !self.run().is_inline_timer_due()
+        {
+            None
+        } else if E::__CONSTANT {
             self.fire_lone_timer::<W>(H::HOOK)
         } else {
-            None
+            // With no constants to gain from, it would only crowd the registers of every update.
+            self.rarely(|call| {
+                call.is_eventful = false;
+                call.fire_lone_timer::<W>(H::HOOK)
+            })
         }
     }
 

@@ -44,9 +44,8 @@ impl<E: FsmEnum> RuleSearch for FirstMatch<'_, E> {
         let Self { run, owner, kind, .. } = *self;
         if !holds {
             return false;
-        } else if run.chart.uses().hindrances {
-            keep_branch();
         }
+        keep_branch();
         self.request = run.rule_request(owner, kind, rule);
         !run.chart.uses().hindrances || run.hindrance(owner, self.request).is_none()
     }
@@ -117,18 +116,26 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
     /// Comes just before `on_enter`.
     pub(super) fn set_declared_timers(&mut self, state: StateId) {
         self.fsm.begin(state.owner(), Hook::Enter);
-        if self.chart().node_of(state.owner()).plans_timers || !self.run().has_inline_timers() {
-            for rule in self.chart().rules_of(state.owner()) {
-                if let Some(target) = self.chart().timer_of(rule, self.chart().rule_data(rule)) {
-                    let due = Moment::ZERO.plus(self.delay_of(state, rule));
-                    self.fsm.run.plan_timer(state.owner(), Timer::new(target, due, Some(rule)));
-                }
-            }
-            return self.note_plans();
+        if !self.chart().node_of(state.owner()).plans_timers {
+            let [first, second] = self.chart().inline_afters(state.owner());
+            self.set_inline_timer(state, first);
+            self.set_inline_timer(state, second);
+        } else if S::__HAS_TERMS {
+            // Inlined, the ways in which terms set a timer would crowd the registers of every update.
+            self.rarely(move |call| call.plan_declared_timers(state));
+        } else {
+            self.plan_declared_timers(state);
         }
-        let [first, second] = self.chart().inline_afters(state.owner());
-        self.set_inline_timer(state, first);
-        self.set_inline_timer(state, second);
+    }
+
+    fn plan_declared_timers(&mut self, state: StateId) {
+        for rule in self.chart().rules_of(state.owner()) {
+            if let Some(target) = self.chart().timer_of(rule, self.chart().rule_data(rule)) {
+                let due = Moment::ZERO.plus(self.delay_of(state, rule));
+                self.fsm.run.plan_timer(state.owner(), Timer::new(target, due, Some(rule)));
+            }
+        }
+        self.note_plans();
     }
 
     fn set_inline_timer(&mut self, state: StateId, after: Option<(RuleId, Cell)>) {

@@ -281,12 +281,7 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
         if self.chart().uses().timers
             && let Owner::State(state) = owner
         {
-            // Inlined, the ways in which terms set a timer would crowd the registers of every update.
-            if S::__HAS_TERMS {
-                self.rarely(move |call| call.set_declared_timers(state));
-            } else {
-                self.set_declared_timers(state);
-            }
+            self.set_declared_timers(state);
         }
         self.hook::<hook_type::Enter>(owner);
         if self.fsm.requests.any() {

@@ -58,6 +58,7 @@ pub struct FsmManager<E: FsmEnum, S = BoxedStates<E>, O = ()> {
 impl<E: FsmEnum, S: FsmStateSet<Key = E>> FsmManager<E, S> {
     /// A stopped machine with these states.
     #[must_use]
+    #[inline]
     pub fn from_set(states: S) -> Self {
         Self { machine: Machine { run: Run::new(states.__chart()), states, observer: () } }
     }
@@ -451,6 +452,7 @@ impl<E: FsmEnum, S: Clone, O: Clone> Clone for FsmManager<E, S, O> {
 }
 
 impl<E: FsmEnum, S: FsmStateSet<Key = E> + Default, O: Default> Default for FsmManager<E, S, O> {
+    #[inline]
     fn default() -> Self {
         FsmManager::from_set(S::default()).__map_observer(|()| O::default())
     }

@@ -4,7 +4,7 @@ use super::visit::{InlineTimer, Timer, Visit};
 use super::{Run, RunningTimer};
 use crate::base::id::{Cell, Owner, RuleId, StateId};
 use crate::base::time::Moment;
-use crate::base::tuning::inlined;
+use crate::base::tuning::{apart, inlined};
 use crate::chart::data::Target;
 use crate::chart::key::FsmEnum;
 
@@ -18,9 +18,8 @@ pub(crate) struct LoneTimer {
 
 #[inlined(in_release)]
 impl<E: FsmEnum> Run<E> {
-    /// A brain has no room for any.
     #[inline(always)]
-    pub(crate) fn has_inline_timers(&self) -> bool {
+    pub(super) fn has_inline_timers(&self) -> bool {
         !matches!(self.inline_timers.as_ref(), [])
     }
 
@@ -28,7 +27,7 @@ impl<E: FsmEnum> Run<E> {
     pub(crate) fn try_inline_timer(&mut self, cell: Cell, due: Moment) -> bool {
         let fires_from =
             due.minus(self.chart.slack()).as_nanos().filter(|&it| it != InlineTimer::NEVER);
-        let Some(fires_from) = fires_from.filter(|_| self.has_inline_timers()) else {
+        let Some(fires_from) = fires_from else {
             return false;
         };
         self.inline_timers.as_mut()[cell.index()] =
@@ -39,6 +38,9 @@ impl<E: FsmEnum> Run<E> {
     #[inline(always)]
     pub(crate) fn is_inline_timer_due(&self) -> bool {
         let mut index = self.inline_timers.as_ref().len();
+        if !E::__CONSTANT && index > 0 {
+            return apart(|| (0..index).any(|cell| self.is_due(cell)));
+        }
         while index > 0 {
             index -= 1;
             if self.is_due(index) {

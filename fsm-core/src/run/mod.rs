@@ -71,6 +71,7 @@ pub(crate) struct Run<E: FsmEnum> {
 }
 
 impl<E: FsmEnum> Run<E> {
+    #[inline]
     pub(crate) fn new(chart: Chart<E>) -> Self {
         Self {
             visits: Table::with_len(chart.uses().slots),
@@ -85,6 +86,7 @@ impl<E: FsmEnum> Run<E> {
     }
 
     /// From now on, being stopped is no mistake.
+    #[inline]
     pub(crate) fn note_use(&mut self) {
         if self.usage == Usage::Unused {
             self.usage = Usage::Used;

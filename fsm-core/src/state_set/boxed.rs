@@ -118,6 +118,7 @@ impl<E: FsmEnum> IntoBoxedState<E, sealed::Boxed> for BoxedState<E> {
 pub struct BoxedStates<E: FsmEnum>(E::__Boxes);
 
 impl<E: FsmEnum> BoxedStates<E> {
+    #[inline]
     pub(crate) fn empty() -> Self {
         Self(Table::with_len(Chart::<E>::new().data().nodes.len()))
     }
@@ -137,6 +138,7 @@ impl<E: FsmEnum> BoxedStates<E> {
     }
 
     #[doc(hidden)]
+    #[inline]
     pub fn __put<Kind>(&mut self, owner: Owner, state: impl IntoBoxedState<E, Kind>) {
         *self.entry(owner) = Some(state.into_boxed_state());
     }
@@ -144,6 +146,7 @@ impl<E: FsmEnum> BoxedStates<E> {
 
 /// The states that the enum declares.
 impl<E: FsmEnum> Default for BoxedStates<E> {
+    #[inline]
     fn default() -> Self {
         let mut states = Self::empty();
         E::__register(&mut states);

@@ -93,7 +93,9 @@ impl<E: FsmEnum, T: 'static> Future for CueStep<'_, E, T> {
 
     fn poll(mut self: Pin<&mut Self>, poller: &mut Context<'_>) -> Poll<T> {
         let mut stage = self.stage.lock();
-        if let Some(work) = self.work.take() {
+        if self.id.is_none()
+            && let Some(work) = self.work.take()
+        {
             self.id = Some(stage.begin(work));
         }
         let answer = self.id.and_then(|id| stage.take_answer(id, poller.waker()));

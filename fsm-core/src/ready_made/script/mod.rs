@@ -8,7 +8,7 @@ use alloc::boxed::Box;
 use alloc::string::String;
 use core::error::Error;
 use core::fmt;
-use core::mem::replace;
+use core::mem::forget;
 use core::task::Poll;
 use core::time::Duration;
 use std::sync::{Mutex, PoisonError};
@@ -20,6 +20,7 @@ use super::forward_hooks;
 use crate::base::hook::Handled;
 use crate::base::per_visit::PerVisit;
 use crate::base::time::nanos;
+use crate::base::tuning::out_of_line;
 use crate::chart::key::FsmEnum;
 use crate::save::record::{Restorer, Saver};
 use crate::state::{FsmControl, FsmState, HookType};
@@ -73,12 +74,6 @@ enum Progress<E: FsmEnum> {
     Resting,
 }
 
-impl<E: FsmEnum> Progress<E> {
-    fn unstarted() -> Self {
-        Self::Restored(Bookmark::default())
-    }
-}
-
 /// The names of its values in a snapshot. It has an end, or else a mark and perhaps a wait.
 const MARK: &str = "script mark";
 const WAITED: &str = "script waited";
@@ -120,6 +115,7 @@ impl<E: FsmEnum> Script<E> {
         Self { on_error: Some(key), ..self }
     }
 
+    #[inline(always)]
     fn progress_at(&mut self, depth: usize) -> &mut Progress<E> {
         self.visits.at(depth, |_| Progress::unstarted())
     }
@@ -133,12 +129,15 @@ impl<E: FsmEnum> Script<E> {
         self.begin.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// That of this visit. If it is restored, from a snapshot that is `elapsed` old, the script starts again.
-    fn running_progress(&mut self, elapsed: Duration, fsm: &FsmControl<'_, E>) -> &mut Progress<E> {
-        let depth = fsm.visit_depth();
-        if let &mut Progress::Restored(bookmark) = self.progress_at(depth) {
-            *self.visits.latest_mut() =
-                Progress::Playing(Player::restored(self.begin(), bookmark, elapsed, fsm));
+    /// That of this visit. If it is restored, from a snapshot that is `elapsed` nanoseconds old, the script starts again.
+    #[inline(always)]
+    fn running_progress(&mut self, elapsed: u64, fsm: &FsmControl<'_, E>) -> &mut Progress<E> {
+        if let &mut Progress::Restored(bookmark) = self.progress_at(fsm.visit_depth()) {
+            out_of_line(self, move |script| {
+                let player =
+                    Player::restored(script.begin(), bookmark, Duration::from_nanos(elapsed), fsm);
+                *script.visits.latest_mut() = Progress::Playing(player);
+            });
         }
         self.visits.latest_mut()
     }
@@ -147,47 +146,74 @@ impl<E: FsmEnum> Script<E> {
         if !fsm.chart().is_clock(H::HOOK) {
             return;
         }
-        if let Progress::Playing(player) = self.running_progress(fsm.dt(), fsm) {
-            player.begin_tick(fsm);
-            player.read_clock(fsm);
-        }
-        self.play(ctx, fsm);
+        let on_error = self.on_error;
+        let progress = self.running_progress(fsm.dt, fsm);
+        let idle_steps =
+            if let Progress::Playing(player) = progress { player.begin_tick(fsm) } else { None };
+        progress.play(idle_steps, on_error, ctx, fsm);
     }
 
     /// Takes up a script that has been restored, or whose last step requested a transition, so that it
     /// is ready for what comes next.
     fn catch_up(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
-        if matches!(self.running_progress(Duration::ZERO, fsm), Progress::Playing(it) if it.is_interrupted)
-        {
+        if matches!(self.running_progress(0, fsm), Progress::Playing(it) if it.is_interrupted) {
             self.play(ctx, fsm);
         }
     }
 
     fn play(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
         let (on_error, progress) = (self.on_error, self.progress_at(fsm.visit_depth()));
-        let end = |fsm: &mut FsmControl<'_, E>| {
-            fsm.finish_if_anywhere();
-            Progress::Resting
-        };
-        // A future that has panicked must not be polled again, so until it returns the script rests.
-        *progress = match replace(progress, Progress::Resting) {
-            Progress::Playing(mut player) => match player.play(ctx, fsm) {
-                Poll::Pending => Progress::Playing(player),
-                Poll::Ready(Ok(())) => {
-                    fsm.carry_time(player.time_to_spare());
-                    end(fsm)
+        progress.play(None, on_error, ctx, fsm);
+    }
+}
+
+impl<E: FsmEnum> Progress<E> {
+    fn unstarted() -> Self {
+        Self::Restored(Bookmark::default())
+    }
+
+    #[inline(always)]
+    fn play(
+        &mut self,
+        idle_steps: Option<u64>,
+        on_error: Option<E>,
+        ctx: &mut E::Context<'_>,
+        fsm: &mut FsmControl<'_, E>,
+    ) {
+        match self.with_player(|player| {
+            player.play(idle_steps, ctx, fsm).map(|it| it.map(|()| player.time_to_spare()))
+        }) {
+            Some(Poll::Ready(Ok(spare))) => {
+                fsm.carry_time(spare);
+                fsm.finish_if_anywhere();
+            }
+            Some(Poll::Ready(Err(error))) => {
+                fsm.fail(error);
+                if let Some(key) = on_error {
+                    fsm.set_current_state(key);
                 }
-                Poll::Ready(Err(error)) => {
-                    fsm.fail(error);
-                    if let Some(key) = on_error {
-                        fsm.set_current_state(key);
-                    }
-                    Progress::Resting
-                }
-            },
-            Progress::Ending => end(fsm),
-            other => other,
-        };
+            }
+            None if matches!(self, Self::Ending) => fsm.finish_if_anywhere(),
+            _ => return,
+        }
+        *self = Self::Resting;
+    }
+
+    /// Runs the user's code, if it is playing. A future that has panicked must not be polled again, so then it rests.
+    #[inline(always)]
+    fn with_player<T>(&mut self, work: impl FnOnce(&mut Player<E>) -> T) -> Option<T> {
+        struct RestsOnPanic<'a, E: FsmEnum>(&'a mut Progress<E>);
+
+        impl<E: FsmEnum> Drop for RestsOnPanic<'_, E> {
+            fn drop(&mut self) {
+                *self.0 = Progress::Resting;
+            }
+        }
+
+        let guard = RestsOnPanic(self);
+        let output = if let Self::Playing(player) = guard.0 { Some(work(player)) } else { None };
+        forget(guard);
+        output
     }
 }
 
@@ -204,7 +230,7 @@ impl<E: FsmEnum> FsmState<E> for Script<E> {
     }
 
     fn on_resume(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
-        let progress = self.running_progress(Duration::ZERO, fsm);
+        let progress = self.running_progress(0, fsm);
         let Progress::Playing(player) = progress else { return };
         player.read_clock(fsm);
         match fsm.message().filter(|_| player.has_pushed) {
@@ -220,11 +246,10 @@ impl<E: FsmEnum> FsmState<E> for Script<E> {
         fsm: &mut FsmControl<'_, E>,
     ) -> Handled {
         self.catch_up(ctx, fsm);
-        // As in `play`, it rests if a test panics.
-        let place = self.progress_at(fsm.visit_depth());
-        let progress = replace(place, Progress::Resting);
-        let is_taken = matches!(&progress, Progress::Playing(it) if !it.is_interrupted && it.stage.take_message(message));
-        *place = progress;
+        let progress = self.progress_at(fsm.visit_depth());
+        let is_taken = progress
+            .with_player(|it| !it.is_interrupted && it.stage.take_message(message))
+            == Some(true);
         if is_taken {
             self.play(ctx, fsm);
         }

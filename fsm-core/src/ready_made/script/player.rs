@@ -68,9 +68,21 @@ impl<E: FsmEnum> Player<E> {
         self.stage.lock().bookmark(self.now, self.has_pushed)
     }
 
-    pub(super) fn begin_tick(&mut self, fsm: &FsmControl<'_, E>) {
-        self.stage.lock().ticks += 1;
-        self.now = self.now.saturating_add(fsm.dt());
+    /// In most ticks no step can end. It has then caught up, and says how many have begun.
+    #[inline(always)]
+    pub(super) fn begin_tick(&mut self, fsm: &FsmControl<'_, E>) -> Option<u64> {
+        self.now = if fsm.own_state().is_some() {
+            fsm.time_in_state()
+        } else {
+            self.now.saturating_add(fsm.dt())
+        };
+        let mut stage = self.stage.lock();
+        stage.ticks += 1;
+        if self.is_interrupted || stage.may_step(self.now) || fsm.overrun() > 0 {
+            return None;
+        }
+        stage.catch_up(self.now);
+        Some(stage.begun)
     }
 
     /// Reads the time of its visit, which a push or a pop may have moved. The global state has none.
@@ -81,14 +93,32 @@ impl<E: FsmEnum> Player<E> {
     }
 
     /// First come the waits that have fallen due, each at its own moment, and then all that happens now.
+    /// `idle_steps` is what `begin_tick` has said.
+    #[inline(always)]
     pub(super) fn play(
         &mut self,
+        idle_steps: Option<u64>,
         ctx: &mut E::Context<'_>,
         fsm: &mut FsmControl<'_, E>,
     ) -> Poll<Outcome> {
-        let (mut has_news, mut is_caught_up, mut steps) =
-            (take(&mut self.is_interrupted), false, 0);
         self.has_pushed = false;
+        if let Some(begun) = idle_steps {
+            let polled = self.poll();
+            if polled.is_ready() || self.stage.lock().begun == begun {
+                return polled;
+            }
+        }
+        self.take_steps(idle_steps.is_some(), ctx, fsm)
+    }
+
+    #[inline(never)]
+    fn take_steps(
+        &mut self,
+        mut is_caught_up: bool,
+        ctx: &mut E::Context<'_>,
+        fsm: &mut FsmControl<'_, E>,
+    ) -> Poll<Outcome> {
+        let (mut has_news, mut steps) = (take(&mut self.is_interrupted), 0);
         while steps < STEP_LIMIT {
             let horizon = match fsm.overrun() {
                 0 => self.now,
@@ -98,24 +128,14 @@ impl<E: FsmEnum> Player<E> {
                 return Poll::Ready(outcome);
             }
             has_news = true;
-            // Most ticks find nothing to do, which one look shows.
-            let mut stage = self.stage.lock();
-            let may_step = stage.may_step(horizon, fsm.chart().slack(), is_caught_up);
-            if !may_step && !is_caught_up {
-                stage.catch_up(horizon);
-            }
-            drop(stage);
-            if may_step
-                && (self.stage.take_step(horizon, ctx, fsm)
-                    || (is_caught_up && self.stage.take_tick_step(ctx, fsm)))
+            if self.stage.take_step(horizon, ctx, fsm)
+                || (is_caught_up && self.stage.take_tick_step(ctx, fsm))
             {
                 steps += 1;
             } else if is_caught_up {
                 return Poll::Pending;
             } else {
-                if may_step {
-                    self.stage.lock().catch_up(horizon);
-                }
+                self.stage.lock().catch_up(horizon);
                 is_caught_up = true;
             }
             if steps > 0 && fsm.has_requested() {
@@ -151,6 +171,7 @@ impl<E: FsmEnum> Player<E> {
         clue
     }
 
+    #[inline(always)]
     fn poll(&mut self) -> Poll<Outcome> {
         let body = self.body.get_mut().unwrap_or_else(PoisonError::into_inner);
         body.as_mut().poll(&mut Context::from_waker(Waker::noop()))

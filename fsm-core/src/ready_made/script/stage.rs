@@ -11,7 +11,7 @@ use core::task::Waker;
 use core::time::Duration;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::base::time::nanos;
+use crate::base::time::{SLACK, nanos};
 use crate::chart::key::FsmEnum;
 use crate::state::FsmControl;
 
@@ -98,7 +98,6 @@ impl<E: FsmEnum> SharedStage<E> {
 
     /// Runs a closure that is waiting, or asks a new condition. Failing that, it ends the first wait that
     /// is due by `now`. Says whether it ended a step.
-    #[inline(never)]
     pub(super) fn take_step(
         &self,
         now: Duration,
@@ -227,13 +226,12 @@ impl<E: FsmEnum> Stage<E> {
         self.begun
     }
 
-    /// False if no step can end by `now`, or within `slack` nanoseconds. Those that wait for a tick count if it `is_tick`.
-    #[inline(always)]
-    pub(super) fn may_step(&self, now: Duration, slack: u64, is_tick: bool) -> bool {
+    /// False only if no step can end at `now`.    #[inline(always)]
+    pub(super) fn may_step(&self, now: Duration) -> bool {
         self.steps.iter().any(|step| match step.work {
-            Work::Wait { due, .. } => due <= now.saturating_add(Duration::from_nanos(slack)),
-            Work::NextTick | Work::Until(_) if is_tick => true,
-            _ => step.tick.is_none(),
+            Work::Wait { due, .. } => due.as_nanos() <= now.as_nanos() + u128::from(SLACK),
+            Work::Message(_) => false,
+            _ => true,
         })
     }
 
@@ -257,6 +255,7 @@ impl<E: FsmEnum> Stage<E> {
     }
 
     /// What the step gives, if it has ended. Otherwise `waker` is told when it does.
+    #[inline]
     pub(super) fn take_answer(&mut self, id: u64, waker: &Waker) -> Option<Answer> {
         let step = self.steps.iter_mut().find(|step| step.id == id)?;
         if matches!(step.work, Work::Done(_))
