@@ -3,6 +3,8 @@
 use alloc::vec::Vec;
 use core::ops::{Deref, DerefMut};
 
+use super::tuning::out_of_line;
+
 pub(crate) struct Pool<T> {
     /// The items, and then the spares.
     all: Vec<T>,
@@ -13,11 +15,12 @@ impl<T> Pool<T> {
     /// Adds an item, for the caller to overwrite. `make` is called only if there is no spare.
     #[inline]
     pub(crate) fn add(&mut self, make: impl FnOnce() -> T) -> &mut T {
-        if self.len == self.all.len() {
-            self.all.push(make());
+        let index = self.len;
+        if index >= self.all.len() {
+            out_of_line(&mut self.all, |all| all.push(make()));
         }
-        self.len += 1;
-        &mut self.all[self.len - 1]
+        self.len = index + 1;
+        &mut self.all[index]
     }
 
     /// The item stays readable until the next is added.
@@ -28,6 +31,17 @@ impl<T> Pool<T> {
         }
         self.len -= 1;
         &mut self.all[self.len]
+    }
+
+    /// The last item. There must be one.
+    #[inline(always)]
+    pub(crate) fn latest_mut(&mut self) -> &mut T {
+        &mut self.all[self.len - 1]
+    }
+
+    /// The item that has just been removed.
+    pub(crate) fn removed(&self) -> &T {
+        &self.all[self.len]
     }
 
     /// That of the slice would check its bounds.

@@ -15,6 +15,13 @@ use crate::run::walk::{Anywhere, Walk};
 use crate::state::hook_type;
 use crate::state_set::FsmStateSet;
 
+/// What the latest owner has made of a message.
+struct Answer {
+    is_handled: bool,
+    has_asked: bool,
+    origin: Origin,
+}
+
 impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Delivers a message from outside to any machine.
     pub(super) fn send(&mut self, message: &E::Message) -> bool {
@@ -95,29 +102,30 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
         if W::IS_QUICK && self.is_eventful {
             return self.rarely(move |call| call.offer_up_anywhere(first, message));
         }
-        let (mut handled, mut has_asked, mut reaches_root) = (false, false, true);
-        let (mut origin, mut hop) = (Origin::OUTSIDE, None);
+        let mut answer = Answer { is_handled: false, has_asked: false, origin: Origin::OUTSIDE };
+        let (mut hop, mut reaches_root) = (None, true);
         if let Owner::State(first) = first {
             walk.unrolled_if(S::__STATIC).up::<E>(first, |state| {
                 reaches_root = W::IS_FLAT || !self.chart().is_layer(state);
                 if W::IS_QUICK || self.is_still_there(state) {
-                    origin = self.offer_to::<W>(state.owner(), message, &mut handled);
-                    has_asked = self.has_asked::<W>(state, || first, origin, &mut hop);
+                    self.offer_to::<W>(state.owner(), message, &mut answer, |call, origin| {
+                        call.has_asked::<W>(state, || first, origin, &mut hop)
+                    });
                 }
-                if W::IS_FLAT || has_asked || handled || !reaches_root {
+                if W::IS_FLAT || answer.has_asked || answer.is_handled || !reaches_root {
                     None
                 } else {
                     self.chart().node(state).parent.state()
                 }
             });
         }
-        if !handled && !has_asked && reaches_root && walk.layer() == Owner::Root {
-            origin = self.offer_to::<W>(Owner::Root, message, &mut handled);
-            has_asked = match first {
-                Owner::State(first) => self.has_asked::<W>(first, || first, origin, &mut hop),
-                Owner::Root => self.fsm.requests.any(),
-            };
+        if !answer.is_handled && !answer.has_asked && reaches_root && walk.layer() == Owner::Root {
+            self.offer_to::<W>(Owner::Root, message, &mut answer, |call, origin| match first {
+                Owner::State(first) => call.has_asked::<W>(first, || first, origin, &mut hop),
+                Owner::Root => call.fsm.requests.any(),
+            });
         }
+        let Answer { is_handled: mut handled, has_asked, origin } = answer;
         if let Some(hop) = &hop
             && handled
         {
@@ -164,39 +172,47 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
         state.is(self.run().old_state_in(self.chart().node(state).slot))
     }
 
-    /// Offers it to one hook, and then to the rules of its owner. Returns who made any request.
+    /// Offers it to one hook, and then to the rules of its owner. `has_asked` looks at what they have left to do.
     fn offer_to<W: Walk>(
         &mut self,
         owner: Owner,
         message: &E::Message,
-        handled: &mut bool,
-    ) -> Origin {
+        answer: &mut Answer,
+        mut has_asked: impl FnMut(&Self, Origin) -> bool,
+    ) {
         self.fsm.begin(owner, Hook::Message);
-        let mut origin = Origin::hook(owner, Hook::Message);
+        answer.origin = Origin::hook(owner, Hook::Message);
         if !W::IS_QUICK && (!self.run().is_running() || self.has_given_up()) {
-            return origin;
+            return;
         }
         let has_hook =
             owner != Owner::Root || (self.has_global() && self.run().global != Global::New);
         if has_hook && self.hook::<hook_type::Message>(owner) {
             self.report(|run| Some(FsmEvent::Handled { state: run.value(owner), message }));
-            *handled = true;
-            return origin;
+            (answer.is_handled, answer.has_asked) = (true, has_asked(self, answer.origin));
+            return;
         }
+        answer.has_asked = self.fsm.requests.any();
         let search = &mut FirstMatch::new(self.run(), owner, RuleKind::On);
-        if let Some((mut rule, fields)) =
+        let Some((rule, fields)) =
             self.states.__rules().on(owner, message, self.ctx, self.fsm, search)
-        {
-            let order = Order { request: search.request, fields };
-            // The rule counts as the hook's last request.
-            if S::__HAS_TERMS && self.chart().terms(rule).is_some() {
-                rule = self.take_rule(owner, RuleKind::On, rule);
-            } else {
-                self.report_if_acted(owner, rule);
-                self.fsm.request(order);
-            }
-            (*handled, origin.via) = (true, Via::Rule(rule));
+        else {
+            return;
+        };
+        let order = Order { request: search.request, fields };
+        (answer.is_handled, answer.origin.via) = (true, Via::Rule(rule));
+        if S::__HAS_TERMS && self.chart().terms(rule).is_some() {
+            answer.origin.via = Via::Rule(self.take_rule(owner, RuleKind::On, rule));
+            answer.has_asked = self.fsm.requests.any();
+            return;
         }
-        origin
+        self.report_if_acted(owner, rule);
+        // The rule counts as the hook's last request.
+        if answer.has_asked {
+            self.fsm.request(order);
+        } else {
+            self.fsm.requests.set_only(order);
+            answer.has_asked = has_asked(self, answer.origin);
+        }
     }
 }

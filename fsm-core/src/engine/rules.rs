@@ -44,8 +44,9 @@ impl<E: FsmEnum> RuleSearch for FirstMatch<'_, E> {
         let Self { run, owner, kind, .. } = *self;
         if !holds {
             return false;
+        } else if run.chart.uses().hindrances {
+            keep_branch();
         }
-        keep_branch();
         self.request = run.rule_request(owner, kind, rule);
         !run.chart.uses().hindrances || run.hindrance(owner, self.request).is_none()
     }

@@ -47,7 +47,7 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
             top.and_then(|top| run.push_in_place_of(top)).or_else(|| run.push_to_pop(origin.owner));
         if let Some(index) = index
             && let Some(top) = run.pushes()[index].top()
-            && let Some(target) = run.first_paused_leaf(index)
+            && let Some(target) = if E::__FLAT { Some(top) } else { run.first_paused_leaf(index) }
             && let Some(exited) = run.visit(top).state
             && let transition =
                 (Transition { verb: Verb::Set, target, fields: run.fields_in_push(index, target) })
@@ -56,7 +56,7 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
             let (last, departure) =
                 (self.run().last_leaf(exited), Departure::to(transition, overdue));
             self.exit_states(Anywhere, exited.owner(), last, departure, |_, _| true);
-            self.fsm.run.switch_back(index, exited, overdue);
+            self.fsm.run.switch_back(index, Route { exited, entered: top }, overdue);
             if self.run().is_urgent() {
                 self.rarely(move |call| {
                     call.fsm.run.owe_resumes(top.owner(), Some(top));

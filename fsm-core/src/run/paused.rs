@@ -12,6 +12,8 @@ pub(crate) struct PausedVisit {
     pub(crate) state: StateId,
     pub(crate) visit: Visit,
     pub(crate) plans: Plans,
+    /// False only if its plans are just the resume that every paused visit is owed. Most are, and need no copying.
+    pub(super) has_plans: bool,
 }
 
 /// The visits that one push has paused, in chart order.
@@ -26,20 +28,15 @@ pub(crate) struct Stack {
 }
 
 impl PausedVisit {
+    #[inline(never)]
+    fn keep(&mut self, plans: Option<&Plans>) {
+        self.plans.clone_from(plans.unwrap_or(&Plans::default()));
+        self.has_plans = !self.plans.is_empty();
+        self.plans.owed.get_or_insert(Owed::Resume);
+    }
     #[inline]
     pub(crate) fn now(&self) -> Moment {
         self.plans.excess.plus(self.visit.nanos)
-    }
-
-    /// Whether it has any, beside the resume that every paused visit is owed.
-    #[inline]
-    pub(super) fn has_plans(&self) -> bool {
-        let Plans { timers, queued, place, owed, excess } = &self.plans;
-        !timers.is_empty()
-            || queued.is_some()
-            || place.is_some()
-            || *owed != Some(Owed::Resume)
-            || *excess != Moment::ZERO
     }
 
     #[inline]
@@ -73,31 +70,38 @@ impl Stack {
         &self.times[self.times.partition_point(|it| it.0 < state)..end_of(&self.times, state)]
     }
 
-    /// Adds a push, whose visits `fill` adds.
     #[inline(always)]
-    pub(super) fn push(&mut self, fill: impl FnOnce(&mut Push)) {
-        let push = self.pushes.add(Push::default);
-        push.truncate(0);
-        fill(push);
-        for visit in push.iter() {
-            match (end_of(&self.times, visit.state), (visit.state, visit.now())) {
-                (end, time) if end == self.times.len() => self.times.push(time),
-                (end, time) => self.times.insert(end, time),
-            }
+    pub(super) fn begin_push(&mut self) {
+        self.pushes.add(Push::default).truncate(0);
+    }
+
+    /// Adds a visit to the latest push.
+    #[inline(always)]
+    pub(super) fn add(&mut self, state: StateId, visit: Visit, plans: Option<&Plans>) {
+        let blank = || PausedVisit { state, visit, plans: Plans::default(), has_plans: true };
+        let paused = self.pushes.latest_mut().add(blank);
+        (paused.state, paused.visit) = (state, visit);
+        let mut time = Moment::ZERO.plus(visit.nanos);
+        if paused.has_plans || plans.is_some() {
+            paused.keep(plans);
+            time = paused.now();
+        }
+        match end_of(&self.times, state) {
+            end if end == self.times.len() => self.times.push((state, time)),
+            end => self.times.insert(end, (state, time)),
         }
     }
 
-    /// It holds the latest paused visit of each of its states.
+    /// Takes out a push, and shows `take` each of its visits. Those are the latest paused ones of their states.
     #[inline(always)]
-    pub(super) fn remove(&mut self, index: usize) -> &mut Push {
-        let push = self.pushes.remove(index);
-        for state in push.states() {
-            match end_of(&self.times, state) {
-                end if end == self.times.len() => _ = self.times.pop(),
+    pub(super) fn remove(&mut self, index: usize, mut take: impl FnMut(&PausedVisit)) {
+        for paused in self.pushes.remove(index).iter() {
+            match end_of(&self.times, paused.state) {
+                end if end == self.times.len() => self.times.truncate(end.wrapping_sub(1)),
                 end => _ = self.times.remove(end - 1),
             }
+            take(paused);
         }
-        push
     }
 }
 
@@ -110,5 +114,5 @@ fn end_of(times: &[(StateId, Moment)], state: StateId) -> usize {
     }
 }
 
-clone_in_place!(PausedVisit { state, visit, plans });
+clone_in_place!(PausedVisit { state, visit, plans, has_plans });
 clone_in_place!(Stack { pushes, times });

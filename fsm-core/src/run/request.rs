@@ -338,6 +338,12 @@ impl<V: Value> HookRequests<V> {
         (self.flags, self.last) = (self.flags | Self::REQUESTED, order);
     }
 
+    /// The same, where the hook has done nothing. The compiler then knows all that there is to do.
+    pub(crate) fn set_only(&mut self, order: Order<V>) {
+        debug_assert!(!self.any());
+        (self.flags, self.last) = (Self::REQUESTED, order);
+    }
+
     pub(crate) fn has_pushed(&self) -> bool {
         self.flags & Self::PUSHED != 0
     }

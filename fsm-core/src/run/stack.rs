@@ -6,16 +6,16 @@
 use smallvec::SmallVec;
 
 use super::fields::Values;
-use super::paused::{PausedVisit, Push};
+use super::paused::Push;
 use super::request::Request;
 use super::timers::RunningTimers;
 use super::{Route, Run, RunningTimer};
 use crate::base::id::{Owner, Purpose, StateId};
 use crate::base::time::Moment;
-use crate::base::tuning::inlined;
+use crate::base::tuning::{inlined, out_of_line};
 use crate::chart::fields::Value;
 use crate::chart::key::FsmEnum;
-use crate::run::visit::{FirstTurn, Owed, Plans, Timer, Visit};
+use crate::run::visit::{FirstTurn, Owed, Timer, Visit};
 
 /// Visits that have ended, and that hold their slots until the switch.
 pub(crate) struct Ended<V: Value>(SmallVec<[Visit; 8]>, Values<V>);
@@ -151,73 +151,63 @@ impl<E: FsmEnum> Run<E> {
     /// wait for the switch.
     pub(crate) fn put_aside(&mut self, top: StateId, ago: u64) {
         self.plan_inline_timers(top);
-        if E::__Value::EXISTS {
-            self.change_within(top.owner(), |run, state| {
-                run.hold(state.owner(), Purpose::Own, run.fields(state));
-            });
-        }
-        // Taken out for the while, so that the run can be read beside it.
-        let mut extras = self.schedule_mut().extras.take().unwrap_or_default();
-        extras.stack.push(|push| {
-            self.change_within(top.owner(), |run, state| {
-                let nanos = run.visit(state).nanos;
-                run.visit_mut(state).nanos = nanos.saturating_sub(ago);
-                run.pause_into(state, push);
-            });
-        });
-        self.schedule_mut().extras = Some(extras);
-        self.watch_pushes();
-    }
-
-    fn pause_into(&mut self, state: StateId, push: &mut Push) {
-        let visit = self.visit(state);
-        let paused = push.add(|| PausedVisit { state, visit, plans: Plans::default() });
-        (paused.state, paused.visit) = (state, visit);
-        if self.schedule_mut().may_have_plans {
-            let has_expired = self.queued_on(state, 0).is_none();
-            if let Some(plans) = self.plans_mut(state.owner()) {
-                paused.plans.clone_from(plans);
-                plans.clear();
+        self.extras_mut().stack.begin_push();
+        self.change_within(top.owner(), |run, state| {
+            run.hold(state.owner(), Purpose::Own, run.fields(state));
+            run.visit_mut(state).nanos = run.visit(state).nanos.saturating_sub(ago);
+            if run.schedule_mut().may_have_plans {
+                out_of_line(run, move |run| run.put_aside_with_plans(state));
+            } else {
+                let visit = run.visit(state);
+                run.extras_mut().stack.add(state, visit, None);
             }
-            paused.plans.queued.take_if(|_| has_expired);
-        } else {
-            paused.plans.clear();
-        }
-        paused.plans.owed.get_or_insert(Owed::Resume);
+        });
+        self.watch_pushes();
     }
 
     /// Takes a push off the stack, and makes its visits active in place of those that are. Returns the top one. The
     /// run is urgent afterwards if they have plans.
     pub(crate) fn bring_back(&mut self, index: usize) -> Option<StateId> {
-        let mut extras = self.schedule_mut().extras.take()?;
-        let top = self.uncover(extras.stack.remove(index));
-        self.schedule_mut().extras = Some(extras);
-        if E::__Value::EXISTS {
-            self.change_within(top?.owner(), |run, state| {
-                run.values.put(state, run.held(state.owner(), Purpose::Own));
-            });
-        }
-        top
-    }
-
-    /// The same for a push that is not on the stack. Its timers count as set now, in their old order.
-    pub(crate) fn uncover(&mut self, push: &Push) -> Option<StateId> {
-        let (top, mut has_plans) = (push.top()?, false);
+        let top = self.pushes()[index].top()?;
         self.vacate_place_of(top);
-        for paused in push.iter() {
-            *self.visit_mut(paused.state) = Visit { first_turn: FirstTurn::Had, ..paused.visit };
-            has_plans |= paused.has_plans();
-        }
-        if has_plans {
-            self.uncover_plans(push);
-        }
+        self.uncover(index, top);
         Some(top)
     }
 
+    fn uncover(&mut self, index: usize, top: StateId) {
+        let (Self { visits, schedule: Some(schedule), chart, .. }, mut has_plans) =
+            (&mut *self, false)
+        else {
+            return;
+        };
+        let Some(extras) = &mut schedule.extras else { return };
+        extras.stack.remove(index, |paused| {
+            visits.as_mut()[chart.node(paused.state).slot.index()] =
+                Visit { first_turn: FirstTurn::Had, ..paused.visit };
+            has_plans |= paused.has_plans;
+        });
+        if has_plans {
+            self.uncover_plans();
+        }
+        if E::__Value::EXISTS {
+            self.change_within(top.owner(), |run, state| {
+                run.values.put(state, run.held(state.owner(), Purpose::Own));
+            });
+        }
+    }
+
     /// The switch of a pop that was due `ago` nanoseconds ago.
-    pub(crate) fn switch_back(&mut self, index: usize, exited: StateId, ago: u64) {
+    pub(crate) fn switch_back(
+        &mut self,
+        index: usize,
+        Route { exited, entered: top }: Route,
+        ago: u64,
+    ) {
         let popped = self.first_leaf(exited);
-        let Some(top) = self.bring_back(index) else { return };
+        if !E::__FLAT {
+            self.vacate_place_of(top);
+        }
+        self.uncover(index, top);
         self.change_within(top.owner(), |run, state| {
             let chart = &run.chart;
             let comes_after =
@@ -245,10 +235,23 @@ impl<E: FsmEnum> Run<E> {
 }
 
 impl<E: FsmEnum> Run<E> {
+    fn put_aside_with_plans(&mut self, state: StateId) {
+        if self.queued_on(state, 0).is_none() {
+            self.unqueue(state);
+        }
+        let (visit, id, schedule) =
+            (self.visit(state), self.visit_id(state.owner()), self.schedule_mut());
+        let plans = &mut schedule.plans[id.index()];
+        schedule.extras.get_or_insert_default().stack.add(state, visit, Some(plans));
+        plans.clear();
+    }
+
+    /// Gives the visits of the push that has just been removed their plans. Its timers count as set now, in their old order.
     #[inline(never)]
-    fn uncover_plans(&mut self, push: &Push) {
-        let mut timers = RunningTimers::new();
-        for paused in push.iter() {
+    fn uncover_plans(&mut self) {
+        // Taken out for the while, so that the run can be changed beside it.
+        let (extras, mut timers) = (self.schedule_mut().extras.take(), RunningTimers::new());
+        for paused in extras.iter().flat_map(|it| it.stack.pushes.removed().iter()) {
             let (owner, now) = (paused.state.owner(), paused.now());
             let plans = self.urgent_plans(owner);
             plans.clone_from(&paused.plans);
@@ -258,6 +261,7 @@ impl<E: FsmEnum> Run<E> {
             }
             paused.timers().for_each(|timer| timers.push(timer));
         }
+        self.schedule_mut().extras = extras;
         timers.sort_unstable_by_key(RunningTimer::rank);
         for &RunningTimer { owner, timer, .. } in &timers {
             self.set_timer(owner, Timer { due: timer.due.max(self.now_of(owner)), ..timer });
@@ -267,7 +271,9 @@ impl<E: FsmEnum> Run<E> {
 
     /// Adds a copy of a push of another run.
     pub(crate) fn add_push(&mut self, push: &Push) {
-        self.extras_mut().stack.push(|own| own.clone_from(push));
+        let stack = &mut self.extras_mut().stack;
+        stack.begin_push();
+        push.iter().for_each(|it| stack.add(it.state, it.visit, Some(&it.plans)));
         self.watch_pushes();
     }
 
@@ -277,7 +283,7 @@ impl<E: FsmEnum> Run<E> {
             self.extras_mut().stack.pushes[index].iter_mut().filter(|it| it.state == state)
         {
             paused.plans.clear();
-            paused.plans.owed = Some(Owed::Enter);
+            (paused.plans.owed, paused.has_plans) = (Some(Owed::Enter), true);
         }
     }
 

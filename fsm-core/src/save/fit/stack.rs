@@ -62,7 +62,8 @@ impl<'a, E: FsmEnum> Fit<'a, E> {
             fit.place_plans();
             fit.run.put_aside(top, 0);
             push.clone_from(&fit.run.pushes()[0]);
-            unwound.uncover(&push);
+            unwound.add_push(&push);
+            unwound.bring_back(0);
         }
         let dropped =
             saved.visits.iter().map(|it| &*it.state).filter(|it| !fit.going_on.contains(it));
