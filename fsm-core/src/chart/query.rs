@@ -72,8 +72,9 @@ impl<E: FsmEnum> Chart<E> {
         self.uses().layers && self.node(state).initial.is_none()
     }
 
-    pub(crate) fn has_layers(&self, state: StateId) -> bool {
-        self.uses().layers && self.node(state).has_layers
+    /// Whether `state` lies in `layer`, and so do all its descendants.
+    pub(crate) fn is_plain_in(&self, layer: Owner, state: StateId) -> bool {
+        !self.uses().layers || (self.layer_of(state) == layer && !self.node(state).has_layers)
     }
 
     /// Whether `inner` is `outer`, or below it.

@@ -72,7 +72,7 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
         call.disarm();
 
         let mut call = self.on_panic(Run::reset_if_stranded);
-        call.enter_states(Anywhere, Owner::Root, first);
+        call.enter_states(Anywhere, Owner::Root, first, |_, _| {});
         call.disarm();
     }
 

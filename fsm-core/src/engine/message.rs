@@ -105,7 +105,7 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
         let mut answer = Answer { is_handled: false, has_asked: false, origin: Origin::OUTSIDE };
         let (mut hop, mut reaches_root) = (None, true);
         if let Owner::State(first) = first {
-            walk.unrolled_if(S::__STATIC).up::<E>(first, |state| {
+            walk.unrolled_if(S::__STATIC).up_with_long_step::<E>(first, |state| {
                 reaches_root = W::IS_FLAT || !self.chart().is_layer(state);
                 if W::IS_QUICK || self.is_still_there(state) {
                     self.offer_to::<W>(state.owner(), message, &mut answer, |call, origin| {

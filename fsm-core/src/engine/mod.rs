@@ -43,6 +43,7 @@ pub(crate) struct Machine<E: FsmEnum, S, O> {
 }
 
 /// One call of the manager. What waits belongs to the call, so a hook's panic leaves none behind.
+#[allow(clippy::struct_excessive_bools, reason = "the compiler follows each by itself")]
 pub(crate) struct Call<'a, 'm, 'c, E: FsmEnum, S, O> {
     /// Lent to each hook in turn. It holds the run, what waits, and the message under way.
     fsm: &'a mut FsmControl<'m, E>,

@@ -30,7 +30,7 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
         let Some(admitted) = self.admit_unless_idle(route, transition, origin) else { return };
         if self.run().push_count() >= STACK_LIMIT {
             return self.rarely(move |call| {
-                call.refuse_transition(Refusal::StackFull, None, transition.target, origin)
+                call.refuse_transition(Refusal::StackFull, None, transition.target, origin);
             });
         }
         if self.begin(route.exited, transition, Target::Push, origin) {

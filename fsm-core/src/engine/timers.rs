@@ -131,7 +131,7 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
     fn after_lone_timer(&mut self, entered: StateId, late: u64, next_number: u64, is_clock: bool) {
         self.fsm.run.forget_first_turns();
         self.fsm.run.change_within(entered.owner(), |run, state| {
-            run.visit_mut(state).first_turn = FirstTurn::Owed
+            run.visit_mut(state).first_turn = FirstTurn::Owed;
         });
         self.run_waiting();
         if self.chart().has_exact_time() {

@@ -90,12 +90,10 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
     pub(super) fn arrive<W: Walk>(&mut self, walk: W, it: &Move<E::__Value>, overdue: u64) {
         let Move { route, last, transition: Transition { target, fields, .. } } = *it;
         self.fsm.run.values.put(target, fields);
-        // One dispatch makes a constant of it for both.
-        walk.unrolled_if(self.unrolls()).down::<E>(route.entered, |entered| {
-            let course = toward(target.owner(), &*self.states);
-            self.fsm.run.switch(walk, Route { entered, ..route }, last, overdue, course);
-            self.enter_states(walk.unrolled_if(false), entered.owner(), entered);
-            None
+        // Just before the first entry, the switch shares its dispatch.
+        self.enter_states(walk, route.entered.owner(), route.entered, |call, entered| {
+            let course = toward(target.owner(), &*call.states);
+            call.fsm.run.switch::<W>(Route { entered, ..route }, last, overdue, course);
         });
     }
 
@@ -184,7 +182,7 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
             return Some(Move { route, last, transition });
         };
         self.rarely(move |call| {
-            call.refuse_transition(refusal, route.exited, transition.target, origin)
+            call.refuse_transition(refusal, route.exited, transition.target, origin);
         });
         None
     }
@@ -244,9 +242,18 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
         });
     }
 
-    /// Enters the active states at and below `top`, in chart order from `first`.
-    pub(super) fn enter_states<W: Walk>(&mut self, walk: W, top: Owner, first: StateId) {
-        walk.down::<E>(first, |state| {
+    /// Enters the active states at and below `top`, in chart order from `first`. `prepare` comes before that.
+    pub(super) fn enter_states<W: Walk>(
+        &mut self,
+        walk: W,
+        top: Owner,
+        first: StateId,
+        prepare: impl Fn(&mut Self, StateId),
+    ) {
+        walk.unrolled_if(self.unrolls()).down::<E>(first, |state| {
+            if state == first {
+                prepare(self, state);
+            }
             self.enter_within(top, state);
             if W::IS_FLAT || (W::IS_QUICK && self.chart().node(state).initial.is_none()) {
                 None

@@ -144,8 +144,10 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
             {
                 asker = Some(origin);
                 // After a hop no turn may be due in its layer.
-                let slot = |state| self.chart().node(state).slot.0;
-                if !W::IS_FLAT && matches!(hop, Some(Move { route, .. }) if slot(route.exited) > slot(state) + 1) {
+                if !W::IS_FLAT
+                    && let Some(Move { route, .. }) = hop
+                    && self.chart().node(route.exited).slot.0 > self.chart().node(state).slot.0 + 1
+                {
                     hop = None;
                 }
                 return None;

@@ -11,9 +11,16 @@ impl<E: FsmEnum> Run<E> {
     /// It reads the chart rather than the slots, so that constants give a constant.
     pub(crate) fn hop(&self, active: StateId, last: StateId, target: StateId) -> Option<Route> {
         let chart = &self.chart;
-        let is_near =
-            |state| chart.layer_of(state) == chart.layer_of(active) && !chart.has_layers(state);
-        if !is_near(last) || !is_near(target) || chart.is_layer(target) {
+        let (from, to) = (chart.node(active), chart.node(target));
+        // Most lead to a sibling, which needs no search where the target is not a constant.
+        if from.is_leaf() && to.is_leaf() && from.parent == to.parent && !chart.is_layer(active) {
+            return Some(Route { exited: active, entered: target });
+        }
+        let layer = chart.layer_of(active);
+        if !chart.is_plain_in(layer, last)
+            || !chart.is_plain_in(layer, target)
+            || chart.is_layer(target)
+        {
             return None;
         }
         let inner = if active != target && chart.contains(active, target) { last } else { active };

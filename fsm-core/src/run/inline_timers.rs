@@ -66,6 +66,7 @@ impl<E: FsmEnum> Run<E> {
     }
 
     /// Cancels those of `owner` whose target `is_meant`.
+    #[inline]
     pub(super) fn cancel_inline_timers(
         &mut self,
         owner: Owner,

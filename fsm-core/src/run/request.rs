@@ -150,6 +150,7 @@ impl Origin {
 #[inlined]
 impl<E: FsmEnum> Run<E> {
     /// What a rule of `owner` asks for.
+    #[inline]
     pub(crate) fn rule_request(&self, owner: Owner, kind: RuleKind, rule: RuleId) -> Request {
         let to = self.chart.rule_data(rule).to;
         let brings_fields = E::__Value::EXISTS && to.state().and_then(E::__Value::cell).is_some();

@@ -117,6 +117,7 @@ impl<E: FsmEnum> Run<E> {
 
     /// The child that `parent` enters. A remembered one that would enter an unregistered leaf is
     /// passed over.
+    #[inline]
     fn choose(&self, parent: Owner, deep: bool, course: impl Course) -> Option<Entry> {
         match self.choices(parent, deep, course)? {
             (child, Some(other)) if self.missing_at(child, course).is_some() => Some(other),
@@ -164,7 +165,6 @@ impl<E: FsmEnum> Run<E> {
     #[inline(always)]
     pub(crate) fn switch<W: Walk>(
         &mut self,
-        walk: W,
         Route { exited, entered }: Route,
         last: StateId,
         head_start: u64,
@@ -183,7 +183,7 @@ impl<E: FsmEnum> Run<E> {
             (false, is_layer) => (!is_layer).then(|| self.first_leaf(exited)),
         };
         let used_slots = self.chart.node(last).slot.index() + 1;
-        self.activate(walk, Entry::top(entered), Arrival { from, head_start, used_slots }, course);
+        self.activate::<W>(Entry::top(entered), Arrival { from, head_start, used_slots }, course);
     }
 
     /// The switch of a start.
@@ -194,32 +194,27 @@ impl<E: FsmEnum> Run<E> {
         if self.chart.is_parallel_node(self.chart.node_of(Owner::Root)) {
             self.activate_layers(Owner::Root, false, arrival, course);
         } else if let Some(top) = self.choose(Owner::Root, false, course) {
-            self.activate(Anywhere, top, arrival, course);
+            self.activate::<Anywhere>(top, arrival, course);
         }
     }
 
     /// Begins the visits of `entry` and its descendants.
-    fn activate<W: Walk>(
-        &mut self,
-        walk: W,
-        mut entry: Entry,
-        arrival: Arrival,
-        course: impl Course,
-    ) {
-        walk.down::<E>(entry.state, |state| {
+    fn activate<W: Walk>(&mut self, mut entry: Entry, arrival: Arrival, course: impl Course) {
+        // As in `climb`, the loop has a length that the compiler knows.
+        for _ in 0..self.chart.uses().depth {
+            let (state, node) = (entry.state, self.chart.node(entry.state));
             self.begin_visit(state, arrival);
             self.give_default(state, entry.keeps_fields);
-            let node = self.chart.node(state);
-            if node.initial.is_some() {
-                entry = self.choose(state.owner(), entry.deep, course)?;
-                return Some(entry.state);
+            if node.initial.is_none() {
+                self.vacate_past(state, arrival.used_slots);
+                if !W::IS_QUICK && self.chart.is_parallel_node(&node) {
+                    self.activate_layers(state.owner(), entry.deep, arrival, course);
+                }
+                return;
             }
-            self.vacate_past(state, arrival.used_slots);
-            if !W::IS_QUICK && self.chart.is_parallel_node(&node) {
-                self.activate_layers(state.owner(), entry.deep, arrival, course);
-            }
-            None
-        });
+            let Some(child) = self.choose(state.owner(), entry.deep, course) else { return };
+            entry = child;
+        }
     }
 
     fn begin_visit(&mut self, state: StateId, Arrival { from, head_start, .. }: Arrival) {
@@ -275,7 +270,7 @@ impl<E: FsmEnum> Run<E> {
         let (mut state, deep) = (parent.following(), is_deep(deep, &node));
         while state < node.end {
             let keeps_fields = deep || state.is(course.child_of(parent, &self.chart));
-            self.activate(Anywhere, Entry { state, deep, keeps_fields }, arrival, course);
+            self.activate::<Anywhere>(Entry { state, deep, keeps_fields }, arrival, course);
             state = self.chart.node(state).end;
         }
     }

@@ -183,7 +183,7 @@ impl<E: FsmEnum> Run<E> {
     /// The same, where it is known to have no plans.
     pub(crate) fn end_unplanned_visit(&mut self, owner: Owner) {
         debug_assert!(self.plans(owner).is_none_or(Plans::is_empty));
-        if self.has_inline_timers() {
+        if const { size_of::<E::__InlineTimers>() > 0 } {
             self.cancel_inline_timers(owner, |_| true);
         }
     }

@@ -4,6 +4,8 @@ use crate::base::id::{Owner, StateId};
 use crate::base::tuning::inlined;
 use crate::chart::declared::{Declared, Step, follow};
 
+const FEW_STATES: usize = 24;
+
 /// Takes a step at one state, and at each that the step returns.
 pub(crate) trait Walk: Copy {
     /// It is inlined into the game, keeps to one layer, and begins while nothing waits. Anything but a
@@ -33,6 +35,16 @@ pub(crate) trait Walk: Copy {
     fn down<E: Declared>(self, first: StateId, step: impl Step);
 
     fn up<E: Declared>(self, first: StateId, step: impl Step);
+
+    /// As `up`, for a step so long that copies for many states would take long to compile.
+    #[inline(always)]
+    fn up_with_long_step<E: Declared>(self, first: StateId, step: impl Step) {
+        if const { E::__FIELDS.len() <= FEW_STATES } {
+            self.up::<E>(first, step);
+        } else {
+            follow(first, step);
+        }
+    }
 }
 
 /// Plain loops, which go wherever the steps lead.
@@ -89,9 +101,9 @@ impl<const IS_FLAT: bool> Walk for Quick<IS_FLAT> {
 
     fn down<E: Declared>(self, first: StateId, mut step: impl Step) {
         if !IS_FLAT || (E::__CONSTANT && self.is_unrolled) {
-            E::__down(self.layer, first, step)
+            E::__down(self.layer, first, step);
         } else {
-            _ = step(first)
+            _ = step(first);
         }
     }
 

@@ -16,6 +16,7 @@ pub enum History {
 
 /// A state or the root. [`Node::new`] holds what was declared, and [`link`] fills in the rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(clippy::struct_excessive_bools, reason = "each is a fact of its own")]
 pub struct Node {
     pub(crate) parent: Owner,
     pub(crate) initial: Option<StateId>,
