@@ -69,6 +69,21 @@ fn the_counter_sees_a_hook_allocate() {
 }
 
 #[test]
+fn layers_whose_declared_timers_tie_and_catch_up() {
+    counting_key! {
+        #[fsm(parallel)]
+        enum Beats {
+            Slow,
+            #[fsm(parent = Slow, after(ms(20) => B), after(ms(50) => A))] A,
+            #[fsm(parent = Slow, after(ms(20) => A))] B,
+            Fast,
+            #[fsm(parent = Fast, after(ms(4) => C))] C,
+        }
+    }
+    assert_eq!(measure(FsmManager::<Beats>::new(), 0), (0, 4 + 50 + 250));
+}
+
+#[test]
 fn boxed_states_with_rules_and_a_global_state() {
     let a = counted::<Flat>().update(|_, fsm| fsm.set_current_state(Flat::C));
     let c = counted::<Flat>().enter(|_, fsm| fsm.revert_to_previous_state());

@@ -3,7 +3,8 @@
 use alloc::boxed::Box;
 
 use super::Call;
-use super::transition::{Departure, Refusal};
+use super::admission::Refusal;
+use super::transition::Departure;
 use crate::base::hook::Hook;
 use crate::base::id::{Owner, StateId};
 use crate::base::tuning::inlined;

@@ -1,8 +1,9 @@
 //! The rules, written once for every chart and state set. Each file is a section of `rules.md`,
-//! except `fast_path`, which only makes them quick, and `report`.
+//! except `fast_path`, which only makes them quick, `admission` and `report`.
 
 #![allow(clippy::redundant_closure_for_method_calls, reason = "a path would fix its lifetimes")]
 
+mod admission;
 mod endings;
 mod fast_path;
 mod lifecycle;

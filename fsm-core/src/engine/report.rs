@@ -3,7 +3,7 @@
 use core::mem::take;
 
 use super::Call;
-use super::transition::Refusal;
+use super::admission::Refusal;
 use crate::base::hook::Hook;
 use crate::base::id::{Owner, RuleId, StateId};
 use crate::base::tuning::inlined;

@@ -1,7 +1,8 @@
 //! Push, pop and reset: transitions that pause visits, resume them, or end them.
 
 use super::Call;
-use super::transition::{Departure, Move, Refusal};
+use super::admission::Refusal;
+use super::transition::{Departure, Move};
 use crate::base::hook::Hook;
 use crate::base::id::{Owner, StateId};
 use crate::base::tuning::inlined;

@@ -1,11 +1,10 @@
-//! A transition: check, exit, switch, enter. A start, a stop and a reload take the same steps.
+//! A transition: exit, switch, enter. A start, a stop and a reload take the same steps.
 
 use super::Call;
 use crate::base::hook::Hook;
 use crate::base::id::{Owner, StateId};
-use crate::base::tuning::{both, inlined};
+use crate::base::tuning::inlined;
 use crate::chart::data::Target;
-use crate::chart::fields::Value;
 use crate::chart::key::FsmEnum;
 use crate::error::FsmError;
 use crate::observe::FsmObserver;
@@ -22,17 +21,6 @@ pub(super) struct Move<V> {
     /// The last active state that it exits.
     pub(super) last: StateId,
     pub(super) transition: Transition<V>,
-}
-
-/// Why a transition is not admitted.
-#[derive(Clone, Copy)]
-pub(super) enum Refusal {
-    Undeclared,
-    /// This leaf has no state.
-    Missing(StateId),
-    /// This ancestor of the target has no value.
-    Fieldless(StateId),
-    StackFull,
 }
 
 /// What the exits of one transition share.
@@ -97,58 +85,6 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
         });
     }
 
-    /// Whether the latest hook has left anything to do. For a quick walk a change to an active state is nothing, and a
-    /// lone hop in the layer of `active` goes into `hop`. `last` is the innermost active state below that.
-    pub(super) fn has_asked<W: Walk>(
-        &self,
-        active: StateId,
-        last: impl FnOnce() -> StateId,
-        origin: Origin,
-        hop: &mut Option<Move<E::__Value>>,
-    ) -> bool {
-        if !self.fsm.requests.any() {
-            return false;
-        } else if W::IS_QUICK
-            && let Some(transition @ Transition { verb, target, .. }) =
-                self.fsm.requests.lone_transition()
-        {
-            let is_in_vain = if W::IS_FLAT {
-                both(target == active, verb == Verb::Change)
-            } else {
-                both(verb == Verb::Change, self.run().is_active(target))
-            };
-            if is_in_vain {
-                return false;
-            }
-            let last =
-                if W::IS_FLAT || self.chart().node(active).is_leaf() { active } else { last() };
-            self.find_hop::<W>(active, last, transition, origin, hop);
-        }
-        true
-    }
-
-    /// Puts the transition in `hop` if it is one, is admitted, and can end nothing paused.
-    pub(super) fn find_hop<W: Walk>(
-        &self,
-        active: StateId,
-        last: StateId,
-        transition: Transition<E::__Value>,
-        origin: Origin,
-        hop: &mut Option<Move<E::__Value>>,
-    ) {
-        let route = if W::IS_FLAT {
-            Some(Route { exited: active, entered: transition.target })
-        } else {
-            self.run().hop(active, last, transition.target)
-        };
-        if let Some(route) = route
-            && !self.may_end_paused()
-            && let None = self.refusal(route, last, transition, origin)
-        {
-            *hop = Some(Move { route, last, transition });
-        }
-    }
-
     /// Whether the exits and entries of a flat chart gain from having their state as a constant.
     fn unrolls(&self) -> bool {
         self.chart().uses().timers || self.chart().uses().cooldown_cells > 0
@@ -168,52 +104,6 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
             self.report_transition(Some(exited.owner()), Some(transition), how, origin);
         }
         has_room
-    }
-
-    /// The transition on this route, unless it is refused.
-    pub(super) fn admit(
-        &mut self,
-        route: Route,
-        transition: Transition<E::__Value>,
-        origin: Origin,
-    ) -> Option<Move<E::__Value>> {
-        let last = self.run().last_leaf(route.exited);
-        let Some(refusal) = self.refusal(route, last, transition, origin) else {
-            return Some(Move { route, last, transition });
-        };
-        self.rarely(move |call| {
-            call.refuse_transition(refusal, route.exited, transition.target, origin);
-        });
-        None
-    }
-
-    /// A transition must be declared, its leaves registered, and its states have their fields.
-    fn refusal(
-        &self,
-        route: Route,
-        last: StateId,
-        transition: Transition<E::__Value>,
-        origin: Origin,
-    ) -> Option<Refusal> {
-        let (run, Transition { verb, target, .. }) = (self.run(), transition);
-        let needs_declaring = !E::__OPEN
-            && run.chart.uses().closed
-            && verb != Verb::Revert
-            && !matches!(origin.via, Via::Rule(_));
-        // The leaf's own rules are constants.
-        if needs_declaring && !run.chart.declares(last.owner(), target) && !run.is_declared(target)
-        {
-            Some(Refusal::Undeclared)
-        } else if !S::__COMPLETE
-            && let Some(leaf) =
-                run.missing_leaf(route, target, toward(target.owner(), &*self.states))
-        {
-            Some(Refusal::Missing(leaf))
-        } else if E::__Value::EXISTS {
-            run.lacks_fields(transition).map(Refusal::Fieldless)
-        } else {
-            None
-        }
     }
 
     /// Exits the active states at and below `top` that `is_entered`, in reverse chart order from `last`. What is

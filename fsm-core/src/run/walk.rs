@@ -4,6 +4,7 @@ use crate::base::id::{Owner, StateId};
 use crate::base::tuning::inlined;
 use crate::chart::declared::{Declared, Step, follow};
 
+/// With twice as many, copies of a long step add half to the time of a release build.
 const FEW_STATES: usize = 24;
 
 /// Takes a step at one state, and at each that the step returns.
@@ -19,6 +20,7 @@ pub(crate) trait Walk: Copy {
     fn of(layer: Owner) -> Self;
 
     /// The one to which a quick walk keeps.
+    #[inline(always)]
     fn layer(self) -> Owner {
         Owner::Root
     }
