@@ -47,7 +47,11 @@ impl<E: FsmEnum> RuleSearch for FirstMatch<'_, E> {
         } else if run.chart.uses().hindrances {
             keep_branch();
         }
-        self.request = run.rule_request(owner, kind, rule);
+        self.request = if E::__CONSTANT {
+            run.constant_request(owner, kind, rule)
+        } else {
+            run.rule_request(owner, kind, rule)
+        };
         !run.chart.uses().hindrances || run.hindrance(owner, self.request).is_none()
     }
 

@@ -5,6 +5,7 @@ use crate::base::hook::Hook;
 use crate::base::id::{Owner, StateId};
 use crate::base::tuning::inlined;
 use crate::chart::data::Target;
+use crate::chart::fields::Value;
 use crate::chart::key::FsmEnum;
 use crate::error::FsmError;
 use crate::observe::FsmObserver;
@@ -77,9 +78,9 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
     /// The switch and the entries.
     pub(super) fn arrive<W: Walk>(&mut self, walk: W, it: &Move<E::__Value>, overdue: u64) {
         let Move { route, last, transition: Transition { target, fields, .. } } = *it;
-        self.fsm.run.values.put(target, fields);
         // Just before the first entry, the switch shares its dispatch.
         self.enter_states(walk, route.entered.owner(), route.entered, |call, entered| {
+            call.fsm.run.values.put(if W::IS_FLAT { entered } else { target }, fields);
             let course = toward(target.owner(), &*call.states);
             call.fsm.run.switch::<W>(Route { entered, ..route }, last, overdue, course);
         });
@@ -87,7 +88,7 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
 
     /// Whether the exits and entries of a flat chart gain from having their state as a constant.
     fn unrolls(&self) -> bool {
-        self.chart().uses().timers || self.chart().uses().cooldown_cells > 0
+        E::__Value::EXISTS || self.chart().uses().timers || self.chart().uses().cooldown_cells > 0
     }
 
     /// Counts and reports a transition. False if the call has made too many.

@@ -98,10 +98,13 @@ impl<E: FsmEnum> Run<E> {
     }
 
     pub(crate) fn first_leaf(&self, mut state: StateId) -> StateId {
-        while !self.chart.node(state).is_leaf()
+        // As in `climb`, the loop has a length that the compiler knows.
+        let mut levels = self.chart.uses().depth;
+        while levels > 1
+            && !self.chart.node(state).is_leaf()
             && let Some(child) = self.active_after(state)
         {
-            state = child;
+            (state, levels) = (child, levels - 1);
         }
         state
     }

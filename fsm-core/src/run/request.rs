@@ -150,7 +150,6 @@ impl Origin {
 #[inlined]
 impl<E: FsmEnum> Run<E> {
     /// What a rule of `owner` asks for.
-    #[inline]
     pub(crate) fn rule_request(&self, owner: Owner, kind: RuleKind, rule: RuleId) -> Request {
         let to = self.chart.rule_data(rule).to;
         let brings_fields = E::__Value::EXISTS && to.state().and_then(E::__Value::cell).is_some();
@@ -163,6 +162,12 @@ impl<E: FsmEnum> Run<E> {
             }
             other => self.rare_request(owner, verb, other),
         }
+    }
+
+    /// The same for an enum's many rules. Left to the compiler, it is inlined only once it has been simplified.
+    #[inline]
+    pub(crate) fn constant_request(&self, owner: Owner, kind: RuleKind, rule: RuleId) -> Request {
+        self.rule_request(owner, kind, rule)
     }
 
     pub(crate) fn request_for(&self, asker: Owner, verb: Verb, to: Target<StateId>) -> Request {

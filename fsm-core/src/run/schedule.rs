@@ -183,7 +183,7 @@ impl<E: FsmEnum> Run<E> {
     /// The same, where it is known to have no plans.
     pub(crate) fn end_unplanned_visit(&mut self, owner: Owner) {
         debug_assert!(self.plans(owner).is_none_or(Plans::is_empty));
-        if const { size_of::<E::__InlineTimers>() > 0 } {
+        if const { size_of::<E::__InlineTimers>() > 0 } && self.has_inline_timers() {
             self.cancel_inline_timers(owner, |_| true);
         }
     }
