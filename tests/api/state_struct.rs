@@ -83,7 +83,7 @@ fn a_clone_goes_its_own_way() {
 }
 
 #[test]
-fn a_flat_manager_takes_24_bytes_beside_its_states_and_40_with_declared_timers() {
+fn a_flat_manager_takes_24_bytes_beside_its_states_and_16_more_for_each_declared_timer_at_once() {
     key!(
         enum Timed {
             #[fsm(after(ms(1) => B))]
@@ -106,5 +106,5 @@ fn a_flat_manager_takes_24_bytes_beside_its_states_and_40_with_declared_timers()
         b: (),
     }
     assert!(size_of::<FsmManager<Flat, FlatStates>>() <= 24);
-    assert!(size_of::<FsmManager<Timed, TimedStates>>() <= 40);
+    assert!(size_of::<FsmManager<Timed, TimedStates>>() <= 24 + 2 * 16);
 }

@@ -41,7 +41,7 @@ fn a_marker_takes_a_key_and_an_event_has_the_fields() {
         FsmPlugin::<Gait>::new().marker(GaitKey::Run, Clip("run")).child(GaitKey::Run, Hitbox),
     );
     game.0.add_observer(|it: On<Exited<Gait>>, mut journal: ResMut<Journal>| {
-        journal.0.push(format!("{:?}", it.state))
+        journal.0.push(format!("{:?}", it.state));
     });
     let runner = game.spawn(Machine::<Gait>::default());
     game.send(runner, 1.0_f32).send(runner, 2.0_f32).shows(runner, Some("run"), 1);
