@@ -49,7 +49,7 @@ fn a_marker_takes_a_key_and_an_event_has_the_fields() {
     let save =
         serde_json::to_string(&game.world().get::<Machine<Gait>>(runner).unwrap().save()).unwrap();
     let loaded = game.spawn(Machine::<Gait>::from_save(serde_json::from_str(&save).unwrap()));
-    game.shows(loaded, Some("run"), 1);
+    game.shows(loaded, Some("run"), 2);
     assert!(game.world().get::<Machine<Gait>>(loaded).unwrap().is_in(Gait::Run { speed: 2.0 }));
 }
 
