@@ -129,7 +129,8 @@ fn recognise<K: Keyword>(word: &Ident, place: Place) -> syn::Result<K> {
 }
 
 fn keywords<K: Keyword>(place: Place) -> impl Iterator<Item = &'static str> {
-    K::ALL.iter().filter(move |keyword| keyword.places().contains(&place)).map(|it| it.name())
+    let allowed = K::ALL.iter().filter(move |keyword| keyword.places().contains(&place));
+    allowed.map(|it| it.name()).filter(|name| !name.starts_with("__"))
 }
 
 fn choices<K: Keyword>(place: Place) -> String {

@@ -60,7 +60,7 @@ pub const fn ms(millis: u64) -> Duration {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
-#[fsm(context = World, unsaved, message = Message, exact_time = false)]
+#[fsm(context = World, __unrolled, unsaved, message = Message, exact_time = false)]
 pub enum Flat {
     A,
     #[fsm(initial)]
@@ -73,7 +73,7 @@ probe_structs!(Flat, FlatSet, FlatGlobal, a: A, b: B, c: C, d: D);
 
 /// Flat with declared timers, which share one inline deadline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
-#[fsm(context = World, unsaved, message = Message, exact_time = false, on(2 => A), when(flag_1 => E))]
+#[fsm(context = World, __unrolled, unsaved, message = Message, exact_time = false, on(2 => A), when(flag_1 => E))]
 pub enum Timed {
     #[fsm(on(0 => C), after(ms(3) => B))]
     A,
@@ -91,7 +91,7 @@ probe_structs!(Timed, TimedSet, TimedGlobal, a: A, b: B, c: C, d: D, e: E);
 
 /// A flat ring of fixed timers under `exact_time`, with neither closures nor cooldowns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
-#[fsm(context = World, unsaved, message = Message, clock = fixed)]
+#[fsm(context = World, __unrolled, unsaved, message = Message, clock = fixed)]
 pub enum ExactRing {
     #[fsm(after(ms(1) => B))]
     A,
@@ -104,7 +104,7 @@ pub enum ExactRing {
 probe_structs!(ExactRing, ExactRingSet, ExactRingGlobal, a: A, b: B, c: C);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
-#[fsm(context = World, unsaved, message = Message, exact_time = false, clock = fixed, to(A))]
+#[fsm(context = World, __unrolled, unsaved, message = Message, exact_time = false, clock = fixed, to(A))]
 pub enum Closed {
     #[fsm(to(B, C))]
     A,
@@ -120,7 +120,7 @@ probe_structs!(Closed, ClosedSet, ClosedGlobal, a: A, b: B, c: C, d: D);
 
 /// Nested, with neither layers nor history. Its structs have no state for `C`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
-#[fsm(context = World, unsaved, message = Message, exact_time = false, on(2 => G))]
+#[fsm(context = World, __unrolled, unsaved, message = Message, exact_time = false, on(2 => G))]
 pub enum Nested {
     #[fsm(on(0 => F), done = F)]
     A,
@@ -142,7 +142,7 @@ probe_structs!(Nested, NestedSet, NestedGlobal, a: A, b: B, d: D, e: E, f: F, g:
 
 /// Layers within layers, and both kinds of history. Its structs have no state for `B` or `H`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
-#[fsm(context = World, unsaved, message = Message, exact_time = false, when(flag_1 => M))]
+#[fsm(context = World, __unrolled, unsaved, message = Message, exact_time = false, when(flag_1 => M))]
 pub enum Layered {
     #[fsm(parallel, history = deep, done = M)]
     A,
@@ -181,7 +181,7 @@ probe_structs!(
 
 /// Nested, with no declared timer. Its structs have no state for `B`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
-#[fsm(context = World, unsaved, message = Message, exact_time = false, when(flag_1 => F))]
+#[fsm(context = World, __unrolled, unsaved, message = Message, exact_time = false, when(flag_1 => F))]
 pub enum UntimedNested {
     #[fsm(on(0 => G), done = F)]
     A,
@@ -206,7 +206,7 @@ probe_structs!(
 
 /// Layers and both kinds of history, with no declared timer. Its structs have no state for `E`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
-#[fsm(context = World, unsaved, message = Message, exact_time = false, on(2 => J))]
+#[fsm(context = World, __unrolled, unsaved, message = Message, exact_time = false, on(2 => J))]
 pub enum UntimedLayered {
     #[fsm(parallel, done = J)]
     A,
@@ -237,7 +237,7 @@ probe_structs!(
 
 /// A closed tree, with no declared timer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
-#[fsm(context = World, unsaved, message = Message, exact_time = false, to(A))]
+#[fsm(context = World, __unrolled, unsaved, message = Message, exact_time = false, to(A))]
 pub enum UntimedClosed {
     #[fsm(to(E), done = G)]
     A,
@@ -262,7 +262,7 @@ probe_structs!(
 
 /// Neither variants, discriminants nor fields are in chart order. The enum itself is parallel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
-#[fsm(context = World, unsaved, message = Message, exact_time = false, parallel, on(2 => Idle))]
+#[fsm(context = World, __unrolled, unsaved, message = Message, exact_time = false, parallel, on(2 => Idle))]
 pub enum Shuffled {
     #[fsm(parent = Air, after(ms(2) => Fall))]
     Jump = 7,
@@ -288,7 +288,7 @@ probe_structs!(
 
 /// Flat, with more states than a crowd has loops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
-#[fsm(context = World, unsaved, message = Message, exact_time = false)]
+#[fsm(context = World, __unrolled, unsaved, message = Message, exact_time = false)]
 #[rustfmt::skip]
 pub enum Wide {
     A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T,

@@ -32,7 +32,7 @@ probe_structs!(ExactScreens, ExactScreensSet, ExactScreensGlobal, a: A, b: B, c:
 
 /// Pushes inside a layer, of a whole layer, and over all layers. Its structs have no state for `B`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
-#[fsm(context = World, unsaved, message = Message, on(2 => push(J)))]
+#[fsm(context = World, __unrolled, unsaved, message = Message, on(2 => push(J)))]
 pub enum StackedLayers {
     #[fsm(parallel, history = deep, after(ms(5) => push(J)))]
     A,

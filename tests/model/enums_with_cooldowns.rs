@@ -16,12 +16,12 @@ use crate::script::{Hook, World};
 macro_rules! twins {
     ($(#[$option:meta])* enum $plain:ident, $exact:ident $variants:tt) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
-        #[fsm(context = World, unsaved, message = Message, exact_time = false)]
+        #[fsm(context = World, __unrolled, unsaved, message = Message, exact_time = false)]
         $(#[$option])*
         pub enum $plain $variants
 
         #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
-        #[fsm(context = World, unsaved, message = Message)]
+        #[fsm(context = World, __unrolled, unsaved, message = Message)]
         $(#[$option])*
         pub enum $exact $variants
     };

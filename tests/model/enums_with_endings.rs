@@ -33,7 +33,7 @@ probe_structs!(ExactBuffered, ExactBufferedSet, ExactBufferedGlobal, a: A, b: B,
 
 /// Two layers that are waited for, one of them by way of a parallel state of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
-#[fsm(context = World, unsaved, message = Message, when(flag_1 => C))]
+#[fsm(context = World, __unrolled, unsaved, message = Message, when(flag_1 => C))]
 pub enum Endings {
     #[fsm(parallel, history = deep, done = K)]
     A,

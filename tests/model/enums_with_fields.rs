@@ -13,7 +13,7 @@ use crate::probe::{Position, Probe};
 use crate::script::World;
 
 #[derive(Clone, Copy, Debug, PartialEq, FsmKey)]
-#[fsm(context = World, unsaved, message = Message)]
+#[fsm(context = World, __unrolled, unsaved, message = Message)]
 #[fsm(on(2 => |it| B { n: it.stamp(0) }), when(flag_1 => |it| D { n: it.stamp(0) }))]
 pub enum Carrying {
     #[fsm(default = A { n: DEFAULT }, after(ms(2) => |it| B { n: it.stamp(0) }))]
@@ -30,7 +30,7 @@ probe_structs!(Carrying as CarryingKey, CarryingSet, CarryingGlobal, a: A, b: B,
 
 /// Fields on parents and on a layer, under both kinds of history.
 #[derive(Clone, Copy, Debug, PartialEq, FsmKey)]
-#[fsm(context = World, unsaved, message = Message, on(2 => |it| I { n: it.stamp(0) }))]
+#[fsm(context = World, __unrolled, unsaved, message = Message, on(2 => |it| I { n: it.stamp(0) }))]
 pub enum CarryingLayers {
     #[fsm(parallel, history = deep, done = |it| I { n: it.stamp(0) })]
     A,

@@ -53,8 +53,8 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
     /// Ends an uneventful update in which an inline timer is due. If it is the only one, there is no order to keep.
     pub(super) fn fire_lone_timer<W: Walk>(&mut self, pass: Hook) -> Failure<E> {
         let (is_clock, next_number) = (self.chart().is_clock(pass), self.run().next_timer_number());
-        // An enum has too few layers for one pass to use up the call's steps.
-        let lone = self.run().lone_due_timer().filter(|_| E::__CONSTANT || self.steps < STEP_LIMIT);
+        // A struct has too few states for one pass to use up the call's steps.
+        let lone = self.run().lone_due_timer().filter(|_| S::__STATIC || self.steps < STEP_LIMIT);
         let Some(LoneTimer { state, cell, late }) = lone else {
             return self.hand_over(move |call| call.after_pass(pass));
         };

@@ -35,8 +35,10 @@ pub fn expand(key: &Key, chart: &Chart) -> TokenStream {
     let numbers: Vec<_> = (1..states.len()).map(Literal::usize_unsuffixed).collect();
     let (user_types, data, fields) =
         (user_types(key, &quote!(())), chart_data(key, chart), fields(chart));
-    let (methods, (fixed_delay, computed_delay)) =
-        ([register(key, chart), walks(chart)], delays(chart));
+    let (methods, (fixed_delay, computed_delay)) = (
+        [register(key, chart), walks(chart, is_flat && !key.settings.is_always_unrolled)],
+        delays(chart),
+    );
     let rule_methods = [on(chart), when(chart), guards, targets(chart), computed_delay];
     let (own_methods, forwards): (Vec<_>, Vec<_>) =
         rule_methods.into_iter().map(|it| (it.own, it.forward)).unzip();

@@ -43,6 +43,8 @@ struct Settings {
     context: Option<Type>,
     message: Option<Type>,
     local: bool,
+    /// For the library's own tests: a flat enum gets its walks in a debug build too.
+    is_always_unrolled: bool,
     fixed_clock: bool,
     /// `exact_time = false`.
     inexact_time: bool,

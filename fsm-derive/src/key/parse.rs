@@ -37,6 +37,7 @@ words! {
     Done on Variant: "done = Variant",
     Unsaved on Enum | Variant: "unsaved",
     Alias on Variant: "alias = OldName" repeats = true,
+    Unrolled on Enum: "__unrolled",
 }
 
 pub fn parse<'a>(input: &'a DeriveInput, errors: &mut Errors) -> Key<'a> {
@@ -98,6 +99,7 @@ fn node<'a>(
             Word::Context => settings.context = Some(value(input, a_type)?),
             Word::Message => settings.message = Some(value(input, a_type)?),
             Word::Local => settings.local = true,
+            Word::Unrolled => settings.is_always_unrolled = true,
             Word::Clock => settings.fixed_clock = value(input, |it| exactly(it, "fixed"))?,
             Word::ExactTime => {
                 settings.inexact_time = input.peek(Token![=]) && !value(input, a_bool)?;

@@ -15,10 +15,12 @@ enum Direction {
 }
 
 /// Nothing for a large chart, which keeps the trait's loops.
-pub fn walks(chart: &Chart) -> TokenStream {
+/// A debug build inlines no walk, which a flat chart is better off without: it asks for `release_only`.
+pub fn walks(chart: &Chart, release_only: bool) -> TokenStream {
     if chart.0.len() > MOST_STATES + 1 {
         return TokenStream::new();
     }
+    let condition = release_only.then(|| quote!(#[cfg(not(debug_assertions))]));
     let is_parallel = |state: usize| chart.0[state].node.parallel.is_some();
     let starts_layer = |&state: &usize| is_parallel(chart.0[state].parent) != (state == ROOT);
     let layers: Vec<_> = (0..chart.0.len()).filter(starts_layer).collect();
@@ -27,6 +29,7 @@ pub fn walks(chart: &Chart) -> TokenStream {
         let tops = |layer| if layer == ROOT { chart.0[ROOT].children.clone() } else { vec![layer] };
         let bodies = layers.iter().map(|&layer| dispatch(chart, &tops(layer), direction));
         quote! {
+            #condition
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn #name(__fsm_layer: __fsm::Owner, __fsm_first: __fsm::StateId, mut __fsm_step: impl __fsm::Step) {
                 let mut __fsm_next = __fsm_first.number();
