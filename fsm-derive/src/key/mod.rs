@@ -39,6 +39,7 @@ impl<'a> Key<'a> {
 
 /// What only the enum can say.
 #[derive(Default)]
+#[allow(clippy::struct_excessive_bools, reason = "each is an option of its own")]
 struct Settings {
     context: Option<Type>,
     message: Option<Type>,
