@@ -85,13 +85,13 @@ impl Level {
         })
     }
 
-    /// The player sneaks in, swings once, hides, and later throws a stone.
+    /// The player sneaks in, swings five times, hides, and later throws a stone.
     fn move_player(&mut self) -> Result {
         let player = &mut self.scene.player;
         match self.ticks % ROUND {
             0 => (player.x, player.is_hidden) = (22.0, false),
             1..=60 => player.x -= 0.2,
-            70 => self.each_enemy(|agent, turn| {
+            70 | 72 | 74 | 76 | 78 => self.each_enemy(|agent, turn| {
                 if turn.sees_player(REACH) {
                     turn.me.health = turn.me.health.saturating_sub(1);
                     turn.log("is hit");
@@ -123,6 +123,6 @@ impl Level {
     }
 }
 
-fn state_names(agent: &Agent<Enemies>) -> String {
+pub fn state_names(agent: &Agent<Enemies>) -> String {
     agent.active_states().map(|state| agent.chart().name(state)).collect::<Vec<_>>().join(" ")
 }

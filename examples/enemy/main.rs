@@ -15,9 +15,10 @@ mod tests;
 
 use std::error::Error;
 use std::io::{Write, stdout};
+use std::path::Path;
 use std::process::ExitCode;
 
-use fsm_brain::{Folder, Library, Reload};
+use fsm_brain::{Folder, Library, LoadError, Reload};
 
 use self::actions::{Enemies, registry};
 use self::level::{Level, ROUND, TICK};
@@ -78,7 +79,7 @@ fn watch(file: &str, out: &mut impl Write) -> Result {
 }
 
 fn open(file: &str) -> Result<(Library<Enemies>, Level)> {
-    let library = Library::load(registry(), file)?;
+    let library = load(Path::new(file))?;
     let [brain] = library.brains().collect::<Vec<_>>()[..] else {
         return Err(format!("{file} is a folder: name one file in it").into());
     };
@@ -87,6 +88,18 @@ fn open(file: &str) -> Result<(Library<Enemies>, Level)> {
     }
     let level = Level::new(brain)?;
     Ok((library, level))
+}
+
+/// Loads a file within the nearest folder that also holds its bases and parts.
+fn load(file: &Path) -> Result<Library<Enemies>> {
+    let (mut loaded, whole) = (Library::load(registry(), file), std::path::absolute(file)?);
+    for folder in whole.ancestors().skip(2) {
+        if loaded.as_ref().is_err_and(LoadError::leaves_folder) {
+            let files = Folder::new(folder).with_only(whole.strip_prefix(folder)?);
+            loaded = Library::from_files(registry(), files);
+        }
+    }
+    Ok(loaded?)
 }
 
 fn print_log(level: &mut Level, out: &mut impl Write) -> Result {

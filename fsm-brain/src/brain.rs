@@ -29,7 +29,7 @@ use crate::syntax::SourceLine;
 /// use std::time::Duration;
 ///
 /// let text = r#"
-///     version = 1
+///     version = 3
 ///
 ///     [[state]]
 ///     name = "open"
@@ -147,6 +147,7 @@ impl<G: BrainTypes> Declared for BrainKey<G> {
     type __Visits = Box<[Visit]>;
     type __History = Box<[Option<StateId>]>;
     type __InlineTimers = Box<[InlineTimer]>;
+    type __Lent = Box<[f32]>;
 
     const __OPEN: bool = true;
 

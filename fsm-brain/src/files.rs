@@ -1,7 +1,8 @@
 //! The one seam through which files come.
 
 use std::collections::HashMap;
-use std::fs::File;
+use std::ffi::OsString;
+use std::fs::{self, File};
 use std::hash::BuildHasher;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
@@ -20,8 +21,8 @@ pub(crate) const MAX_BYTES: usize = MAX_MEBIBYTES << 20;
 /// # impl fsm_brain::BrainTypes for Enemy { type Context<'a> = (); type Message = (); }
 /// // In a game for the web, each text would be an `include_str!`.
 /// let files = [
-///     ("parts/base.toml", "version = 2 \n part = true \n state = [{ name = 'idle' }]"),
-///     ("bat.toml", "version = 2 \n extends = 'parts/base'"),
+///     ("parts/base.toml", "version = 3 \n part = true \n state = [{ name = 'idle' }]"),
+///     ("bat.toml", "version = 3 \n extends = 'parts/base'"),
 /// ];
 /// let (library, _) = fsm_brain::Library::open(fsm_brain::Registry::<Enemy>::new(), files);
 /// assert!(library.get("bat")?.state("idle").is_some());
@@ -82,6 +83,25 @@ impl Folder {
         self
     }
 
+    /// Takes in only the brain at this path within it. Unlike a file that is loaded by itself, that one can
+    /// have its bases and parts anywhere in the folder: `Folder::new("brains").with_only("forest/wolf.toml")`.
+    #[must_use]
+    pub fn with_only(self, file: impl Into<PathBuf>) -> Self {
+        Self { listing: Listing::Only(file.into()), ..self }
+    }
+
+    /// Whether the way to a file in it leads out of it, by a link.
+    pub(crate) fn leads_out(&self, path: &Path) -> bool {
+        let [folder, file] = [Path::new("."), path].map(|it| self.path.join(it).canonicalize());
+        matches!((folder, file), (Ok(folder), Ok(file)) if !file.starts_with(&folder))
+    }
+
+    /// The names in a folder within it, as they are spelt on disk.
+    pub(crate) fn names_in(&self, folder: &Path) -> Vec<OsString> {
+        let entries = fs::read_dir(Path::new(".").join(&self.path).join(folder));
+        entries.into_iter().flatten().flatten().map(|it| it.file_name()).collect()
+    }
+
     pub(crate) fn around(file: &Path) -> Self {
         let (folder, name) = match file.parent().zip(file.file_name()) {
             Some((folder, name)) => (folder, Path::new(name)),
@@ -98,8 +118,13 @@ impl Folder {
 
 impl Files for Folder {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let path = self.path.join(path);
+        // Opening a named pipe would wait for a writer.
+        if !fs::metadata(&path)?.is_file() {
+            return Err(io::Error::new(ErrorKind::InvalidInput, "it is not an ordinary file"));
+        }
         // One byte more shows that it is too large.
-        let (file, mut bytes) = (File::open(self.path.join(path))?, Vec::new());
+        let (file, mut bytes) = (File::open(path)?, Vec::new());
         file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
@@ -114,7 +139,8 @@ impl Files for Folder {
             (WalkDir::new(&self.path).min_depth(1).max_depth(depth), Vec::new());
         for entry in entries.into_iter().filter_entry(|it| !is_hidden(it.path())) {
             let path = entry?.into_path();
-            if is_brain_file(&path) && !path.is_dir() {
+            // A broken link is listed, so that it is told of.
+            if is_brain_file(&path) && fs::metadata(&path).ok().is_none_or(|it| it.is_file()) {
                 files.extend(path.strip_prefix(&self.path).map(PathBuf::from));
             }
         }

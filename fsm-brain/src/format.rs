@@ -13,13 +13,19 @@ pub(crate) struct Key {
 pub(crate) enum Holds {
     Version,
     Flag,
+    /// From 0 up.
     Number,
+    /// From 0 to 1.
+    Share,
+    /// Any number.
+    Signed,
     Text,
     Texts,
     OneOf(&'static [&'static str]),
     Time,
     Times,
     Vars,
+    Memories,
     Include,
     Anywhere,
     States,
@@ -36,10 +42,10 @@ pub(crate) type Keys = &'static [&'static [Key]];
 pub(crate) const FILE: Keys = &[TOP];
 pub(crate) const STATE: Keys = &[NESTING, CONDUCT];
 pub(crate) const ANYWHERE: Keys = &[CONDUCT];
-pub(crate) const TRANSITION: Keys = &[CAUSES, TARGETS, OUTCOMES];
+pub(crate) const TRANSITION: Keys = &[CAUSES, TARGETS, OUTCOMES, TERMS];
+pub(crate) const MEMORY: Keys = &[RANGE];
 pub(crate) const CHOICE: Keys = &[TARGETS, ODDS];
 
-pub(crate) const FINISH: &str = "finish";
 pub(crate) const LISTS: [&str; 5] = ["enter", "update", "fixed_update", "late_update", "exit"];
 
 const fn key(name: &'static str, since: u32, holds: Holds, description: &'static str) -> Key {
@@ -57,9 +63,10 @@ const TOP: &[Key] = &[
     key("extends", 2, Holds::Text, "The file to start from."),
     key("remove", 2, Holds::Texts, "States of the base to take out, with those inside them."),
     key("part", 2, Holds::Flag, "This file is only for others to include or extend."),
-    key("vars", 2, Holds::Vars, "Constants, each of which \"$name\" stands for."),
+    key("vars", 2, Holds::Vars, "Values that never change, each of which \"$name\" stands for."),
     key("fps", 2, Holds::Number, "Frames in a second, for times such as \"12f\"."),
     key("exact_time", 2, Holds::Flag, "Keeps timers in step at any frame rate. True if left out."),
+    key("memory", 3, Holds::Memories, "Numbers that each enemy keeps for itself. Conditions read them, and `set` and `add` change them."),
 ];
 
 #[rustfmt::skip]
@@ -72,6 +79,7 @@ const NESTING: &[Key] = &[
     key("done", 1, Holds::Text, "Where \"finish\" leads."),
     key("cooldown", 2, Holds::Time, "How long no transition leads here after it is left."),
     key("include", 2, Holds::Include, "A file whose states become its children."),
+    key("final", 3, Holds::Flag, "Its parent is over. Only its own transitions lead to a state beside it."),
 ];
 
 #[rustfmt::skip]
@@ -101,9 +109,25 @@ const TARGETS: &[Key] = &[
 
 #[rustfmt::skip]
 const OUTCOMES: &[Key] = &[
-    key("else", 1, Holds::Text, "The state to go to if `when` does not hold."),
+    key("else", 1, Holds::Text, "The state to go to if `when` does not hold, or `chance` is lost."),
     key("choose", 2, Holds::Choices, "Targets, of which one is drawn at random."),
     key("do", 2, Holds::Actions, "Actions that run before any exit."),
+];
+
+#[rustfmt::skip]
+const TERMS: &[Key] = &[
+    key("for", 3, Holds::Time, "How long `when` must have held without a gap."),
+    key("chance", 3, Holds::Share, "How likely an `on` or an `after` is to be taken, from 0 to 1."),
+    key("consume", 3, Holds::Flag, "Keeps the message from all later transitions and reactions."),
+    key("restart", 3, Holds::Flag, "Whether an `on` enters its target again if that is active."),
+    key("no_repeat", 3, Holds::Flag, "Leaves out the choice that was drawn last."),
+];
+
+#[rustfmt::skip]
+const RANGE: &[Key] = &[
+    key("start", 3, Holds::Signed, "What it holds at first. 0 if left out."),
+    key("min", 3, Holds::Signed, "The least that it can hold."),
+    key("max", 3, Holds::Signed, "The most that it can hold."),
 ];
 
 #[rustfmt::skip]

@@ -21,11 +21,11 @@ mod registry;
 mod schema;
 mod syntax;
 
-pub use agent::{Adoption, Agent, BrainStates};
+pub use agent::{Adoption, Agent, BrainStates, MemoryError};
 pub use brain::Brain;
 pub use files::{Files, Folder};
 pub use key::{BrainControl, BrainKey, BrainTypes};
 pub use library::{Findings, Library, Reload};
-pub use parameters::StateRef;
+pub use parameters::{MemoryRef, StateRef};
 pub use problem::{LoadError, Problem};
 pub use registry::Registry;

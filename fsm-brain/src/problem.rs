@@ -19,6 +19,7 @@ const MOST_MARKED: usize = 60;
 pub struct LoadError {
     pub(crate) problems: Vec<Problem>,
     pub(crate) missing: Vec<PathBuf>,
+    pub(crate) leaves_folder: bool,
 }
 
 /// One mistake or warning. It displays with the line that it is about, and each var, `include` and
@@ -59,7 +60,14 @@ impl LoadError {
     }
 
     pub(crate) fn of(problem: Problem) -> Self {
-        Self { problems: vec![problem], missing: Vec::new() }
+        Self { problems: vec![problem], missing: Vec::new(), leaves_folder: false }
+    }
+
+    /// The mistakes of both.
+    pub(crate) fn and(mut self, other: Self) -> Self {
+        self.problems.extend(other.problems);
+        self.missing.extend(other.missing);
+        Self { leaves_folder: self.leaves_folder || other.leaves_folder, ..self }
     }
 
     /// The mistakes; at least one.
@@ -74,6 +82,14 @@ impl LoadError {
     #[must_use]
     pub fn missing_files(&self) -> &[PathBuf] {
         &self.missing
+    }
+
+    /// Whether a base or a part lies above the folder that was loaded.
+    ///
+    /// A tool that is given a single file can then try the next folder up, by [`Folder::with_only`](crate::Folder::with_only).
+    #[must_use]
+    pub fn leaves_folder(&self) -> bool {
+        self.leaves_folder
     }
 }
 

@@ -101,16 +101,17 @@ pub mod __private {
     pub use crate::base::id::{DelayId, Owner, RuleId, StateId};
     pub use crate::base::per_visit::PerVisit;
     pub use crate::base::table::Table;
+    pub use crate::base::time::SLACK;
     pub use crate::chart::data::{
-        ChartData, CooldownData, Describe, ErasedChart, MAX_DEPTH, MAX_STATES, Node, RuleData,
-        RuleKind, Target, Terms, TimeOptions, Turn, link,
+        ChartData, CooldownData, Describe, ErasedChart, Fate, Gist, MAX_DEPTH, MAX_STATES, Node,
+        RuleData, RuleKind, Target, Terms, TimeOptions, Turn, link,
     };
     pub use crate::chart::declared::{Declared, Step, step_at};
     pub use crate::chart::erased_key::ErasedKey;
     pub use crate::chart::fields::{FieldReader, FieldWriter, Fields, HeldValues, NoFields, Value};
     pub use crate::chart::key::KeyBounds;
     pub use crate::chart::rules::{
-        Match, NoteClause, RuleSearch, Rules, ask, ask_with_control, own_fields,
+        ActionList, Match, NoteClause, RuleSearch, Rules, ask, ask_with_control, own_fields,
     };
     pub use crate::ready_made::{AnyField, StateField};
     pub use crate::run::visit::{InlineTimer, Visit};

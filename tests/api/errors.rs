@@ -82,8 +82,8 @@ fn an_endless_bounce_ends_after_ten_thousand_transitions() {
     let mut test = running([(B, goes(Hook::Enter, C)), (C, goes(Hook::Enter, B))]);
     assert_says(
         test.call(|fsm, notes| fsm.set_current_state(notes, B)),
-        "gave up in `Flat::C` after 10000 transitions and messages in one call: look for hooks \
-         or rules that answer each other for ever, or a ring of timers that take no time",
+        "gave up in `Flat::C` after 10000 transitions and messages in one call: look for states \
+         that lead to each other at once, as by an `after` of no time, or that answer each other's messages for ever",
     );
     assert_eq!(test.log().len(), 2 * 10_000);
     assert!(test.fsm().registered_states().eq([A, B, C]));

@@ -106,11 +106,11 @@ fn one_slip_gives_one_error() {
 fn the_version_is_required_and_another_is_refused_alone() {
     assert_eq!(
         mistakes("[[state]]\nname = \"a\""),
-        ["1:1 the format's version is missing: write `version = 2` at the top of the file"]
+        ["1:1 the format's version is missing: write `version = 3` at the top of the file"]
     );
     assert_eq!(
-        mistakes("version = 3\nnovelty = true"),
-        ["1:11 the file has format version 3, and this game reads 1 and 2"]
+        mistakes("version = 4\nnovelty = true"),
+        ["1:11 the file has format version 4, and this game reads 1 to 3"]
     );
     assert_eq!(
         mistakes("version = 1"),
@@ -235,7 +235,7 @@ fn a_transition_needs_one_cause_and_a_target() {
         &[
             "4:1 this transition has no cause: add `when`, `on` or `after`",
             r#"5:1 this transition leads nowhere: add `to = "state"`"#,
-            "6:28 `after` with `when` needs a newer format: write `version = 2` at the top of the file",
+            "6:28 `after` with `when` needs a newer format: write `version = 3` at the top of the file",
             "7:22 `else` goes only with `when`: use `to`",
             r#"8:12 `all` takes a list: `{ all = ["one", "two"] }`"#,
             r#"9:12 `not` takes one name: `{ not = "name" }`"#,

@@ -83,7 +83,10 @@ fn a_single_file_finds_its_parts_in_its_own_folder_only() {
             .message()
             .to_owned()
     };
-    assert_eq!(refusal("cave/bat.toml"), "this path leaves the folder of the brains");
+    assert_eq!(
+        refusal("cave/bat.toml"),
+        "this path leaves the folder of the brains: the game must load a folder that holds both files"
+    );
     assert_eq!(refusal(PART), "this is a part: load a brain that includes or extends it");
 }
 

@@ -65,12 +65,12 @@ fn a_folder_that_is_gone_is_told_once() {
 
 #[test]
 fn the_mistakes_of_all_files_come_together() {
-    let folder = folder(&[("a.toml", "version = 3"), ("b.toml", &saying("hi"))]);
+    let folder = folder(&[("a.toml", "version = 4"), ("b.toml", &saying("hi"))]);
     fs::write(folder.path().join("c.toml"), b"version = 1\n# caf\xe9").unwrap();
     let error = Library::load(registry(), folder.path()).unwrap_err();
     let found = error.problems().iter().map(|it| (it.file().to_owned(), brief(it)));
     let expected = [
-        ("a.toml", "1:11 the file has format version 3, and this game reads 1 and 2"),
+        ("a.toml", "1:11 the file has format version 4, and this game reads 1 to 3"),
         ("c.toml", "2:6 this is not UTF-8 text: save the file as UTF-8"),
     ];
     let expected = expected.map(|(file, message)| (folder.path().join(file), message.into()));

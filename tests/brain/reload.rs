@@ -39,11 +39,28 @@ fn an_agent_keeps_its_state_its_time_and_its_previous_state() {
 }
 
 #[test]
-fn an_agent_whose_state_is_gone_exits_under_the_old_brain_and_starts_again() {
+fn an_agent_whose_states_are_gone_exits_under_the_old_brain_and_starts_again() {
     let mut play = Play::start(&brain(&["outer", "gone parent = 'outer'"]));
-    play.tick(700).adopt(&brain(&["first", "outer"]), Restarted);
+    play.tick(700).adopt(&brain(&["first", "other"]), Restarted);
     play.logged("-gone -outer +first").is_in("first");
     assert_eq!(play.agent.time_in_state(), Duration::ZERO);
+}
+
+#[test]
+fn a_parent_that_loses_its_active_child_stays_and_enters_its_initial_one() {
+    let boss = |last: &str| {
+        brain(&["calm", "rage", "roar parent = 'rage'", &format!("{last} parent = 'rage'")])
+    };
+    let (mut play, patched) = (Play::start(&boss("leap")), boss("jump"));
+    let saved = play.go("leap").tick(700).agent.snapshot();
+    play.adopt(&patched, Continued).logged("-leap +roar").is_in("rage roar");
+    assert_eq!(millis_in(&play, "rage"), 700);
+
+    let mut loaded = Play { agent: patched.agent(), ..play };
+    let changes = loaded.agent.restore_fitted(&saved).unwrap();
+    let changes: Vec<_> = changes.iter().map(ToString::to_string).collect();
+    assert_eq!(changes, ["`leap` is no longer active", "`roar` is entered"]);
+    loaded.tick(0).logged("+roar").is_in("rage roar");
 }
 
 #[test]
@@ -127,7 +144,7 @@ fn a_timer_that_has_fired_does_not_fire_again() {
     let mut play = Play::start(&with("1s"));
     play.tick(1000).is_in("p b").go("a");
     play.adopt(&with("1s"), Continued).adopt(&with("0.5s"), Continued).tick(1).is_in("p a");
-    play.adopt(&with("2s"), Continued).tick(999).is_in("p b");
+    play.adopt(&with("2s"), Continued).tick(5000).is_in("p a");
 }
 
 #[test]

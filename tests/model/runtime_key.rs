@@ -191,6 +191,7 @@ impl Declared for RuntimeKey {
     type __Visits = Box<[Visit]>;
     type __History = Box<[Option<StateId>]>;
     type __InlineTimers = Box<[InlineTimer]>;
+    type __Lent = ();
 
     fn __chart(handle: &Handle) -> &ChartData {
         &handle.data

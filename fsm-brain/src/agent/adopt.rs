@@ -16,7 +16,7 @@ pub enum Adoption {
     Unchanged,
     /// It goes on where it was, or stays stopped.
     Continued,
-    /// Its state is gone, so it was stopped under the old brain and started under the new.
+    /// Each of its states is gone, so it was stopped under the old brain and started under the new.
     Restarted,
 }
 
@@ -31,8 +31,9 @@ impl<G: BrainTypes> Brain<G> {
     ///
     /// States are matched by name. Those that stay active or paused keep their time, and run no action. A
     /// parent or a layer that the agent has lost is exited under the old brain, and one that it has
-    /// gained is entered. An `after` counts from when its state was entered. If none of its
-    /// innermost states is left, the agent stops and starts again. Its observer stays attached.
+    /// gained is entered. An `after` counts from when its state was entered. A parent that has lost its active child enters its
+    /// initial one. If none of its active states is left, the agent stops and starts again. It keeps the numbers of its
+    /// `[memory]` by name, and its observer stays attached.
     ///
     /// # Errors
     ///

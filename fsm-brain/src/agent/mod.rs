@@ -1,6 +1,7 @@
 //! The state set through which the engine runs a brain's actions.
 
 mod adopt;
+mod numbers;
 mod rules;
 
 use std::fmt;
@@ -11,19 +12,20 @@ use fsm_core::save::{Restorer, Saver};
 use fsm_core::{FsmManager, FsmStateSet, Hook};
 
 pub use self::adopt::Adoption;
+pub use self::numbers::MemoryError;
 use crate::behaviour::Behaviour;
 use crate::brain::Brain;
 use crate::formula::Scene;
 use crate::key::{BrainControl, BrainKey, BrainTypes};
-use crate::memory::{Layout, Memories, Visits};
+use crate::memory::{Layout, Memories};
 
 /// One enemy that runs a brain, from [`Brain::agent`]. It is an ordinary [`FsmManager`].
 ///
-/// A clone copies all its actions' memories. A snapshot holds those whose types the registry
+/// A clone copies all its memories. A snapshot holds its `[memory]`, and those of its actions whose types the registry
 /// [saves](crate::Registry::save_memory).
 pub type Agent<G, O = ()> = FsmManager<BrainKey<G>, BrainStates<G>, O>;
 
-/// What an [`Agent`] has in place of states: its brain, and the memories of its actions.
+/// What an [`Agent`] has in place of states: its brain, its `[memory]`, and the memories of its actions.
 pub struct BrainStates<G: BrainTypes> {
     brain: Brain<G>,
     memories: Memories,
@@ -40,15 +42,26 @@ impl<G: BrainTypes> BrainStates<G> {
         &self.brain
     }
 
+    #[inline]
     fn scene<'a, 'c, 'm>(
-        &self,
+        &'a self,
         state: &Behaviour<G>,
         ctx: &'a G::Context<'c>,
         fsm: &'a BrainControl<'m, G>,
     ) -> Scene<'a, 'c, 'm, G> {
-        let counted = state.visits.and_then(|room| self.memories.peek::<Visits>(room));
-        // A visit that began before a reload brought the count is the first.
-        Scene { ctx, fsm, visits: counted.map_or(1, |it| it.0.max(1)) }
+        Scene::new(ctx, fsm, &self.memories, state.visits)
+    }
+
+    /// Comes before the actions of a hook. States take turns in the same cells, so a paused one moves out.
+    #[inline(always)]
+    fn shift_memories(&mut self, owner: Owner, hook: Hook, fsm: &BrainControl<'_, G>) {
+        match hook {
+            Hook::Pause => self.memories.put_aside(&self.brain.0.layout, owner, fsm.visit_depth()),
+            Hook::Resume | Hook::Exit if self.memories.has_any_aside() => {
+                self.memories.bring_back(&self.brain.0.layout, owner, fsm.visit_depth());
+            }
+            _ => {}
+        }
     }
 
     /// Calls `shift` with each active state, and the depth of its visit.
@@ -113,21 +126,11 @@ impl<G: BrainTypes> FsmStateSet for BrainStates<G> {
         ctx: &mut G::Context<'_>,
         fsm: &mut BrainControl<'_, G>,
     ) -> bool {
-        match H::HOOK {
-            Hook::Pause => self.memories.put_aside(&self.brain.0.layout, owner, fsm.visit_depth()),
-            Hook::Resume | Hook::Exit if self.memories.has_any_aside() => {
-                self.memories.bring_back(&self.brain.0.layout, owner, fsm.visit_depth());
-            }
-            _ => {}
-        }
-        let actions = match (self.brain.behaviour(owner), H::HOOK) {
-            (Some(state), Hook::Enter) => Some(&state.enter),
-            (Some(state), Hook::Exit) => Some(&state.exit),
-            (state, hook) => state.and_then(|state| state.first.actions(hook)),
-        };
+        self.shift_memories(owner, H::HOOK, fsm);
+        let actions = self.brain.behaviour(owner).and_then(|state| state.actions(H::HOOK));
         // No state holds up a queued transition, and only rules handle messages.
         let Some(actions) = actions else { return H::HOOK == Hook::CanExit };
-        actions.for_each(|action| action(&mut self.memories, ctx, fsm));
+        actions.for_each(|action| (action.run)(&mut self.memories, ctx, fsm));
         false
     }
 
@@ -138,6 +141,14 @@ impl<G: BrainTypes> FsmStateSet for BrainStates<G> {
 
     fn __rules_mut(&mut self) -> Option<&mut impl Rules<BrainKey<G>>> {
         Some(self)
+    }
+
+    fn __copy_to_rehearse(&self) -> Option<Self> {
+        Some(self.clone())
+    }
+
+    fn __forget_run(&mut self) {
+        self.brain.0.layout.numbers.reset(&mut self.memories.numbers);
     }
 
     fn __follow(&mut self, other: &Self) {
@@ -176,6 +187,9 @@ impl<G: BrainTypes> Clone for BrainStates<G> {
 
 impl<G: BrainTypes> fmt::Debug for BrainStates<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("BrainStates").field("brain", &self.brain).finish_non_exhaustive()
+        let mut states = f.debug_struct("BrainStates");
+        states.field("brain", &self.brain);
+        self.memories().for_each(|(name, value)| _ = states.field(name, &value));
+        states.finish_non_exhaustive()
     }
 }

@@ -2,19 +2,30 @@
 
 use std::time::Duration;
 
-use fsm_core::__private::{Match, NoteClause, Owner, RuleId, RuleSearch, Rules, Turn};
-use fsm_core::Hook;
+use fsm_core::__private::{ActionList, Match, NoteClause, Owner, RuleId, RuleSearch, Rules, Turn};
 
 use super::BrainStates;
-use crate::behaviour::{Behaviour, Branch};
+use crate::behaviour::{Action, Behaviour, Branch, List};
 use crate::brain::Brain;
 use crate::formula::Scene;
 use crate::key::{BrainControl, BrainKey, BrainTypes};
+use crate::memory::{Lost, note_drawn};
 
 impl<G: BrainTypes> Brain<G> {
     pub(super) fn branch(&self, owner: Owner, rule: RuleId) -> Option<(&Behaviour<G>, &Branch<G>)> {
         let state = self.behaviour(owner)?;
         Some((state, state.branch_of(rule)?))
+    }
+
+    fn actions(&self, owner: Owner, list: ActionList) -> Option<&List<Action<G>>> {
+        let state = self.behaviour(owner)?;
+        match list {
+            ActionList::Hook(hook) => state.actions(hook),
+            ActionList::SecondTurn(hook) => state.second.as_ref()?.actions(hook),
+            ActionList::Rule(rule) => {
+                Some(&state.branch_of(rule).filter(|it| it.if_false != Some(rule))?.actions)
+            }
+        }
     }
 
     /// From 0 to 1, whatever the game answers.
@@ -59,7 +70,7 @@ impl<G: BrainTypes> Rules<BrainKey<G>> for BrainStates<G> {
         if let Turn::Only = turn {
             // Such a brain has no choices among these, and reads no `visits` in them.
             return Some((
-                state.first.when.first_taken(Scene { ctx, fsm, visits: 1 }, search)?,
+                state.first.when.first_taken(Scene::new(ctx, fsm, &self.memories, None), search)?,
                 None,
             ));
         }
@@ -78,11 +89,23 @@ impl<G: BrainTypes> Rules<BrainKey<G>> for BrainStates<G> {
         search: &mut impl RuleSearch,
     ) -> Option<RuleId> {
         let (state, branch) = self.brain.branch(owner, first)?;
+        if branch.lost.is_some_and(|room| self.memories.peek::<Lost>(room).is_some()) {
+            return branch.if_false.filter(|&rule| search.takes(rule, true));
+        }
         branch.taken(self.scene(state, ctx, fsm), search)
     }
 
+    fn wins(&mut self, owner: Owner, rule: RuleId, ctx: &mut G::Context<'_>) -> bool {
+        let Some((_, branch)) = self.brain.branch(owner, rule) else { return true };
+        let wins = self.brain.draw(ctx) < branch.chance || branch.chance >= 1.0;
+        if let Some(room) = branch.lost.filter(|_| !wins) {
+            self.memories.get::<Lost>(room);
+        }
+        wins
+    }
+
     fn draw(
-        &self,
+        &mut self,
         owner: Owner,
         rule: RuleId,
         ctx: &mut G::Context<'_>,
@@ -91,7 +114,13 @@ impl<G: BrainTypes> Rules<BrainKey<G>> for BrainStates<G> {
     ) -> RuleId {
         let Some((state, branch)) = self.brain.branch(owner, rule) else { return rule };
         let share = self.brain.draw(ctx);
-        branch.choice_at(share, self.scene(state, ctx, fsm), search).unwrap_or(rule)
+        let Some(choice) = branch.choice_at(share, self.scene(state, ctx, fsm), search) else {
+            return rule;
+        };
+        if let Some(rank) = choice.rank {
+            note_drawn(&mut self.memories.numbers, self.brain.0.layout.numbers.ranks(), rank);
+        }
+        choice.rule
     }
 
     fn draw_delay(&self, owner: Owner, rule: RuleId, ctx: &mut G::Context<'_>) -> Duration {
@@ -104,28 +133,33 @@ impl<G: BrainTypes> Rules<BrainKey<G>> for BrainStates<G> {
     fn act(
         &mut self,
         owner: Owner,
-        rule: RuleId,
+        list: ActionList,
         ctx: &mut G::Context<'_>,
         fsm: &mut BrainControl<'_, G>,
     ) {
-        if let Some((_, branch)) = self.brain.branch(owner, rule)
-            && branch.if_false != Some(rule)
-        {
-            branch.actions.for_each(|action| action(&mut self.memories, ctx, fsm));
+        if let Some(actions) = self.brain.actions(owner, list) {
+            actions.for_each(|action| (action.run)(&mut self.memories, ctx, fsm));
         }
     }
 
-    fn second_turn(
+    fn rehearse(
         &mut self,
         owner: Owner,
-        hook: Hook,
-        ctx: &mut G::Context<'_>,
-        fsm: &mut BrainControl<'_, G>,
+        list: ActionList,
+        ctx: &G::Context<'_>,
+        fsm: &BrainControl<'_, G>,
     ) {
-        let pass = self.brain.behaviour(owner).and_then(|state| state.second.as_ref());
-        if let Some(actions) = pass.and_then(|pass| pass.actions(hook)) {
-            actions.for_each(|action| action(&mut self.memories, ctx, fsm));
+        if let ActionList::Hook(hook) = list {
+            self.shift_memories(owner, hook, fsm);
         }
+        let actions = self.brain.actions(owner, list).map_or(&[][..], List::items);
+        for rehearse in actions.iter().filter_map(|it| it.rehearse.as_ref()) {
+            rehearse(&mut self.memories, ctx, fsm);
+        }
+    }
+
+    fn memories(&self, note: &mut dyn FnMut(&str, f32)) {
+        Self::memories(self).for_each(|(name, value)| note(name, value));
     }
 
     fn clauses(

@@ -8,6 +8,7 @@ use fsm_core::__private::{NoteClause, RuleId, RuleSearch};
 use super::{Action, List};
 use crate::formula::{Formula, Scene};
 use crate::key::BrainTypes;
+use crate::memory::{Room, Slot};
 
 pub(crate) struct Branch<G: BrainTypes> {
     pub condition: Formula<G>,
@@ -20,12 +21,17 @@ pub(crate) struct Branch<G: BrainTypes> {
     pub actions: List<Action<G>>,
     /// The least and the most time of an `after` that draws its own.
     pub times: Option<[Duration; 2]>,
+    pub chance: f32,
+    /// Where an `after` that has an `else` notes that it has lost its chance.
+    pub lost: Option<Room>,
     pub rules: Range<u32>,
 }
 
 pub(crate) struct Choice<G: BrainTypes> {
     pub rule: RuleId,
     pub weight: f32,
+    /// Under `no_repeat`, how lately it was drawn.
+    pub rank: Option<Slot>,
     pub condition: Formula<G>,
 }
 
@@ -63,7 +69,7 @@ impl<G: BrainTypes> Branch<G> {
         scene: Scene<'_, '_, '_, G>,
         search: &mut impl RuleSearch,
     ) -> Option<RuleId> {
-        if !self.message.as_ref()?.holds(scene) {
+        if search.is_past(RuleId(self.rules.start)) || !self.message.as_ref()?.holds(scene) {
             return None;
         }
         // For `explain`, which tells a false `when` from another message.
@@ -76,11 +82,12 @@ impl<G: BrainTypes> Branch<G> {
         scene: Scene<'_, '_, '_, G>,
         search: &mut impl RuleSearch,
     ) -> Option<RuleId> {
-        let mut first = None;
+        let (mut first, repeat) = (None, self.repeat(scene, search));
         for choice in &self.choices {
             if search.is_idle(choice.rule) {
                 return Some(choice.rule);
-            } else if choice.is_ready(scene, search) {
+            } else if (repeat.is_none() || choice.rank != repeat) && choice.is_ready(scene, search)
+            {
                 first = first.or(Some(choice.rule));
             }
         }
@@ -93,17 +100,33 @@ impl<G: BrainTypes> Branch<G> {
         share: f32,
         scene: Scene<'_, '_, '_, G>,
         search: &mut impl RuleSearch,
-    ) -> Option<RuleId> {
-        let ready = self.choices.iter().filter(|it| it.is_ready(scene, search));
+    ) -> Option<&Choice<G>> {
+        let repeat = self.repeat(scene, search);
+        let open = || self.choices.iter().filter(|it| repeat.is_none() || it.rank != repeat);
+        let ready = open().filter(|it| it.is_ready(scene, search));
         let mut left = f64::from(share) * ready.map(|it| f64::from(it.weight)).sum::<f64>();
         let mut chosen = None;
-        for choice in self.choices.iter().filter(|it| it.is_ready(scene, search)) {
-            (chosen, left) = (Some(choice.rule), left - f64::from(choice.weight));
+        for choice in open().filter(|it| it.is_ready(scene, search)) {
+            (chosen, left) = (Some(choice), left - f64::from(choice.weight));
             if left < 0.0 {
                 break;
             }
         }
         chosen
+    }
+
+    /// Under `no_repeat`, the rank of the choice that was drawn most lately.
+    fn latest(&self, scene: Scene<'_, '_, '_, G>) -> Option<Slot> {
+        let rank = |slot: &Slot| slot.get(&scene.memories.numbers);
+        let drawn = self.choices.iter().map_while(|it| it.rank).filter(|it| rank(it) > 0.0);
+        drawn.min_by(|a, b| rank(a).total_cmp(&rank(b)))
+    }
+
+    /// The same, if it is left out since another is ready.
+    fn repeat(&self, scene: Scene<'_, '_, '_, G>, search: &mut impl RuleSearch) -> Option<Slot> {
+        let latest = self.latest(scene)?;
+        let mut others = self.choices.iter().filter(|it| it.rank != Some(latest));
+        others.any(|it| it.is_ready(scene, search)).then_some(latest)
     }
 
     /// Tells `note` the clauses of all that `rule` depends on, unless that is one simple test.
@@ -117,6 +140,10 @@ impl<G: BrainTypes> Branch<G> {
                 let holds = test.explain(scene, note);
                 scene = scene.filter(|_| holds == Some(true));
             }
+        }
+        let rank = self.choices.iter().find(|it| it.rule == rule).and_then(|it| it.rank);
+        if rank.is_some() && rank == self.latest(scene) {
+            note("drawn last", Some(true), &[]);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! What a state does, with every name resolved: the part of a brain that a tick runs.
 
+mod action;
 mod branch;
 mod list;
 
@@ -9,11 +10,12 @@ use std::time::Duration;
 use fsm_core::__private::{RuleId, Turn};
 use fsm_core::Hook;
 
+pub(crate) use self::action::{Action, Run};
 pub(crate) use self::branch::{Branch, Choice};
 pub(crate) use self::list::List;
 use crate::formula::Formula;
-use crate::key::{BrainControl, BrainTypes};
-use crate::memory::{Memories, Room};
+use crate::key::BrainTypes;
+use crate::memory::Room;
 
 pub(crate) struct Behaviour<G: BrainTypes> {
     pub enter: List<Action<G>>,
@@ -35,18 +37,21 @@ pub(crate) struct Pass<G: BrainTypes> {
     pub when: List<Branch<G>>,
 }
 
-/// An action with its parameters and the room for its memory.
-pub(crate) type Action<G> = Box<
-    dyn Fn(&mut Memories, &mut <G as BrainTypes>::Context<'_>, &mut BrainControl<'_, G>)
-        + Send
-        + Sync,
->;
-
 pub(crate) type Random<G> = Arc<dyn Fn(&mut <G as BrainTypes>::Context<'_>) -> f32 + Send + Sync>;
 
 impl<G: BrainTypes> Behaviour<G> {
     pub fn has_actions(&self) -> bool {
         !self.enter.items().is_empty() || !self.exit.items().is_empty() || self.first.has_actions()
+    }
+
+    /// `None` unless the state can have a list for `hook`.
+    #[inline(always)]
+    pub fn actions(&self, hook: Hook) -> Option<&List<Action<G>>> {
+        match hook {
+            Hook::Enter => Some(&self.enter),
+            Hook::Exit => Some(&self.exit),
+            _ => self.first.actions(hook),
+        }
     }
 
     pub fn pass(&self, turn: Turn) -> Option<&Pass<G>> {
@@ -55,7 +60,11 @@ impl<G: BrainTypes> Behaviour<G> {
 
     /// The transition of which `rule` is an outcome.
     pub fn branch_of(&self, rule: RuleId) -> Option<&Branch<G>> {
-        self.branches().find(|branch| branch.rules.contains(&rule.0))
+        // Each list is in the order of its rules.
+        self.lists().into_iter().find_map(|list| {
+            let branch = list.get(list.partition_point(|it| it.rules.end <= rule.0))?;
+            branch.rules.contains(&rule.0).then_some(branch)
+        })
     }
 
     /// The latest [horizon](Formula::horizon) of its conditions.
@@ -65,9 +74,12 @@ impl<G: BrainTypes> Behaviour<G> {
     }
 
     fn branches(&self) -> impl Iterator<Item = &Branch<G>> {
+        self.lists().into_iter().flatten()
+    }
+
+    fn lists(&self) -> [&[Branch<G>]; 4] {
         let second = self.second.as_ref().map_or(&[][..], |it| it.when.items());
-        let lists = [self.first.when.items(), second, self.on.items(), &self.after];
-        lists.into_iter().flatten()
+        [self.first.when.items(), second, self.on.items(), &self.after]
     }
 }
 

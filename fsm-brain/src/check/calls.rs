@@ -3,12 +3,13 @@
 use std::fmt::{self, Display};
 
 use super::Checker;
+use super::conditions::all_or_none;
 use super::keys::needs_newer;
-use super::model::Use;
+use super::model::{Deed, Use};
 use crate::expand::{Node, Span};
-use crate::format::FINISH;
+use crate::formula::Change;
 use crate::key::BrainTypes;
-use crate::registry::Catalog;
+use crate::registry::{ADD, BUILT_INS, Catalog, FINISH, OfferKind, SET};
 
 /// It displays as a label, such as `near(range = 2)`.
 pub(super) struct Call<'a> {
@@ -35,12 +36,7 @@ impl<'a, G: BrainTypes> Checker<'_, 'a, G> {
     }
 
     /// Looks the name up in `catalog`, and checks the parameters.
-    pub(super) fn build<T>(
-        &mut self,
-        call: &Call<'a>,
-        catalog: &Catalog<T>,
-        built_in: &[&str],
-    ) -> Option<T> {
+    pub(super) fn build<T>(&mut self, call: &Call<'a>, catalog: &Catalog<T>) -> Option<T> {
         let Call { name, span, parameters, node } = call;
         if let Some((_, build)) = catalog.entries.get(*name) {
             let parameters = parameters.clone().unwrap_or_else(|| node.nothing_at(span.clone()));
@@ -60,7 +56,12 @@ impl<'a, G: BrainTypes> Checker<'_, 'a, G> {
                 format_args!("there is no {} `{name}`: for the var, write `${name}`", catalog.kind),
             );
         }
-        let known = catalog.entries.keys().map(String::as_str).chain(built_in.iter().copied());
+        let built_in =
+            BUILT_INS.iter().filter(|it| it.kind == catalog.kind && it.since <= node.version());
+        let memories =
+            self.memories.visible_from(node).filter(|_| catalog.kind == OfferKind::Value);
+        let known = catalog.entries.keys().map(String::as_str);
+        let known = known.chain(built_in.map(|it| it.name)).chain(memories);
         self.report.unknown(span, catalog.kind, name, known);
         None
     }
@@ -71,12 +72,53 @@ impl<'a, G: BrainTypes> Checker<'_, 'a, G> {
 
     fn action(&mut self, list: &str, node: &Node<'a>) -> Option<Use<G>> {
         let (call, catalog) = (self.call(node)?, &self.registry.actions);
-        if call.name != FINISH || catalog.entries.contains_key(FINISH) {
-            return Some(Use {
-                action: self.build(&call, catalog, &[FINISH])?,
-                label: call.to_string(),
-            });
+        let deed = match call.name {
+            FINISH if !catalog.entries.contains_key(FINISH) => self.finish(list, &call)?,
+            SET | ADD if !catalog.entries.contains_key(call.name) => self.change(&call)?,
+            _ => {
+                let action = self.build(&call, catalog)?;
+                Deed::Registered { action, names_a_memory: self.names_a_memory.take() }
+            }
+        };
+        Some(Use { label: call.to_string(), deed })
+    }
+
+    fn change(&mut self, call: &Call<'a>) -> Option<Deed<G>> {
+        let name = call.name;
+        if call.node.version() < 3 {
+            return self.report.refuse(&call.span, needs_newer(&format!("`{name}`")));
         }
+        let Some(table) = call.parameters.as_ref().filter(|it| it.entries().len() > 0) else {
+            let usage = format!("`{{ {name} = {{ hits = 1 }} }}`");
+            return self
+                .report
+                .refuse(&call.span, format_args!("`{name}` takes memories by name, as {usage}"));
+        };
+        let values = all_or_none(table.entries().map(|(memory, span, value)| {
+            let slot = self.memories.find(table, memory);
+            if slot.is_none() {
+                self.refuse_memory(table, memory, &span);
+            }
+            slot.zip(self.calculation(&value))
+        }))?;
+        self.memories.numbers.reserve(values.len() - 1);
+        Some(Deed::Change(Change { adds: name == ADD, values: values.into() }))
+    }
+
+    fn refuse_memory(&mut self, from: &Node<'a>, name: &str, span: &Span<'a>) {
+        let reason = if from.can_see_var(name) {
+            "it is a var, and a var never changes. Declare it under `[memory]` instead"
+        } else if self.registry.values.entries.contains_key(name) {
+            "it is one of the game's values, which only the game's actions change"
+        } else if self.memories.visible_from(from).next().is_none() {
+            "declare it in this file, under `[memory]`"
+        } else {
+            return self.report.unknown(span, "memory", name, self.memories.visible_from(from));
+        };
+        self.report.error(span, format_args!("there is no memory `{name}`: {reason}"));
+    }
+
+    fn finish(&mut self, list: &str, call: &Call<'a>) -> Option<Deed<G>> {
         let mistake = if call.parameters.is_some() {
             "takes no parameters: write `\"finish\"`"
         } else if self.is_in_no_state() {
@@ -84,11 +126,8 @@ impl<'a, G: BrainTypes> Checker<'_, 'a, G> {
         } else if list == "exit" {
             "cannot be in `exit`, where the state is already being left"
         } else if self.can_finish[self.state] || !self.outline.is_whole {
-            return Some(Use {
-                label: FINISH.into(),
-                action: Box::new(|_, _| Box::new(|_, _, fsm| fsm.finish())),
-            });
-        } else if node.prefix().is_empty() {
+            return Some(Deed::Finish);
+        } else if call.node.prefix().is_empty() {
             "has nowhere to go: give this state or a parent `done = \"state\"`"
         } else {
             "has nowhere to go: give the state that includes this file `done = \"state\"`"

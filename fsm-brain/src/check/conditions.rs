@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::Checker;
 use super::calls::Call;
 use super::keys::needs_newer;
+use super::warnings::doubt;
 use crate::expand::{Node, Span};
 use crate::formula::{Formula, Number};
 use crate::key::{BrainKey, BrainTypes};
@@ -53,14 +54,21 @@ impl<'a, G: BrainTypes> Checker<'_, 'a, G> {
         if JOINS.contains(&call.name) && !catalog.entries.contains_key(call.name) {
             return self.joined(&call, Self::message);
         }
-        Some(Formula::Message {
-            test: self.build(&call, catalog, &JOINS)?,
-            label: call.to_string(),
-        })
+        Some(Formula::Message { test: self.build(&call, catalog)?, label: call.to_string() })
     }
 
     pub(super) fn decision(&mut self, node: &Node<'a>) -> Option<Formula<G>> {
         self.decision_within(node, &mut Reading::default())
+    }
+
+    /// What `set` or `add` is given for one memory.
+    pub(super) fn calculation(&mut self, node: &Node<'a>) -> Option<Number<G>> {
+        if node.kind.number().is_none() && node.text().is_none() {
+            let message =
+                "expected a number, or a calculation in quotes. For yes and no, use 1 and 0";
+            return self.report.refuse(&node.span, message);
+        }
+        self.number_in_var(node, &mut Reading::default())
     }
 
     fn decision_within(
@@ -107,9 +115,13 @@ impl<'a, G: BrainTypes> Checker<'_, 'a, G> {
     }
 
     fn registered(&mut self, call: &Call<'a>) -> Option<Formula<G>> {
-        let built_in = if call.node.is_modern() { &["not", "all", "any", IN][..] } else { &JOINS };
-        let test = self.build(call, &self.registry.decisions, built_in)?;
-        Some(Formula::Test { test, label: call.to_string(), sides: Vec::new() })
+        let test = self.build(call, &self.registry.decisions)?;
+        if self.names_a_memory.take() {
+            let message =
+                "the game's `MemoryRef` works only in an action: compare the memory in a condition";
+            return self.report.refuse(&call.span, message);
+        }
+        Some(Formula::Test { test, label: call.to_string(), compares: None })
     }
 
     fn joined(
@@ -157,7 +169,11 @@ impl<'a, G: BrainTypes> Checker<'_, 'a, G> {
             Form::Compare(comparison, sides) => {
                 let [left, right] =
                     sides.each_ref().map(|it| checker.number(piece.with(it), reading));
-                Some(Formula::comparing(*comparison, left?, right?))
+                let (left, right) = (left?, right?);
+                if let Some(doubt) = doubt(*comparison, [&left, &right]) {
+                    checker.report.warn(&piece.span(), doubt);
+                }
+                Some(Formula::comparing(*comparison, left, right))
             }
             Form::Var(name) => {
                 checker.through_var(piece, name, reading, |checker, value, reading| {
@@ -169,7 +185,7 @@ impl<'a, G: BrainTypes> Checker<'_, 'a, G> {
             }
             Form::Name(name)
                 if checker.registry.decisions.entries.contains_key(*name)
-                    || !checker.is_value(name) =>
+                    || !checker.is_value(piece.text, name) =>
             {
                 checker.registered(&piece.call(name))
             }
@@ -203,15 +219,25 @@ impl<'a, G: BrainTypes> Checker<'_, 'a, G> {
         })
     }
 
-    fn is_value(&self, name: &str) -> bool {
-        matches!(name, "time" | "visits") || self.registry.values.entries.contains_key(name)
+    fn is_value(&self, text: &Node<'a>, name: &str) -> bool {
+        matches!(name, "time" | "visits" | "dt")
+            || self.registry.values.entries.contains_key(name)
+            || self.memories.find(text, name).is_some()
     }
 
     fn value(&mut self, call: &Call<'a>) -> Option<Number<G>> {
         let (catalog, name) = (&self.registry.values, call.name);
-        if catalog.entries.contains_key(name) || !self.is_value(name) {
-            let gauge = self.build(call, catalog, &["time", "visits"])?;
-            return Some(Number::Value { gauge, name: name.into() });
+        if catalog.entries.contains_key(name) || !self.is_value(&call.node, name) {
+            return Some(Number::Value { gauge: self.build(call, catalog)?, name: name.into() });
+        } else if let Some(slot) = self.memories.find(&call.node, name) {
+            return Some(Number::Memory { slot, name: name.into() });
+        } else if name == "dt" && call.node.version() < 3 {
+            return self.report.refuse(&call.span, needs_newer("`dt`"));
+        } else if name == "dt" && !self.is_in_update {
+            let message = "`dt` is the length of an update: use it in an update's list, or in a `when` that has no `on` or `after`";
+            return self.report.refuse(&call.span, message);
+        } else if name == "dt" {
+            return Some(Number::Dt);
         } else if self.is_in_no_state() {
             return self.report.refuse(
                 &call.span,

@@ -63,7 +63,10 @@ impl<'a> Outline<'_, 'a> {
                 (state, "initial", format!("`{}` is not {place}: {advice}", self.name(initial)))
             }
             OptionFault::SecondInitial { .. } => unreachable!("`initial` names one state"),
-            OptionFault::FinalLayer { .. } => unreachable!("no key makes a state final"),
+            OptionFault::FinalLayer { state } => {
+                let advice = "put a final state inside it";
+                (state, "final", format!("a layer lasts as long as its parent: {advice}"))
+            }
         };
         report.error(&self.span(state, key), message);
     }

@@ -2,6 +2,7 @@
 
 use crate::expand::{Node, Report, Section};
 use crate::format::Keys;
+use crate::syntax::NEWEST_VERSION;
 
 /// What is known of a table once its keys have been checked.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,7 +20,7 @@ pub(super) fn check(node: &Node<'_>, keys: Keys, example: &str, report: &mut Rep
         report.error(&node.span, format_args!("expected {example}"));
         return Table::Absent;
     }
-    let (version, mut table) = (node.span.document.version, Table::Sound);
+    let (version, mut table) = (node.version(), Table::Sound);
     for entry in node.kind.entries() {
         let (name, all) = (&*entry.key, || keys.iter().copied().flatten());
         let span = || node.span.at(entry.key_range.clone());
@@ -54,5 +55,7 @@ pub(super) fn check_all(
 }
 
 pub(super) fn needs_newer(what: &str) -> String {
-    format!("{what} needs a newer format: write `version = 2` at the top of the file")
+    format!(
+        "{what} needs a newer format: write `version = {NEWEST_VERSION}` at the top of the file"
+    )
 }

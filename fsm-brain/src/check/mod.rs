@@ -4,12 +4,14 @@ mod calls;
 mod conditions;
 mod faults;
 mod keys;
+mod memory;
 pub(crate) mod model;
+mod options;
 mod outline;
 mod transitions;
 mod warnings;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
 use fsm_core::__private::{Owner, TimeOptions};
@@ -17,6 +19,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use self::keys::Table;
+use self::memory::Declarations;
 use self::model::{Conduct, Model, State};
 use self::outline::{Outline, ROOT};
 use self::warnings::Places;
@@ -24,6 +27,7 @@ use crate::expand::{Budget, Expanded, Node, Part, Report, Section, Span};
 use crate::format::{self, LISTS};
 use crate::key::BrainTypes;
 use crate::parameters::{self, Setting};
+use crate::problem::unknown;
 use crate::registry::Registry;
 use crate::syntax::NEWEST_VERSION;
 
@@ -41,6 +45,7 @@ struct Checker<'c, 'a, G: BrainTypes> {
     role: Role,
     fps: Option<f64>,
     outline: &'c Outline<'c, 'a>,
+    memories: Declarations<'a>,
     budget: Budget,
     report: &'c mut Report,
     /// Whether each state or one above it has a `done`.
@@ -51,6 +56,10 @@ struct Checker<'c, 'a, G: BrainTypes> {
     counts_visits: bool,
     /// The states that its parameters name.
     named: RefCell<Vec<usize>>,
+    /// What is being checked runs in an update, and so has a `dt`.
+    is_in_update: bool,
+    /// The parameters that were read last name a memory.
+    names_a_memory: Cell<bool>,
 }
 
 #[derive(Deserialize, PartialEq)]
@@ -68,7 +77,7 @@ pub(crate) fn check<G: BrainTypes>(
     mut expanded: Expanded<'_>,
     report: &mut Report,
 ) -> Option<Model<G>> {
-    let budget = std::mem::take(&mut expanded.budget);
+    let mut budget = std::mem::take(&mut expanded.budget);
     let table = check_top(&expanded.root, report);
     let (time, fps) = read_time(&expanded.root.top, report);
     let outline = &Outline::new(&expanded, table, role, report)?;
@@ -79,21 +88,26 @@ pub(crate) fn check<G: BrainTypes>(
         // A part gets it from the brain.
         fps: fps.or((role == Role::Part).then_some(1.0)),
         outline,
+        memories: Declarations::new(registry, outline, &mut budget, report),
         budget,
         report,
         can_finish: vec![false; outline.entries.len()],
         state: ROOT,
         counts_visits: false,
         named: RefCell::default(),
+        is_in_update: false,
+        names_a_memory: Cell::new(false),
     };
     let order = outline.tree.order().iter();
     let (states, places): (Vec<_>, Vec<_>) =
         order.map(|it| checker.state(it.index(), &expanded.root)).unzip();
+    let memories = checker.memories;
     if report.has_errors() || role == Role::Part {
         return None;
     }
-    warnings::warn(&states, &places, outline, report);
-    Some(Model { name: name.into(), time, states })
+    warnings::warn(&states, &places, outline, time.exact_time, report);
+    memories.warn_of_unused(report);
+    Some(Model { name: name.into(), time, fps, numbers: memories.numbers, states })
 }
 
 /// What a file has outside its states.
@@ -131,7 +145,12 @@ fn read_time(top: &Section<'_>, report: &mut Report) -> (TimeOptions, Option<f64
 
 /// One of the format's own values, other than a time or a state.
 fn plain<T: DeserializeOwned>(node: Option<Node<'_>>, report: &mut Report) -> Option<T> {
-    let setting = Setting { brain: "", fps: None, find_state: &|_| Err(String::new()) };
+    let setting = Setting {
+        brain: "",
+        fps: None,
+        find_state: &|_| Err(String::new()),
+        find_memory: &|_| Err(String::new()),
+    };
     parameters::read_plain(&node?, &setting, report)
 }
 
@@ -160,6 +179,7 @@ impl<'a, G: BrainTypes> Checker<'_, 'a, G> {
             done: done.and_then(|name| outline.find_id(&name, self.report)),
             own: conduct,
             part,
+            memories: self.memories.of_hosts.remove(&state).unwrap_or_default(),
             counts_visits: self.counts_visits,
         };
         (state, places)
@@ -169,6 +189,7 @@ impl<'a, G: BrainTypes> Checker<'_, 'a, G> {
     fn conduct(&mut self, section: &Section<'a>, causes: &mut Vec<Span<'a>>) -> Conduct<G> {
         let lists = LISTS.map(|list| {
             let items = section.list(list, self.report);
+            self.is_in_update = list.ends_with("update");
             self.actions(list, &items)
         });
         let written = section.list("transitions", self.report);
@@ -191,7 +212,14 @@ impl<'a, G: BrainTypes> Checker<'_, 'a, G> {
 
     /// Lends what the parameters of a piece may depend on.
     fn with_setting<T>(&mut self, work: impl FnOnce(&Setting<'_, 'a>, &mut Report) -> T) -> T {
-        let Self { outline, named, brain, fps, .. } = self;
+        let Self { outline, named, brain, fps, memories, names_a_memory, .. } = self;
+        let find_memory = &|node: &Node<'a>| {
+            let name = node.text().ok_or("expected the name of a memory, in quotes")?;
+            names_a_memory.set(true);
+            memories
+                .find(node, name)
+                .ok_or_else(|| unknown("memory", name, memories.visible_from(node)))
+        };
         let find_state = &|node: &Node<'a>| {
             // One that cannot be found and is no mistake of its own belongs to a brain that does not load.
             let Some(state) = outline.find_parameter(node)? else {
@@ -200,6 +228,6 @@ impl<'a, G: BrainTypes> Checker<'_, 'a, G> {
             named.borrow_mut().push(state);
             Ok((outline.entries[state].name.into(), outline.owner(state)))
         };
-        work(&Setting { brain, fps: *fps, find_state }, self.report)
+        work(&Setting { brain, fps: *fps, find_state, find_memory }, self.report)
     }
 }

@@ -38,6 +38,7 @@ pub(super) struct Entry<'e, 'a> {
     pub part: Option<&'e Part<'a>>,
     host: Option<&'e str>,
     parallel: bool,
+    is_final: bool,
     history: Option<History>,
 }
 
@@ -90,6 +91,7 @@ impl<'e, 'a> Outline<'e, 'a> {
             part: None,
             host: None,
             parallel: false,
+            is_final: false,
             history: None,
         };
         let mut outline = Self {
@@ -115,7 +117,15 @@ impl<'e, 'a> Outline<'e, 'a> {
         let found = self.look_up(node, name);
         // If a state has lost its name, this may be it.
         if found.is_none() && self.has_every_name {
-            report.unknown(&node.span, "state", name, self.visible_from(node));
+            let advice = match name {
+                "pop" => "to go back to what a push has paused, write `pop = true`",
+                "finish" => "to go to `done`, write `do = [\"finish\"]`",
+                _ => {
+                    report.unknown(&node.span, "state", name, self.visible_from(node));
+                    return None;
+                }
+            };
+            report.error(&node.span, format_args!("there is no state `{name}`: {advice}"));
         }
         found
     }
@@ -149,13 +159,14 @@ impl<'e, 'a> Outline<'e, 'a> {
     }
 
     pub fn nesting(&self, state: usize) -> Nesting {
-        let (id, Entry { parallel, history, .. }) =
+        let (id, Entry { parallel, is_final, history, .. }) =
             (fsm_check::StateId::new(state), &self.entries[state]);
         Nesting {
             parent: self.owner(self.parent(state)),
             depth: self.tree.depth(id).unwrap_or_default(),
             initial: self.tree.initial(id).and_then(|it| self.owner(it.index()).state()),
             parallel: *parallel,
+            is_final: *is_final,
             history: *history,
         }
     }
@@ -201,6 +212,7 @@ impl<'e, 'a> Outline<'e, 'a> {
             part,
             host,
             parallel: false,
+            is_final: false,
             history: None,
         });
     }
@@ -220,13 +232,15 @@ impl<'e, 'a> Outline<'e, 'a> {
             Some(Depth::Deep) => (Some(History::Deep), Some(fsm_check::History::Deep)),
             None => (None, None),
         };
+        let is_final = plain(own("final"), report).unwrap_or(false);
         self.is_whole &= !is_lost;
-        (self.entries[state].parallel, self.entries[state].history) = (parallel, history);
+        let entry = &mut self.entries[state];
+        (entry.parallel, entry.is_final, entry.history) = (parallel, is_final, history);
         Declared {
             parent: parent.map(fsm_check::StateId::new),
             initial: initial.map(fsm_check::StateId::new).into_iter().collect(),
             parallel,
-            is_final: false,
+            is_final,
             history: checked_history,
         }
     }

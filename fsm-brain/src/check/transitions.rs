@@ -4,7 +4,7 @@ use fsm_core::__private::{StateId, Target};
 
 use super::conditions::all_or_none;
 use super::keys::{self, Table, needs_newer};
-use super::model::{Cause, Choice, Outcome, Transition};
+use super::model::{Cause, Choice, Consumes, Outcome, Transition};
 use super::{Checker, plain};
 use crate::expand::{Node, Span};
 use crate::format;
@@ -24,20 +24,33 @@ impl<'a, G: BrainTypes> Checker<'_, 'a, G> {
         }
         let [when, on, after, otherwise] = ["when", "on", "after", "else"].map(|key| node.get(key));
         let actions = node.get("do").filter(|_| node.is_modern()).map(|it| it.items());
-        // With an empty list, an `on` still keeps the message from the states around it.
-        let acts = actions.as_ref().is_some_and(|it| !it.is_empty() || on.is_some());
-        let target = self.target_key(node);
+        let (target, options) = (self.target_key(node), self.options(node));
+        // With no action, an `on` that consumes still keeps the message from the states around it.
+        let ignores = options.consumes == Consumes::AsWritten
+            || (options.consumes == Consumes::ByVersion && actions.is_some());
+        let acts = ignores || actions.as_ref().is_some_and(|it| !it.is_empty());
+        let has_else = otherwise.is_some() && options.chance.is_none();
         self.check_causes(node, table);
-        if target.is_none() && otherwise.is_none() && !acts && table == Table::Sound {
-            self.report.error(&node.span, "this transition leads nowhere: add `to = \"state\"`");
+        if target.is_none() && !has_else && !acts && table == Table::Sound {
+            let advice = match (&on, &actions) {
+                (Some(_), Some(_)) => {
+                    "this does nothing: to ignore the message, write `consume = true`"
+                }
+                _ => "this transition leads nowhere: add `to = \"state\"`",
+            };
+            self.report.error(&node.span, advice);
         }
+        self.is_in_update = on.is_none() && after.is_none();
 
         // Each is read even if another has failed, so that all their mistakes are told.
         let condition = when.as_ref().map(|it| self.decision(it));
         let message = on.as_ref().map(|it| self.message(it).map(Cause::Message));
         let time = after.as_ref().map(|it| self.after(it));
         let outcome = match target {
-            Some(("choose", choices)) => self.choices(&choices).map(Outcome::Choice),
+            Some(("choose", choices)) => {
+                let no_repeat = plain(node.get("no_repeat"), self.report).unwrap_or(false);
+                self.choices(&choices, no_repeat).map(Outcome::Choice)
+            }
             Some((key, value)) => self.target(key, &value).map(Outcome::One),
             None if acts => Some(Outcome::One(Target::Stay)),
             None => Some(Outcome::None),
@@ -49,6 +62,7 @@ impl<'a, G: BrainTypes> Checker<'_, 'a, G> {
             when: if_sound(condition)?,
             outcome: outcome?,
             otherwise: if_sound(otherwise)?,
+            options,
             source: node.span.document.source(node.span.range.start),
         };
         Some((transition, on.or(after).or(when)?.span))
@@ -73,10 +87,10 @@ impl<'a, G: BrainTypes> Checker<'_, 'a, G> {
             _ => {}
         }
         match (&otherwise, &when, on.as_ref().or(after.as_ref())) {
-            (Some(otherwise), None, Some(_)) => {
+            (Some(otherwise), None, Some(_)) if node.get("chance").is_none() => {
                 refuse(otherwise, "`else` goes only with `when`: use `to`");
             }
-            (Some(otherwise), Some(_), _) if on.is_some() => {
+            (Some(otherwise), ..) if on.is_some() => {
                 refuse(
                     otherwise,
                     "`on` takes no `else`: add a transition below, with the same `on` and no `when`",
@@ -119,21 +133,26 @@ impl<'a, G: BrainTypes> Checker<'_, 'a, G> {
         self.outline.find_id(value, self.report).map(how)
     }
 
-    fn choices(&mut self, list: &Node<'a>) -> Option<Vec<Choice<G>>> {
+    fn choices(&mut self, list: &Node<'a>, no_repeat: bool) -> Option<Vec<Choice<G>>> {
         self.require_random(list, "`choose`");
-        let choices = all_or_none(list.items().iter().map(|it| self.choice(it)))?;
+        let choices = all_or_none(list.items().iter().map(|it| self.choice(it, no_repeat)))?;
         if choices.is_empty() {
             return self.report.refuse(&list.span, format_args!("`choose` needs {A_CHOICE}"));
         }
         Some(choices)
     }
 
-    fn choice(&mut self, node: &Node<'a>) -> Option<Choice<G>> {
+    fn choice(&mut self, node: &Node<'a>, no_repeat: bool) -> Option<Choice<G>> {
         if keys::check(node, format::CHOICE, A_CHOICE, self.report) != Table::Sound {
             return None;
         }
-        let target = match self.target_key(node) {
-            Some((key, value)) => self.target(key, &value),
+        let (written, mut rank) = (self.target_key(node), None);
+        let target = match written {
+            Some((key, value)) => {
+                let name = value.text().unwrap_or("(pop)");
+                rank = no_repeat.then(|| self.memories.rank(name, &value.span, self.report));
+                self.target(key, &value)
+            }
             None => {
                 self.report.refuse(&node.span, "this choice leads nowhere: add `to = \"state\"`")
             }
@@ -147,6 +166,7 @@ impl<'a, G: BrainTypes> Checker<'_, 'a, G> {
         Some(Choice {
             target: target?,
             weight: weight.unwrap_or(Some(1.0))?,
+            rank: if_sound(rank)?,
             when: if_sound(when)?,
         })
     }
@@ -167,7 +187,7 @@ impl<'a, G: BrainTypes> Checker<'_, 'a, G> {
         }
     }
 
-    fn require_random(&mut self, node: &Node<'a>, what: &str) {
+    pub(super) fn require_random(&mut self, node: &Node<'a>, what: &str) {
         if self.registry.random.is_none() {
             self.report.error(
                 &node.span,

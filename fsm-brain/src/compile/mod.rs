@@ -1,18 +1,18 @@
 //! The last stage: a model becomes a chart, the code that each state runs, and the layout of its memories.
 
+mod bookkeeping;
 mod rules;
 
-use std::any::TypeId;
+use fsm_core::__private::{ChartData, CooldownData, Node, Owner, TimeOptions, Turn};
 
-use fsm_core::__private::{ChartData, CooldownData, Node, Owner, Turn};
-
+use self::bookkeeping::{Stopwatch, forget_between_visits};
 use self::rules::Rules;
 use crate::behaviour::{Action, Behaviour, Branch, Pass};
 use crate::brain::Loaded;
-use crate::check::model::{Cause, Conduct, Model, Nesting, State, Transition, Use};
+use crate::check::model::{Cause, Conduct, Deed, Model, Nesting, State, Transition, Use};
 use crate::format::LISTS;
 use crate::key::BrainTypes;
-use crate::memory::{Codec, Lasts, Planner, Room, Usage, Visits};
+use crate::memory::{Lost, Numbers, Planner, Room, Usage, names};
 use crate::problem::Problem;
 use crate::registry::Registry;
 
@@ -20,6 +20,10 @@ struct Compiler<'m> {
     /// The root's is empty. These and the next are in chart order.
     names: &'m [String],
     nestings: &'m [Nesting],
+    time: TimeOptions,
+    numbers: &'m Numbers,
+    /// Whether each state so far, or one above it, has a reaction.
+    reacts: Vec<bool>,
     /// The innermost layer at or above each state so far.
     layers: Vec<Owner>,
     /// The children of each state whose entries are counted, and where each state's are.
@@ -34,6 +38,8 @@ struct Branches<G: BrainTypes> {
     when: Vec<Branch<G>>,
     on: Vec<Branch<G>>,
     after: Vec<Branch<G>>,
+    /// What each `for` among them does on a tick of the clock.
+    samples: Vec<Action<G>>,
 }
 
 pub(crate) fn compile<G: BrainTypes>(
@@ -41,7 +47,7 @@ pub(crate) fn compile<G: BrainTypes>(
     model: Model<G>,
     warnings: Vec<Problem>,
 ) -> Loaded<G> {
-    let Model { name, time, mut states } = model;
+    let Model { name, time, fps, numbers, mut states } = model;
     let mut names: Vec<_> = states.iter_mut().map(|it| std::mem::take(&mut it.name)).collect();
     let nestings: Vec<_> = states.iter().map(|it| it.nesting).collect();
     let cooldowns: Box<[_]> = states.iter().map(|it| it.cooldown).collect();
@@ -50,21 +56,23 @@ pub(crate) fn compile<G: BrainTypes>(
     for (state, owner) in states.iter().zip(owners()).filter(|it| it.0.counts_visits) {
         counted[state.nesting.parent.index()].push(owner);
     }
-    let mut codecs = registry.codecs.clone();
-    codecs.insert(TypeId::of::<Visits>(), Some(Codec::of::<Visits>()));
     let mut compiler = Compiler {
         names: &names,
         nestings: &nestings,
+        time,
+        numbers: &numbers,
+        reacts: Vec::new(),
         layers: Vec::new(),
         counted,
         visits: vec![None; states.len()],
-        planner: Planner::new(codecs),
+        planner: Planner::new(registry.codecs.clone(), fps),
         rules: Rules::new(&names, &cooldowns),
     };
     let (nodes, behaviours): (Vec<_>, Vec<_>) =
         states.into_iter().zip(owners()).map(|(state, owner)| compiler.state(owner, state)).unzip();
 
-    let Compiler { planner, rules: Rules { data, delays, sources, .. }, .. } = compiler;
+    let Compiler { mut planner, rules: Rules { data, delays, sources, gists, .. }, .. } = compiler;
+    planner.layout.numbers = numbers;
     let cooling = owners().zip(&cooldowns).filter_map(|(owner, time)| time.and(owner.state()));
     let cooling = cooling.map(|state| CooldownData { state, label: "".into() }).collect();
     let is_elaborate = |state: &Behaviour<G>| {
@@ -79,7 +87,11 @@ pub(crate) fn compile<G: BrainTypes>(
     let horizons =
         owners().zip(&behaviours).filter_map(|(owner, it)| Some((owner, it.horizon()?))).collect();
     let chart = |names| {
-        ChartData::build(nodes, names, data, cooling, time).of_a_brain(terms_in_passes, horizons)
+        ChartData::build(nodes, names, data, cooling, time).of_a_brain(
+            terms_in_passes,
+            horizons,
+            gists,
+        )
     };
     names[0] = name;
     Loaded {
@@ -98,10 +110,13 @@ pub(crate) fn compile<G: BrainTypes>(
 
 impl Compiler<'_> {
     fn state<G: BrainTypes>(&mut self, owner: Owner, state: State<G>) -> (Node, Behaviour<G>) {
-        let Nesting { parent, depth, initial, parallel, history } = state.nesting;
+        let Nesting { parent, depth, initial, parallel, is_final, history } = state.nesting;
         let layer_above = self.layers.get(parent.index()).copied().unwrap_or(Owner::Root);
         self.layers.push(if self.nestings[parent.index()].parallel { owner } else { layer_above });
-        self.planner.begin_state(owner, (self.layers[owner.index()], depth));
+        let reacts_above = self.reacts.get(parent.index()) == Some(&true);
+        self.reacts.push(reacts_above || state.transitions().any(Transition::is_reaction));
+        let (name, seat) = (&self.names[owner.index()], (self.layers[owner.index()], depth));
+        self.planner.begin_state(owner, name, seat);
         let first_rule = self.rules.begin_state(&state);
 
         let (part_lists, mut part_transitions) =
@@ -118,23 +133,23 @@ impl Compiler<'_> {
         let part = self.branches(owner, Turn::Second, part_transitions.into_iter());
         self.rules.add_done(state.done);
 
-        self.count_visits::<G>(owner, &mut enter);
+        self.renew_memories(state.memories, &mut enter, &mut exit);
+        self.count_visits(owner, &mut enter);
         forget_between_visits::<G>(self.planner.end_state(), &mut enter, &mut exit);
-        let second = pass([part_update, part_fixed, part_late], part.when);
+        let second = self.pass([part_update, part_fixed, part_late], part.samples, part.when);
         let behaviour = Behaviour {
             enter: enter.into(),
             exit: exit.into(),
-            first: pass([update, fixed_update, late_update], own.when),
+            first: self.pass([update, fixed_update, late_update], own.samples, own.when),
             second: (second.has_actions() || !second.when.items().is_empty())
                 .then(|| second.into()),
             on: own.on.into(),
             after: own.after.into_iter().chain(part.after).collect(),
             visits: self.visits[owner.index()],
         };
-        (
-            Node::new(parent, initial, parallel, history, self.rules.next().0 - first_rule.0),
-            behaviour,
-        )
+        let node =
+            Node::new(parent, initial, parallel, history, self.rules.next().0 - first_rule.0);
+        (if is_final { node.made_final() } else { node }, behaviour)
     }
 
     /// `prefix` tells a part's lists from its host's, for their memories.
@@ -156,10 +171,18 @@ impl Compiler<'_> {
         list: &str,
         uses: Vec<Use<G>>,
     ) -> Vec<Action<G>> {
-        let state = &self.names[owner.index()];
-        uses.into_iter()
-            .map(|it| (it.action)(&mut self.planner, Usage { state, list, call: &it.label }))
-            .collect()
+        let visits = self.visits[owner.index()];
+        let action = |Use { label, deed }| match deed {
+            Deed::Registered { action, names_a_memory } => {
+                let run = action(&mut self.planner, Usage { list, call: &label });
+                if names_a_memory { Action::with_numbers(run) } else { Action::new(run) }
+            }
+            Deed::Change(change) => {
+                Action::inner(move |memories, ctx, fsm| change.apply(memories, visits, ctx, fsm))
+            }
+            Deed::Finish => Action::new(Box::new(|_, _, fsm| fsm.finish())),
+        };
+        uses.into_iter().map(action).collect()
     }
 
     fn branches<G: BrainTypes>(
@@ -168,55 +191,40 @@ impl Compiler<'_> {
         turn: Turn,
         transitions: impl Iterator<Item = Transition<G>>,
     ) -> Branches<G> {
-        let mut branches = Branches { when: Vec::new(), on: Vec::new(), after: Vec::new() };
+        let (when, on, after, samples) = Default::default();
+        let mut branches = Branches { when, on, after, samples };
         for mut transition in transitions {
             let list = match transition.cause {
                 Cause::Tick => &mut branches.when,
                 Cause::Message(_) => &mut branches.on,
                 Cause::Time(_) | Cause::DrawnTime(_) => &mut branches.after,
             };
-            let rules = self.rules.add(&transition, turn);
-            let actions = self.actions(owner, "do", std::mem::take(&mut transition.actions));
-            list.push(rules::branch(transition, rules, actions));
+            let rules = self.rules.add(&transition, turn, self.reacts[owner.index()]);
+            let mut actions = self.actions(owner, "do", std::mem::take(&mut transition.actions));
+            if let Some(time) = transition.options.lasts
+                && let Some(when) = transition.when.take()
+            {
+                let Stopwatch { condition, sample, restart } = self.stopwatch(owner, when, time);
+                transition.when = Some(condition);
+                branches.samples.push(sample);
+                actions.insert(0, restart);
+            }
+            let may_wait = transition.options.chance.and(transition.otherwise);
+            let lost = may_wait.map(|to| self.room::<Lost>(names::CHANCE, &self.names[to.index()]));
+            list.push(rules::branch(transition, rules, actions, lost));
         }
         branches
     }
 
-    /// A state's entries are a memory of its parent's visit, so they end, pause and are saved with that.
-    fn count_visits<G: BrainTypes>(&mut self, owner: Owner, enter: &mut Vec<Action<G>>) {
-        for child in std::mem::take(&mut self.counted[owner.index()]) {
-            let [state, call] = [owner, child].map(|it| self.names[it.index()].as_str());
-            let room =
-                self.planner.room::<Visits>(Lasts::Visit, Usage { state, list: "visits", call });
-            self.visits[child.index()] = Some(room);
-        }
-        if let Some(room) = self.visits[owner.index()] {
-            enter.insert(
-                0,
-                Box::new(move |memories, _, _| {
-                    if let Some(Visits(count)) = memories.get(room) {
-                        *count = count.saturating_add(1);
-                    }
-                }),
-            );
-        }
-    }
-}
-
-fn pass<G: BrainTypes>(lists: [Vec<Action<G>>; 3], when: Vec<Branch<G>>) -> Pass<G> {
-    let [update, fixed_update, late_update] = lists.map(Into::into);
-    Pass { update, fixed_update, late_update, when: when.into() }
-}
-
-/// On entry as well as on exit, because one that is not saved outlives a restore that ends its visit.
-fn forget_between_visits<G: BrainTypes>(
-    rooms: Vec<Room>,
-    enter: &mut Vec<Action<G>>,
-    exit: &mut Vec<Action<G>>,
-) {
-    if !rooms.is_empty() {
-        let same = rooms.clone();
-        enter.insert(0, Box::new(move |memories, _, _| memories.forget(&same)));
-        exit.push(Box::new(move |memories, _, _| memories.forget(&rooms)));
+    /// `samples` follow the list of the clock's update.
+    fn pass<G: BrainTypes>(
+        &self,
+        mut lists: [Vec<Action<G>>; 3],
+        samples: Vec<Action<G>>,
+        when: Vec<Branch<G>>,
+    ) -> Pass<G> {
+        lists[usize::from(self.time.fixed_clock)].extend(samples);
+        let [update, fixed_update, late_update] = lists.map(Into::into);
+        Pass { update, fixed_update, late_update, when: when.into() }
     }
 }

@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::time::Duration;
 
-use fsm_core::__private::{RuleData, RuleId, RuleKind, StateId, Target, Terms, Turn};
+use fsm_core::__private::{Fate, Gist, RuleData, RuleId, RuleKind, StateId, Target, Terms, Turn};
 
 use crate::behaviour::{self, Action, Branch};
-use crate::check::model::{Cause, Choice, Outcome, State, Transition};
+use crate::check::model::{Cause, Choice, Consumes, Options, Outcome, State, Transition};
 use crate::formula::Formula;
 use crate::key::BrainTypes;
+use crate::memory::Room;
 use crate::syntax::SourceLine;
 
 /// In characters.
@@ -23,6 +24,7 @@ pub(super) struct Rules<'m> {
     undecided_times: HashMap<[Duration; 2], usize>,
     /// Their numbers so far, each with where to look for a free one.
     next_numbers: HashMap<u16, u16>,
+    pub gists: Vec<(RuleId, Gist)>,
     pub data: Vec<RuleData>,
     pub delays: Vec<Option<Duration>>,
     pub sources: Vec<Option<SourceLine>>,
@@ -30,8 +32,8 @@ pub(super) struct Rules<'m> {
 
 impl<'m> Rules<'m> {
     pub fn new(names: &'m [String], cooldowns: &'m [Option<Duration>]) -> Self {
-        let (undecided_times, next_numbers, data, delays, sources) = Default::default();
-        Self { names, cooldowns, undecided_times, next_numbers, data, delays, sources }
+        let (undecided_times, next_numbers, gists, data, delays, sources) = Default::default();
+        Self { names, cooldowns, undecided_times, next_numbers, gists, data, delays, sources }
     }
 
     /// Returns its first rule.
@@ -60,9 +62,23 @@ impl<'m> Rules<'m> {
         }
     }
 
-    /// Adds a rule for each of its targets, in order.
-    pub fn add<G: BrainTypes>(&mut self, transition: &Transition<G>, turn: Turn) -> Range<u32> {
-        let (first, timer) = (self.next(), self.timer(transition));
+    /// Adds a rule for each of its targets, in order. `reacts` says whether its state, or one above, has a reaction.
+    pub fn add<G: BrainTypes>(
+        &mut self,
+        transition: &Transition<G>,
+        turn: Turn,
+        reacts: bool,
+    ) -> Range<u32> {
+        let (first, timer, options) = (self.next(), self.timer(transition), transition.options);
+        let is_reaction = transition.is_reaction();
+        let fate = match (&transition.cause, options.consumes) {
+            (Cause::Message(_), Consumes::No) if is_reaction => Fate::Heard,
+            // With no reaction to go on to, it might as well consume, which the fast path can do.
+            (Cause::Message(_), Consumes::No) if reacts => Fate::Answered,
+            _ => Fate::Consumed,
+        };
+        let restarts = options.restarts;
+        let shared = Terms { turn, timer, restarts, is_reaction, fate, ..Terms::none(first) };
         let choices =
             if let Outcome::Choice(choices) = &transition.outcome { &choices[..] } else { &[] };
         // Every choice repeats these, so there they are kept short.
@@ -82,20 +98,25 @@ impl<'m> Rules<'m> {
         let when = transition.when.as_ref().map(|it| shortened(it.to_string(), most));
         let count = transition.targets().count();
         for (position, to) in transition.targets().enumerate() {
-            let (when, actions) = match &transition.when {
-                Some(when) if transition.otherwise.is_some() && position + 1 == count => {
-                    (Some(when.negated_label()), "")
+            let is_else = transition.otherwise.is_some() && position + 1 == count;
+            let (when, actions, options) = match (&transition.when, is_else) {
+                (_, false) => (when.clone(), &*actions, options),
+                (Some(when), _) if options.chance.is_none() => {
+                    (Some(when.negated_label()), "", Options::default())
                 }
-                _ => (when.clone(), &*actions),
+                _ => (None, "", Options::default()),
             };
             let (label, guard) = match &cause {
                 Some(cause) => (cause.clone(), when),
                 None => (when.unwrap_or_default(), None),
             };
-            let (is_choice, detail) =
-                (position < choices.len(), detail(guard, choices.get(position), actions));
-            let is_plain = detail.is_empty() && timer.is_none() && turn == Turn::First;
-            let terms = (!is_plain).then_some(Terms { first, is_choice, turn, timer });
+            let detail = match detail(guard, options, choices.get(position), actions) {
+                detail if detail.is_empty() && is_else && timer.is_some() => "else".into(),
+                detail => detail,
+            };
+            let (is_choice, has_chance) = (position < choices.len(), options.chance.is_some());
+            let terms = Terms { is_choice, has_chance, ..shared };
+            let terms = (!detail.is_empty() || terms != Terms::none(first)).then_some(terms);
             let source = Some(transition.source.clone());
             let (label, detail) = (label.into(), detail.into());
             self.push(RuleData { kind, to, label, detail, terms }, delay, source);
@@ -109,31 +130,30 @@ impl<'m> Rules<'m> {
         self.sources.push(source);
     }
 
-    /// Where the timer of an `after` is said to lead, if it may have to wait or has actions.
+    /// Where the timer of an `after` is said to lead, if it may have to wait or has actions. Notes its gist.
     fn timer<G: BrainTypes>(&mut self, transition: &Transition<G>) -> Option<Target<StateId>> {
-        match transition.plain_target() {
-            _ if transition.times().is_none() => None,
-            Some(target) => self.cooldowns[target.state()?.index()].map(|_| target),
-            None => Some(Target::Undecided(self.timer_number(transition))),
+        let times = transition.times()?;
+        let targets = transition.targets().filter_map(Target::state);
+        let words = [
+            times.map(|it| it.as_nanos().to_string()).to_vec(),
+            targets.map(|it| self.names[it.index()].clone()).collect(),
+            transition.actions.iter().map(|it| it.label.clone()).collect(),
+            transition.when.iter().map(ToString::to_string).collect(),
+        ];
+        let hashes = words.each_ref().map(|it| fsm_check::stable_number(&it.join(" ")));
+        self.gists.push((self.next(), Gist::new(hashes)));
+        if let Some(target) = transition.plain_target() {
+            return self.cooldowns[target.state()?.index()].map(|_| target);
         }
+        // A save that has no gists knows the timer by this number alone.
+        let is_alone = self.undecided_times.get(&times) == Some(&1);
+        let start =
+            if is_alone { hashes[0] } else { fsm_check::stable_number(&words.concat().join(" ")) };
+        Some(Target::Undecided(self.free_number(start)))
     }
 
-    /// A save or a reload finds the timer again by this. It comes from its time, so that neither an edit of
-    /// another line nor one of what it does changes it. Only where two have one time does the rest count.
-    fn timer_number<G: BrainTypes>(&mut self, transition: &Transition<G>) -> u16 {
-        let times = transition.times().unwrap_or_default();
-        let mut words = times.map(|it| it.as_nanos().to_string()).to_vec();
-        if self.undecided_times.get(&times) > Some(&1) {
-            words.extend(
-                transition
-                    .targets()
-                    .filter_map(Target::state)
-                    .map(|it| self.names[it.index()].clone()),
-            );
-            words.extend(transition.actions.iter().map(|it| it.label.clone()));
-            words.extend(transition.when.as_ref().map(ToString::to_string));
-        }
-        let start = fsm_check::stable_number(&words.join(" "));
+    /// The first from `start` on that no timer of the state has.
+    fn free_number(&mut self, start: u16) -> u16 {
         let mut number = self.next_numbers.get(&start).copied().unwrap_or(start);
         while self.next_numbers.contains_key(&number) && self.next_numbers.len() <= u16::MAX.into()
         {
@@ -153,6 +173,7 @@ fn shortened(mut label: String, most: usize) -> String {
 
 fn detail<G: BrainTypes>(
     guard: Option<String>,
+    options: Options,
     choice: Option<&Choice<G>>,
     actions: &str,
 ) -> String {
@@ -160,10 +181,17 @@ fn detail<G: BrainTypes>(
         Some(when) => format!("weight {weight} when {when}"),
         None => format!("weight {weight}"),
     });
-    let actions = (!actions.is_empty()).then(|| format!("do {actions}"));
-    let parts: Vec<_> =
-        [guard.map(|it| format!("when {it}")), odds, actions].into_iter().flatten().collect();
-    parts.join(", ")
+    let parts = [
+        guard.map(|it| format!("when {it}")),
+        options.lasts.map(|it| format!("for {it:?}")),
+        options.chance.map(|it| format!("chance {it}")),
+        odds,
+        choice.and_then(|it| it.rank).map(|_| "no repeat".into()),
+        (!actions.is_empty()).then(|| format!("do {actions}")),
+        options.restarts.map(|it| if it { "restart" } else { "no restart" }.into()),
+        (options.consumes == Consumes::AsWritten).then(|| "consume".into()),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
 /// `rules` are those that [`Rules::add`] has given it.
@@ -171,8 +199,9 @@ pub(super) fn branch<G: BrainTypes>(
     transition: Transition<G>,
     rules: Range<u32>,
     actions: Vec<Action<G>>,
+    lost: Option<Room>,
 ) -> Branch<G> {
-    let Transition { cause, when, outcome, otherwise, .. } = transition;
+    let Transition { cause, when, outcome, otherwise, options, .. } = transition;
     let or_always = |when: Option<_>| when.unwrap_or(Formula::Fixed(true));
     let (if_true, choices) = match outcome {
         Outcome::None => (None, Vec::new()),
@@ -183,6 +212,7 @@ pub(super) fn branch<G: BrainTypes>(
     let choices = choices.map(|(it, rule)| behaviour::Choice {
         rule: RuleId(rule),
         weight: it.weight,
+        rank: it.rank,
         condition: or_always(it.when),
     });
     Branch {
@@ -193,6 +223,8 @@ pub(super) fn branch<G: BrainTypes>(
         times: if let Cause::DrawnTime(times) = cause { Some(times) } else { None },
         message: if let Cause::Message(message) = cause { Some(message) } else { None },
         actions: actions.into(),
+        chance: options.chance.unwrap_or(1.0),
+        lost,
         rules,
     }
 }

@@ -18,7 +18,7 @@ use fsm_check::MAX_DEPTH;
 use fsm_core::__private::MAX_STATES;
 
 use self::node::{How, Scope, Step};
-pub(crate) use self::node::{Node, Span};
+pub(crate) use self::node::{Node, ScopeId, Span};
 pub(crate) use self::report::Report;
 pub(crate) use self::section::Section;
 use self::states::Removals;
@@ -235,9 +235,17 @@ impl<'a> Expander<'a, '_> {
         let (span, text) = (&written.span, written.text().unwrap_or_default());
         let path = match path::resolve(&span.document.path, text) {
             Ok(path) => path,
-            Err(message) => return self.report.refuse(span, message),
+            Err(message) => {
+                self.report.leaves_folder |= message == path::LEAVES_FOLDER;
+                return self.report.refuse(span, message);
+            }
         };
         self.used.insert(path.clone());
+        if let Some(spelt) = self.shelf.respelled(&path) {
+            let message = format!("capitals matter: the file is `{}`", Printable::path(&spelt));
+            self.used.insert(spelt);
+            return self.report.refuse(span, message);
+        }
         let document = self
             .shelf
             .document(&path)
@@ -247,7 +255,7 @@ impl<'a> Expander<'a, '_> {
             let path = Printable::path(&document.shown);
             return self.report.refuse(
                 span,
-                format_args!("{path} cannot be extended or included: write `version = 2` in it"),
+                format_args!("{path} cannot be extended or included: write `version = 3` in it"),
             );
         }
         Some(document)

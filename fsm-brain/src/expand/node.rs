@@ -45,6 +45,10 @@ pub(super) struct Scope<'a> {
     pub vars: HashMap<&'a str, Var<'a>>,
 }
 
+/// Equal for the nodes of one use of a file and its bases.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct ScopeId<'a>(*const Scope<'a>);
+
 pub(super) struct Var<'a> {
     pub kind: &'a Kind,
     pub span: Span<'a>,
@@ -87,9 +91,18 @@ impl<'a> Var<'a> {
 }
 
 impl<'a> Node<'a> {
-    /// Whether it is written in a file of version 2 or later.
+    /// That of the file in which it is written.
+    pub fn version(&self) -> u32 {
+        self.span.document.version
+    }
+
+    /// Whether that is 2 or later.
     pub fn is_modern(&self) -> bool {
-        self.span.document.version > 1
+        self.version() > 1
+    }
+
+    pub fn scope(&self) -> ScopeId<'a> {
+        ScopeId(Rc::as_ptr(&self.scope))
     }
 
     pub fn is_table(&self) -> bool {

@@ -4,6 +4,9 @@ use std::path::{Path, PathBuf};
 
 use crate::files::has_toml_extension;
 
+pub(super) const LEAVES_FOLDER: &str =
+    "this path leaves the folder of the brains: the game must load a folder that holds both files";
+
 /// `written` is relative to the file at `from`. The error says what is wrong with it.
 pub(super) fn resolve(from: &Path, written: &str) -> Result<PathBuf, &'static str> {
     if written.contains('\\') {
@@ -23,7 +26,7 @@ pub(super) fn resolve(from: &Path, written: &str) -> Result<PathBuf, &'static st
         match part {
             "" | "." => {}
             ".." if path.pop() => {}
-            ".." => return Err("this path leaves the folder of the brains"),
+            ".." => return Err(LEAVES_FOLDER),
             _ => path.push(part),
         }
     }

@@ -20,6 +20,7 @@ pub(crate) struct Report {
     /// Each place, with what has been said of it.
     told: HashSet<((*const Document, Range<usize>), String)>,
     pub(super) missing: BTreeSet<PathBuf>,
+    pub(super) leaves_folder: bool,
 }
 
 impl Report {
@@ -73,7 +74,8 @@ impl Report {
     /// `file` is the brain's own.
     pub fn into_error(self, file: &Path) -> LoadError {
         let problems = in_order(self.errors, more(file));
-        LoadError { problems, missing: self.missing.into_iter().collect() }
+        let missing = self.missing.into_iter().collect();
+        LoadError { problems, missing, leaves_folder: self.leaves_folder }
     }
 
     pub fn into_warnings(self, file: &Path) -> Vec<Problem> {

@@ -14,6 +14,10 @@ use crate::syntax::{Entry, Kind, MAX_NESTING};
 /// values there are to visit.
 const OVERHEAD: usize = 4;
 
+/// Any text of a part may be a state's name, which is spelled out with its host's. Up to this length, a host's name
+/// counts once for each state. What is longer counts for each text.
+const SHORT_PREFIX: usize = 64;
+
 /// How large the expanded brain is so far.
 #[derive(Default)]
 pub(crate) struct Budget {
@@ -22,12 +26,7 @@ pub(crate) struct Budget {
 
 impl Budget {
     /// `None` once it is too large.
-    pub(super) fn spend(
-        &mut self,
-        bytes: usize,
-        span: &Span<'_>,
-        report: &mut Report,
-    ) -> Option<()> {
+    pub fn spend(&mut self, bytes: usize, span: &Span<'_>, report: &mut Report) -> Option<()> {
         let was_within = !self.is_spent();
         self.bytes = self.bytes.saturating_add(bytes);
         if was_within && self.is_spent() {
@@ -174,6 +173,7 @@ impl<'a> Meter<'_, 'a> {
         }
         let items = if let Kind::List(items) = kind { &**items } else { &[] };
         let entries = kind.entries().iter().map(|it| (it.key.len(), &it.value));
+        let long_prefix = node.prefix().len().saturating_sub(SHORT_PREFIX);
         let (mut bytes, mut depth, mut is_sound) = (OVERHEAD, 0, true);
         for (key, value) in items.iter().map(|item| (0, item)).chain(entries) {
             let below = above.map(|above| above + 1);
@@ -185,13 +185,16 @@ impl<'a> Meter<'_, 'a> {
                     below.unwrap_or(0),
                 ),
                 (Kind::List(_) | Kind::Table(_), _) => self.value(&value.kind, node, below),
+                (Kind::Text(_), _) => Some((written_size(&value.kind) + long_prefix, 0)),
                 _ => Some((written_size(&value.kind), 0)),
             };
             is_sound &= extent.is_some();
             let (more, inner) = extent.unwrap_or_default();
             (bytes, depth) = (bytes.saturating_add(more).saturating_add(key), depth.max(inner + 1));
         }
-        is_sound.then(|| if depth == 0 { (written_size(kind), 0) } else { (bytes, depth) })
+        is_sound.then(|| {
+            if depth == 0 { (written_size(kind) + long_prefix, 0) } else { (bytes, depth) }
+        })
     }
 
     /// The same for the var `name`, as it is used at `span`.

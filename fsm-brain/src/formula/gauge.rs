@@ -1,17 +1,19 @@
-//! A number that the game has registered, and the tests that are compiled around it.
+//! A number that the game has registered or the agent remembers, and the tests that are compiled around it.
 
 use std::sync::Arc;
 
 use super::Test;
 use crate::key::BrainTypes;
+use crate::memory::Memories;
 use crate::syntax::condition::Comparison;
 
-/// A calculation that reads only the context.
-pub(crate) type Read<G> = Box<dyn Fn(&<G as BrainTypes>::Context<'_>) -> f32 + Send + Sync>;
+/// A calculation that does not read the control.
+pub(crate) type Read<G> =
+    Box<dyn Fn(&<G as BrainTypes>::Context<'_>, &Memories) -> f32 + Send + Sync>;
 
 /// Each closure that it gives has the game's own inlined, which spares a tick a call.
 pub(crate) trait Gauge<G: BrainTypes>: Send + Sync {
-    fn read(&self, ctx: &G::Context<'_>) -> f32;
+    fn read(&self, ctx: &G::Context<'_>, memories: &Memories) -> f32;
 
     fn boxed(self: Arc<Self>) -> Read<G>;
 
@@ -23,45 +25,54 @@ pub(crate) trait Gauge<G: BrainTypes>: Send + Sync {
     fn compared(self: Arc<Self>, comparison: Comparison, other: Read<G>) -> Test<G>;
 }
 
+pub(crate) fn gauge<G: BrainTypes>(
+    read: impl Fn(&G::Context<'_>, &Memories) -> f32 + Send + Sync + 'static,
+) -> Arc<dyn Gauge<G>> {
+    Arc::new(read)
+}
+
 /// A test with its comparison compiled in.
 macro_rules! test {
-    ($comparison:expr, |$ctx:ident| $left:expr, $right:expr) => {
+    ($comparison:expr, |$ctx:ident, $memories:ident| $left:expr, $right:expr) => {
         match $comparison {
-            Comparison::Less => Box::new(move |$ctx| $left < $right),
-            Comparison::AtMost => Box::new(move |$ctx| $left <= $right),
-            Comparison::Greater => Box::new(move |$ctx| $left > $right),
-            Comparison::AtLeast => Box::new(move |$ctx| $left >= $right),
-            Comparison::Equal => Box::new(move |$ctx| $left == $right),
-            Comparison::Unequal => Box::new(move |$ctx| $left != $right),
+            Comparison::Less => Box::new(move |$ctx, $memories| $left < $right),
+            Comparison::AtMost => Box::new(move |$ctx, $memories| $left <= $right),
+            Comparison::Greater => Box::new(move |$ctx, $memories| $left > $right),
+            Comparison::AtLeast => Box::new(move |$ctx, $memories| $left >= $right),
+            Comparison::Equal => Box::new(move |$ctx, $memories| $left == $right),
+            Comparison::Unequal => Box::new(move |$ctx, $memories| $left != $right),
         }
     };
 }
 
 #[allow(clippy::float_cmp, reason = "the designer has asked for it")]
-impl<G: BrainTypes, F: Fn(&G::Context<'_>) -> f32 + Send + Sync + 'static> Gauge<G> for F {
-    fn read(&self, ctx: &G::Context<'_>) -> f32 {
-        self(ctx)
+impl<G: BrainTypes, F> Gauge<G> for F
+where
+    F: Fn(&G::Context<'_>, &Memories) -> f32 + Send + Sync + 'static,
+{
+    fn read(&self, ctx: &G::Context<'_>, memories: &Memories) -> f32 {
+        self(ctx, memories)
     }
 
     fn boxed(self: Arc<Self>) -> Read<G> {
-        Box::new(move |ctx| self(ctx))
+        Box::new(move |ctx, memories| self(ctx, memories))
     }
 
     fn scaled(self: Arc<Self>, factor: f32, offset: f32) -> Read<G> {
-        Box::new(move |ctx| self(ctx) * factor + offset)
+        Box::new(move |ctx, memories| self(ctx, memories) * factor + offset)
     }
 
     fn compared_with_constant(self: Arc<Self>, comparison: Comparison, limit: f32) -> Test<G> {
-        test!(comparison, |ctx| self(ctx), limit)
+        test!(comparison, |ctx, memories| self(ctx, memories), limit)
     }
 
     fn compared(self: Arc<Self>, comparison: Comparison, other: Read<G>) -> Test<G> {
-        test!(comparison, |ctx| self(ctx), other(ctx))
+        test!(comparison, |ctx, memories| self(ctx, memories), other(ctx, memories))
     }
 }
 
 #[allow(clippy::float_cmp, reason = "the designer has asked for it")]
-pub(super) fn compare(comparison: Comparison, left: f32, right: f32) -> bool {
+pub(crate) fn compare(comparison: Comparison, left: f32, right: f32) -> bool {
     match comparison {
         Comparison::Less => left < right,
         Comparison::AtMost => left <= right,
@@ -78,5 +89,5 @@ pub(super) fn compared<G: BrainTypes>(
     left: Read<G>,
     right: Read<G>,
 ) -> Test<G> {
-    test!(comparison, |ctx| left(ctx), right(ctx))
+    test!(comparison, |ctx, memories| left(ctx, memories), right(ctx, memories))
 }

@@ -1,32 +1,36 @@
 //! A condition with every name resolved: what a tick evaluates, a diagram labels and `explain` takes apart.
 
+mod change;
 mod gauge;
 mod number;
 
 use std::fmt::{self, Display};
+use std::sync::Arc;
 use std::time::Duration;
 
 use fsm_core::__private::NoteClause;
 
-pub(crate) use self::gauge::Gauge;
-use self::gauge::compare;
+pub(crate) use self::change::Change;
+pub(crate) use self::gauge::{Gauge, compare, gauge};
 pub(crate) use self::number::Number;
 use crate::key::{BrainControl, BrainKey, BrainTypes};
+use crate::memory::{Held, Memories, Room, Visits};
 use crate::syntax::condition::Comparison;
 
 /// A decision with its parameters.
-pub(crate) type Test<G> = Box<dyn Fn(&<G as BrainTypes>::Context<'_>) -> bool + Send + Sync>;
+pub(crate) type Test<G> =
+    Box<dyn Fn(&<G as BrainTypes>::Context<'_>, &Memories) -> bool + Send + Sync>;
 pub(crate) type MessageTest<G> = Box<dyn Fn(&<G as BrainTypes>::Message) -> bool + Send + Sync>;
 
 /// It displays as a label for a diagram.
 // With a tag of its own, a tick knows a test by one comparison.
 #[repr(u8)]
 pub(crate) enum Formula<G: BrainTypes> {
-    /// A decision, or a comparison that reads only the context. `sides` are that comparison's.
+    /// A decision, or a comparison that does not read the control.
     Test {
         test: Test<G>,
         label: String,
-        sides: Vec<Number<G>>,
+        compares: Option<(Comparison, Box<[Number<G>; 2]>)>,
     },
     Message {
         test: MessageTest<G>,
@@ -38,6 +42,13 @@ pub(crate) enum Formula<G: BrainTypes> {
     },
     Fixed(bool),
     Compare(Comparison, Box<[Number<G>; 2]>),
+    /// The condition of a `for`. It must have held for `least`, which is `time` less the tolerance.
+    Held {
+        inner: Arc<Self>,
+        room: Room,
+        least: Duration,
+        time: Duration,
+    },
     Not(Box<Self>),
     All(Vec<Self>),
     Any(Vec<Self>),
@@ -47,8 +58,28 @@ pub(crate) enum Formula<G: BrainTypes> {
 pub(crate) struct Scene<'a, 'c, 'm, G: BrainTypes> {
     pub ctx: &'a G::Context<'c>,
     pub fsm: &'a BrainControl<'m, G>,
+    pub memories: &'a Memories,
     /// How often the rule's state has been entered.
     pub visits: u32,
+}
+
+impl<'a, 'c, 'm, G: BrainTypes> Scene<'a, 'c, 'm, G> {
+    /// `visits` is where the entries of the rule's state are counted, if they are.
+    #[inline]
+    pub fn new(
+        ctx: &'a G::Context<'c>,
+        fsm: &'a BrainControl<'m, G>,
+        memories: &'a Memories,
+        visits: Option<Room>,
+    ) -> Self {
+        let counted = visits.and_then(|room| memories.peek::<Visits>(room));
+        // A visit that began before a reload brought the count is the first.
+        Self { ctx, fsm, memories, visits: counted.map_or(1, |it| it.0.max(1)) }
+    }
+
+    fn held(self, room: Room) -> Duration {
+        self.memories.peek::<Held>(room).map_or(Duration::ZERO, |it| it.0)
+    }
 }
 
 impl<G: BrainTypes> Formula<G> {
@@ -59,7 +90,17 @@ impl<G: BrainTypes> Formula<G> {
         Self::Test {
             test,
             label: format!("{left} {} {right}", comparison.sign()),
-            sides: vec![left, right],
+            compares: Some((comparison, Box::new([left, right]))),
+        }
+    }
+
+    /// Its sign and its sides, if it is one comparison.
+    pub fn comparison(&self) -> Option<(Comparison, &[Number<G>; 2])> {
+        match self {
+            Self::Test { compares: Some((sign, sides)), .. } | Self::Compare(sign, sides) => {
+                Some((*sign, sides))
+            }
+            _ => None,
         }
     }
 
@@ -80,18 +121,27 @@ impl<G: BrainTypes> Formula<G> {
     #[inline(always)]
     pub fn holds(&self, scene: Scene<'_, '_, '_, G>) -> bool {
         match self {
-            Self::Test { test, .. } => test(scene.ctx),
-            _ => self.walk(scene.ctx, scene.fsm, scene.visits),
+            Self::Test { test, .. } => test(scene.ctx, scene.memories),
+            _ => self.walk(scene.ctx, scene.memories, scene.fsm, scene.visits),
         }
     }
 
     /// A decision may rely on those before it, so it is asked only if they leave the answer open.
     // It takes the scene apart, so that a tick which does not come here need not store it.
     #[inline(never)]
-    fn walk(&self, ctx: &G::Context<'_>, fsm: &BrainControl<'_, G>, visits: u32) -> bool {
-        let scene = Scene { ctx, fsm, visits };
+    fn walk(
+        &self,
+        ctx: &G::Context<'_>,
+        memories: &Memories,
+        fsm: &BrainControl<'_, G>,
+        visits: u32,
+    ) -> bool {
+        let scene = Scene { ctx, fsm, memories, visits };
         match self {
-            Self::Test { test, .. } => test(ctx),
+            Self::Test { test, .. } => test(ctx, memories),
+            Self::Held { inner, room, least, .. } => {
+                scene.held(*room) >= *least && inner.holds(scene)
+            }
             Self::Message { test, .. } => fsm.message().is_some_and(test),
             Self::In { state, .. } => fsm.is_in(*state),
             Self::Fixed(holds) => *holds,
@@ -121,6 +171,7 @@ impl<G: BrainTypes> Formula<G> {
                 Some(Duration::try_from_secs_f32(seconds.max(0.0)).unwrap_or(Duration::MAX))
             }
             Self::Not(inner) => inner.horizon(),
+            Self::Held { inner, .. } => inner.horizon(),
             Self::All(clauses) | Self::Any(clauses) => {
                 clauses.iter().filter_map(Self::horizon).max()
             }
@@ -131,7 +182,7 @@ impl<G: BrainTypes> Formula<G> {
     /// Whether its label and its answer say all there is to say.
     pub fn is_simple(&self) -> bool {
         match self {
-            Self::Test { sides, .. } => sides.is_empty(),
+            Self::Test { compares, .. } => compares.is_none(),
             _ => matches!(self, Self::Message { .. } | Self::In { .. } | Self::Fixed(_)),
         }
     }
@@ -152,9 +203,14 @@ impl<G: BrainTypes> Formula<G> {
                 }
                 return holds;
             }
-            Self::Test { sides, .. } => &sides[..],
-            Self::Compare(_, sides) => &sides[..],
-            _ => &[],
+            Self::Held { inner, room, least, time } => {
+                let (holds, held) = (inner.explain(scene, note), scene.map(|it| it.held(*room)));
+                let holds = holds.map(|holds| holds && held >= Some(*least));
+                let held = held.map(|it| ("held", it.as_secs_f32()));
+                note(&format!("for {time:?}"), holds, held.as_slice());
+                return holds;
+            }
+            _ => self.comparison().map_or(&[][..], |it| it.1),
         };
         let (holds, mut values) = (scene.map(|scene| self.holds(scene)), Vec::new());
         if let Some(scene) = &scene {
@@ -201,6 +257,7 @@ impl<G: BrainTypes> Display for Formula<G> {
                 f.write_str(label)
             }
             Self::Fixed(holds) => holds.fmt(f),
+            Self::Held { inner, .. } => inner.fmt(f),
             Self::Compare(comparison, sides) => {
                 write!(f, "{} {} {}", sides[0], comparison.sign(), sides[1])
             }

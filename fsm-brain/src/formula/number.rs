@@ -6,18 +6,21 @@ use std::sync::Arc;
 use super::gauge::{self, Gauge, Read};
 use super::{Scene, Test};
 use crate::key::BrainTypes;
+use crate::memory::Slot;
 use crate::syntax::condition::{Arithmetic, Comparison};
 
 pub(crate) enum Number<G: BrainTypes> {
     Fixed(f32),
     Value { gauge: Arc<dyn Gauge<G>>, name: String },
+    Memory { slot: Slot, name: String },
     Time,
     Visits,
+    Dt,
     Negative(Box<Self>),
     Calculate(Arithmetic, Box<[Self; 2]>),
 }
 
-/// What a number that reads only the context comes to. Each gives the very result of the calculation as it
+/// What a number that does not read the control comes to. Each gives the very result of the calculation as it
 /// is written.
 enum Compiled<G: BrainTypes> {
     Constant(f32),
@@ -50,10 +53,10 @@ impl<G: BrainTypes> Compiled<G> {
             (_, left, right) => {
                 let (a, b) = (left.into_read(), right.into_read());
                 Other(match sign {
-                    Add => Box::new(move |ctx| a(ctx) + b(ctx)),
-                    Subtract => Box::new(move |ctx| a(ctx) - b(ctx)),
-                    Multiply => Box::new(move |ctx| a(ctx) * b(ctx)),
-                    Divide => Box::new(move |ctx| a(ctx) / b(ctx)),
+                    Add => Box::new(move |ctx, memories| a(ctx, memories) + b(ctx, memories)),
+                    Subtract => Box::new(move |ctx, memories| a(ctx, memories) - b(ctx, memories)),
+                    Multiply => Box::new(move |ctx, memories| a(ctx, memories) * b(ctx, memories)),
+                    Divide => Box::new(move |ctx, memories| a(ctx, memories) / b(ctx, memories)),
                 })
             }
         }
@@ -61,7 +64,7 @@ impl<G: BrainTypes> Compiled<G> {
 
     fn into_read(self) -> Read<G> {
         match self {
-            Self::Constant(number) => Box::new(move |_| number),
+            Self::Constant(number) => Box::new(move |_, _| number),
             Self::Scaled(gauge, None, None) => gauge.boxed(),
             // Adding minus zero changes nothing, not even the sign of a zero.
             Self::Scaled(gauge, factor, offset) => {
@@ -73,7 +76,7 @@ impl<G: BrainTypes> Compiled<G> {
 }
 
 impl<G: BrainTypes> Number<G> {
-    /// One test, unless a side reads more than the context.
+    /// One test, unless a side reads the control.
     pub(super) fn compared(&self, comparison: Comparison, other: &Self) -> Option<Test<G>> {
         use Compiled::{Constant, Scaled};
 
@@ -88,11 +91,11 @@ impl<G: BrainTypes> Number<G> {
         })
     }
 
-    pub(super) fn constant(&self) -> Option<f32> {
+    pub fn constant(&self) -> Option<f32> {
         if let Compiled::Constant(number) = self.compiled()? { Some(number) } else { None }
     }
 
-    pub(super) fn reads_time(&self) -> bool {
+    pub fn reads_time(&self) -> bool {
         match self {
             Self::Negative(inner) => inner.reads_time(),
             Self::Calculate(_, sides) => sides.iter().any(Self::reads_time),
@@ -104,7 +107,11 @@ impl<G: BrainTypes> Number<G> {
         Some(match self {
             Self::Fixed(number) => Compiled::Constant(*number),
             Self::Value { gauge, .. } => Compiled::Scaled(Arc::clone(gauge), None, None),
-            Self::Time | Self::Visits => return None,
+            &Self::Memory { slot, .. } => {
+                let read = gauge::gauge::<G>(move |_, memories| slot.get(&memories.numbers));
+                Compiled::Scaled(read, None, None)
+            }
+            Self::Time | Self::Visits | Self::Dt => return None,
             Self::Negative(inner) => Compiled::calculated(
                 Arithmetic::Multiply,
                 inner.compiled()?,
@@ -120,7 +127,9 @@ impl<G: BrainTypes> Number<G> {
     pub(super) fn value(&self, scene: &Scene<'_, '_, '_, G>) -> f32 {
         match self {
             Self::Fixed(number) => *number,
-            Self::Value { gauge, .. } => gauge.read(scene.ctx),
+            Self::Value { gauge, .. } => gauge.read(scene.ctx, scene.memories),
+            Self::Memory { slot, .. } => slot.get(&scene.memories.numbers),
+            Self::Dt => scene.fsm.dt_secs(),
             Self::Time => scene.fsm.time_in_state().as_secs_f32(),
             Self::Visits => scene.visits as f32,
             Self::Negative(inner) => -inner.value(scene),
@@ -141,7 +150,8 @@ impl<G: BrainTypes> Number<G> {
             Self::Calculate(_, sides) => {
                 return sides.iter().for_each(|it| it.list_values(scene, values));
             }
-            Self::Value { name, .. } => name,
+            Self::Value { name, .. } | Self::Memory { name, .. } => name,
+            Self::Dt => "dt",
             Self::Time => "time",
             Self::Visits => "visits",
         };
@@ -168,7 +178,8 @@ impl<G: BrainTypes> Display for Number<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Fixed(number) => number.fmt(f),
-            Self::Value { name, .. } => f.write_str(name),
+            Self::Value { name, .. } | Self::Memory { name, .. } => f.write_str(name),
+            Self::Dt => f.write_str("dt"),
             Self::Time => f.write_str("time"),
             Self::Visits => f.write_str("visits"),
             Self::Negative(inner) => f.write_str("-").and_then(|()| inner.write_within(2, f)),

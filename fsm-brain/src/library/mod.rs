@@ -64,15 +64,24 @@ impl<G: BrainTypes> Library<G> {
     ///
     /// If anything cannot be read, or has mistakes. The error lists those of all the files.
     pub fn load(registry: Registry<G>, path: impl Into<PathBuf>) -> Result<Self, LoadError> {
-        let (library, outcomes) = Self::open(registry, Folder::new(path));
-        let mut all = LoadError { problems: Vec::new(), missing: Vec::new() };
-        for outcome in outcomes {
-            if let Reload::Failed(LoadError { problems, missing }) = outcome {
-                all.problems.extend(problems);
-                all.missing.extend(missing);
-            }
-        }
-        if all.problems.is_empty() { Ok(library) } else { Err(all) }
+        Self::from_files(registry, Folder::new(path))
+    }
+
+    /// The same for any `files`, such as a folder with its subfolders.
+    ///
+    /// # Errors
+    ///
+    /// As for [`load`](Self::load).
+    pub fn from_files(
+        registry: Registry<G>,
+        files: impl Files + Send + Sync + 'static,
+    ) -> Result<Self, LoadError> {
+        let (library, outcomes) = Self::open(registry, files);
+        let errors = outcomes.into_iter().filter_map(|outcome| match outcome {
+            Reload::Loaded(_) => None,
+            Reload::Failed(error) => Some(error),
+        });
+        errors.reduce(LoadError::and).map_or(Ok(library), Err)
     }
 
     /// Loads those of `files` that it can, and says what became of each, as [`reload`](Self::reload) does.

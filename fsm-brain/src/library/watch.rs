@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use notify::event::{AccessKind, AccessMode, ModifyKind};
-use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+use notify::{Config, Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::{Library, Reload};
 use crate::files::{Folder, Listing, has_toml_extension, shown_whole};
@@ -122,7 +122,11 @@ impl<G: BrainTypes> Library<G> {
         let mut folders: Folders =
             used.map(|it| (root.join(it), RecursiveMode::NonRecursive)).collect();
         if folder.listing == Listing::WithSubfolders {
-            folders = [(root.clone(), RecursiveMode::Recursive)].into();
+            // Only those behind a link need a watch of their own.
+            folders.retain(|path, _| {
+                path.ancestors().take_while(|&it| it != root).any(Path::is_symlink)
+            });
+            folders.insert(root.clone(), RecursiveMode::Recursive);
         }
         folders.entry(root.clone()).or_insert(RecursiveMode::NonRecursive);
         // Where it is gone, the nearest that is left sees it come back.
@@ -140,12 +144,15 @@ impl Watch {
         let (shared, names) =
             (Arc::clone(&changes), names.map(OsStr::to_ascii_lowercase).collect());
         let is_recursive = folders.values().any(|&it| it == RecursiveMode::Recursive);
-        let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
+        let note = move |event: notify::Result<Event>| {
             // An error may hide a change, and looking is harmless.
             if event.ok().is_none_or(|event| matters(&event, &names, is_recursive)) {
                 note_change(&shared);
             }
-        })?;
+        };
+        // The listing follows no link to a folder, and one may lead to thousands of others.
+        let mut watcher =
+            RecommendedWatcher::new(note, Config::default().with_follow_symlinks(false))?;
         // The outermost comes first, so it sees any other that appears meanwhile. It need not be readable.
         for (position, (folder, &mode)) in folders.iter().enumerate() {
             match watcher.watch(folder, mode) {

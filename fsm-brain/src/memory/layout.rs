@@ -8,6 +8,7 @@ use fsm_core::save::{Restorer, Saver};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::{Held, Lost, Numbers, Outer, Visits, names};
 use crate::key::fingerprint;
 
 /// What an action can remember.
@@ -30,10 +31,9 @@ pub(crate) enum Lasts {
 /// A layer and a depth. Two states with the same seat are never active together.
 pub(crate) type Seat = (Owner, usize);
 
-/// One use of an action in a file.
+/// One use of an action in a state.
 #[derive(Clone, Copy)]
 pub(crate) struct Usage<'a> {
-    pub state: &'a str,
     pub list: &'a str,
     /// The action with its parameters.
     pub call: &'a str,
@@ -69,9 +69,12 @@ pub(super) struct Saved {
     pub codec: Codec,
 }
 
-/// The cells that each agent of one brain has.
+/// The numbers and the cells that each agent of one brain has.
 #[derive(Default)]
 pub(crate) struct Layout {
+    pub numbers: Numbers,
+    /// For times in frames.
+    pub(super) fps: Option<f64>,
     pub(super) blanks: Vec<Blank>,
     pub(super) rooms: Vec<(Owner, Room)>,
     pub(super) room_by_user: HashMap<u64, usize>,
@@ -91,6 +94,8 @@ pub(crate) struct Planner {
     /// Memories that end with their visit take turns in the same cells.
     shared: HashMap<(Seat, TypeId, usize), usize>,
     owner: Owner,
+    /// The fingerprint of its name.
+    state: u64,
     seat: Seat,
     visit_rooms: Vec<Room>,
 }
@@ -125,14 +130,19 @@ impl Codec {
 }
 
 impl Planner {
-    pub fn new(codecs: Codecs) -> Self {
-        let (layout, repeats, shared, visit_rooms) = Default::default();
-        let (owner, seat) = (Owner::Root, (Owner::Root, 0));
-        Self { layout, codecs, repeats, shared, owner, seat, visit_rooms }
+    pub fn new(mut codecs: Codecs, fps: Option<f64>) -> Self {
+        fn own<M: Serialize + DeserializeOwned + 'static>() -> (TypeId, Option<Codec>) {
+            (TypeId::of::<M>(), Some(Codec::of::<M>()))
+        }
+        codecs.extend([own::<Visits>(), own::<Held>(), own::<Lost>(), own::<Outer>()]);
+        let (repeats, shared, visit_rooms, state) = Default::default();
+        let (layout, owner, seat) =
+            (Layout { fps, ..Layout::default() }, Owner::Root, (Owner::Root, 0));
+        Self { layout, codecs, repeats, shared, owner, state, seat, visit_rooms }
     }
 
-    pub fn begin_state(&mut self, owner: Owner, seat: Seat) {
-        (self.owner, self.seat) = (owner, seat);
+    pub fn begin_state(&mut self, owner: Owner, name: &str, seat: Seat) {
+        (self.owner, self.state, self.seat) = (owner, fingerprint(name), seat);
     }
 
     /// The rooms of the state's memories that end with a visit.
@@ -142,10 +152,13 @@ impl Planner {
     }
 
     pub fn room<M: Memory + Default>(&mut self, lasts: Lasts, usage: Usage<'_>) -> Room {
-        let (kind, name) = (TypeId::of::<M>(), format!("{}: {}", usage.list, usage.call));
-        let usage = fingerprint((usage.state, &name, kind, lasts));
-        let repeats = *self.repeats.entry(usage).and_modify(|count| *count += 1).or_default();
-        let user = fingerprint((usage, repeats));
+        let (kind, name) = (TypeId::of::<M>(), names::of(usage.list, usage.call));
+        let respelled = names::respelled(&name, self.layout.fps);
+        let [repeats, user] = [(&name, false), (&respelled, true)].map(|name| {
+            let usage = fingerprint((self.state, name, kind, lasts));
+            (usage, *self.repeats.entry(usage).and_modify(|count| *count += 1).or_default())
+        });
+        let ((_, repeats), user) = (repeats, fingerprint(user));
 
         let blanks = &mut self.layout.blanks;
         let mut add_cell = || {
@@ -168,7 +181,9 @@ impl Planner {
                 let name = if repeats == 0 { name } else { format!("{} of {name}", repeats + 1) };
                 self.layout.saved.push(Saved { owner, name, room, lasts, codec });
             }
-            None if size_of::<M>() > 0 => {
+            None if size_of::<M>() > 0
+                && self.layout.unsaved.last().is_none_or(|it| it.0 != owner) =>
+            {
                 let name = type_name::<M>();
                 let reason = format!(
                     "has an action that remembers a `{name}`: give the registry `save_memory::<{name}>()`, \

@@ -1,18 +1,23 @@
-//! What actions remember for each agent: laid out at load, and allocated with the agent.
+//! What each agent remembers, for its actions and in its `[memory]`: laid out at load, and allocated with the agent.
 
 mod layout;
+pub(crate) mod names;
+mod numbers;
 mod paused;
 mod saving;
 
 use std::any::Any;
+use std::time::Duration;
 
 use fsm_core::__private::Owner;
 
 pub(crate) use self::layout::{Codec, Codecs, Lasts, Layout, Memory, Planner, Room, Usage};
+pub(crate) use self::numbers::{Numbers, Slot, note_drawn};
 use self::paused::Aside;
 
-/// One agent's cells.
+/// One agent's numbers and cells.
 pub(crate) struct Memories {
+    pub numbers: Box<[f32]>,
     cells: Box<[Cell]>,
     /// Allocated when a visit that remembers something is first paused.
     #[allow(clippy::box_collection, reason = "most agents have none, and should be small")]
@@ -23,6 +28,18 @@ pub(crate) struct Memories {
 #[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Visits(pub u32);
 
+/// How long the condition of a `for` has held.
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Held(pub Duration);
+
+/// An `after` has lost its chance, and waits for its `else`.
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Lost;
+
+/// What a part's memory held in the visit over which its host was pushed.
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Outer(pub f32);
+
 struct Cell {
     /// Whose memory the value is. To any other use the cell is blank.
     user: Option<u64>,
@@ -32,7 +49,7 @@ struct Cell {
 impl Memories {
     pub fn new(layout: &Layout) -> Self {
         let cells = layout.blanks.iter().map(|blank| Cell { user: None, value: blank() });
-        Self { cells: cells.collect(), aside: None }
+        Self { numbers: layout.numbers.blank(), cells: cells.collect(), aside: None }
     }
 
     #[inline]
@@ -67,6 +84,7 @@ impl Memories {
         layout: &Layout,
         depth: &dyn Fn(Owner, usize) -> Option<usize>,
     ) {
+        layout.numbers.inherit(&mut self.numbers, (&old_layout.numbers, &old.numbers));
         let room = |cell: &Cell| Some(layout.rooms[*layout.room_by_user.get(&cell.user?)?].1);
         for (number, old_depth, cell) in Self::all_aside(&mut old.aside) {
             if let Some((room, depth)) =
@@ -85,11 +103,14 @@ impl Memories {
 
 impl Clone for Memories {
     fn clone(&self) -> Self {
-        Self { cells: self.cells.clone(), aside: self.aside.clone() }
+        Self { numbers: self.numbers.clone(), cells: self.cells.clone(), aside: self.aside.clone() }
     }
 
     #[inline]
     fn clone_from(&mut self, source: &Self) {
+        if !self.numbers.is_empty() || !source.numbers.is_empty() {
+            self.numbers.clone_from(&source.numbers);
+        }
         self.cells.clone_from(&source.cells);
         if self.has_any_aside() || source.has_any_aside() {
             self.copy_aside(source);

@@ -1,4 +1,4 @@
-//! Unknown keys under `flatten`, or in an enum with a `tag`.
+//! Keys that have no effect under `flatten`, or in an enum with a `tag`.
 //!
 //! There serde copies the values, and does not say which of them it then uses. The one way to find out is to
 //! put a decoy in the place of one, and see whether anything trips over it.
@@ -7,7 +7,7 @@ use std::cell::{Cell, RefCell};
 
 use serde::de::DeserializeOwned;
 
-use super::mistake::HAS_MET_DECOY;
+use super::mistake::{Raised, Refusal};
 use super::reader::{Reader, Setting};
 use crate::expand::{Node, Report, Span};
 
@@ -34,20 +34,33 @@ impl<'a> Watch<'a> {
     }
 }
 
-/// `watch` is that of a reading that has succeeded.
+/// `watch` is that of a reading that has succeeded, although the type has raised and dropped the errors in `dropped`.
 pub(super) fn report_unused<'a, T: DeserializeOwned>(
     node: &Node<'a>,
     watch: Watch<'a>,
+    dropped: &[Refusal],
     setting: &Setting<'_, 'a>,
     report: &mut Report,
 ) {
+    let (mut unknown, mut has_stopped_early) = (Vec::new(), false);
     for (position, (key, span)) in watch.keys.into_inner().into_iter().enumerate() {
         let watch = Watch { tried: Some(position), ..Watch::default() };
-        HAS_MET_DECOY.set(false);
-        if T::deserialize(Reader::new(node.clone(), setting, &watch)).is_ok()
-            && !HAS_MET_DECOY.get()
-        {
-            report.unknown(&span, "parameter", key, []);
+        let (read, Raised { refusals, has_met_decoy }) =
+            Raised::during(|| T::deserialize(Reader::new(node.clone(), setting, &watch)));
+        if read.is_ok() && !has_met_decoy {
+            unknown.push((key, span));
+        } else if read.is_ok() && refusals.len() == dropped.len() {
+            // The decoy has spoilt only what was spoilt already, such as an `Option` that lacks a field.
+            if let Some((cause, _)) =
+                dropped.iter().zip(&refusals).find(|(own, other)| own != other)
+            {
+                has_stopped_early |= !cause.is_omission;
+                report.error(&span, format_args!("`{key}` has no effect: {}", cause.message));
+            }
         }
+    }
+    // The keys after a wrong value have not been asked for, and may be right.
+    for (key, span) in unknown.into_iter().filter(|_| !has_stopped_early) {
+        report.unknown(&span, "parameter", key, []);
     }
 }

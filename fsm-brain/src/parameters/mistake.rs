@@ -1,6 +1,6 @@
 //! serde's errors, with a place and in a designer's words.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::fmt::{self, Display};
 
 use serde::de::{Error, Expected, Unexpected};
@@ -10,9 +10,29 @@ use crate::expand::Span;
 use crate::problem::unknown;
 
 thread_local! {
-    /// Set when a type refuses a value that no file can hold, even if it then drops the error. serde gives
-    /// an error's constructor nothing else to tell us by.
-    pub(super) static HAS_MET_DECOY: Cell<bool> = const { Cell::new(false) };
+    /// serde gives an error's constructor nothing else to tell us by.
+    static RAISED: RefCell<Raised> = RefCell::default();
+}
+
+/// The errors of one reading, even those that the type has dropped, as a flattened `Option` does.
+#[derive(Default)]
+pub(super) struct Raised {
+    pub refusals: Vec<Refusal>,
+    /// One is about a value that no file can hold.
+    pub has_met_decoy: bool,
+}
+
+#[derive(PartialEq)]
+pub(super) struct Refusal {
+    pub message: String,
+    pub is_omission: bool,
+}
+
+impl Raised {
+    pub fn during<T>(read: impl FnOnce() -> T) -> (T, Self) {
+        RAISED.take();
+        (read(), RAISED.take())
+    }
 }
 
 pub(super) struct Mistake<'a> {
@@ -30,13 +50,19 @@ impl<'a> Mistake<'a> {
     }
 
     pub fn omission(message: impl Display) -> Self {
-        Self { is_omission: true, ..Self::custom(message) }
+        Self::raise(message.to_string(), true)
+    }
+
+    fn raise(message: String, is_omission: bool) -> Self {
+        let refusal = Refusal { message: message.clone(), is_omission };
+        RAISED.with_borrow_mut(|raised| raised.refusals.push(refusal));
+        Self { message, span: None, is_omission }
     }
 }
 
 impl Error for Mistake<'_> {
     fn custom<T: Display>(message: T) -> Self {
-        Self { message: message.to_string(), span: None, is_omission: false }
+        Self::raise(message.to_string(), false)
     }
 
     fn invalid_type(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
@@ -49,7 +75,7 @@ impl Error for Mistake<'_> {
             Unexpected::Seq => "a list".into(),
             Unexpected::Map => "a table".into(),
             Unexpected::NewtypeStruct | Unexpected::Bytes(_) => {
-                HAS_MET_DECOY.set(true);
+                RAISED.with_borrow_mut(|raised| raised.has_met_decoy = true);
                 found.to_string()
             }
             _ => found.to_string(),

@@ -5,6 +5,7 @@
 
 mod hidden;
 mod key;
+mod memory_ref;
 mod mistake;
 mod plain;
 mod reader;
@@ -15,6 +16,8 @@ mod variant;
 
 use serde::de::DeserializeOwned;
 
+pub use self::memory_ref::MemoryRef;
+use self::mistake::Raised;
 pub(crate) use self::plain::{Plain, Range};
 use self::reader::Reader;
 pub(crate) use self::reader::{Setting, time};
@@ -31,9 +34,11 @@ pub(crate) fn read<'a, T: DeserializeOwned>(
     report: &mut Report,
 ) -> Option<T> {
     let watch = hidden::Watch::default();
-    let first = match T::deserialize(Reader::new(node.clone(), setting, &watch)) {
+    let (read, raised) =
+        Raised::during(|| T::deserialize(Reader::new(node.clone(), setting, &watch)));
+    let first = match read {
         Ok(read) => {
-            hidden::report_unused::<T>(node, watch, setting, report);
+            hidden::report_unused::<T>(node, watch, &raised.refusals, setting, report);
             return Some(read);
         }
         Err(mistake) => mistake,

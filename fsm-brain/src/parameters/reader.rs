@@ -1,5 +1,5 @@
 //! One reading of a value. Unlike toml's own deserializer, it replaces vars, never ignores a key or an item,
-//! and reads a `Duration` and a `StateRef` from text.
+//! and reads a `Duration`, a `StateRef` and a `MemoryRef` from text.
 
 use std::cell::Cell;
 use std::time::Duration;
@@ -16,9 +16,10 @@ use super::hidden::Watch;
 use super::key::{Asked, Key};
 use super::mistake::Mistake;
 use super::plain::{A_TIME, in_plain_words, is_buffer, is_duration};
-use super::state_ref;
 use super::variant::Variant;
+use super::{memory_ref, state_ref};
 use crate::expand::{Node, Span};
+use crate::memory::Slot;
 use crate::syntax::Kind;
 use crate::syntax::time::{self, NoTime};
 
@@ -32,6 +33,8 @@ pub(crate) struct Setting<'s, 'a> {
     /// The full name and the place of the state that a node names, or why it names none.
     #[allow(clippy::type_complexity, reason = "it is named once")]
     pub find_state: &'s dyn Fn(&Node<'a>) -> std::result::Result<(String, Owner), String>,
+    /// The same for a memory.
+    pub find_memory: &'s dyn Fn(&Node<'a>) -> std::result::Result<Slot, String>,
 }
 
 #[derive(Clone)]
@@ -55,7 +58,7 @@ pub(crate) fn time(
         }
         NoTime::TooLong => "this is not a time: it is longer than a game can count",
         NoTime::NoFps if node.is_modern() => "a time in frames needs their rate: write `fps = 60` at the top of the brain",
-        NoTime::NoFps => "a time in frames needs a newer format: write `version = 2` and `fps = 60`",
+        NoTime::NoFps => "a time in frames needs a newer format: write `version = 3` and `fps = 60`",
     })
 }
 
@@ -153,6 +156,11 @@ impl<'r, 'a> Reader<'r, 'a> {
         let parts = [self.setting.brain.into(), name, owner.number().to_string()];
         visitor.visit_seq(SeqDeserializer::new(parts.into_iter()))
     }
+
+    fn memory<V: Visitor<'a>>(&self, visitor: V) -> Result<'a, V::Value> {
+        let slot = (self.setting.find_memory)(&self.node).map_err(Mistake::custom)?;
+        visitor.visit_seq(SeqDeserializer::new(memory_ref::parts(slot).into_iter()))
+    }
 }
 
 /// As the narrowest type that holds it, since not every visitor takes the wider ones.
@@ -232,6 +240,8 @@ impl<'a> Deserializer<'a> for Reader<'_, 'a> {
     ) -> Result<'a, V::Value> {
         if name == state_ref::TYPE_NAME {
             return self.place(self.state(visitor));
+        } else if name == memory_ref::TYPE_NAME {
+            return self.place(self.memory(visitor));
         }
         visitor.visit_newtype_struct(self)
     }

@@ -6,10 +6,10 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde::de::{Error, Visitor};
 
-use super::StateRef;
 use super::mistake::Mistake;
 use super::plain::{A_TIME, NO_PARAMETERS, Plain, Range};
 use super::reader::Reader;
+use super::{MemoryRef, StateRef};
 use crate::expand::Span;
 use crate::problem::unknown;
 use crate::syntax::Kind;
@@ -24,6 +24,7 @@ pub(crate) enum Shape {
     Plain(Plain),
     Time,
     State,
+    Memory,
     Optional(Box<Self>),
     List(Box<Self>),
     Tuple(usize),
@@ -84,6 +85,7 @@ impl Shape {
             (Self::Enum { .. } | Self::Unknown(_), _) => None,
             (Self::Time, _) => Duration::deserialize(value).err(),
             (Self::State, _) => StateRef::deserialize(value).err(),
+            (Self::Memory, _) => MemoryRef::deserialize(value).err(),
             (Self::Plain(Plain::Boolean), _) => bool::deserialize(value).err(),
             (Self::Plain(Plain::Text), _) => String::deserialize(value).err(),
             (Self::Plain(Plain::F32), _) => f32::deserialize(value).err(),
@@ -120,7 +122,10 @@ impl Visitor<'_> for Expecting<'_> {
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
-            Shape::Struct(_) => f.write_str("parameters by name"),
+            Shape::Struct(fields) => {
+                let fields: Vec<_> = fields.iter().map(|it| format!("{} = ...", it.0)).collect();
+                write!(f, "parameters by name, as `{{ {} }}`", fields.join(", "))
+            }
             shape => fmt::Display::fmt(shape, f),
         }
     }
@@ -156,6 +161,7 @@ impl fmt::Display for Shape {
             Self::Plain(plain) => f.write_str(&plain.words()),
             Self::Time => f.write_str(A_TIME),
             Self::State => f.write_str("the name of a state"),
+            Self::Memory => f.write_str("the name of a memory"),
             Self::Optional(inner) => inner.fmt(f),
             Self::List(_) => f.write_str("a list"),
             Self::Tuple(length) => write!(f, "a list of {length}"),

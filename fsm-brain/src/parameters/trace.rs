@@ -11,8 +11,8 @@ use serde::de::{
 use super::key::{Asked, Key};
 use super::plain::{Plain, in_plain_words, is_duration};
 use super::shape::{Named, Shape};
-use super::state_ref;
 use super::variant::Variant;
+use super::{memory_ref, state_ref};
 
 /// A type may hold itself, so there are limits on how deep the search goes, and on its size.
 const DEEPEST: usize = 12;
@@ -155,10 +155,10 @@ impl<'de> Deserializer<'de> for Probe<'_> {
         name: &str,
         visitor: V,
     ) -> Result<V::Value, Error> {
-        let answer = if name == state_ref::TYPE_NAME {
-            Answer::Whole(Shape::State)
-        } else {
-            Answer::Newtype
+        let answer = match name {
+            state_ref::TYPE_NAME => Answer::Whole(Shape::State),
+            memory_ref::TYPE_NAME => Answer::Whole(Shape::Memory),
+            _ => Answer::Newtype,
         };
         self.step(answer, |_, inner| visitor.visit_newtype_struct(inner))
     }

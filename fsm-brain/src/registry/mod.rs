@@ -1,5 +1,6 @@
 //! The names that a brain file may use, and the code behind each.
 
+mod built_in;
 mod catalog;
 mod offer;
 
@@ -10,10 +11,11 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub(crate) use self::built_in::{ADD, BUILT_INS, BuiltIn, FINISH, SET};
 pub(crate) use self::catalog::Catalog;
 pub(crate) use self::offer::{Offer, OfferKind};
-use crate::behaviour::{Action, Random};
-use crate::formula::{Gauge, MessageTest, Test};
+use crate::behaviour::{Random, Run};
+use crate::formula::{Gauge, MessageTest, Test, gauge};
 use crate::key::{BrainControl, BrainTypes};
 use crate::memory::{Codec, Codecs, Lasts, Planner, Usage};
 
@@ -23,8 +25,8 @@ use crate::memory::{Codec, Codecs, Lasts, Planner, Usage};
 /// serde can deserialize, and a `Duration` in it is written as `"1.5s"`. Unknown parameters are
 /// refused; only an untagged or adjacently tagged enum needs `deny_unknown_fields` for that.
 ///
-/// A name that is registered again replaces the earlier one, or the built-in `finish`, `not`, `all`,
-/// `any`, `in`, `time` or `visits`. The registry displays as a list of its pieces, for designers.
+/// A name that is registered again replaces the earlier one, or the built-in `finish`, `set`, `add`, `not`,
+/// `all`, `any`, `in`, `time`, `visits` or `dt`. The registry displays as a list of its pieces, for designers.
 ///
 /// ```
 /// use fsm_brain::{BrainControl, BrainTypes, Registry};
@@ -66,7 +68,7 @@ pub struct Registry<G: BrainTypes> {
 }
 
 /// An action that has its parameters, and may still need room for its memory.
-pub(crate) type Unplaced<G> = Box<dyn FnOnce(&mut Planner, Usage<'_>) -> Action<G>>;
+pub(crate) type Unplaced<G> = Box<dyn FnOnce(&mut Planner, Usage<'_>) -> Run<G>>;
 
 impl<G: BrainTypes> Registry<G> {
     /// A registry with only the built-in names.
@@ -163,9 +165,9 @@ impl<G: BrainTypes> Registry<G> {
         P: DeserializeOwned + Send + Sync + 'static,
         F: Fn(&P, &G::Context<'_>) -> bool + Send + Sync + 'static,
     {
-        let added = self
-            .decisions
-            .add(name, holds, |parameters: P, holds| Box::new(move |ctx| holds(&parameters, ctx)));
+        let added = self.decisions.add(name, holds, |parameters: P, holds| {
+            Box::new(move |ctx, _| holds(&parameters, ctx))
+        });
         self.note(added)
     }
 
@@ -194,11 +196,12 @@ impl<G: BrainTypes> Registry<G> {
     where
         F: Fn(&G::Context<'_>) -> f32 + Send + Sync + 'static,
     {
-        let added = self.values.add(name, read, |(), read| read);
+        let read = gauge::<G>(move |ctx, _| read(ctx));
+        let added = self.values.add(name, read, |(), read| Arc::clone(&*read));
         self.note(added)
     }
 
-    /// Gives `choose`, and an `after` with two times, their randomness: a number from 0 up to 1.
+    /// Gives `choose`, `chance` and an `after` with two times, their randomness: a number from 0 up to 1.
     ///
     /// Brains have no other, so the game seeds it and saves it. It is called once for each draw.
     pub fn random<F>(&mut self, draw: F) -> &mut Self
@@ -229,6 +232,13 @@ impl<G: BrainTypes> Registry<G> {
     pub(crate) fn offers(&self) -> impl Iterator<Item = &Offer> {
         let tests = self.decisions.offers().chain(self.messages.offers());
         self.actions.offers().chain(tests).chain(self.values.offers())
+    }
+
+    /// Those that the game has not replaced.
+    pub(crate) fn built_ins(&self) -> impl Iterator<Item = &'static BuiltIn> {
+        BUILT_INS
+            .iter()
+            .filter(|it| !self.offers().any(|own| (own.kind(), own.name()) == (it.kind, it.name)))
     }
 
     fn remembering<P, M, F>(&mut self, name: &str, lasts: Lasts, run: F) -> &mut Self
@@ -289,6 +299,9 @@ impl<G: BrainTypes> fmt::Display for Registry<G> {
             for line in offer.description().into_iter().flat_map(str::lines) {
                 writeln!(f, "{:11}{line}", "")?;
             }
+        }
+        for it in self.built_ins() {
+            writeln!(f, "{:9}{}\n{:11}Built in. {}", it.kind, it.usage, "", it.description)?;
         }
         Ok(())
     }

@@ -256,6 +256,19 @@ impl<'t> Parser<'t> {
             "," => return self.slip(
                 "a number has a point for its decimals, and conditions are joined by `and` or `or`",
             ),
+            "(" if self.text[..self.end].ends_with(is_in_var_name) => {
+                let name = self.text[..self.end].rsplit(|it| !is_in_var_name(it)).next();
+                return self.slip(match name.filter(|it| !it.starts_with(char::is_numeric)) {
+                    Some(name) => format!(
+                        "a name in a condition takes no brackets: write a decision with parameters outside the quotes, \
+                         as `{{ {name} = ... }}`, and join it to the rest with `all` or `any`"
+                    ),
+                    None => "write `*` before this `(`".into(),
+                });
+            }
+            "%" => return self.slip(
+                "a condition has no `%`: for a share, write `0.5 * 30`, and for every fifth time, count in a `[memory]`",
+            ),
             "&&" | "&" | "and" => "and",
             "||" | "|" | "or" => "or",
             "!" => "not",

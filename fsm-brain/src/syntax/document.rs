@@ -18,7 +18,7 @@ use crate::problem::Problem;
 
 /// How deep lists and tables may nest, which bounds the recursion of all that reads them.
 pub(crate) const MAX_NESTING: usize = 64;
-pub(crate) const NEWEST_VERSION: u32 = 2;
+pub(crate) const NEWEST_VERSION: u32 = 3;
 
 pub(crate) struct Document {
     /// Where it is among its files.
@@ -49,7 +49,13 @@ impl Document {
     }
 
     /// Only the first syntax error is reported, since it may change the meaning of all that follows.
-    pub fn parse(path: &Path, shown: &Path, bytes: &[u8]) -> Result<Self, Box<Problem>> {
+    /// `is_outside` says whether a link has led to it from the folder of the brains.
+    pub fn parse(
+        path: &Path,
+        shown: &Path,
+        bytes: &[u8],
+        is_outside: impl FnOnce() -> bool,
+    ) -> Result<Self, Box<Problem>> {
         if bytes.len() > MAX_BYTES {
             let message =
                 format!("a brain file holds at most {MAX_MEBIBYTES} MiB: split it in two");
@@ -58,6 +64,11 @@ impl Document {
         // This drops a byte order mark, and follows one of UTF-16.
         let (text, _, is_garbled) = encoding_rs::UTF_8.decode(bytes);
         let text = text.replace("\r\n", "\n");
+        // An error would quote it, and it could be any file that the game may read.
+        if !looks_like_brain(&text) && is_outside() {
+            let message = "this is a link out of the folder, to a file that is no brain";
+            return Err(Problem::new(shown, message).into());
+        }
         let refuse =
             |span, message: &dyn Display| Err(Problem::new(shown, message).at(&text, span).into());
         if let Some(at) = text.find(char::REPLACEMENT_CHARACTER).filter(|_| is_garbled) {
@@ -88,7 +99,7 @@ impl Document {
                         return refuse(
                             value.range.clone(),
                             &format_args!(
-                                "the file has format version {number}, and this game reads 1 and {NEWEST_VERSION}"
+                                "the file has format version {number}, and this game reads 1 to {NEWEST_VERSION}"
                             ),
                         );
                     }
@@ -122,6 +133,21 @@ impl Document {
     }
 }
 
+/// Whether it has a version as a brain writes it, and a key that only a brain has.
+fn looks_like_brain(text: &str) -> bool {
+    let is_version = |line: &str| {
+        let value = line.trim_start().strip_prefix("version").and_then(|it| it.split_once('='));
+        value.is_some_and(|(gap, value)| {
+            gap.trim().is_empty() && value.trim_start().starts_with(|it: char| it.is_ascii_digit())
+        })
+    };
+    let has_brain_key = |line: &str| {
+        let key = line.trim_start_matches([' ', '\t', '[']).split(|it| !is_in_var_name(it)).next();
+        matches!(key, Some("state" | "extends" | "part"))
+    };
+    text.lines().any(is_version) && text.lines().any(has_brain_key)
+}
+
 /// The cause of a syntax error, for the slips where toml's own message does not lead to it.
 fn explain(text: &str, span: Range<usize>) -> Option<&'static str> {
     // The error is at the comma, or just after the digits that follow it.
@@ -135,7 +161,11 @@ fn explain(text: &str, span: Range<usize>) -> Option<&'static str> {
         .and_then(|at| text.as_bytes().get(at.checked_sub(1)?..at + 2))
         .is_some_and(|it| matches!(it, [b'0'..=b'9', b',', b'0'..=b'9']));
     let found = after.get(..span.len().max(after.chars().next()?.len_utf8()))?;
-    if found.contains(|it: char| it.is_whitespace() && !it.is_ascii()) {
+    if before.rsplit('\n').next()?.trim().chars().chain(after.chars()).take(3).eq(['`'; 3]) {
+        Some(
+            "this is the fence around a block of code, as on a web page: delete this line, and the one that closes it",
+        )
+    } else if found.contains(|it: char| it.is_whitespace() && !it.is_ascii()) {
         Some("this is a special space, as from a word processor: type a plain one in its place")
     } else if found.contains(['“', '”', '„', '‘', '’', '«', '»']) {
         Some("these are curly quotes, as from a word processor: use straight ones, `\"`")

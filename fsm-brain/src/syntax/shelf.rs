@@ -1,6 +1,8 @@
 //! The files of one load, each read and parsed at most once.
 
 use std::cell::OnceCell;
+use std::collections::HashMap;
+use std::ffi::OsString;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
@@ -14,6 +16,8 @@ use crate::problem::Problem;
 pub(crate) struct Shelf<'f> {
     pub files: &'f dyn Files,
     opened: FrozenMap<PathBuf, Box<Opened>>,
+    /// The names in each folder, by their lower case.
+    listed: FrozenMap<PathBuf, Box<HashMap<String, Vec<OsString>>>>,
 }
 
 struct Opened {
@@ -31,15 +35,34 @@ pub(crate) enum Unread<'a> {
 
 impl<'f> Shelf<'f> {
     pub fn new(files: &'f dyn Files) -> Self {
-        Self { files, opened: FrozenMap::new() }
+        Self { files, opened: FrozenMap::new(), listed: FrozenMap::new() }
     }
 
     pub fn document(&self, path: &Path) -> Result<&Document, Unread<'_>> {
         let Opened { bytes, document, .. } = self.open(path);
         let bytes = bytes.as_ref().map_err(Unread::Unreadable)?;
-        let parsed =
-            document.get_or_init(|| Document::parse(path, &shown(self.files, path), bytes));
+        let is_outside = || self.files.folder().is_some_and(|it| it.leads_out(path));
+        let parsed = document
+            .get_or_init(|| Document::parse(path, &shown(self.files, path), bytes, is_outside));
         parsed.as_ref().map_err(|problem| Unread::Malformed(problem))
+    }
+
+    /// The path as it is spelt on disk, if that has other capitals. Only some systems would mind.
+    pub fn respelled(&self, path: &Path) -> Option<PathBuf> {
+        let (folder, mut spelt) = (self.files.folder()?, PathBuf::new());
+        let lower = |name: &std::ffi::OsStr| name.to_string_lossy().to_lowercase();
+        for name in path {
+            let listed = self.listed.get(&spelt).unwrap_or_else(|| {
+                let mut names = HashMap::<_, Vec<_>>::new();
+                for name in folder.names_in(&spelt) {
+                    names.entry(lower(&name)).or_default().push(name);
+                }
+                self.listed.insert(spelt.clone(), names.into())
+            });
+            let alike = listed.get(&lower(name))?;
+            spelt.push(alike.iter().find(|it| *it == name).or(alike.first())?);
+        }
+        (spelt != path).then_some(spelt)
     }
 
     /// Stands for what the file holds, or for why it cannot be read.

@@ -18,7 +18,7 @@ pub enum Owner {
 }
 
 /// A declared rule: its position among all those of its chart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct RuleId(pub u32);
 
 /// A place in the table of active visits. States that are never active together share one, and

@@ -5,7 +5,7 @@ use core::time::Duration;
 use crate::base::tuning::inlined;
 
 /// Under exact time, a wait with no more than this many nanoseconds left is over.
-pub(crate) const SLACK: u64 = 100_000;
+pub const SLACK: u64 = 100_000;
 
 /// Whole nanoseconds, saturating.
 #[inline(always)]

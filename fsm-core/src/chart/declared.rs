@@ -34,6 +34,9 @@ pub trait Declared: Sized + 'static {
     type __History: Table<Option<StateId>> + Clone + Send + Sync;
     type __InlineTimers: Table<InlineTimer> + Clone + Send + Sync;
 
+    /// What the states can leave with the control while one of their hooks runs, as a brain does its memories.
+    type __Lent: Default + Send + Sync;
+
     /// False for a chart that is built at run time.
     const __CONSTANT: bool = size_of::<Self::__Handle>() == 0;
     /// Promises that no state is nested or parallel, which lets the tree walks fold away.

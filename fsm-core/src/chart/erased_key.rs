@@ -74,6 +74,7 @@ impl<V: Value> Declared for ErasedKey<V> {
     type __Visits = Box<[Visit]>;
     type __History = Box<[Option<StateId>]>;
     type __InlineTimers = Box<[InlineTimer]>;
+    type __Lent = ();
 
     fn __chart(handle: &Self::__Handle) -> &ChartData {
         handle.as_ref().map_or(&LONE, |chart| chart.data())

@@ -7,7 +7,9 @@ use crate::base::hook::Hook;
 use crate::base::id::{Cell, DelayId, Owner, RuleId, StateId};
 use crate::base::time::{SLACK, nanos};
 use crate::base::tuning::inlined;
-use crate::chart::data::{ChartData, InlineAfter, Node, RuleData, RuleKind, Target, Terms, Uses};
+use crate::chart::data::{
+    ChartData, Gist, InlineAfter, Node, RuleData, RuleKind, Target, Terms, Uses,
+};
 use crate::chart::fields::Fields;
 use crate::chart::key::{FsmEnum, NamedBy};
 
@@ -114,6 +116,11 @@ impl<E: FsmEnum> Chart<E> {
 
     pub(crate) fn terms(&self, rule: RuleId) -> Option<&Terms> {
         if self.uses().terms { self.rule_data(rule).terms.as_ref() } else { None }
+    }
+
+    /// The same for a rule that may have none.
+    pub(crate) fn terms_of(&self, rule: RuleId) -> Terms {
+        self.terms(rule).copied().unwrap_or(Terms::none(rule))
     }
 
     /// Where the timer of a rule is said to lead. Only the first outcome of an `after` has one.
@@ -267,10 +274,20 @@ impl<E: FsmEnum> Chart<E> {
         self.numbered_rules(owner).filter_map(|(id, rule)| Some((id, self.timer_of(id, rule)?)))
     }
 
+    /// That of a brain's `after`, by its first outcome.
+    pub(crate) fn gist(&self, first: RuleId) -> Option<Gist> {
+        let gists = &self.data().gists;
+        Some(gists[gists.binary_search_by_key(&first.0, |it| it.0.0).ok()?].1)
+    }
+
     /// Every outcome of the transition whose first is `first`.
     pub(crate) fn outcomes(&self, owner: Owner, first: RuleId) -> impl Iterator<Item = RuleId> {
-        let first_of = |rule| self.terms(rule).map_or(rule, |terms| terms.first);
-        self.rules_of(owner).filter(move |&rule| first_of(rule) == first)
+        self.rules_of(owner).filter(move |&rule| self.terms_of(rule).first == first)
+    }
+
+    /// Whether a rule that has a chance has somewhere to go if it loses.
+    pub(crate) fn has_else(&self, owner: Owner, rule: RuleId) -> bool {
+        self.outcomes(owner, self.terms_of(rule).first).any(|it| !self.terms_of(it).has_chance)
     }
 
     /// Where a timer of `owner` with this target will lead, if only one outcome is possible.

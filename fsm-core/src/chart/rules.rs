@@ -69,9 +69,14 @@ pub trait Rules<E: FsmEnum> {
         Duration::MAX
     }
 
+    /// Draws for a rule that has a chance. An `after` that has lost no longer holds.
+    fn wins(&mut self, owner: Owner, rule: RuleId, ctx: &mut E::Context<'_>) -> bool {
+        true
+    }
+
     /// Draws among the choices that are ready, of which `rule` is one.
     fn draw(
-        &self,
+        &mut self,
         owner: Owner,
         rule: RuleId,
         ctx: &mut E::Context<'_>,
@@ -81,25 +86,28 @@ pub trait Rules<E: FsmEnum> {
         rule
     }
 
-    /// Runs the actions of `rule`.
+    /// Runs a list of actions that is no hook of its own.
     fn act(
         &mut self,
         owner: Owner,
-        rule: RuleId,
+        list: ActionList,
         ctx: &mut E::Context<'_>,
         fsm: &mut FsmControl<'_, E>,
     ) {
     }
 
-    /// Runs the actions of a second turn, in a pass of the kind `hook`.
-    fn second_turn(
+    /// Runs those actions of a list that change only what the rules read, for `explain`.
+    fn rehearse(
         &mut self,
         owner: Owner,
-        hook: Hook,
-        ctx: &mut E::Context<'_>,
-        fsm: &mut FsmControl<'_, E>,
+        list: ActionList,
+        ctx: &E::Context<'_>,
+        fsm: &FsmControl<'_, E>,
     ) {
     }
+
+    /// Tells `note` each number that the machine remembers, by name.
+    fn memories(&self, note: &mut dyn FnMut(&str, f32)) {}
 
     /// Tells `note` each clause of the conditions of `rule`.
     fn clauses(
@@ -114,6 +122,17 @@ pub trait Rules<E: FsmEnum> {
 }
 
 impl<E: FsmEnum> Rules<E> for () {}
+
+/// One of the lists of actions that a brain's state has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ActionList {
+    /// The one that runs as this hook.
+    Hook(Hook),
+    /// The same in a second turn.
+    SecondTurn(Hook),
+    /// The `do` of this rule.
+    Rule(RuleId),
+}
 
 /// A rule that is taken, and the value of its target.
 pub type Match<E> = (RuleId, Fields<E>);
@@ -136,7 +155,7 @@ pub trait RuleSearch {
     /// Whether taking `rule` would do nothing, since its target is active.
     fn is_idle(&self, rule: RuleId) -> bool;
 
-    /// Whether `rule` has been tried already, in a search that goes on after a `when` has queued.
+    /// Whether `rule` has been tried already, in a search that goes on after a match.
     fn is_past(&self, rule: RuleId) -> bool;
 }
 

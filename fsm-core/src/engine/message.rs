@@ -5,7 +5,7 @@ use super::rules::FirstMatch;
 use crate::base::hook::Hook;
 use crate::base::id::{Owner, StateId};
 use crate::base::tuning::inlined;
-use crate::chart::data::{Node, RuleKind};
+use crate::chart::data::{Fate, Node, RuleKind};
 use crate::chart::key::FsmEnum;
 use crate::chart::rules::Rules;
 use crate::observe::{FsmEvent, FsmObserver};
@@ -17,9 +17,16 @@ use crate::state_set::FsmStateSet;
 
 /// What the latest owner has made of a message.
 struct Answer {
-    is_handled: bool,
+    fate: Fate,
     has_asked: bool,
     origin: Origin,
+}
+
+#[inlined]
+impl Answer {
+    fn ends_walk(&self) -> bool {
+        self.has_asked || self.fate == Fate::Consumed
+    }
 }
 
 impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
@@ -47,13 +54,13 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
     }
 
     #[inline(never)]
-    fn offer_to_any_layers(&mut self, parallel: Owner, message: &E::Message) -> bool {
+    fn offer_to_any_layers(&mut self, parallel: Owner, message: &E::Message) -> Fate {
         self.offer_to_layers::<Anywhere>(parallel, message)
     }
 
     #[inline(never)]
-    fn offer_up_anywhere(&mut self, first: Owner, message: &E::Message) -> bool {
-        self.offer_up(Anywhere, first, message)
+    fn offer_up_anywhere(&mut self, first: Owner, message: &E::Message, fate: Fate) -> Fate {
+        self.offer_up(Anywhere, first, message, fate)
     }
 }
 
@@ -72,37 +79,53 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
             self.fsm.run.global = Global::On;
         }
         let (innermost, is_parallel) = self.innermost_in::<W>(Owner::Root);
-        let handled = (is_parallel && self.offer_to_layers::<W>(innermost, message))
-            || self.offer_up(W::of(Owner::Root), innermost, message);
+        let below = if is_parallel {
+            self.offer_to_layers::<W>(innermost, message)
+        } else {
+            Fate::Unhandled
+        };
+        let handled =
+            self.offer_up(W::of(Owner::Root), innermost, message, below) != Fate::Unhandled;
         if !handled {
             self.report(|_| Some(FsmEvent::Unhandled { message }));
         }
         handled
     }
 
-    /// Offers it to each layer of `parallel`, and says whether any has handled it.
-    fn offer_to_layers<W: Walk>(&mut self, parallel: Owner, message: &E::Message) -> bool {
-        let mut handled = false;
+    /// Offers it to each layer of `parallel`, and returns the furthest that any has taken it.
+    fn offer_to_layers<W: Walk>(&mut self, parallel: Owner, message: &E::Message) -> Fate {
+        let mut fate = Fate::Unhandled;
         W::across::<E>(parallel.following().owner(), |layer| {
             let Owner::State(top) = layer else { return None };
             if !self.is_eventful || self.is_still_there(top) {
                 let (innermost, is_parallel) = self.innermost_in::<W>(layer);
-                handled |= (is_parallel
-                    && self.rarely(move |call| call.offer_to_any_layers(innermost, message)))
-                    || self.offer_up(W::of(layer), innermost, message);
+                let below = if is_parallel {
+                    self.rarely(move |call| call.offer_to_any_layers(innermost, message))
+                } else {
+                    Fate::Unhandled
+                };
+                fate = fate.max(self.offer_up(W::of(layer), innermost, message, below));
             }
             let Node { end, parent, .. } = self.chart().node(top);
             (end < self.chart().node_of(parent).end).then_some(end)
         });
-        handled
+        fate
     }
 
-    /// Offers it to `first` and its ancestors within their layer, until one handles it. The root ends its own layer.
-    fn offer_up<W: Walk>(&mut self, walk: W, first: Owner, message: &E::Message) -> bool {
-        if W::IS_QUICK && self.is_eventful {
-            return self.rarely(move |call| call.offer_up_anywhere(first, message));
+    /// Offers it to `first` and its ancestors within their layer, until one consumes it. The root ends its own layer.
+    fn offer_up<W: Walk>(
+        &mut self,
+        walk: W,
+        first: Owner,
+        message: &E::Message,
+        fate: Fate,
+    ) -> Fate {
+        if fate == Fate::Consumed {
+            return fate;
+        } else if W::IS_QUICK && self.is_eventful {
+            return self.rarely(move |call| call.offer_up_anywhere(first, message, fate));
         }
-        let mut answer = Answer { is_handled: false, has_asked: false, origin: Origin::OUTSIDE };
+        let mut answer = Answer { fate, has_asked: false, origin: Origin::OUTSIDE };
         let (mut hop, mut reaches_root) = (None, true);
         if let Owner::State(first) = first {
             walk.unrolled_if(S::__STATIC).up_with_long_step::<E>(first, |state| {
@@ -112,37 +135,37 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
                         call.has_asked::<W>(state, || first, origin, &mut hop)
                     });
                 }
-                if W::IS_FLAT || answer.has_asked || answer.is_handled || !reaches_root {
+                if W::IS_FLAT || answer.ends_walk() || !reaches_root {
                     None
                 } else {
                     self.chart().node(state).parent.state()
                 }
             });
         }
-        if !answer.is_handled && !answer.has_asked && reaches_root && walk.layer() == Owner::Root {
+        if !answer.ends_walk() && reaches_root && walk.layer() == Owner::Root {
             self.offer_to::<W>(Owner::Root, message, &mut answer, |call, origin| match first {
                 Owner::State(first) => call.has_asked::<W>(first, || first, origin, &mut hop),
                 Owner::Root => call.fsm.requests.any(),
             });
         }
-        let Answer { is_handled: mut handled, has_asked, origin } = answer;
+        let Answer { fate, has_asked, origin } = answer;
         if let Some(hop) = &hop
-            && handled
+            && fate == Fate::Consumed
         {
             self.make_shared(walk, hop, origin, 0);
             if self.is_eventful {
                 self.rarely(|call| call.run_waiting_requests());
             }
         } else if has_asked {
-            let goes_on = reaches_root && !handled;
-            handled |= self.rarely(move |call| {
+            let goes_on = reaches_root && fate != Fate::Consumed;
+            return self.rarely(move |call| {
                 call.serve(origin);
                 let above =
                     origin.owner.state().filter(|_| goes_on).map(|it| call.chart().node(it).parent);
-                above.is_some_and(|above| call.offer_up_anywhere(above, message))
+                above.map_or(fate, |above| call.offer_up_anywhere(above, message, fate))
             });
         }
-        handled
+        fate
     }
 
     /// The innermost state of `layer` that has been active since the delivery began, or else the layer itself.
@@ -189,7 +212,7 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
             owner != Owner::Root || (self.has_global() && self.run().global != Global::New);
         if has_hook && self.hook::<hook_type::Message>(owner) {
             self.report(|run| Some(FsmEvent::Handled { state: run.value(owner), message }));
-            (answer.is_handled, answer.has_asked) = (true, has_asked(self, answer.origin));
+            (answer.fate, answer.has_asked) = (Fate::Consumed, has_asked(self, answer.origin));
             return;
         }
         answer.has_asked = self.fsm.requests.any();
@@ -200,12 +223,13 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
             return;
         };
         let order = Order { request: search.request, fields };
-        (answer.is_handled, answer.origin.via) = (true, Via::Rule(rule));
-        if S::__HAS_TERMS && self.chart().terms(rule).is_some() {
-            answer.origin.via = Via::Rule(self.take_rule(owner, RuleKind::On, rule));
+        if S::__HAS_TERMS && (answer.fate == Fate::Answered || self.chart().terms(rule).is_some()) {
+            (answer.fate, answer.origin.via) =
+                self.take_on_rules(owner, rule, message, answer.fate);
             answer.has_asked = self.fsm.requests.any();
             return;
         }
+        (answer.fate, answer.origin.via) = (Fate::Consumed, Via::Rule(rule));
         self.report_if_acted(owner, rule);
         // The rule counts as the hook's last request.
         if answer.has_asked {

@@ -43,9 +43,9 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
         self.run_owed();
     }
 
-    /// A reload that keeps nothing: a running machine stops, and starts again on the new chart.
+    /// A reload that keeps no visit: a running machine stops, and starts again on the new chart.
     pub(crate) fn restart(&mut self, stopped: Run<E>, replace: impl FnOnce(&mut S)) {
-        self.perform(Request::Stop, Origin::OUTSIDE);
+        self.stop(Origin::OUTSIDE);
         self.reload(&|_, _| true, stopped, replace);
         self.perform(Request::Start, Origin::OUTSIDE);
     }

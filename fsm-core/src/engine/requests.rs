@@ -131,7 +131,10 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
                 self.queue(self.to_queue(target, origin, timing), fields, origin, overdue);
             }
             Request::Conclude => self.conclude(origin.owner, overdue),
-            Request::Stop => self.stop(origin),
+            Request::Stop => {
+                self.stop(origin);
+                self.states.__forget_run();
+            }
             Request::EnableGlobal => self.switch_global(true, origin),
             Request::DisableGlobal => self.switch_global(false, origin),
             Request::NoDone => {

@@ -32,9 +32,9 @@ impl<'a, E: FsmEnum> FirstMatch<'a, E> {
         Self { run, owner, kind, past: None, request: Request::Stay }
     }
 
-    /// Among the `when` rules that come after `past`.
-    pub(super) fn when(run: &'a Run<E>, owner: Owner, past: Option<RuleId>) -> Self {
-        Self { run, owner, kind: RuleKind::When, past, request: Request::Stay }
+    /// Among the rules that come after `past`.
+    pub(super) fn past(self, past: Option<RuleId>) -> Self {
+        Self { past, ..self }
     }
 }
 
@@ -69,7 +69,7 @@ impl<E: FsmEnum> RuleSearch for FirstMatch<'_, E> {
 impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E, S, O> {
     /// Makes the request of the first `when` rule of `owner` after `past` that matches, and returns it.
     pub(super) fn take_when_rule(&mut self, owner: Owner, past: Option<RuleId>) -> Option<RuleId> {
-        let search = &mut FirstMatch::when(self.run(), owner, past);
+        let search = &mut FirstMatch::new(self.run(), owner, RuleKind::When).past(past);
         #[allow(clippy::question_mark, reason = "without optimisation `?` is a call")]
         let Some((rule, fields)) =
             self.states.__rules().when(owner, Turn::Only, self.ctx, self.fsm, search)

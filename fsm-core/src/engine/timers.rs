@@ -224,7 +224,15 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
         let (RunningTimer { owner, timer, .. }, overdue) =
             (firing.timer, self.carried(firing.timer.overdue(), is_clock));
         if let Some(ready) = firing.outcome {
+            let wins = !S::__HAS_TERMS || self.wins(owner, ready);
+            // A loser's timer stays due, and its `else` is found when it is tried again.
+            if !wins && self.chart().has_else(owner, ready) {
+                return;
+            }
             self.fsm.run.cancel_timers_if(owner, |target| target == timer.target);
+            if !wins {
+                return;
+            }
             let rule = self.take_rule(owner, RuleKind::After, ready);
             if !timer.has_waited {
                 self.fsm.carry_time(Duration::from_nanos(overdue));

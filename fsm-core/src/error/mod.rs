@@ -265,7 +265,7 @@ impl<E: FsmEnum> fmt::Display for FsmError<E> {
             Self::TransitionLoop { state, chart } => write!(
                 f,
                 "gave up in {} after {STEP_LIMIT} transitions and messages in one call: look for \
-                 hooks or rules that answer each other for ever, or a ring of timers that take no time",
+                 states that lead to each other at once, as by an `after` of no time, or that answer each other's messages for ever",
                 Named(chart, *state)
             ),
             Self::ForeignKey { chart } => write!(

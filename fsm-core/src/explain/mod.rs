@@ -29,12 +29,14 @@ mod moves;
 mod rehearsal;
 mod text;
 mod waits;
+mod working_copy;
 
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::time::Duration;
 
 use crate::chart::key::FsmEnum;
+use crate::chart::rules::Rules;
 use crate::chart::{Chart, Rule};
 use crate::manager::FsmManager;
 use crate::observe::{QueuedInfo, TimerInfo};
@@ -49,6 +51,7 @@ pub struct Explanation<'a, E: FsmEnum> {
     is_running: bool,
     rules: Vec<JudgedRule<'a, E::Key>>,
     waits: Vec<Wait<'a, E::Key>>,
+    memories: Vec<(String, f32)>,
 }
 
 /// An `on`, a `when`, or an `after` that is due and has waited, and what comes of it.
@@ -91,9 +94,9 @@ pub enum Verdict<E> {
     NothingToPop,
     /// It holds and ends the search, but is a push that is refused, since the stack is full.
     StackFull,
-    /// It holds, and has no target: its actions run. After a `when` the search goes on.
+    /// It holds, and has no target: its actions run. The search goes on, unless it consumes a message.
     Acts,
-    /// It is one of several choices that are ready, of which one is drawn and ends the search.
+    /// It holds and has a `chance`, or is one of several choices that are ready, of which one is drawn.
     MayBeDrawn,
     /// Its transition holds and ends the search, but draws nothing, since another of its choices is active.
     ChoiceActive,
@@ -186,6 +189,12 @@ impl<'a, E: FsmEnum> Explanation<'a, E> {
     pub fn waits(&self) -> &[Wait<'a, E::Key>] {
         &self.waits
     }
+
+    /// The numbers in a brain's `[memory]` as they stand, by name.
+    #[must_use]
+    pub fn memories(&self) -> &[(String, f32)] {
+        &self.memories
+    }
 }
 
 impl<E: FsmEnum, S: FsmStateSet<Key = E>, O> FsmManager<E, S, O> {
@@ -193,7 +202,8 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O> FsmManager<E, S, O> {
     /// waits for.
     ///
     /// It changes nothing, and takes it that hooks would do nothing: it calls only conditions,
-    /// `can_exit`, `waits_for`, and the closure of a cooldown that would begin.
+    /// `can_exit`, `waits_for`, and the closure of a cooldown that would begin. A brain's `set` and `add`
+    /// act on a copy of its memories.
     #[must_use]
     pub fn explain(&self, ctx: &E::Context<'_>) -> Explanation<'_, E> {
         self.explanation(ctx, None)
@@ -216,8 +226,9 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O> FsmManager<E, S, O> {
         message: Option<&E::Message>,
     ) -> Explanation<'_, E> {
         let (chart, states, is_running) = (self.chart(), self.states(), self.is_running());
-        let mut explanation =
-            Explanation { chart, is_running, rules: Vec::new(), waits: Vec::new() };
+        let (rules, waits, mut memories): (_, _, Vec<_>) = Default::default();
+        states.__rules().memories(&mut |name, value| memories.push((name.into(), value)));
+        let mut explanation = Explanation { chart, is_running, rules, waits, memories };
         if is_running && states.__are_of(chart) {
             let (run, waiting) = (&mut self.machine.run.clone(), &mut None);
             let fsm = &mut FsmControl::new(run, waiting, 0, None);

@@ -14,7 +14,7 @@ use crate::chart::Chart;
 use crate::chart::erased_key::ErasedKey;
 use crate::chart::fields::Value;
 use crate::chart::key::FsmEnum;
-use crate::chart::rules::Rules;
+use crate::chart::rules::{ActionList, Rules};
 use crate::engine::{Call, Machine};
 use crate::error::FsmError;
 use crate::run::Run;
@@ -28,6 +28,8 @@ type Control<'a, V> = FsmControl<'a, ErasedKey<V>>;
 struct StandIn<'a, V: Value> {
     is_registered: &'a dyn Fn(Owner) -> bool,
     can_exit: &'a dyn Fn(&Control<'_, V>) -> bool,
+    /// Is told of each other hook.
+    rehearse: &'a dyn Fn(Hook, &Control<'_, V>),
     cooldown: &'a dyn Fn(DelayId, &Control<'_, V>) -> Duration,
     target: &'a dyn Fn(RuleId, &Control<'_, V>) -> Option<V>,
 }
@@ -42,7 +44,11 @@ impl<V: Value> FsmStateSet for StandIn<'_, V> {
     }
 
     fn __call<H: HookType>(&mut self, _: Owner, (): &mut (), fsm: &mut Control<'_, V>) -> bool {
-        H::HOOK == Hook::CanExit && (self.can_exit)(fsm)
+        if H::HOOK == Hook::CanExit {
+            return (self.can_exit)(fsm);
+        }
+        (self.rehearse)(H::HOOK, fsm);
+        false
     }
 
     fn __rules(&self) -> &impl Rules<ErasedKey<V>> {
@@ -115,14 +121,25 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
     ) -> (bool, Outcome<E::__Value>) {
         let (chart, states, ctx, message) = (self.chart, self.states, self.ctx, self.fsm.message);
         let states = StandIn {
-            is_registered: &|owner| S::__COMPLETE || states.__has(owner),
+            is_registered: &|owner| S::__COMPLETE || states.read(|it| it.__has(owner)),
             can_exit: &|it| {
                 ask(it, chart, message, |fsm| {
-                    states.__state(fsm.owner).is_none_or(|it| it.can_exit(ctx, fsm))
+                    states.read(|all| all.__state(fsm.owner).is_none_or(|it| it.can_exit(ctx, fsm)))
                 })
             },
-            cooldown: &|id, it| ask(it, chart, message, |fsm| states.__rules().delay(id, ctx, fsm)),
-            target: &|id, it| ask(it, chart, message, |fsm| states.__rules().target(id, ctx, fsm)),
+            rehearse: &|hook, it| {
+                if states.is_copy() {
+                    ask(it, chart, message, |fsm| {
+                        states.rehearse(ActionList::Hook(hook), ctx, fsm)
+                    });
+                }
+            },
+            cooldown: &|id, it| {
+                ask(it, chart, message, |fsm| states.read(|it| it.__rules().delay(id, ctx, fsm)))
+            },
+            target: &|id, it| {
+                ask(it, chart, message, |fsm| states.read(|it| it.__rules().target(id, ctx, fsm)))
+            },
         };
         let mut machine = Machine { run: Run::new(chart.erased()), states, observer: () };
         machine.run.copy_from(self.fsm.run);

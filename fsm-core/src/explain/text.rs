@@ -12,7 +12,7 @@ impl<E: FsmEnum> fmt::Display for Explanation<'_, E> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         if !self.is_running {
             return f.write_str("the machine is stopped");
-        } else if self.rules.is_empty() && self.waits.is_empty() {
+        } else if self.rules.is_empty() && self.waits.is_empty() && self.memories.is_empty() {
             return f.write_str("no rule applies, and nothing waits");
         }
         let mut line_break = "";
@@ -23,6 +23,9 @@ impl<E: FsmEnum> fmt::Display for Explanation<'_, E> {
         for wait in &self.waits {
             f.write_str(core::mem::replace(&mut line_break, "\n"))?;
             self.write_wait(wait, f)?;
+        }
+        for (name, value) in &self.memories {
+            write!(f, "{}{name} is {value}", core::mem::replace(&mut line_break, "\n"))?;
         }
         Ok(())
     }

@@ -68,6 +68,8 @@ pub(crate) struct Run<E: FsmEnum> {
     pub(crate) usage: Usage,
     /// Allocated on first use, and then kept.
     pub(crate) schedule: Option<Box<Schedule>>,
+    /// Blank between hooks.
+    pub(crate) lent: E::__Lent,
 }
 
 impl<E: FsmEnum> Run<E> {
@@ -81,6 +83,7 @@ impl<E: FsmEnum> Run<E> {
             global: Global::Off,
             usage: Usage::Unused,
             schedule: None,
+            lent: Default::default(),
             chart,
         }
     }
@@ -230,8 +233,17 @@ impl<E: FsmEnum> Run<E> {
         self.values.clone_from(&source.values);
     }
     pub(crate) fn copy_without_values<K: FsmEnum>(&mut self, source: &Run<K>) {
-        let Run { chart: _, values: _, visits, history, inline_timers, global, usage, schedule } =
-            source;
+        let Run {
+            chart: _,
+            values: _,
+            lent: _,
+            visits,
+            history,
+            inline_timers,
+            global,
+            usage,
+            schedule,
+        } = source;
         self.visits.overwrite(visits.as_ref());
         self.history.overwrite(history.as_ref());
         self.inline_timers.overwrite(inline_timers.as_ref());
@@ -257,6 +269,7 @@ impl<E: FsmEnum> Clone for Run<E> {
             inline_timers: self.inline_timers.clone(),
             values: self.values.clone(),
             schedule: self.schedule.clone(),
+            lent: Default::default(),
             ..*self
         }
     }

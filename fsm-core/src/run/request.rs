@@ -5,7 +5,7 @@ use crate::base::hook::Hook;
 use crate::base::id::{Owner, RuleId, StateId};
 use crate::base::tuning::{inlined, keep_branch};
 use crate::chart::Chart;
-use crate::chart::data::{RuleKind, Target};
+use crate::chart::data::{RuleKind, Target, Terms};
 use crate::chart::fields::Value;
 use crate::chart::key::FsmEnum;
 use crate::run::visit::{FirstTurn, Queued};
@@ -153,7 +153,12 @@ impl<E: FsmEnum> Run<E> {
     pub(crate) fn rule_request(&self, owner: Owner, kind: RuleKind, rule: RuleId) -> Request {
         let to = self.chart.rule_data(rule).to;
         let brings_fields = E::__Value::EXISTS && to.state().and_then(E::__Value::cell).is_some();
-        let restarts = kind != RuleKind::When && (owner != Owner::Root || brings_fields);
+        let terms =
+            if E::__CONSTANT || kind != RuleKind::On { None } else { self.chart.terms(rule) };
+        let restarts = match terms {
+            Some(&Terms { restarts: Some(restarts), .. }) => restarts,
+            _ => kind != RuleKind::When && (owner != Owner::Root || brings_fields),
+        };
         let verb = if restarts { Verb::Set } else { Verb::Change };
         match to {
             Target::State(target) => Request::Go(verb, target),

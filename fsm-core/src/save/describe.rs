@@ -11,7 +11,7 @@ use super::record::{Label, Record, Taken, Value};
 use crate::base::id::{Owner, StateId};
 use crate::base::time::Moment;
 use crate::chart::Chart;
-use crate::chart::data::{History, Target};
+use crate::chart::data::{Gist, History, Target};
 use crate::chart::key::FsmEnum;
 use crate::run::paused::Push;
 use crate::run::visit::{Owed, Place, Plans, Visit};
@@ -67,12 +67,17 @@ impl<'a, E: FsmEnum> Part<'a, E> {
             Some(Owed::Resume) => self.others.push(own(Kind::Unresumed)),
             None => {}
         }
-        for (_, to) in chart.declared_timers(owner) {
-            if !self.timers[first_timer..]
-                .iter()
-                .any(|it| it.timer.target == to && it.timer.rule.is_some())
-            {
+        let declared = self.timers[first_timer..].iter().filter(|it| it.timer.rule.is_some());
+        let running: BTreeSet<_> = declared.map(|it| it.timer.target).collect();
+        for (rule, to) in chart.declared_timers(owner) {
+            let is_spent = !running.contains(&to);
+            if is_spent {
                 self.others.push(chart.aimed(Kind::Spent, owner, to));
+            }
+            if let Some(Gist(nanos)) = chart.gist(rule)
+                && (is_spent || matches!(to, Target::Undecided(_)))
+            {
+                self.others.push(SavedPlan { nanos, ..chart.aimed(Kind::Gist, owner, to) });
             }
         }
     }
@@ -230,7 +235,7 @@ impl Saved {
                 let mut is_first =
                     || targets.insert((plan.owner.clone(), plan.to.clone(), plan.number));
                 let is_overtaken = plan.kind.is_timer() && !is_alone && !is_first();
-                !is_overtaken && !matches!(plan.kind, Kind::Spent | Kind::FromVersion1)
+                !is_overtaken && !matches!(plan.kind, Kind::Spent | Kind::Gist | Kind::FromVersion1)
             });
         }
         self

@@ -12,7 +12,7 @@ use crate::state_set::FsmStateSet;
 
 impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> {
     /// Moves onto `chart`, and says whether the machine had to start again for want of any of its
-    /// leaves. Otherwise only the states that it loses are exited, and only those it gains entered.
+    /// active states. Otherwise only the states that it loses are exited, and only those it gains entered.
     ///
     /// `replace` runs between the exits and the entries. It must leave a state set of `chart` with
     /// every leaf registered. It is given the new depth of each old visit that goes on.

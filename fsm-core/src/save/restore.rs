@@ -164,7 +164,8 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O> Machine<E, S, O> {
     }
 
     fn changes_to_data(&self, data: &StateData, outcome: &mut Outcome) -> Vec<Change> {
-        if outcome.misfit == Misfit::Report {
+        // A brain keeps values where it has no state, and tells of its own losses.
+        if outcome.misfit == Misfit::Report && !S::__HAS_TERMS {
             let labels = data.values().map(|(label, _)| label);
             let homeless = labels.filter(|label| !self.states.__has(label.owner));
             outcome.failures.extend(homeless.map(|it| (it.owner, without_a_state(it.name))));

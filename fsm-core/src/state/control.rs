@@ -78,6 +78,17 @@ impl<'a, E: FsmEnum> FsmControl<'a, E> {
         self.requests.begin(hook);
     }
 
+    #[doc(hidden)]
+    #[must_use]
+    pub fn __lent(&self) -> &E::__Lent {
+        &self.run.lent
+    }
+
+    #[doc(hidden)]
+    pub fn __lent_mut(&mut self) -> &mut E::__Lent {
+        &mut self.run.lent
+    }
+
     /// In `on_enter`, the time that the visit has begun with under exact time. Elsewhere zero.
     pub(crate) fn head_start(&self) -> u64 {
         match self.owner {

@@ -119,6 +119,20 @@ pub trait FsmStateSet {
         None::<&mut ()>
     }
 
+    /// A copy on which `explain` can [rehearse](Rules::rehearse), if actions change what the rules read.
+    #[doc(hidden)]
+    fn __copy_to_rehearse(&self) -> Option<Self>
+    where
+        Self: Sized,
+    {
+        None
+    }
+
+    /// Follows a `stop`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __forget_run(&mut self) {}
+
     /// Gives a new set the chart of `other`, which may have been reloaded since the two were made alike.
     #[doc(hidden)]
     fn __follow(&mut self, _other: &Self) {}

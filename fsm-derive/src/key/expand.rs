@@ -96,6 +96,7 @@ pub fn expand(key: &Key, chart: &Chart) -> TokenStream {
                 type __Visits = [__fsm::Visit; __FSM_CHART.slots()];
                 type __History = [__fsm::Option<__fsm::StateId>; __FSM_CHART.history_cells()];
                 type __InlineTimers = [__fsm::InlineTimer; __FSM_CHART.inline_timers()];
+                type __Lent = ();
 
                 const __FLAT: __fsm::bool = #is_flat;
                 const __OPEN: __fsm::bool = #is_open;

@@ -46,6 +46,7 @@ pub fn stub(key: &Key, errors: &Errors) -> TokenStream {
             type __Visits = __FsmUnknown;
             type __History = __FsmUnknown;
             type __InlineTimers = __FsmUnknown;
+            type __Lent = ();
             const __FIELDS: __FsmUnknown = ();
 
             fn __chart((): &()) -> &__fsm::ChartData { loop {} }

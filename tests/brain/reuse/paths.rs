@@ -30,8 +30,14 @@ fn a_path_is_relative_to_the_file_that_writes_it() {
 #[test]
 fn a_path_stays_in_the_folder_and_names_a_file_of_version_2() {
     for (path, expected) in [
-        ("../test", "this path leaves the folder of the brains"),
-        ("a/../../b", "this path leaves the folder of the brains"),
+        (
+            "../test",
+            "this path leaves the folder of the brains: the game must load a folder that holds both files",
+        ),
+        (
+            "a/../../b",
+            "this path leaves the folder of the brains: the game must load a folder that holds both files",
+        ),
         (
             "/etc/hosts",
             "a path begins at this file's folder, as in `\"parts/combat\"`, and has no `:`",
@@ -42,7 +48,7 @@ fn a_path_stays_in_the_folder_and_names_a_file_of_version_2() {
         ("parts/", "expected the path of a file, such as `\"parts/combat\"`"),
         ("a\tb", "expected the path of a file, such as `\"parts/combat\"`"),
         ("gone", "cannot read gone.toml: there is no such file"),
-        ("old", "old.toml cannot be extended or included: write `version = 2` in it"),
+        ("old", "old.toml cannot be extended or included: write `version = 3` in it"),
     ] {
         let text = file(&format!("extends = '{path}'"), &[]);
         assert_eq!(

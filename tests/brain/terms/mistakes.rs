@@ -68,7 +68,7 @@ fn version_1_is_told_what_needs_version_2() {
     ] {
         let found = game::mistakes(&game::file(&[&format!("name = 'a', {keys}")]));
         let expected =
-            format!(" {what} needs a newer format: write `version = 2` at the top of the file");
+            format!(" {what} needs a newer format: write `version = 3` at the top of the file");
         assert!(matches!(&found[..], [only] if only.ends_with(&expected)), "{found:?}");
     }
     Play::start(&game::brain(&["name = 'a', enter = [{ log = '$a' }, { log = '$$b' }]"]))

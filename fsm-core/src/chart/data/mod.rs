@@ -16,8 +16,8 @@ pub(crate) use self::inline_timers::InlineAfter;
 use self::inline_timers::MAX_INLINE_TIMERS;
 pub use self::node::{History, Node, link};
 pub use self::target::Target;
-pub use self::terms::{Terms, Turn};
-use crate::base::id::{Owner, Slot, StateId};
+pub use self::terms::{Fate, Gist, Terms, Turn};
+use crate::base::id::{Owner, RuleId, Slot, StateId};
 
 /// The most states in one chart.
 pub const MAX_STATES: usize = 65_000;
@@ -83,6 +83,8 @@ pub struct ChartData {
     pub(crate) time: TimeOptions,
     /// Each state of a brain whose conditions read its time, with the time beyond which their answers stay the same.
     pub(crate) horizons: Vec<(Owner, Duration)>,
+    /// Each `after` of a brain, in order.
+    pub(crate) gists: Vec<(RuleId, Gist)>,
     pub(crate) uses: Uses,
 }
 
@@ -201,6 +203,7 @@ impl ChartData {
             cooldowns: Cow::Borrowed(cooldowns),
             time,
             horizons: Vec::new(),
+            gists: Vec::new(),
             uses: Uses::of(nodes, rules),
         }
     }
@@ -227,14 +230,21 @@ impl ChartData {
             rules: rules.into(),
             cooldowns: cooldowns.into(),
             horizons: Vec::new(),
+            gists: Vec::new(),
             time,
         }
     }
 
-    /// Says what only a brain's conditions show: whether a pass meets terms, and which times they compare with.
+    /// Says what only a brain's file shows: whether a pass meets terms, which times its conditions compare with, and
+    /// what each `after` says.
     #[must_use]
-    pub fn of_a_brain(self, terms_in_passes: bool, horizons: Vec<(Owner, Duration)>) -> Self {
-        Self { uses: Uses { terms_in_passes, ..self.uses }, horizons, ..self }
+    pub fn of_a_brain(
+        self,
+        terms_in_passes: bool,
+        horizons: Vec<(Owner, Duration)>,
+        gists: Vec<(RuleId, Gist)>,
+    ) -> Self {
+        Self { uses: Uses { terms_in_passes, ..self.uses }, horizons, gists, ..self }
     }
 
     /// The most states that can be active at once.

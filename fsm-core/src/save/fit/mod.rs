@@ -5,6 +5,7 @@
 
 mod data;
 mod fields;
+mod heirs;
 mod plans;
 mod stack;
 mod states;

@@ -5,6 +5,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use super::Fit;
+use super::heirs::Heirs;
 use crate::base::id::{DelayId, Owner, Purpose, RuleId, StateId};
 use crate::base::time::Moment;
 use crate::chart::Chart;
@@ -18,10 +19,10 @@ use crate::save::record::{Change, Role, Who};
 impl<'a, E: FsmEnum> Fit<'a, E> {
     pub(super) fn place_timers(&mut self) {
         // Those that were due keep their order, since a save does not say for how long.
-        let (mut were_due, mut others) = (Vec::new(), Vec::new());
+        let (mut were_due, mut others, heirs) = (Vec::new(), Vec::new(), &self.find_heirs());
         for plan in self.plans.iter().filter(|plan| plan.kind.is_timer()) {
             let Some(to) = plan.target() else { continue };
-            let Some(mut it) = self.fit_timer(plan, to) else {
+            let Some(mut it) = self.fit_timer(plan, to, heirs) else {
                 let owner = plan.owner.as_deref().map(String::from);
                 self.changes.push(Change::TimerDropped { owner, to: to.to_string() });
                 continue;
@@ -33,7 +34,7 @@ impl<'a, E: FsmEnum> Fit<'a, E> {
         }
         // Version 1 cannot tell an `after` that is new from one that is spent.
         if !self.is_version_1 {
-            let new = self.new_timers(were_due.iter().chain(&others));
+            let new = self.new_timers(were_due.iter().chain(&others), heirs);
             others.extend(new);
         }
         others.sort_by_key(|it| it.ahead);
@@ -44,9 +45,19 @@ impl<'a, E: FsmEnum> Fit<'a, E> {
     }
 
     /// A timer keeps the time it had left, except that a reload retimes those with a fixed delay.
-    fn fit_timer(&mut self, plan: &'a SavedPlan, saved_to: Target<&str>) -> Option<RunningTimer> {
+    fn fit_timer(
+        &mut self,
+        plan: &'a SavedPlan,
+        saved_to: Target<&'a str>,
+        heirs: &Heirs<'a>,
+    ) -> Option<RunningTimer> {
         let owner = self.kept_owner(plan, "a timer")?;
         let (to, now) = (saved_to.try_map(|name| self.find(name))?, self.run.now_of(owner));
+        let to = match to {
+            Target::Undecided(_) if plan.kind == Kind::Timer => return None,
+            Target::Undecided(_) => *heirs.get(&(owner.state()?, saved_to))?,
+            _ => to,
+        };
         if let (Kind::Timer, Some(state), Some(name)) = (plan.kind, to.state(), plan.to.as_deref())
         {
             let fields = self.fields_of(state, plan.owner.as_deref(), Role::Timer(name))?;
@@ -62,7 +73,6 @@ impl<'a, E: FsmEnum> Fit<'a, E> {
             computed_after(old, owner.owner(), to).is_none().then_some(())
         };
         match plan.kind {
-            Kind::Timer if matches!(to, Target::Undecided(_)) => None,
             Kind::Timer if self.is_version_1 => Some(running(
                 declared.filter(|it| it.nanos_left() == plan.nanos).and_then(|it| it.timer.rule),
             )),
@@ -79,11 +89,15 @@ impl<'a, E: FsmEnum> Fit<'a, E> {
     fn new_timers<'t>(
         &mut self,
         fitted: impl Iterator<Item = &'t RunningTimer>,
+        heirs: &Heirs<'a>,
     ) -> Vec<RunningTimer> {
         let running =
             fitted.filter(|it| it.timer.rule.is_some()).map(|it| (it.owner, it.timer.target));
         let of_kind = |kind| self.plans.iter().filter(move |plan| plan.kind == kind);
-        let spent = of_kind(Kind::Spent).filter_map(|plan| self.still_spent(plan));
+        let spent = of_kind(Kind::Spent).filter_map(|plan| {
+            let state = self.namesake(plan.owner.as_deref()?)?;
+            Some((state.owner(), *heirs.get(&(state, plan.target()?))?))
+        });
         let mut known: BTreeSet<_> = running.chain(spent).collect();
         let unentered =
             of_kind(Kind::Unentered).filter_map(|plan| self.namesake(plan.owner.as_deref()?));
@@ -102,21 +116,6 @@ impl<'a, E: FsmEnum> Fit<'a, E> {
             }
         }
         timers
-    }
-
-    /// A spent `after` comes back only if a reload moves it into the future.
-    fn still_spent(&self, plan: &SavedPlan) -> Option<(Owner, Target<StateId>)> {
-        let find = |chart: &Chart<E>| {
-            let to = plan.target()?.try_map(|name| chart.id_once_named(name))?;
-            Some((chart.id_once_named(plan.owner.as_deref()?)?.owner(), to))
-        };
-        let delay = |chart| {
-            find(chart).and_then(|(owner, to)| soonest_after(chart, owner, to)).map(|it| it.0)
-        };
-        let (owner, to) = find(&self.run.chart).filter(|it| self.run.has_visit(it.0))?;
-        let is_retimed = self.old_chart.is_some_and(|old| delay(old) != delay(&self.run.chart));
-        let is_ahead = self.declared_timer(owner, to).is_some_and(|it| it.nanos_left() > 0);
-        (!(is_retimed && is_ahead)).then_some((owner, to))
     }
 
     /// The timer with a fixed delay that `owner` declares to this target, had it run since the entry.

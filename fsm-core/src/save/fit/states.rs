@@ -125,19 +125,18 @@ impl<'a, E: FsmEnum> Fit<'a, E> {
         (wanted, kept)
     }
 
-    /// The saved visits whose states still exist: leaves first, and then in chart order. `None` if no
-    /// leaf is left. A state counts as gone if it, or an ancestor that is not `outside` them, cannot be given its fields.
+    /// The saved visits whose states still exist: leaves first, and then in chart order. `None` if none
+    /// is left. A state counts as gone if it, or an ancestor that is not `outside` them, cannot be given its fields.
     fn candidates(
         &mut self,
         is_outside: impl Fn(StateId) -> bool,
     ) -> Option<Vec<(StateId, &'a SavedVisit)>> {
-        let (all, mut visits, mut names_a_leaf) = (self.visits, Vec::new(), false);
+        let (all, mut visits) = (self.visits, Vec::new());
         for (position, visit) in all.iter().enumerate() {
             let state = self.find(&visit.state);
             let looks_like_one = position + 1 == all.len()
                 || state.is_some_and(|it| self.run.chart.node(it).is_leaf());
             let is_leaf = if self.is_version_1 { looks_like_one } else { visit.leaf };
-            names_a_leaf |= is_leaf;
             if let Some(state) = state
                 && let Some(fields) = self.fields_of(state, Some(&visit.state), Role::Own)
             {
@@ -160,8 +159,7 @@ impl<'a, E: FsmEnum> Fit<'a, E> {
             );
         }
         visits.sort_by_key(|&(is_leaf, ..)| !is_leaf);
-        let has_leaf = visits.first().is_some_and(|&(is_leaf, ..)| is_leaf);
-        (has_leaf || !names_a_leaf)
+        (!visits.is_empty())
             .then(|| visits.into_iter().map(|(_, state, visit)| (state, visit)).collect())
     }
 

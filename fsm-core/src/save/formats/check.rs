@@ -34,7 +34,7 @@ fn check_machine(plans: &[SavedPlan], paused: &[SavedPush]) -> Result<(), String
 
 fn check_plan(plan: &SavedPlan) -> Result<(), String> {
     let (needs_owner, is_aimed) = match plan.kind {
-        Kind::After | Kind::WaitingAfter | Kind::Spent | Kind::Unset => (true, true),
+        Kind::After | Kind::WaitingAfter | Kind::Spent | Kind::Gist | Kind::Unset => (true, true),
         Kind::Timer => (false, true),
         kind => (kind == Kind::Cooldown, false),
     };

@@ -12,7 +12,7 @@ use core::fmt;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Change {
-    /// None of the saved leaves is left, so the machine starts afresh.
+    /// None of the active states of the save is left, so the machine starts afresh.
     Restarted,
     /// A state that was active is gone, or cannot be active beside the others.
     #[non_exhaustive]

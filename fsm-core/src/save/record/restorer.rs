@@ -158,6 +158,23 @@ impl<'a> Restorer<'a> {
         self.outcome.failures.push((self.scope.owner, reason));
     }
 
+    /// The owner and the name of each value that is to be given back now.
+    #[doc(hidden)]
+    pub fn __names(&self) -> impl Iterator<Item = (Owner, &'a str)> + use<'a> {
+        let (labels, is_told) = (self.data.values().map(|(label, _)| label), self.is_told);
+        labels.filter(move |it| is_told(it.owner)).map(|it| (it.owner, it.name))
+    }
+
+    /// Reports a value that nothing takes. If it is `missed` by what now starts blank, a strict restore refuses.
+    #[doc(hidden)]
+    pub fn __drop(&mut self, owner: Owner, name: &str, is_missed: bool) {
+        if is_missed || self.outcome.misfit == Misfit::Report {
+            let cause = if is_missed { "has changed" } else { "is gone" };
+            let reason = format!("its value {name:?} belongs to something that {cause}");
+            self.outcome.failures.push((owner, reason));
+        }
+    }
+
     /// The restorer of another state of the machine, if that is to be told now.
     #[doc(hidden)]
     #[inline]

@@ -110,6 +110,8 @@ pub(crate) enum Kind {
     /// An `after` that has fired or been cancelled, as have all others with its target. That tells it from
     /// one that is new.
     Spent,
+    /// What a brain's `after` says, in its `nanos`, unless it is a plain one that is running.
+    Gist,
     /// A computed `after` that is new, and whose timer the next call sets.
     Unset,
     Queued,
