@@ -147,8 +147,17 @@ fn a_paused_leaf_needs_a_state() {
 }
 
 #[test]
-fn a_push_whose_leaf_is_gone_is_dropped() {
-    key! { enum New { Play, #[fsm(parent = Play)] Run, Ask } }
+fn a_paused_parent_that_has_lost_its_child_gets_its_initial_one_at_the_pop() {
+    key! { enum New { Play, #[fsm(parent = Play)] Run, Halt } }
+    let snapshot = running([]).push_state(Halt).fsm().snapshot();
+    let mut test = stopped::<New>([]);
+    assert_eq!(fitted(&mut test, &snapshot), ["`Walk` is no longer paused", "`Run` is entered"]);
+    test.pop_state().assert_log([Exit(New::Halt), OnResume(New::Play), Enter(New::Run)]);
+}
+
+#[test]
+fn a_push_whose_states_are_gone_is_dropped() {
+    key! { enum New { Run, Ask } }
     let mut test = stopped([(New::Ask, fresh())]);
     let changes = fitted(&mut test, &three_dialogs().fsm().snapshot());
     assert!(changes.ends_with(
@@ -184,7 +193,8 @@ fn a_parent_that_a_paused_state_has_gained_is_entered_by_the_pop_and_else_never_
 #[test]
 fn values_follow_their_visits_when_an_earlier_one_is_dropped() {
     key! { enum Before { Page, #[fsm(parent = Page)] Intro, #[fsm(parent = Page)] Body } }
-    key! { enum After { Page, #[fsm(parent = Page)] Body } }
+    // `Intro` has left `Page`, and takes the place of its first visit.
+    key! { enum After { Page, #[fsm(parent = Page)] Body, Intro } }
     let mut old = running([(Before::Page, fresh())]);
     old.tick().push_state(Before::Page).set_current_state(Before::Body).ticks(2);
     let save = serde_json::from_value(json!(old.fsm().snapshot())).unwrap();
@@ -194,5 +204,5 @@ fn values_follow_their_visits_when_an_earlier_one_is_dropped() {
         changes.last().unwrap().to_string(),
         "`Page` loses data: its value \"ticks\" belongs to a visit that is gone"
     );
-    test.assert_paused([]).stop().assert_notes(["exit 2 at 0"]);
+    test.assert_paused([After::Intro]).stop().assert_notes(["exit 2 at 0"]);
 }

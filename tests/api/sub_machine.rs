@@ -190,7 +190,8 @@ fn a_patch_of_the_inner_chart_is_refused_or_fitted_as_the_outer_restore_is() {
     );
     assert_eq!(test.assert_inner(Fight, ["Armed", "Guard"]).fsm().snapshot(), before);
     let changes = test.call(|fsm, _| fsm.restore_fitted(&save)).unwrap();
-    assert_eq!(changes[0].to_string(), "inside `Fight`, the machine starts afresh");
+    assert_eq!(changes[0].to_string(), "inside `Fight`, `Lunge` is no longer active");
+    test.tick().assert_inner(Fight, ["Armed", "Guard"]);
 }
 
 #[test]

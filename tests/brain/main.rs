@@ -1,6 +1,7 @@
 //! Brains from files: the format, its errors, memory, reloading and the library.
 
 mod conditions;
+mod doubts;
 mod errors;
 mod explain;
 mod files;
@@ -8,9 +9,11 @@ mod format;
 mod game;
 mod library;
 mod limits;
+mod links;
 mod memory;
 mod mutation;
 mod parameters;
+mod patches;
 mod random_brains;
 mod random_files;
 mod reload;
@@ -21,5 +24,6 @@ mod schema;
 mod sharing;
 mod stack;
 mod terms;
+mod version_3;
 mod warnings;
 mod whole_or_refused;

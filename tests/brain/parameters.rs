@@ -129,6 +129,32 @@ fn nothing_is_ignored_where_serde_hides_the_names() {
 }
 
 #[test]
+fn a_key_that_a_flattened_option_drops_is_a_mistake() {
+    #[derive(Debug, Deserialize)]
+    #[expect(dead_code, reason = "read through Debug")]
+    struct Aimed {
+        #[serde(flatten)]
+        at: Option<Point>,
+    }
+
+    for (parameters, expected) in [
+        ("", "Aimed { at: None }"),
+        ("x = 1, y = 2", "Aimed { at: Some(Point { x: 1, y: 2 }) }"),
+        ("x = 1", "[`x` has no effect: the parameter `y` is missing]"),
+        (
+            "x = 1, yy = 2",
+            "[`x` has no effect: the parameter `y` is missing][there is no parameter `yy`]",
+        ),
+        (
+            "x = 'far', y = 2",
+            r#"[`x` has no effect: expected a whole number, found the text "far"]"#,
+        ),
+    ] {
+        assert_eq!(read::<Aimed>(&format!("{{ act = {{ {parameters} }} }}")), expected);
+    }
+}
+
+#[test]
 fn a_missing_parameter_shows_how_to_write_the_whole() {
     assert_eq!(read::<f32>("'act'"), "[expected a number: write `{ act = <a number> }`]");
     assert_eq!(

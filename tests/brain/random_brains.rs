@@ -1,4 +1,4 @@
-//! Random brains of version 2, each run in two ways that must agree.
+//! Random brains of versions 2 and 3, each run in two ways that must agree.
 
 use std::time::Duration;
 
@@ -81,6 +81,30 @@ fn text() -> impl Strategy<Value = String> {
     })
 }
 
+/// The same, half of them moved up to version 3. There messages go on, a memory takes the place of `near` and of
+/// some actions, and `edits` bring more keys.
+fn text_of_either_version(edits: &'static [(&str, &str)]) -> impl Strategy<Value = String> {
+    let always = [
+        ("version = 2", "version = 3\nmemory.n = { max = 3 }"),
+        ("'near'", "'n >= 2'"),
+        ("do.log = 'stay1'", "do.add.n = 1"),
+        ("do.log = 'stay2'", "do.set.n = 0"),
+        ("do.log = 'going'", "do = [{ log = 'going' }, { add.n = 1 }]"),
+        ("choose =", "no_repeat = true, choose ="),
+    ];
+    (text(), any::<bool>()).prop_map(move |(text, is_moved_up)| {
+        let edits = always.iter().chain(edits).filter(|_| is_moved_up);
+        edits.fold(text, |text, (old, new)| text.replace(old, new))
+    })
+}
+
+const CHANCE_AND_FOR: &[(&str, &str)] = &[
+    ("on.over = 3,", "on.over = 3, chance = 0.6, restart = false,"),
+    ("after = ['90ms', '200ms'],", "after = ['90ms', '200ms'], chance = 0.5,"),
+    ("{ when = 'seen', to", "{ when = 'seen', for = '140ms', to"),
+    ("{ when = 'not seen', do", "{ when = 'not seen', for = '140ms', do"),
+];
+
 fn start(brain: &Brain<World>) -> Play {
     let mut rng = fastrand::Rng::with_seed(1);
     start_with_dice(brain, &[(); 200].map(|()| rng.f32()))
@@ -96,24 +120,25 @@ fn take(play: &mut Play, Step { flags, message, millis }: Step) -> (Vec<String>,
 
 #[test]
 fn a_save_or_a_reload_before_any_step_changes_nothing() {
-    let outcome = runner(400).run(&(text(), steps()), |(text, steps)| {
-        let brains = [(); 2].map(|()| load(&[("test", &text)]));
-        let [mut plain, mut saved, mut reloaded] = [(); 3].map(|()| start(&brains[0]));
-        for (number, step) in steps.into_iter().enumerate() {
-            saved = saved.saved_and_loaded(&brains[1]);
-            brains[(number + 1) % 2].adopt(&mut reloaded.agent, &mut reloaded.world).unwrap();
-            let expected = take(&mut plain, step);
-            prop_assert_eq!(&take(&mut saved, step), &expected);
-            prop_assert_eq!(&take(&mut reloaded, step), &expected);
-        }
-        Ok(())
-    });
+    let outcome =
+        runner(500).run(&(text_of_either_version(CHANCE_AND_FOR), steps()), |(text, steps)| {
+            let brains = [(); 2].map(|()| load(&[("test", &text)]));
+            let [mut plain, mut saved, mut reloaded] = [(); 3].map(|()| start(&brains[0]));
+            for (number, step) in steps.into_iter().enumerate() {
+                saved = saved.saved_and_loaded(&brains[1]);
+                brains[(number + 1) % 2].adopt(&mut reloaded.agent, &mut reloaded.world).unwrap();
+                let expected = take(&mut plain, step);
+                prop_assert_eq!(&take(&mut saved, step), &expected);
+                prop_assert_eq!(&take(&mut reloaded, step), &expected);
+            }
+            Ok(())
+        });
     outcome.unwrap();
 }
 
 #[test]
 fn what_explain_says_of_a_message_is_what_then_happens() {
-    let outcome = runner(400).run(&(text(), steps()), |(text, steps)| {
+    let outcome = runner(500).run(&(text_of_either_version(&[]), steps()), |(text, steps)| {
         let brain = load(&[("test", &text)]);
         let mut play = start(&brain);
         for step in steps {

@@ -64,10 +64,11 @@ impl Compiler<'_> {
             condition: Formula::Held { inner: Arc::clone(&inner), room, least, time },
             sample: Action::inner(move |memories, ctx, fsm| {
                 let holds = inner.holds(Scene::new(ctx, fsm, memories, visits));
+                // A state can have its turn in the update that enters it. And the explorer needs an end to the counting.
+                let most = if owner == Owner::Root { time } else { time.min(fsm.time_in_state()) };
                 if let Some(Held(held)) = memories.get(room) {
-                    // It goes no higher than matters, so that the explorer can come to an end.
                     *held = if holds {
-                        held.saturating_add(fsm.dt()).min(time)
+                        held.saturating_add(fsm.dt()).min(most)
                     } else {
                         Duration::ZERO
                     };
