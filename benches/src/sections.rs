@@ -118,7 +118,7 @@ fn waiting(targets: &mut Targets) -> Result {
 }
 
 fn roster(targets: &mut Targets) -> Result {
-    use ours::roster::{ASKED, CONDITIONS, NO_CONDITION};
+    use ours::roster::{ASKED, CONDITIONS, NO_CONDITION, REMEMBERING};
 
     let title = format!("Instructions per tick of a brain that asks a comparison {ASKED} times");
     for costs in instruction_table(&title, &[Setting::Conditions])? {
@@ -128,6 +128,13 @@ fn roster(targets: &mut Targets) -> Result {
                 &format!("{written}, times a decision"),
                 added(text) / added(decision),
                 2.0,
+            );
+        }
+        for ([_, (text, written)], (memory, _)) in CONDITIONS[..2].iter().zip(REMEMBERING) {
+            targets.at_most(
+                &format!("a memory, times {written}"),
+                added(memory) / added(text),
+                1.0,
             );
         }
     }

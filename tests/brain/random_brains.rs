@@ -99,7 +99,8 @@ fn text_of_either_version(edits: &'static [(&str, &str)]) -> impl Strategy<Value
 }
 
 const CHANCE_AND_FOR: &[(&str, &str)] = &[
-    ("on.over = 3,", "on.over = 3, chance = 0.6, restart = false,"),
+    ("on.over = 3,", "on.over = 3, chance = 0.6,"),
+    ("{ on = 'odd', push", "{ on = 'odd', restart = false, push"),
     ("after = ['90ms', '200ms'],", "after = ['90ms', '200ms'], chance = 0.5,"),
     ("{ when = 'seen', to", "{ when = 'seen', for = '140ms', to"),
     ("{ when = 'not seen', do", "{ when = 'not seen', for = '140ms', do"),

@@ -1,4 +1,4 @@
-//! Brains of format version 2: what a condition costs, a tick that uses everything, and expanding parts.
+//! Brains with conditions: what one costs, what a memory does, a tick that uses everything, and expanding parts.
 
 use super::BRAIN;
 use super::brain::{fastest, registry};
@@ -19,6 +19,21 @@ pub const CONDITIONS: [[(&str, &str); 2]; 3] = [
     [("ours-sum-decision", "{ outmatched_by = 2 }"), ("ours-sum-text", "'health + 2 < threat'")],
 ];
 
+/// The first two comparisons with a memory in place of `health`, and the rules that only a memory makes possible.
+pub const REMEMBERING: [(&str, &str); 4] = [
+    ("ours-limit-memory", "when = 'fear < 0', to = 'a'"),
+    ("ours-values-memory", "when = 'fear < threat', to = 'a'"),
+    ("ours-for", "when = 'health < 0', for = '1s', to = 'a'"),
+    ("ours-add", "when = 'health >= 0', do.add.fear = '40 * dt'"),
+];
+
+/// The name of each case of a condition, and its rule.
+fn askers() -> impl Iterator<Item = (&'static str, String)> {
+    let plain = CONDITIONS.into_iter().flatten();
+    let plain = plain.map(|(name, when)| (name, format!("when = {when}, to = 'a'")));
+    plain.chain(REMEMBERING.map(|(name, rule)| (name, rule.into())))
+}
+
 const PART: &str = r#"version = 2
 part = true
 vars.shots = 1
@@ -36,15 +51,16 @@ transitions = [{ when = "time > 0.03 and health >= 0", do = "attack", to = "aim"
 
 pub fn cases() -> Vec<Case> {
     fn asking<const INDEX: usize>() -> Case {
-        let name = CONDITIONS.as_flattened().get(INDEX).map_or(NO_CONDITION, |it| it.0);
+        let name = askers().nth(INDEX).map_or(NO_CONDITION, |it| it.0);
         Case::single::<Machine<INDEX>>(Setting::Conditions, name)
     }
-    let mut cases = vec![asking::<6>(), asking::<0>(), asking::<1>(), asking::<2>(), asking::<3>()];
-    cases.extend([
-        asking::<4>(),
-        asking::<5>(),
-        Case::single::<Machine<ROSTER>>(Setting::Roster, BRAIN),
-    ]);
+    let roster = Case::single::<Machine<ROSTER>>(Setting::Roster, BRAIN);
+    let plain =
+        [asking::<0>(), asking::<1>(), asking::<2>(), asking::<3>(), asking::<4>(), asking::<5>()];
+    let remembering = [asking::<6>(), asking::<7>(), asking::<8>(), asking::<9>()];
+    [asking::<10>()].into_iter().chain(plain).chain(remembering).chain([roster]).collect().extend(
+        [asking::<4>(), asking::<5>(), Case::single::<Machine<ROSTER>>(Setting::Roster, BRAIN)],
+    );
     cases
 }
 
@@ -86,13 +102,10 @@ struct Machine<const INDEX: usize> {
 
 impl<const INDEX: usize> Agent for Machine<INDEX> {
     fn spawn(mut guard: Guard, _: u8) -> Self {
-        let rule = CONDITIONS
-            .as_flattened()
-            .get(INDEX)
-            .map(|it| format!("{{ when = {}, to = 'a' }},", it.1));
+        let rule = askers().nth(INDEX).map(|it| format!("{{ {} }},", it.1));
         let rules = rule.unwrap_or_default().repeat(ASKED as usize);
         let text = format!(
-            "version = 2\nstate = {{ name = 'a', update = 'idle', transitions = [{rules}] }}"
+            "version = 3\nmemory.fear = 1000\nstate = {{ name = 'a', update = 'idle', transitions = [{rules}] }}"
         );
         let brain = match INDEX {
             ROSTER => Brain::from_files(&pieces(), &files(2), "hosts.toml"),

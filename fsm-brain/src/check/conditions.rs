@@ -14,6 +14,8 @@ use crate::syntax::{Kind, MAX_NESTING, time};
 
 const JOINS: [&str; 3] = ["not", "all", "any"];
 const IN: &str = "in";
+/// What a term of a condition counts as beside its text, which can be far smaller than its code.
+const TERM_BYTES: usize = 8;
 
 /// One condition, as it is read through the vars that it names.
 #[derive(Default)]
@@ -299,6 +301,9 @@ impl<'a, G: BrainTypes> Checker<'_, 'a, G> {
         let is_sign = matches!(piece.expr.form, Form::Calculate(..));
         (reading.terms, reading.signs) =
             (reading.terms + usize::from(is_term), reading.signs + usize::from(is_sign));
+        if is_term {
+            self.budget.spend(TERM_BYTES, &piece.text.span, self.report)?;
+        }
         if reading.terms.max(reading.signs) > MAX_TERMS {
             if !std::mem::replace(&mut reading.is_refused, true) {
                 self.report.error(&piece.span(), condition::too_many_terms());

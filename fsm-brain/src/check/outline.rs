@@ -172,7 +172,10 @@ impl<'e, 'a> Outline<'e, 'a> {
     }
 
     fn look_up(&self, node: &Node<'_>, name: &str) -> Option<usize> {
-        self.by_name.get([node.prefix(), name].concat().as_str()).copied()
+        match node.prefix() {
+            "" => self.by_name.get(name).copied(),
+            prefix => self.by_name.get([prefix, name].concat().as_str()).copied(),
+        }
     }
 
     fn visible_from(&self, node: &Node<'_>) -> impl Iterator<Item = &'e str> {

@@ -211,6 +211,8 @@ impl Compiler<'_> {
             }
             let may_wait = transition.options.chance.and(transition.otherwise);
             let lost = may_wait.map(|to| self.room::<Lost>(names::CHANCE, &self.names[to.index()]));
+            // Most lists have one, and a first `push` would make room for four.
+            list.reserve_exact(usize::from(list.is_empty()));
             list.push(rules::branch(transition, rules, actions, lost));
         }
         branches

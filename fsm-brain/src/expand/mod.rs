@@ -41,6 +41,8 @@ struct Expander<'a, 'r> {
     report: &'r mut Report,
     used: &'r mut BTreeSet<PathBuf>,
     budget: Budget,
+    /// The same limit holds for the files as they are, each counted once with its comments.
+    files: Budget,
     state_count: usize,
     /// Where each path that has been met leads.
     opened: BTreeMap<*const Kind, &'a Document>,
@@ -58,6 +60,7 @@ pub(crate) fn expand<'a>(
         report,
         used,
         budget: Budget::default(),
+        files: Budget::with(document.text.len()),
         state_count: 0,
         opened: BTreeMap::new(),
     };
@@ -194,7 +197,7 @@ impl<'a> Expander<'a, '_> {
     }
 
     fn is_too_large(&self) -> bool {
-        self.state_count > MAX_STATES || self.budget.is_spent()
+        self.state_count > MAX_STATES || self.budget.is_spent() || self.files.is_spent()
     }
 
     fn include(&mut self, host: &State<'a>) -> Option<(Part<'a>, Vec<State<'a>>)> {
@@ -240,12 +243,13 @@ impl<'a> Expander<'a, '_> {
                 return self.report.refuse(span, message);
             }
         };
-        self.used.insert(path.clone());
+        let is_new = self.used.insert(path.clone());
         if let Some(spelt) = self.shelf.respelled(&path) {
             let message = format!("capitals matter: the file is `{}`", Printable::path(&spelt));
             self.used.insert(spelt);
             return self.report.refuse(span, message);
         }
+        self.files.spend(if is_new { self.shelf.size(&path) } else { 0 }, span, self.report)?;
         let document = self
             .shelf
             .document(&path)

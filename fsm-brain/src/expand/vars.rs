@@ -25,6 +25,10 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
+    pub(super) fn with(bytes: usize) -> Self {
+        Self { bytes }
+    }
+
     /// `None` once it is too large.
     pub fn spend(&mut self, bytes: usize, span: &Span<'_>, report: &mut Report) -> Option<()> {
         let was_within = !self.is_spent();

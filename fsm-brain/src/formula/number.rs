@@ -92,7 +92,16 @@ impl<G: BrainTypes> Number<G> {
     }
 
     pub fn constant(&self) -> Option<f32> {
-        if let Compiled::Constant(number) = self.compiled()? { Some(number) } else { None }
+        match self {
+            Self::Fixed(number) => Some(*number),
+            Self::Negative(inner) => Some(-inner.constant()?),
+            Self::Calculate(sign, sides) => {
+                // A long calculation is deep on its left.
+                let right = sides[1].constant()?;
+                Some(calculate(*sign, sides[0].constant()?, right))
+            }
+            _ => None,
+        }
     }
 
     pub fn reads_time(&self) -> bool {

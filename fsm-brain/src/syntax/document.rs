@@ -9,15 +9,12 @@ use std::sync::Arc;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
-use toml_parser::Source;
-use toml_parser::lexer::TokenKind;
 
+use super::limits::excess;
 use super::tree::{Value, is_in_var_name};
 use crate::files::{MAX_BYTES, MAX_MEBIBYTES};
 use crate::problem::Problem;
 
-/// How deep lists and tables may nest, which bounds the recursion of all that reads them.
-pub(crate) const MAX_NESTING: usize = 64;
 pub(crate) const NEWEST_VERSION: u32 = 3;
 
 pub(crate) struct Document {
@@ -63,7 +60,7 @@ impl Document {
         }
         // This drops a byte order mark, and follows one of UTF-16.
         let (text, _, is_garbled) = encoding_rs::UTF_8.decode(bytes);
-        let text = text.replace("\r\n", "\n");
+        let text = if text.contains('\r') { text.replace("\r\n", "\n") } else { text.into_owned() };
         // An error would quote it, and it could be any file that the game may read.
         if !looks_like_brain(&text) && is_outside() {
             let message = "this is a link out of the folder, to a file that is no brain";
@@ -71,14 +68,11 @@ impl Document {
         }
         let refuse =
             |span, message: &dyn Display| Err(Problem::new(shown, message).at(&text, span).into());
-        if let Some(at) = text.find(char::REPLACEMENT_CHARACTER).filter(|_| is_garbled) {
+        if let Some(at) = is_garbled.then(|| text.find(char::REPLACEMENT_CHARACTER)).flatten() {
             return refuse(at..at, &"this is not UTF-8 text: save the file as UTF-8");
         }
-        if let Some(span) = too_deep(&text) {
-            return refuse(
-                span,
-                &format_args!("brackets and dots nest at most {MAX_NESTING} deep"),
-            );
+        if let Some((span, limit)) = excess(&text) {
+            return refuse(span, &limit);
         }
         let root = match DeTable::parse(&text) {
             Ok(table) => Value::new(Spanned::new(0..0, DeValue::Table(table.into_inner()))),
@@ -176,27 +170,4 @@ fn explain(text: &str, span: Range<usize>) -> Option<&'static str> {
     } else {
         None
     }
-}
-
-/// Looks at the tokens, because toml limits brackets and dots only one by one, and can build a tree
-/// so deep that dropping it overflows the stack.
-fn too_deep(text: &str) -> Option<Range<usize>> {
-    let (mut depth, mut open) = (0, Vec::new());
-    let too_deep = Source::new(text).lex().find(|token| {
-        match token.kind() {
-            TokenKind::Dot => depth += 1,
-            TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => {
-                depth += 1;
-                open.push(depth);
-            }
-            TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => {
-                depth = open.pop().map_or(0, |inside| inside - 1);
-            }
-            TokenKind::Comma => depth = open.last().copied().unwrap_or(0),
-            TokenKind::Newline if open.is_empty() => depth = 0,
-            _ => {}
-        }
-        depth > MAX_NESTING
-    });
-    too_deep.map(|token| token.span().start()..token.span().end())
 }

@@ -3,10 +3,12 @@
 
 pub(crate) mod condition;
 mod document;
+mod limits;
 mod shelf;
 pub(crate) mod time;
 mod tree;
 
-pub(crate) use self::document::{Document, MAX_NESTING, NEWEST_VERSION, SourceLine};
+pub(crate) use self::document::{Document, NEWEST_VERSION, SourceLine};
+pub(crate) use self::limits::MAX_NESTING;
 pub(crate) use self::shelf::{Shelf, Unread};
 pub(crate) use self::tree::{Entry, Kind, Value, is_in_var_name};

@@ -47,6 +47,11 @@ impl<'f> Shelf<'f> {
         parsed.as_ref().map_err(|problem| Unread::Malformed(problem))
     }
 
+    /// In bytes. It is read, and not parsed.
+    pub fn size(&self, path: &Path) -> usize {
+        self.open(path).bytes.as_ref().map_or(0, Vec::len)
+    }
+
     /// The path as it is spelt on disk, if that has other capitals. Only some systems would mind.
     pub fn respelled(&self, path: &Path) -> Option<PathBuf> {
         let (folder, mut spelt) = (self.files.folder()?, PathBuf::new());

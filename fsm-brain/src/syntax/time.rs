@@ -49,12 +49,12 @@ fn term(number: &str, unit: &str, fps: Option<f64>) -> Result<u128, NoTime> {
         return Ok(time.or(Err(NoTime::TooLong))?.as_nanos());
     }
     // humantime knows the units, but cannot round, and panics on the largest sums.
-    let unit =
-        humantime::parse_duration(&format!("1{unit}")).or(Err(NoTime::Malformed))?.as_nanos();
+    let unit = humantime::parse_duration(&["1", unit].concat()).or(Err(NoTime::Malformed))?;
+    let unit = unit.as_nanos();
     let fraction = fraction.bytes().take(FRACTION_DIGITS);
     let (part, of) =
         fraction.fold((0, 1), |(part, of), it| (part * 10 + u128::from(it - b'0'), of * 10));
-    let whole: u128 = format!("0{whole}").parse().or(Err(NoTime::TooLong))?;
+    let whole: u128 = if whole.is_empty() { 0 } else { whole.parse().or(Err(NoTime::TooLong))? };
     let nanos = whole.checked_mul(unit).and_then(|it| it.checked_add((part * unit + of / 2) / of));
     nanos.ok_or(NoTime::TooLong)
 }

@@ -37,14 +37,20 @@ impl Value {
             DeValue::Float(it) => Kind::Float(it.as_str().into()),
             DeValue::Boolean(value) => Kind::Boolean(value),
             DeValue::Datetime(moment) => Kind::Date(moment.into()),
-            DeValue::Array(items) => Kind::List(items.into_iter().map(Self::new).collect()),
+            DeValue::Array(items) => {
+                // `collect` would use toml's larger list again, and then shrink it.
+                let mut values = Vec::with_capacity(items.len());
+                values.extend(items.into_iter().map(Self::new));
+                Kind::List(values.into())
+            }
             DeValue::Table(table) => {
-                let entries = table.into_iter().map(|(key, value)| Entry {
+                let mut entries = Vec::with_capacity(table.len());
+                entries.extend(table.into_iter().map(|(key, value)| Entry {
                     key_range: key.span(),
                     key: key.into_inner().into(),
                     value: Self::new(value),
-                });
-                Kind::Table(entries.collect())
+                }));
+                Kind::Table(entries)
             }
         };
         Self { range, kind }

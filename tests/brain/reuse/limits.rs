@@ -53,6 +53,40 @@ fn files_that_include_each_other_twice_over_are_refused() {
 }
 
 #[test]
+fn a_brain_that_is_too_large_is_refused_before_it_takes_the_memory() {
+    let long_host = file("", &[&format!("name = '{}', include = 'part'", "h".repeat(1_000_000))]);
+    let states: Vec<_> = (0..3000).map(|it| format!("name = 's{it}'")).collect();
+    let tests =
+        format!("name = 'a', transitions = [{}]", "{ when.in = 'a', to = 'a' },".repeat(3000));
+    let memories: Vec<_> = (0..3000).map(|it| format!("memory.m{it} = 0")).collect();
+    let remembering = crate::version_3::file(&memories.join("\n"), &["name = 'a'"]);
+    let hosts = ["a", "b", "c", "d"].map(|it| format!("name = '{it}', include = 'part'"));
+    let half = file(&format!("#{}", " ".repeat(9 << 20)), &["name = 'a', include = 'part'"]);
+    let too_large = "a brain holds at most 16 MiB";
+    for (own, part, start) in [
+        (&long_host, &file("", &states.iter().map(String::as_str).collect::<Vec<_>>()), too_large),
+        (&long_host, &file("", &[&tests]), too_large),
+        (&long_host, &remembering, too_large),
+        (&half, &half, too_large),
+        (
+            &file("", &hosts.each_ref().map(String::as_str)),
+            &remembering,
+            "a brain has at most 10000 memories",
+        ),
+        (
+            &file(&format!("vars.v = [{}]", "{a.b.c.d=1},".repeat(250_000)), &[]),
+            &String::new(),
+            "a file holds at most about",
+        ),
+    ] {
+        let (files, mut message) =
+            ([("own".into(), own.clone()), ("part".into(), part.clone())], String::new());
+        let bytes = allocation_counter::measure(|| message = refusal(&files)).bytes_max;
+        assert!(message.starts_with(start) && bytes < 100 << 20, "{bytes} bytes: {message:.200}");
+    }
+}
+
+#[test]
 fn files_and_vars_nest_only_so_deep() {
     let extending = |count| {
         chain(count, |next| file(&format!("extends = 'f{next}'"), &[]), &file("", &["name = 'a'"]))

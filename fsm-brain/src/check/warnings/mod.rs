@@ -13,7 +13,7 @@ use std::time::Duration;
 use fsm_core::__private::{Owner, StateId, Target};
 
 pub(super) use self::comparisons::doubt;
-use super::model::{Conduct, Options, Outcome, State, Transition};
+use super::model::{Cause, Conduct, Options, Outcome, State, Transition};
 use super::outline::Outline;
 use crate::expand::{Report, Span};
 use crate::key::BrainTypes;
@@ -51,7 +51,13 @@ pub(super) fn warn<G: BrainTypes>(
         let (own, part) = (|| places.of_own(state), || places.of_part(state));
         judge.warn_of_whens(own(), report);
         judge.warn_of_whens(part(), report);
-        judge.warn_of_ons(part().chain(own()), &mut reactions, report);
+        let ons = || part().chain(own()).filter(|it| matches!(it.0.cause, Cause::Message(_)));
+        // A lone one with no actions can go wrong only by hiding a reaction.
+        if !reactions.is_empty()
+            || ons().enumerate().any(|(at, it)| at > 0 || !it.0.actions.is_empty())
+        {
+            judge.warn_of_ons(ons(), &mut reactions, report);
+        }
         let above = deadlines.get(state.nesting.parent.index()).copied().flatten();
         deadlines.push(judge.warn_of_afters(
             &own().chain(part()).collect::<Vec<_>>(),
