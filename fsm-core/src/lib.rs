@@ -107,6 +107,7 @@ pub mod __private {
     };
     pub use crate::chart::declared::{Declared, Step, step_at};
     pub use crate::chart::erased_key::ErasedKey;
+    pub use crate::chart::facts::{Deed, Fact, InnerEvent};
     pub use crate::chart::fields::{FieldReader, FieldWriter, Fields, HeldValues, NoFields, Value};
     pub use crate::chart::key::KeyBounds;
     pub use crate::chart::rules::{

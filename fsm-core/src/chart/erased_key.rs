@@ -9,7 +9,6 @@ use crate::chart::Chart;
 use crate::chart::data::{ChartData, ErasedChart, Node, TimeOptions, link};
 use crate::chart::declared::Declared;
 use crate::chart::fields::{NoFields, Value};
-use crate::chart::inner::InnerState;
 use crate::chart::key::{FsmEnum, FsmKey};
 use crate::run::visit::{InlineTimer, Visit};
 use crate::state_set::{BoxedState, ThreadSafe};
@@ -20,22 +19,6 @@ use crate::state_set::{BoxedState, ThreadSafe};
 pub struct ErasedKey<V = NoFields>(pub(crate) StateId, PhantomData<V>);
 
 impl<V: PartialEq> Eq for ErasedKey<V> {}
-
-impl InnerState {
-    /// The chart of its machine, for tools that draw it.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn __chart(&self) -> Chart<ErasedKey> {
-        Chart::__from_handle(Some(self.chart.clone()))
-    }
-
-    /// Its key in that chart.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn __key(&self) -> ErasedKey {
-        ErasedKey(self.state, PhantomData)
-    }
-}
 
 impl<E: FsmEnum> Chart<E> {
     pub(crate) fn erased<V: Value>(&self) -> Chart<ErasedKey<V>> {

@@ -1,9 +1,12 @@
 //! A state of a machine that runs inside another.
 
+use alloc::boxed::Box;
 use core::fmt;
 
+use crate::base::hook::Hook;
 use crate::base::id::{Owner, StateId};
 use crate::chart::data::ErasedChart;
+use crate::chart::facts::InnerEvent;
 
 /// A state of a [`SubMachine`](crate::SubMachine), as the machine around it sees it. It displays as
 /// its name.
@@ -21,6 +24,13 @@ pub(crate) struct Shown {
     /// The depth of the holder's visit.
     pub(crate) visit: usize,
     pub(crate) inner: InnerState,
+}
+
+/// What an inner machine has done, for the observer of the machine around it.
+#[derive(Clone, Debug)]
+pub(crate) enum Relayed {
+    Hook(InnerState, Hook),
+    Event(Box<InnerEvent>),
 }
 
 impl InnerState {

@@ -4,6 +4,7 @@ pub(crate) mod data;
 pub(crate) mod declared;
 mod endings;
 pub(crate) mod erased_key;
+pub(crate) mod facts;
 pub(crate) mod fields;
 pub(crate) mod inner;
 pub(crate) mod key;

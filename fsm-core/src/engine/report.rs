@@ -9,6 +9,7 @@ use crate::base::id::{Owner, RuleId, StateId};
 use crate::base::tuning::inlined;
 use crate::chart::Chart;
 use crate::chart::data::{RuleKind, Target};
+use crate::chart::inner::Relayed;
 use crate::chart::key::FsmEnum;
 use crate::error::FsmError;
 use crate::observe::{Cause, FsmEvent, FsmObserver, FsmView};
@@ -101,12 +102,20 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
     #[cold]
     fn report_relayed_and_failures(&mut self, owner: Owner, hook: Hook) {
         if self.run().has_relayed() {
-            self.has_moved = true;
             let mut relayed = take(self.fsm.run.relayed_mut());
-            for (inner, hook) in relayed.drain(..) {
-                self.report(|run| {
-                    Some(FsmEvent::Inner { state: run.value(owner), inner: &inner, hook })
-                });
+            for it in relayed.drain(..) {
+                match it {
+                    Relayed::Hook(inner, hook) => {
+                        self.has_moved = true;
+                        self.report(|run| {
+                            Some(FsmEvent::Inner { state: run.value(owner), inner: &inner, hook })
+                        });
+                    }
+                    Relayed::Event(mut event) => {
+                        event.machines[0].0 = owner.state().map(|it| it.index() - 1);
+                        self.report(|_| Some(FsmEvent::__Inner { event: &event }));
+                    }
+                }
             }
             *self.fsm.run.relayed_mut() = relayed;
         }

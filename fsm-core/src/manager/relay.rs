@@ -7,7 +7,7 @@ use crate::base::hook::Hook;
 use crate::base::id::Owner;
 use crate::chart::key::FsmEnum;
 use crate::error::FsmError;
-use crate::observe::{FsmObserver, Relay};
+use crate::observe::{FsmObserver, FsmView, Relay};
 use crate::run::Run;
 use crate::run::request::{Origin, Request};
 use crate::run::waiting::Waiting;
@@ -72,5 +72,16 @@ impl<E: FsmEnum> FsmControl<'_, E> {
             self.requests.note_more();
             Waiting::open(self.waiting, self.run);
         }
+        if relay.is_inspected {
+            self.keep_facts(FsmView::new(run));
+        }
+    }
+
+    #[cold]
+    fn keep_facts<I: FsmEnum>(&mut self, inner: FsmView<'_, I>) {
+        let (holder, visit) = (self.owner, self.visit_depth());
+        let facts = self.run.inner_facts_mut(holder, visit);
+        facts.clear();
+        inner.__facts(&mut |it| facts.push(it));
     }
 }

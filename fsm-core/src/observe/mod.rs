@@ -1,6 +1,7 @@
 //! Watching a machine: what it does, through an [`FsmObserver`], and how it stands, through an
 //! [`FsmView`].
 
+mod facts;
 mod relay;
 mod text;
 #[cfg(all(feature = "tracing", target_has_atomic = "ptr"))]
@@ -16,6 +17,7 @@ pub(crate) use self::relay::Relay;
 pub use self::tracer::Tracer;
 pub use self::view::{CooldownInfo, FsmView, PausedInfo, QueuedInfo, TimerInfo};
 use crate::base::hook::Hook;
+use crate::chart::facts::InnerEvent;
 pub use crate::chart::inner::InnerState;
 use crate::chart::key::FsmEnum;
 use crate::chart::{Chart, Rule, Target};
@@ -193,6 +195,9 @@ pub enum FsmEvent<'a, E: FsmEnum> {
     /// has no event of its own, such as a timer that a hook has set.
     #[non_exhaustive]
     CallEnded,
+    /// A sub-machine has done something. It is told only once the view has been asked for its facts.
+    #[doc(hidden)]
+    __Inner { event: &'a InnerEvent },
 }
 
 #[allow(clippy::expl_impl_clone_on_copy, reason = "a derive would ask it of the message")]

@@ -103,7 +103,7 @@ impl<E: FsmEnum<Message: Debug>> FsmObserver<E> for Tracer {
                 let state = key_name(state).unwrap_or("(global)");
                 trace!(target: "fsm", agent, machine, state, ?edit, "registry");
             }
-            FsmEvent::CallEnded => {}
+            FsmEvent::CallEnded | FsmEvent::__Inner { .. } => {}
             FsmEvent::Unhandled { message } => {
                 debug!(target: "fsm", agent, machine, content = ?message, "unhandled");
             }

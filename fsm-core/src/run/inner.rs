@@ -1,15 +1,63 @@
-//! What a run knows of the machines that its states run: their active states.
+//! What a run knows of the machines that its states run: their active states, and for the inspector the rest.
 
 use alloc::vec::Vec;
 use core::mem::swap;
+use core::sync::atomic::AtomicBool;
+use core::sync::atomic::Ordering::Relaxed;
 
 use super::Run;
-use crate::base::hook::Hook;
 use crate::base::id::{Owner, StateId};
-use crate::chart::inner::{InnerState, Shown};
+use crate::chart::facts::Fact;
+use crate::chart::inner::{InnerState, Relayed, Shown};
 use crate::chart::key::FsmEnum;
 
+/// How each inner machine stood after its last call. Only an inspected run keeps that.
+#[derive(Default)]
+pub(super) struct InnerFacts {
+    /// An observer, which has only a view, sets it.
+    are_wanted: AtomicBool,
+    by_visit: Vec<((Owner, usize), Vec<Fact>)>,
+}
+
+/// The facts are no part of a snapshot, and a restore leaves none that are out of date.
+impl Clone for InnerFacts {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+
+    fn clone_from(&mut self, _: &Self) {
+        self.by_visit.clear();
+    }
+}
+
 impl<E: FsmEnum> Run<E> {
+    pub(crate) fn want_inner_facts(&self) {
+        self.extras().inspect(|it| it.inner_facts.are_wanted.store(true, Relaxed));
+    }
+
+    #[inline]
+    pub(crate) fn wants_inner_facts(&self) -> bool {
+        self.extras().is_some_and(|it| it.inner_facts.are_wanted.load(Relaxed))
+    }
+
+    pub(crate) fn inner_facts(&self, holder: Owner, visit: usize) -> Option<&[Fact]> {
+        let all = &self.extras()?.inner_facts.by_visit;
+        all.iter().find(|it| it.0 == (holder, visit)).map(|it| &it.1[..])
+    }
+
+    pub(crate) fn inner_facts_mut(&mut self, holder: Owner, visit: usize) -> &mut Vec<Fact> {
+        let all = &mut self.extras_mut().inner_facts.by_visit;
+        let place = all.iter().position(|it| it.0 == (holder, visit)).unwrap_or_else(|| {
+            all.push(((holder, visit), Vec::new()));
+            all.len() - 1
+        });
+        &mut all[place].1
+    }
+
+    pub(crate) fn has_inner_machine(&self, holder: Owner) -> bool {
+        self.extras().is_some_and(|extras| extras.shown.iter().any(|it| it.holder == holder))
+    }
+
     /// The active states inside one visit of `holder`, in chart order.
     pub(crate) fn shown_in(
         &self,
@@ -58,7 +106,7 @@ impl<E: FsmEnum> Run<E> {
     }
 
     /// What the observer has yet to hear of the inner machines.
-    pub(crate) fn relayed_mut(&mut self) -> &mut Vec<(InnerState, Hook)> {
+    pub(crate) fn relayed_mut(&mut self) -> &mut Vec<Relayed> {
         &mut self.extras_mut().relayed
     }
 }

@@ -6,15 +6,15 @@ use core::any::Any;
 
 use super::Run;
 use super::due::Agenda;
+use super::inner::InnerFacts;
 use super::paused::Stack;
 use super::visit::{Owed, Place, Plans};
-use crate::base::hook::Hook;
 use crate::base::id::Owner;
 use crate::base::pool::clone_in_place;
 use crate::base::table::Table;
 use crate::base::time::{Clock, Moment};
 use crate::base::tuning::{inlined, out_of_line};
-use crate::chart::inner::{InnerState, Shown};
+use crate::chart::inner::{Relayed, Shown};
 use crate::chart::key::FsmEnum;
 use crate::save::record::StateData;
 
@@ -49,7 +49,8 @@ pub(super) struct Extras {
     /// The active states of the machines that states run.
     pub(super) shown: Vec<Shown>,
     /// What those machines have done in the running hook, for the observer.
-    pub(super) relayed: Vec<(InnerState, Hook)>,
+    pub(super) relayed: Vec<Relayed>,
+    pub(super) inner_facts: InnerFacts,
 }
 
 impl Schedule {
@@ -118,7 +119,7 @@ impl Schedule {
     }
 }
 
-clone_in_place!(Extras { ready_at, stack, shown, relayed });
+clone_in_place!(Extras { ready_at, stack, shown, relayed, inner_facts });
 
 impl Clone for Schedule {
     fn clone(&self) -> Self {

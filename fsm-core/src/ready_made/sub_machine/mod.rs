@@ -213,6 +213,7 @@ impl<E: FsmEnum, I: FsmEnum, S: FsmStateSet<Key = I>, O: FsmObserver<I>> SubMach
         let manager = &mut self.runs.at(fsm.visit_depth()).manager;
         // Only this state can start it, so the game is not to be told to.
         manager.machine.run.note_use();
+        manager.machine.observer.1.is_inspected = fsm.run.wants_inner_facts();
         let (mut call, mut result) = (Some(call), None);
         (self.wiring.lend)(ctx, &mut |ctx| result = call.take().map(|call| call(manager, ctx)));
         fsm.relay(manager);
