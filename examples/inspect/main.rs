@@ -35,11 +35,13 @@ fn main() -> ExitCode {
 /// Plays in real time until it is interrupted.
 fn serve(port: &str) -> Result {
     let port = port.parse().map_err(|_| format!("a port is a number up to 65535, not `{port}`"))?;
-    let mut village = Village::new(&Inspector::serve(port)?)?;
+    let inspector = Inspector::serve(port)?;
+    let mut village = Village::new(&inspector)?;
     village.brains.watch()?;
     loop {
         for outcome in village.brains.poll() {
             println!("{outcome}");
+            inspector.report(&outcome);
             for (fsm, guard) in &mut village.guards {
                 _ = village.brains.refresh(fsm, guard);
             }

@@ -46,6 +46,7 @@ impl Charts {
             initial: false,
             parallel,
             machine: true,
+            is_final: false,
             history: None,
             cooldown: None,
         });
@@ -63,6 +64,12 @@ impl Charts {
     #[cfg(feature = "server")]
     pub fn get(&self, id: u64) -> Option<Arc<trace::Chart>> {
         self.shared.iter().filter_map(|it| it.chart.upgrade()).find(|it| it.id == id)
+    }
+
+    /// The names of the machines that are shown.
+    #[cfg(feature = "brain")]
+    pub fn titles(&self) -> impl Iterator<Item = String> {
+        self.shared.iter().filter_map(|it| Some(it.chart.upgrade()?.shape.title.clone()))
     }
 
     fn share(&mut self, shape: Shape, origin: Option<Box<dyn Any + Send>>) -> Arc<trace::Chart> {
@@ -87,6 +94,7 @@ fn shape<E: FsmEnum>(chart: &Chart<E>) -> Shape {
         initial: chart.initial(chart.parent(key)) == Some(key),
         parallel: chart.is_parallel(key),
         machine: false,
+        is_final: chart.is_final(key),
         history: chart.history(key).map(|it| if it == History::Deep { "deep" } else { "shallow" }),
         cooldown: chart.cooldown(key).map(|it| shortened(&it.to_string())),
     };
@@ -101,7 +109,7 @@ fn shape<E: FsmEnum>(chart: &Chart<E>) -> Shape {
 fn rule<E: FsmEnum>(chart: &Chart<E>, rule: &chart::Rule<'_, E::Key>) -> Rule {
     Rule {
         from: rule.from.and_then(|it| chart.__index(it)),
-        target: target(chart, rule.to),
+        target: target(rule.to, |it| chart.__index(it)),
         trigger: match rule.trigger {
             Trigger::On(_) => "on",
             Trigger::When(_) => "when",
@@ -114,7 +122,10 @@ fn rule<E: FsmEnum>(chart: &Chart<E>, rule: &chart::Rule<'_, E::Key>) -> Rule {
     }
 }
 
-pub(crate) fn target<E: FsmEnum>(chart: &Chart<E>, target: Target<E::Key>) -> trace::Target {
+pub(crate) fn target<K: Copy>(
+    target: Target<K>,
+    place: impl Fn(K) -> Option<usize>,
+) -> trace::Target {
     let how = match target {
         Target::State(_) => "go",
         Target::Push(_) => "push",
@@ -126,5 +137,5 @@ pub(crate) fn target<E: FsmEnum>(chart: &Chart<E>, target: Target<E::Key>) -> tr
         Target::Stay => "stay",
         _ => "undecided",
     };
-    trace::Target { how, to: target.state().and_then(|it| chart.__index(it)) }
+    trace::Target { how, to: target.state().and_then(place) }
 }

@@ -1,12 +1,14 @@
 //! All the agents of one inspector.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::path::PathBuf;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
 use crate::charts::Charts;
 use crate::log::{Extent, Log, lock};
-use crate::trace::{Trace, VERSION};
+use crate::trace::{Report, Trace, VERSION};
 
 /// How many agents are kept after their taps are dropped.
 const GONE_KEPT: usize = 100;
@@ -15,6 +17,9 @@ pub(crate) struct Hub {
     title: String,
     agents: Mutex<Agents>,
     pub charts: Mutex<Charts>,
+    /// What is so of each brain, by its file.
+    pub reports: Mutex<BTreeMap<PathBuf, Vec<Arc<Report>>>>,
+    order: AtomicU64,
 }
 
 #[derive(Default)]
@@ -28,7 +33,13 @@ impl Hub {
     pub fn new() -> Self {
         let program = std::env::current_exe().unwrap_or_default();
         let title = program.file_stem().unwrap_or_default().to_string_lossy().into();
-        Self { title, agents: Mutex::default(), charts: Mutex::default() }
+        let (agents, charts, reports, order) = Default::default();
+        Self { title, agents, charts, reports, order }
+    }
+
+    /// Agents have clocks of their own, so only this says which of two errors is the newer.
+    pub fn next_order(&self) -> u64 {
+        self.order.fetch_add(1, Relaxed) + 1
     }
 
     pub fn add(&self, name: &str, capacity: usize) -> Arc<Log> {
@@ -60,6 +71,19 @@ impl Hub {
     pub fn trace(&self, logs: &[Arc<Log>], extent: Extent) -> Trace<'_> {
         let mut charts = Vec::new();
         let agents = logs.iter().map(|log| log.read(extent, &mut charts)).collect();
-        Trace { version: VERSION, title: &self.title, run: None, charts, agents }
+        Trace {
+            version: VERSION,
+            title: &self.title,
+            run: None,
+            charts,
+            agents,
+            reports: Vec::new(),
+        }
+    }
+
+    /// Every agent, and the reports.
+    pub fn whole_trace(&self, extent: Extent) -> Trace<'_> {
+        let reports = lock(&self.reports).values().flatten().cloned().collect();
+        Trace { reports, ..self.trace(&self.logs(), extent) }
     }
 }

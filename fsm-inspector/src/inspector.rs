@@ -76,6 +76,24 @@ impl Inspector {
         Tap::new(Arc::clone(&self.hub), self.hub.add(&name.to_string(), self.steps), server)
     }
 
+    /// Shows what became of a brain's files: its mistakes, its warnings, or that it has been loaded. A mistake stays
+    /// on the page until that brain is loaded. It needs the feature `brain`.
+    ///
+    /// ```no_run
+    /// # struct Enemy;
+    /// # impl fsm_brain::BrainTypes for Enemy { type Context<'a> = Enemy; type Message = (); }
+    /// # let mut library = fsm_brain::Library::load(fsm_brain::Registry::<Enemy>::new(), "brains")?;
+    /// # let inspector = fsm_inspector::Inspector::new();
+    /// for outcome in library.reload() {
+    ///     inspector.report(&outcome);
+    /// }
+    /// # Ok::<(), fsm_brain::LoadError>(())
+    /// ```
+    #[cfg(feature = "brain")]
+    pub fn report<G: fsm_brain::BrainTypes>(&self, outcome: &fsm_brain::Reload<G>) {
+        crate::reports::add(&self.hub, outcome);
+    }
+
     /// Adds an agent that plays one of the explorer's counterexamples, with the name of each step, and the fault at the end.
     ///
     /// # Panics
@@ -99,7 +117,7 @@ impl Inspector {
         });
         // The tap has seen an error for itself.
         if !matches!(counterexample.fault(), Fault::Error { .. }) {
-            log.count_fault(&fault);
+            log.count_fault(self.hub.next_order(), &fault);
             log.remark(Kind::Fault, &fault);
         }
         log.is_gone.store(false, Relaxed);

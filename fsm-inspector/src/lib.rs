@@ -7,9 +7,12 @@ mod hub;
 mod inspector;
 mod log;
 mod page;
+#[cfg(feature = "brain")]
+mod reports;
 #[cfg(feature = "server")]
 mod server;
 mod stage;
+mod standing;
 mod tap;
 mod trace;
 

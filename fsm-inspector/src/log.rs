@@ -9,13 +9,17 @@ use fsm_core::FsmEnum;
 use fsm_core::explain::{self, Verdict};
 
 use crate::trace::{
-    Agent, Chart, Clause, Event, Events, Explanation, Fault, Judged, Kind, Nanos, Standing, Step,
-    Wait, shortened,
+    Agent, Chart, Clause, Event, Events, Explanation, Fault, Judged, Kind, Nanos, Repeats,
+    Standing, Step, Wait, shortened,
 };
 
-/// Steps without events replace each other within this time, or a timer that is set on every
-/// update would push out all else.
+/// Steps without events replace each other within this time, and steps that repeat are counted. Otherwise what
+/// happens on every update would push out all else.
 const QUIET_SPAN: Nanos = 250_000_000;
+const ERRORS_KEPT: usize = 20;
+/// How long an agent counts as shown after a page has asked about it.
+#[cfg(feature = "server")]
+const SHOWN_FOR: Nanos = 1_000_000_000;
 
 pub(crate) struct Log {
     pub id: u64,
@@ -34,7 +38,10 @@ struct Kept {
     capacity: usize,
     dropped: u64,
     faults: u64,
-    last_fault: Option<Arc<Fault>>,
+    errors: VecDeque<Arc<Fault>>,
+    shown_until: Nanos,
+    is_lent: bool,
+    /// It goes as soon as it may be untrue.
     explanation: Option<(Arc<Explanation>, Arc<Chart>)>,
 }
 
@@ -62,47 +69,57 @@ impl Log {
         &self.name
     }
 
+    /// Notes that a page shows this agent.
+    #[cfg(feature = "server")]
+    pub fn ask(&self) {
+        lock(&self.kept).shown_until = self.now.load(Relaxed).saturating_add(SHOWN_FOR);
+        self.is_asked.store(true, Relaxed);
+    }
+
     pub fn add(&self, events: Events, missed: u64, standing: Standing, chart: &Arc<Chart>) {
         let at = self.now.load(Relaxed);
-        let step = Arc::new(Step { at, chart: chart.id, events, missed, standing });
+        let mut step = Step { at, chart: chart.id, events, missed, repeated: None, standing };
         let mut kept = lock(&self.kept);
-        let mut latest = kept.steps.iter().rev().map(|it| &it.0);
-        let is_quiet = |it: &&Arc<Step>| it.events.is_empty();
-        if step.events.is_empty()
-            && latest
-                .next()
-                .filter(is_quiet)
-                .and(latest.next())
-                .is_some_and(|it| at - it.at < QUIET_SPAN)
+        if kept.explanation.take_if(|(why, _)| is_overtaken(why, &step)).is_some()
+            && at < kept.shown_until
         {
+            self.is_asked.store(true, Relaxed);
+        }
+        if kept.is_replaced_by(&mut step) {
             kept.steps.pop_back();
         } else if kept.steps.len() == kept.capacity {
             kept.steps.pop_front();
             kept.dropped += 1;
         }
-        kept.steps.push_back((step, Arc::clone(chart)));
+        kept.steps.push_back((Arc::new(step), Arc::clone(chart)));
     }
 
-    /// It is kept apart from the steps, and so outlasts them.
-    pub fn count_fault(&self, text: &str) {
-        let fault = Arc::new(Fault { at: self.now.load(Relaxed), text: shortened(text) });
-        let mut kept = lock(&self.kept);
-        (kept.faults, kept.last_fault) = (kept.faults + 1, Some(fault));
+    /// An error of the next step. It is kept apart from the steps, and so outlasts them.
+    pub fn count_fault(&self, order: u64, text: &str) {
+        let (at, text, mut kept) = (self.now.load(Relaxed), shortened(text), lock(&self.kept));
+        let step = kept.dropped + kept.steps.len() as u64;
+        if kept.errors.len() == ERRORS_KEPT {
+            kept.errors.pop_front();
+        }
+        kept.errors.push_back(Arc::new(Fault { order, at, step, text }));
+        kept.faults += 1;
     }
 
     /// Adds an event that is none of the machine's own.
     pub fn remark(&self, kind: Kind, text: &str) {
         let last = lock(&self.kept).steps.back().cloned();
         if let Some((last, chart)) = last {
-            let event = Event { kind, text: shortened(text), cause: None, taken: None };
-            self.add([event].into(), 0, last.standing.clone(), &chart);
+            self.add([Event::new(kind, text)].into(), 0, last.standing.clone(), &chart);
         }
     }
 
     pub fn explain<E: FsmEnum>(&self, why: &explain::Explanation<'_, E>) {
         let rules = why.rules().iter().map(|it| judged(why, it)).collect();
-        let waits = why.waits().iter().map(|it| wait(why, it)).collect();
+        // A step says more of what is paused.
+        let waits = why.waits().iter().filter(|it| !matches!(it, explain::Wait::Paused { .. }));
+        let waits = waits.map(|it| wait(why, it)).collect();
         let mut kept = lock(&self.kept);
+        kept.is_lent = true;
         kept.explanation = kept.steps.back().map(|(_, chart)| {
             let at = self.now.load(Relaxed);
             (Arc::new(Explanation { at, chart: chart.id, rules, waits }), Arc::clone(chart))
@@ -112,12 +129,12 @@ impl Log {
     /// Adds to `charts` those that it names.
     pub fn read(&self, extent: Extent, charts: &mut Vec<Arc<Chart>>) -> Agent {
         let kept = lock(&self.kept);
-        let (skipped, explanation) = match extent {
+        let (skipped, errors, explanation) = match extent {
             #[cfg(feature = "server")]
-            Extent::LastStep => (kept.steps.len().saturating_sub(1), None),
+            Extent::LastStep => (kept.steps.len().saturating_sub(1), 1, None),
             Extent::From(step) => {
                 let skipped = step.saturating_sub(kept.dropped).try_into().unwrap_or(usize::MAX);
-                (kept.steps.len().min(skipped), kept.explanation.as_ref())
+                (kept.steps.len().min(skipped), ERRORS_KEPT, kept.explanation.as_ref())
             }
         };
         let steps = kept.steps.range(skipped..);
@@ -131,13 +148,51 @@ impl Log {
             name: Arc::clone(&self.name),
             now: self.now.load(Relaxed),
             gone: self.is_gone.load(Relaxed),
+            lent: kept.is_lent,
             faults: kept.faults,
-            last_fault: kept.last_fault.clone(),
+            errors: kept
+                .errors
+                .range(kept.errors.len().saturating_sub(errors)..)
+                .cloned()
+                .collect(),
             first: kept.dropped + skipped as u64,
             steps: steps.map(|it| Arc::clone(&it.0)).collect(),
             explanation: explanation.map(|it| Arc::clone(&it.0)),
         }
     }
+}
+
+impl Kept {
+    /// Whether `step` takes the place of the last one. If it repeats that one, it is made to count both.
+    fn is_replaced_by(&self, step: &mut Step) -> bool {
+        let mut latest = self.steps.iter().rev().map(|it| &it.0);
+        if step.events.is_empty() {
+            let is_last_quiet = latest.next().is_some_and(|it| it.events.is_empty());
+            return is_last_quiet && latest.next().is_some_and(|it| step.at - it.at < QUIET_SPAN);
+        }
+        let can_repeat = step.events.iter().all(|it| it.stays() || it.kind == Kind::Note);
+        let Some(last) = latest.next().filter(|_| can_repeat) else { return false };
+        let Repeats { times, until } =
+            last.repeated.unwrap_or(Repeats { times: 0, until: last.at });
+        let is_repeat = step.at - until < QUIET_SPAN
+            && (step.chart, &step.events, &step.standing)
+                == (last.chart, &last.events, &last.standing);
+        if is_repeat {
+            (step.at, step.repeated) =
+                (last.at, Some(Repeats { times: times + 1, until: step.at }));
+        }
+        is_repeat
+    }
+}
+
+/// Whether the machine has moved since it was explained, or has taken a rule that was said not to hold.
+fn is_overtaken(why: &Explanation, step: &Step) -> bool {
+    step.events.iter().any(|event| match &event.taken {
+        Some(taken) if event.stays() => {
+            why.rules.iter().any(|it| Some(it.rule) == taken.rule && it.verdict != "fires")
+        }
+        _ => matches!(event.kind, Kind::Transition | Kind::Other),
+    })
 }
 
 fn judged<E: FsmEnum>(

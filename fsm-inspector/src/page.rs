@@ -15,17 +15,23 @@ macro_rules! modules {
 const MODULES: &[(&str, &str)] = &modules![
     "banner.js",
     "bars.js",
+    "boxes.js",
     "camera.js",
+    "census.js",
     "columns.js",
     "diagram.js",
     "dom.js",
     "events.js",
+    "game.js",
     "layout.js",
     "list.js",
     "main.js",
     "outline.js",
+    "panels.js",
+    "picture.js",
+    "recording.js",
     "roster.js",
-    "source.js",
+    "settings.js",
     "story.js",
     "trace.js",
     "why.js",
@@ -48,7 +54,7 @@ pub(crate) fn live() -> String {
 /// The trace comes last, so that a file that is cut short can still say so.
 pub(crate) fn saved(hub: &Hub) -> String {
     // In a script element, `</script` and `<!--` would not be text.
-    let trace = to_json(&hub.trace(&hub.logs(), Extent::From(0))).replace('<', "\\u003c");
+    let trace = to_json(&hub.whole_trace(Extent::From(0))).replace('<', "\\u003c");
     format!("{}<script type=\"application/json\" id=\"trace\">{trace}</script>\n", live())
 }
 

@@ -7,9 +7,10 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicI64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use fsm_core::__private::{Deed, InnerEvent};
 use fsm_core::chart::Chart;
 use fsm_core::observe::{FsmEvent, FsmObserver, FsmView};
-use fsm_core::{FsmEnum, FsmManager, FsmStateSet, Hook};
+use fsm_core::{FsmEnum, FsmError, FsmManager, FsmStateSet, Hook};
 use fsm_tools::{RecordKind, Recorder};
 
 use crate::charts::target;
@@ -41,6 +42,10 @@ pub struct Tap {
     recorder: Recorder,
     events: Events,
     missed: u64,
+    /// Sub-machines tell their transitions, so their entries and exits are no news.
+    hears_inner_events: bool,
+    /// The state of a sub-machine whose error is about to be its host's.
+    failed_inside: Option<usize>,
     /// As the log has it.
     standing: Standing,
     logged_chart: u64,
@@ -64,6 +69,8 @@ impl Tap {
             recorder: Recorder::new(1),
             events: Events::new(),
             missed: 0,
+            hears_inner_events: false,
+            failed_inside: None,
             standing: Standing::default(),
             logged_chart: 0,
         }
@@ -104,13 +111,30 @@ impl Tap {
             || self.log.now.load(Relaxed) >= turn
     }
 
-    /// The events so far name the states of the chart so far, and so end a step.
     fn follow<E: FsmEnum>(&mut self, chart: &Chart<E>) {
         if self.stage.as_ref().is_none_or(|stage| !stage.is_of(chart)) {
-            self.log_events();
-            self.stage = Some(Stage::new(chart, &self.hub.charts));
-            self.standing = Standing::default();
+            self.restage(chart);
         }
+    }
+
+    /// The events so far name the states of the chart so far, and so end a step.
+    fn restage<E: FsmEnum>(&mut self, chart: &Chart<E>) {
+        self.log_events();
+        self.stage = Some(Stage::new(chart, &self.hub.charts));
+        (self.standing, self.failed_inside) = (Standing::default(), None);
+    }
+
+    /// Does `work`, which gives `None` if a sub-machine has been reloaded since it was drawn.
+    fn on_stage<E: FsmEnum, T>(
+        &mut self,
+        chart: &Chart<E>,
+        work: impl Fn(&mut Stage, &Hub, &mut Standing) -> Option<T>,
+    ) -> Option<T> {
+        self.follow(chart);
+        work(self.stage.as_mut()?, &self.hub, &mut self.standing).or_else(|| {
+            self.restage(chart);
+            work(self.stage.as_mut()?, &self.hub, &mut self.standing)
+        })
     }
 
     fn log_events(&mut self) {
@@ -135,12 +159,16 @@ impl Tap {
         if self.events.is_empty() && !self.is_due(self.next_look) {
             return;
         }
-        self.follow(machine.chart());
-        let Some(stage) = &mut self.stage else { return };
         let now = self.log.now.load(Relaxed);
         self.next_look = now.saturating_add(LOOK_EVERY);
-        let has_changed = stage.capture(machine, now, &self.hub.charts, &mut self.standing);
-        if has_changed || !self.events.is_empty() || stage.drawn.id != self.logged_chart {
+        let logged_chart = self.logged_chart;
+        let has_changed = self.on_stage(machine.chart(), |stage, hub, standing| {
+            Some(
+                stage.capture(machine, now, &hub.charts, standing)?
+                    || stage.drawn.id != logged_chart,
+            )
+        });
+        if has_changed == Some(true) || !self.events.is_empty() {
             self.log_step();
         }
     }
@@ -162,19 +190,66 @@ impl Tap {
             _ => Kind::Other,
         };
         if kind == Kind::Fault {
-            self.log.count_fault(record.text());
+            self.log.count_fault(self.hub.next_order(), record.text());
         }
-        let (text, cause) = match kind {
-            Kind::Transition => (record.summary(), record.cause().map(shortened)),
-            _ => (record.text(), None),
+        let chart = machine.chart();
+        let event = match kind {
+            Kind::Transition => Event {
+                cause: record.cause().map(shortened),
+                taken: taken(event, chart),
+                ..Event::new(kind, record.summary())
+            },
+            Kind::Fault => {
+                let own = failed(event, machine).and_then(|it| chart.__index(it));
+                Event {
+                    failed: self.failed_inside.take().or(own),
+                    ..Event::new(kind, record.text())
+                }
+            }
+            _ => Event { taken: taken(event, chart), ..Event::new(kind, record.text()) },
         };
+        self.keep(event);
+    }
+
+    fn record_inner<E: FsmEnum>(&mut self, event: &InnerEvent, chart: &Chart<E>) {
+        self.hears_inner_events = true;
+        let place =
+            self.on_stage(chart, |stage, hub, _| stage.place_of(&event.machines, &hub.charts));
+        let (Some(place), Some((_, inner))) = (place, event.machines.last()) else { return };
+        let (from, named) = (place.owner(event.state), |text| format!("{}: {text}", inner.title()));
+        match &event.deed {
+            Deed::Took { to, rule, text, cause } => self.keep(Event {
+                cause: cause.as_deref().map(shortened),
+                taken: to.map(|to| Taken {
+                    from,
+                    target: place.target(to),
+                    rule: rule.map(|it| place.rule(it)),
+                }),
+                ..Event::new(Kind::Transition, &named(text))
+            }),
+            Deed::Expired { text } => self.keep(Event::new(Kind::Other, &named(text))),
+            Deed::Failed => self.failed_inside = self.failed_inside.or(from),
+        }
+    }
+
+    fn keep(&mut self, event: Event) {
         // The last place goes to the latest event, which says how the call ended.
         if self.events.len() == EVENTS_IN_A_STEP {
             self.events.pop();
             self.missed += 1;
         }
-        let taken = taken(event, machine.chart());
-        self.events.push(Event { kind, text: shortened(text), cause, taken });
+        self.events.push(event);
+    }
+}
+
+/// The state whose hook has failed, or whose request is refused.
+fn failed<E: FsmEnum>(event: &FsmEvent<'_, E>, machine: FsmView<'_, E>) -> Option<E::Key> {
+    match *event {
+        FsmEvent::Failed { error: &FsmError::Failed { state, .. }, .. } => state,
+        FsmEvent::Refused { to, cause, .. } => {
+            cause.__source(to.or(machine.current_state().map(E::to_key))?)
+        }
+        _ => None,
     }
 }
 
@@ -188,7 +263,8 @@ fn taken<E: FsmEnum>(event: &FsmEvent<'_, E>, chart: &Chart<E>) -> Option<Taken>
         }
         _ => return None,
     };
-    Some(Taken { from: from.and_then(|it| chart.__index(it)), target: target(chart, to), rule })
+    let place = |state| chart.__index(state);
+    Some(Taken { from: from.and_then(place), target: target(to, place), rule })
 }
 
 impl<E: FsmEnum<Message: Debug>> FsmObserver<E> for Tap {
@@ -203,6 +279,8 @@ impl<E: FsmEnum<Message: Debug>> FsmObserver<E> for Tap {
                 hook: Hook::Enter | Hook::Exit | Hook::Pause | Hook::Resume, ..
             } => self.next_look = 0,
             FsmEvent::Hook { .. } | FsmEvent::Registry { .. } => {}
+            FsmEvent::Inner { .. } if self.hears_inner_events => self.next_look = 0,
+            FsmEvent::__Inner { event } => self.record_inner(event, machine.chart()),
             FsmEvent::CallEnded { .. } => self.end_step(machine),
             _ => self.record(event, machine),
         }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::Serialize;
 use smallvec::SmallVec;
 
-pub(crate) const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 2;
 /// In characters.
 const LONGEST_TEXT: usize = 500;
 
@@ -24,6 +24,21 @@ pub(crate) struct Trace<'a> {
     pub run: Option<&'a str>,
     pub charts: Vec<Arc<Chart>>,
     pub agents: Vec<Agent>,
+    pub reports: Vec<Arc<Report>>,
+}
+
+/// A mistake in a brain's files, a warning, or word that it has been loaded.
+#[derive(Serialize)]
+pub(crate) struct Report {
+    /// Its place among the inspector's reports and errors.
+    pub order: u64,
+    pub level: &'static str,
+    pub text: String,
+    pub source: Option<String>,
+    /// The line that it is about, as a terminal shows it.
+    pub excerpt: Option<String>,
+    /// An earlier version of the brain still runs.
+    pub runs_on: bool,
 }
 
 #[derive(Clone, Serialize)]
@@ -43,6 +58,7 @@ pub(crate) struct Shape {
 }
 
 #[derive(Clone, PartialEq, Serialize)]
+#[allow(clippy::struct_excessive_bools, reason = "they are keys of the format")]
 pub(crate) struct State {
     pub name: String,
     pub parent: Option<usize>,
@@ -50,6 +66,8 @@ pub(crate) struct State {
     pub parallel: bool,
     /// It is no state, but stands for a sub-machine, whose states it holds.
     pub machine: bool,
+    #[serde(rename = "final")]
+    pub is_final: bool,
     pub history: Option<&'static str>,
     pub cooldown: Option<String>,
 }
@@ -76,8 +94,11 @@ pub(crate) struct Agent {
     pub name: Arc<str>,
     pub now: Nanos,
     pub gone: bool,
+    /// The game has lent it the context, now or earlier.
+    pub lent: bool,
+    /// How many errors it has had, of which `errors` are the latest.
     pub faults: u64,
-    pub last_fault: Option<Arc<Fault>>,
+    pub errors: Vec<Arc<Fault>>,
     /// How many steps came before these.
     pub first: u64,
     pub steps: Vec<Arc<Step>>,
@@ -86,7 +107,11 @@ pub(crate) struct Agent {
 
 #[derive(Serialize)]
 pub(crate) struct Fault {
+    /// Its place among the inspector's reports and errors.
+    pub order: u64,
     pub at: Nanos,
+    /// The number of the step that holds it.
+    pub step: u64,
     pub text: String,
 }
 
@@ -100,11 +125,20 @@ pub(crate) struct Step {
     /// How many more events there were.
     #[serde(skip_serializing_if = "is_zero")]
     pub missed: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repeated: Option<Repeats>,
     #[serde(flatten)]
     pub standing: Standing,
 }
 
-#[derive(Serialize)]
+/// The calls that have followed a step closely, and done the same.
+#[derive(Clone, Copy, Serialize)]
+pub(crate) struct Repeats {
+    pub times: u64,
+    pub until: Nanos,
+}
+
+#[derive(PartialEq, Serialize)]
 pub(crate) struct Event {
     pub kind: Kind,
     pub text: String,
@@ -112,6 +146,20 @@ pub(crate) struct Event {
     pub cause: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub taken: Option<Taken>,
+    /// The state that a fault is of.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failed: Option<usize>,
+}
+
+impl Event {
+    pub fn new(kind: Kind, text: &str) -> Self {
+        Self { kind, text: shortened(text), cause: None, taken: None, failed: None }
+    }
+
+    /// Whether it is a rule that only runs actions, as one may on every frame.
+    pub fn stays(&self) -> bool {
+        self.taken.as_ref().is_some_and(|it| it.target.how == "stay")
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -126,7 +174,7 @@ pub(crate) enum Kind {
 }
 
 /// The arrow that a transition follows.
-#[derive(Serialize)]
+#[derive(PartialEq, Serialize)]
 pub(crate) struct Taken {
     pub from: Option<usize>,
     #[serde(flatten)]
@@ -134,27 +182,37 @@ pub(crate) struct Taken {
     pub rule: Option<usize>,
 }
 
-/// It holds moments, and no times left, so that it stays the same while time passes.
-#[derive(Clone, Default, Serialize)]
+/// It holds moments, and no times left, so that it stays the same while time passes. Sub-machines are part of it.
+#[derive(Clone, Default, PartialEq, Serialize)]
 pub(crate) struct Standing {
-    /// Each with the moment of its entry.
-    pub active: SmallVec<[(usize, Nanos); 3]>,
+    /// Each with the moment of its entry, if that is known.
+    pub active: SmallVec<[(usize, Option<Nanos>); 3]>,
     /// Those of them that have fields, each with its value by `Debug`.
-    #[serde(skip_serializing_if = "SmallVec::is_empty")]
-    pub fields: SmallVec<[(usize, String); 0]>,
-    /// The active states of sub-machines.
-    #[serde(skip_serializing_if = "SmallVec::is_empty")]
-    pub inner: SmallVec<[usize; 0]>,
-    /// Each with its time in state.
-    #[serde(skip_serializing_if = "SmallVec::is_empty")]
-    pub paused: SmallVec<[(usize, Nanos); 0]>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub fields: Vec<(usize, String)>,
+    /// Each with its time in state, if that is known.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub paused: Vec<(usize, Option<Nanos>)>,
     #[serde(skip_serializing_if = "SmallVec::is_empty")]
     pub timers: SmallVec<[Plan; 1]>,
-    #[serde(skip_serializing_if = "SmallVec::is_empty")]
-    pub queued: SmallVec<[Plan; 0]>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub paused_timers: Vec<PausedTimer>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub queued: Vec<Plan>,
     /// Each with the moment at which it is ready.
-    #[serde(skip_serializing_if = "SmallVec::is_empty")]
-    pub cooling: SmallVec<[(usize, Nanos); 0]>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub cooling: Vec<(usize, Nanos)>,
+    /// The layers whose ends are waited for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub awaited: Vec<usize>,
+}
+
+#[derive(Clone, PartialEq, Serialize)]
+pub(crate) struct PausedTimer {
+    pub state: Option<usize>,
+    #[serde(flatten)]
+    pub target: Target,
+    pub left: Nanos,
 }
 
 #[derive(Clone, PartialEq, Serialize)]

@@ -2,7 +2,6 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 
 use httparse::Request;
 
@@ -39,7 +38,7 @@ impl Desk {
                 "403 Forbidden",
                 "The inspector answers only its own page, at 127.0.0.1 or localhost.",
             )
-        } else if request.method != Some("GET") {
+        } else if !matches!(request.method, Some("GET" | "HEAD")) {
             Reply::refusal("405 Method Not Allowed", "The inspector can only be read.")
         } else if let Some((kind, body)) = request.path.and_then(|it| self.answer(it)) {
             Reply { status: "200 OK", kind, body }
@@ -53,13 +52,12 @@ impl Desk {
         let trace = match path.split('/').collect::<Vec<_>>()[..] {
             ["", ""] => return Some(("text/html", page::live())),
             ["", "save"] => return Some(("text/html", page::saved(hub))),
+            ["", "trace"] => hub.whole_trace(Extent::From(0)),
             // The page keeps charts, and asks for one that it lacks.
-            ["", "agents"] => {
-                Trace { charts: Vec::new(), ..hub.trace(&hub.logs(), Extent::LastStep) }
-            }
+            ["", "agents"] => Trace { charts: Vec::new(), ..hub.whole_trace(Extent::LastStep) },
             ["", "agents", id, from] => {
                 let log = hub.log(id.parse().ok()?)?;
-                log.is_asked.store(true, Relaxed);
+                log.ask();
                 Trace { charts: Vec::new(), ..hub.trace(&[log], Extent::From(from.parse().ok()?)) }
             }
             ["", "charts", id] => {
@@ -79,8 +77,9 @@ fn is_local(request: &Request<'_, '_>) -> bool {
         named.map(|it| str::from_utf8(it.value).unwrap_or_default())
     };
     let [host] = values("Host").collect::<Vec<_>>()[..] else { return false };
-    let (name, port) = host.split_once(':').unwrap_or((host, "80"));
-    (name == "127.0.0.1" || name.eq_ignore_ascii_case("localhost"))
+    let (name, port) =
+        host.rsplit_once(':').filter(|_| !host.ends_with(']')).unwrap_or((host, "80"));
+    ["127.0.0.1", "[::1]", "localhost"].iter().any(|it| name.eq_ignore_ascii_case(it))
         && port.parse::<u16>().is_ok()
         && values("Origin").all(|origin| origin.strip_prefix("http://") == Some(host))
 }

@@ -77,6 +77,7 @@ fn serve(mut stream: TcpStream, desk: &Desk) -> io::Result<()> {
     stream.set_read_timeout(Some(PATIENCE))?;
     stream.set_write_timeout(Some(PATIENCE))?;
     let (mut head, mut length) = (vec![0; LONGEST_REQUEST], 0);
+    let mut wants_body = true;
     let Reply { status, kind, body } = loop {
         match stream.read(&mut head[length..])? {
             0 => return Ok(()),
@@ -85,7 +86,10 @@ fn serve(mut stream: TcpStream, desk: &Desk) -> io::Result<()> {
         let mut headers = [EMPTY_HEADER; 100];
         let mut request = Request::new(&mut headers);
         match request.parse(&head[..length]) {
-            Ok(Status::Complete(_)) => break desk.reply(&request),
+            Ok(Status::Complete(_)) => {
+                wants_body = request.method != Some("HEAD");
+                break desk.reply(&request);
+            }
             Ok(Status::Partial) if length < LONGEST_REQUEST => {}
             _ => {
                 break Reply::refusal(
@@ -99,7 +103,7 @@ fn serve(mut stream: TcpStream, desk: &Desk) -> io::Result<()> {
         "HTTP/1.1 {status}\r\n\
          Content-Type: {kind}; charset=utf-8\r\n\
          Content-Length: {}\r\n\
-         Allow: GET\r\n\
+         Allow: GET, HEAD\r\n\
          Cache-Control: no-store\r\n\
          Connection: close\r\n\
          Content-Security-Policy: frame-ancestors 'none'\r\n\
@@ -107,7 +111,10 @@ fn serve(mut stream: TcpStream, desk: &Desk) -> io::Result<()> {
          X-Content-Type-Options: nosniff\r\n\r\n",
         body.len()
     );
-    [head, body].iter().try_for_each(|it| stream.write_all(it.as_bytes()))?;
+    stream.write_all(head.as_bytes())?;
+    if wants_body {
+        stream.write_all(body.as_bytes())?;
+    }
     stream.shutdown(Shutdown::Write)?;
     // To close with input unread would reset the connection, and lose the reply.
     io::copy(&mut stream.take(LONGEST_REQUEST as u64), &mut io::sink()).map(drop)

@@ -79,6 +79,51 @@ pub fn boxer(inspector: &Inspector, name: &str) -> FsmManager<Boxer, BoxedStates
     fsm
 }
 
+/// It has fields, final states in layers, and a sub-machine with a state of the same name as one of its own.
+#[derive(Clone, Copy, Debug, PartialEq, FsmKey)]
+#[fsm(context = u32, message = String, state = ())]
+#[fsm(on(word if word == "phone" => push(Phone)))]
+#[rustfmt::skip]
+pub enum Cook {
+    #[fsm(on(word if word == "soup" => Stir, word if word == "dinner" => Dinner))]
+    Idle,
+    #[fsm(state = SubMachine::<Cook, Pot>::new(|it| it), done = Idle)]
+    Stir,
+    #[fsm(after(5 * SECOND => pop()))]
+    Phone,
+    #[fsm(parallel, done = Idle)]
+    Dinner,
+        #[fsm(parent = Dinner)]
+        Oven,
+            #[fsm(parent = Oven, default = Bake { heat: 16.760_002 }, after(SECOND => Baked))]
+            Bake { heat: f32 },
+            #[fsm(parent = Oven, final)]
+            Baked,
+        #[fsm(parent = Dinner)]
+        Table,
+            #[fsm(parent = Table, after(9 * SECOND => Laid))]
+            Lay,
+            #[fsm(parent = Table, final)]
+            Laid,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+#[fsm(context = u32, message = String, state = ())]
+pub enum Pot {
+    #[fsm(after(2 * SECOND => Boil), cooldown = 20 * SECOND)]
+    Idle,
+    #[fsm(after(8 * SECOND => Burn), on(word if word == "salt" => Boil))]
+    Boil,
+    #[fsm(state = FnState::<Pot>::new().enter(|_, fsm| fsm.fail("it sticks")))]
+    Burn,
+}
+
+pub fn cook(inspector: &Inspector, name: &str) -> FsmManager<Cook, BoxedStates<Cook>, Tap> {
+    let mut fsm = FsmManager::new().with_observer(inspector.attach(name));
+    fsm.start(&mut 0).unwrap();
+    fsm
+}
+
 pub struct Guard;
 
 impl BrainTypes for Guard {
@@ -99,11 +144,15 @@ transitions = [
 name = 'sleep'
 ";
 
-pub fn brain(text: &str) -> Brain<Guard> {
+pub fn registry() -> Registry<Guard> {
     let mut registry = Registry::<Guard>::new();
-    registry.value("keys", |keys| *keys).message("noise", |_| true);
+    registry.value("keys", |keys| *keys).message("noise", |_| true).action("hum", |_, _| ());
     registry.action("doze", |_, fsm| fsm.set_current_state(fsm.chart().find("sleep").unwrap()));
-    Brain::from_files(&registry, &[("guard.toml", text)], "guard.toml").unwrap()
+    registry
+}
+
+pub fn brain(text: &str) -> Brain<Guard> {
+    Brain::from_files(&registry(), &[("guard.toml", text)], "guard.toml").unwrap()
 }
 
 pub fn agent(inspector: &Inspector, name: &str, brain: &Brain<Guard>) -> Agent<Guard, Tap> {

@@ -2,5 +2,7 @@
 
 mod arrows;
 mod game;
+mod inner;
 mod recording;
+mod reporting;
 mod serving;

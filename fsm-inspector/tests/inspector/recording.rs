@@ -10,13 +10,13 @@ use serde_json::{Value, json};
 use crate::game::{GUARD, Hero, SECOND, agent, brain, hero, list, sample, trace};
 
 /// A line for each step of the first agent: its time, its events, and the active states.
-fn story(inspector: &Inspector) -> String {
+pub fn story(inspector: &Inspector) -> String {
     let trace = trace(&inspector.to_html());
     let line = |step: &Value| {
         let chart = list(&trace["charts"]).iter().find(|it| it["id"] == step["chart"]).unwrap();
         let name =
             |it: &Value| &chart["states"][usize::try_from(it.as_u64().unwrap()).unwrap()]["name"];
-        let active = list(&step["active"]).iter().map(|it| &it[0]).chain(list(&step["inner"]));
+        let active = list(&step["active"]).iter().map(|it| &it[0]);
         let active: Vec<_> = active.map(|it| name(it).as_str().unwrap()).collect();
         let events: Vec<_> =
             list(&step["events"]).iter().map(|it| it["text"].as_str().unwrap()).collect();
@@ -37,8 +37,9 @@ fn a_step_is_a_call_in_which_something_happens() {
 500ms [Stand -> Dash] Legs Dash Arms Ready
 500ms [message "drop"; Ready -> Fumble; `Hero::Fumble` failed in `on_enter`: butter fingers; Fumble -> Ready] Legs Dash Arms Ready
 1s [message "fight"; Ready -> Fight; enter Combo::Jab in Fight] Legs Dash Arms Fight Jab
+1.5s [] Legs Dash Arms Fight Jab
 1.5s [message "stun"; Dash -> push(Stunned)] Legs Stunned Arms Fight Jab
-2s [exit Combo::Jab in Fight; enter Combo::Hook in Fight] Legs Stunned Arms Fight Hook
+2s [Combo: Jab -> Hook] Legs Stunned Arms Fight Hook
 2s [message "hum"; nobody handled "hum"] Legs Stunned Arms Fight Hook
 2s [halfway] Legs Stunned Arms Fight Hook
 3s [Stunned -> pop() to Dash] Legs Dash Arms Fight Hook
@@ -70,7 +71,7 @@ fn a_step_has_the_fields_of_the_active_states() {
 fn today_s_format_is_that_of_the_fixture() {
     let inspector = Inspector::new();
     let _game = sample(&inspector);
-    let fixture = serde_json::from_str(include_str!("../trace-v1.json")).unwrap();
+    let fixture = serde_json::from_str(include_str!("../trace-v2.json")).unwrap();
     assert_eq!(without_wording(trace(&inspector.to_html())), without_wording(fixture));
 }
 
@@ -164,7 +165,7 @@ fn old_steps_go_and_are_counted_but_an_error_stays() {
     assert_eq!(story(&inspector), "\n0ns [2] Legs Stand Arms Ready\n0ns [3] Legs Stand Arms Ready");
     let agent = &trace(&inspector.to_html())["agents"][0];
     assert_eq!([&agent["first"], &agent["faults"]], [3, 1]);
-    assert!(agent["last_fault"]["text"].as_str().unwrap().contains("butter fingers"));
+    assert!(agent["errors"][0]["text"].as_str().unwrap().contains("butter fingers"));
 }
 
 #[test]
@@ -239,4 +240,16 @@ fn a_file_that_cannot_be_written_is_named() {
     assert_eq!(std::fs::read_to_string(good).unwrap(), inspector.to_html());
     let error = inspector.save(&bad).unwrap_err().to_string();
     assert!(error.starts_with(&format!("cannot write {}: ", bad.display())), "{error}");
+}
+
+#[test]
+fn an_explanation_goes_when_its_state_is_left() {
+    let inspector = Inspector::new();
+    let mut guard = agent(&inspector, "guard", &brain(GUARD));
+    let is_explained = || !trace(&inspector.to_html())["agents"][0]["explanation"].is_null();
+    guard.observer().explain(&guard, &0.0);
+    guard.update(&mut 0.0, 2 * SECOND).unwrap();
+    assert!(is_explained());
+    guard.update(&mut 1.0, SECOND).unwrap();
+    assert!(!is_explained());
 }

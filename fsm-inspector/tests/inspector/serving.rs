@@ -39,6 +39,9 @@ fn it_answers_only_its_own_page() {
         ("Host: 127.0.0.1:PORT", 200),
         ("Host: LocalHost:PORT", 200),
         ("Host: localhost:PORT\nOrigin: http://localhost:PORT", 200),
+        ("Host: [::1]", 200),
+        ("Host: [::1]:PORT\nOrigin: http://[::1]:PORT", 200),
+        ("Host: [::2]:PORT", 403),
         ("Accept: */*", 403),
         ("Host: game.example:PORT", 403),
         ("Host: localhost.example:PORT", 403),
@@ -48,7 +51,7 @@ fn it_answers_only_its_own_page() {
         ("Host: localhost:PORT\nOrigin: http://localhost:1", 403),
         ("Host: localhost:PORT\norigin: null", 403),
     ] {
-        for path in ["/", "/save", "/agents"] {
+        for path in ["/", "/save", "/trace", "/agents"] {
             assert_eq!(
                 ask(&inspector, &format!("GET {path} HTTP/1.1\n{headers}")).0,
                 status,
@@ -76,7 +79,30 @@ fn a_request_that_is_too_long_or_promises_a_body_is_refused_and_the_game_lives()
     assert_eq!(status("Content-Length: 999999999999999"), 405);
     assert_eq!(status(&format!("Cookie: {}", "x".repeat(70_000))), 400);
     assert_eq!(status("no header"), 400);
-    assert_eq!(get(&inspector, "/agents")["version"], 1);
+    assert_eq!(get(&inspector, "/agents")["version"], 2);
+}
+
+#[test]
+fn the_answer_to_head_has_no_body() {
+    let inspector = Inspector::serve(0).unwrap();
+    assert_eq!(ask(&inspector, "HEAD / HTTP/1.1\nHost: localhost:PORT"), (200, String::new()));
+    assert_eq!(ask(&inspector, "HEAD / HTTP/1.1\nHost: game.example"), (403, String::new()));
+}
+
+#[test]
+fn an_agent_that_a_page_shows_is_explained_again_as_soon_as_it_moves() {
+    let inspector = Inspector::serve(0).unwrap();
+    let mut heroes = ["shown", "not shown"].map(|name| hero(&inspector, name));
+    for hero in &mut heroes {
+        hero.update(&mut 0, SECOND).unwrap();
+    }
+    get(&inspector, "/agents/1/0");
+    let is_due = heroes.map(|mut hero| {
+        hero.observer().explain(&hero, &0);
+        hero.update(&mut 1, SECOND / 60).unwrap();
+        hero.observer().is_explanation_due()
+    });
+    assert_eq!(is_due, [true, false]);
 }
 
 #[test]
@@ -107,7 +133,7 @@ fn browsers_that_stall_hold_up_neither_the_game_nor_another_browser() {
     let inspector = Inspector::serve(0).unwrap().keeping(20_000);
     let mut hero = hero(&inspector, "hero");
     // More than a socket's buffers hold.
-    (0..12_000).for_each(|_| hero.observer().note("x".repeat(500)));
+    (0..12_000).for_each(|line| hero.observer().note(format!("{line:500}")));
     let mut stalled: Vec<_> =
         (0..4).map(|_| send(&inspector, "GET /save HTTP/1.1\nHost: localhost:PORT")).collect();
     stalled.iter_mut().try_for_each(|it| it.read_exact(&mut [0])).unwrap();
