@@ -32,7 +32,7 @@ function lanesOf({ scenes, agent }, start, end) {
   };
   scenes.forEach(({ step, chart }, index) => {
     const next = scenes[index + 1];
-    const [from, to] = [Math.max(start, step.at), Math.min(end, next?.gap ? step.at : (next?.step.at ?? agent.now))];
+    const [from, to] = [Math.max(start, step.at), Math.min(end, next?.gap?.since ?? next?.step.at ?? agent.now)];
     const extend = (/** @type {number[][]} */ stretches, isEntered = false) => {
       const last = stretches.at(-1);
       if (last?.[1] === from && !isEntered) last[1] = to;
@@ -50,6 +50,8 @@ function lanesOf({ scenes, agent }, start, end) {
 export class Bars {
   #start = 0;
   #end = 0;
+  /** @type {Story | undefined} */
+  #story;
 
   /**
    * @param {(time: number) => void} travel
@@ -74,6 +76,7 @@ export class Bars {
 
   clear() {
     sync(byId("lanes"), [], () => html("div"));
+    for (const id of ["start", "end"]) write(byId(id), "");
   }
 
   /**
@@ -84,8 +87,9 @@ export class Bars {
   show(story, { time }, isNow) {
     const [span, { now }] = [Number(input("span").value) * SECOND, story.agent];
     // In the past the window stands still, so that what the reader points at stays there.
-    if (isNow) this.#end = now;
-    else if (time > this.#end || time < this.#end - span) this.#end = Math.min(now, time + span / 2);
+    if (isNow || story !== this.#story) this.#end = now;
+    this.#story = story;
+    if (time > this.#end || time < this.#end - span) this.#end = Math.min(now, time + span / 2);
     this.#start = Math.max(Math.min(time, story.scenes[0].step.at), this.#end - span);
     const [start, end] = [this.#start, this.#end];
     const share = (/** @type {number} */ at) => (end > start ? (at - start) / (end - start) : 1);

@@ -1,122 +1,111 @@
 // Pans and zooms the picture, by pointer and by keyboard.
 
-import { byId } from "page/dom.js";
+import { byId, onKeys } from "page/dom.js";
 
 /** @typedef {{x: number, y: number, width: number, height: number}} Frame */
 
-const [SMALLEST, READABLE, LARGEST_FIT, LARGEST] = [0.03, 0.5, 1.15, 3];
-const [MARGIN, STRIDE, ZOOM] = [20, 60, 1.25];
+/** At this scale the picture's smallest text, of 12 pixels, has 11. */
+export const LEGIBLE = 0.92;
+const [SMALLEST, LARGEST_FIT, LARGEST] = [0.03, 1.1, 3];
+const [MARGIN, STRIDE, ZOOM, TREMBLE] = [14, 60, 1.25, 3];
 
 export class Camera {
   #view = byId("view");
   #x = 0;
   #y = 0;
   #scale = 1;
-  /** Until the reader moves it, it keeps the picture in view. */
-  #isMoved = false;
-  /** @type {Frame} */
-  #whole = { x: 0, y: 0, width: 1, height: 1 };
 
-  /** @param {() => Frame | undefined} active finds the active state */
-  constructor(active) {
-    this.active = active;
+  /** @param {() => void} onSteer is told when the reader moves it */
+  constructor(onSteer) {
     const view = this.#view;
-    const commands = {
-      "zoom-in": () => this.#zoom(ZOOM),
-      "zoom-out": () => this.#zoom(1 / ZOOM),
-      fit: () => this.#centre(this.#whole, this.#fitting()),
-      find: () => this.#centre(active() ?? this.#whole, Math.max(this.#scale, 0.85)),
+    const steer = (/** @type {() => void} */ command) => () => {
+      onSteer();
+      command();
     };
-    for (const [id, command] of Object.entries(commands)) byId(id).onclick = () => this.#steer(command);
-    /** @type {Record<string, () => void>} */
-    const keys = {
-      "+": commands["zoom-in"],
-      "=": commands["zoom-in"],
-      "-": commands["zoom-out"],
-      0: commands.fit,
-      a: commands.find,
-      ArrowLeft: () => this.#pan(STRIDE, 0),
-      ArrowRight: () => this.#pan(-STRIDE, 0),
-      ArrowUp: () => this.#pan(0, STRIDE),
-      ArrowDown: () => this.#pan(0, -STRIDE),
-    };
-    document.addEventListener("keydown", (event) => {
-      // Lists and fields need some of these keys for themselves.
-      const isOurs = event.key.startsWith("Arrow") ? view.contains(document.activeElement) : !document.activeElement?.matches("#search, select");
-      if (!isOurs || !keys[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
-      event.preventDefault();
-      this.#steer(keys[event.key]);
-    });
+    const [closer, further] = [steer(() => this.#zoom(ZOOM)), steer(() => this.#zoom(1 / ZOOM))];
+    const stride = (/** @type {number} */ right, /** @type {number} */ down) => steer(() => this.pan(right * STRIDE, down * STRIDE));
+    [byId("zoom-in").onclick, byId("zoom-out").onclick] = [closer, further];
+    onKeys({ "+": closer, "=": closer, "-": further });
+    onKeys({ ArrowLeft: stride(1, 0), ArrowRight: stride(-1, 0), ArrowUp: stride(0, 1), ArrowDown: stride(0, -1) }, view);
     view.onwheel = (event) => {
       event.preventDefault();
       const { left, top } = view.getBoundingClientRect();
-      this.#steer(() => this.#zoom(Math.exp(-event.deltaY / 500), event.clientX - left, event.clientY - top));
+      steer(() => this.#zoom(Math.exp(-event.deltaY / 500), event.clientX - left, event.clientY - top))();
     };
     view.onpointerdown = (down) => {
       if (/** @type {Element} */ (down.target).closest("button")) return;
       let last = down;
       view.setPointerCapture(down.pointerId);
       view.onpointermove = (move) => {
-        this.#steer(() => this.#pan(move.clientX - last.clientX, move.clientY - last.clientY));
+        const [right, lower] = [move.clientX - last.clientX, move.clientY - last.clientY];
+        // A click is no reason to stop following.
+        if (last === down && Math.hypot(right, lower) < TREMBLE) return;
+        steer(() => this.pan(right, lower))();
         last = move;
       };
     };
     view.onlostpointercapture = () => (view.onpointermove = null);
-    view.addEventListener("focusin", ({ target }) => this.#reveal(/** @type {Element} */ (target)));
-    new ResizeObserver(() => this.frame(this.#whole, false)).observe(view);
+    view.addEventListener("focusin", ({ target }) => {
+      const [it, { left, top, right, bottom, width, height }] = [/** @type {Element} */ (target).getBoundingClientRect(), view.getBoundingClientRect()];
+      const isSeen = it.left >= left && it.right <= right && it.top >= top && it.bottom <= bottom;
+      if (!isSeen) steer(() => this.pan(left + width / 3 - it.left, top + height / 3 - it.top))();
+    });
+  }
+
+  /** The size of the view, less its margins. */
+  get room() {
+    return { width: Math.max(1, this.#view.clientWidth - 2 * MARGIN), height: Math.max(1, this.#view.clientHeight - 2 * MARGIN) };
   }
 
   /**
-   * @param {Frame} whole
-   * @param {boolean} isAnother picture, and not the same one redrawn
+   * The scale at which all of a frame is in view.
+   * @param {Frame} frame
    */
-  frame(whole, isAnother) {
-    this.#whole = whole;
-    this.#isMoved &&= !isAnother;
-    if (this.#isMoved) return;
-    const active = this.#fitting() < READABLE && this.active();
-    this.#centre(active || whole, active ? 0.7 : this.#fitting());
-  }
-
-  /** @param {Element} element */
-  #reveal(element) {
-    const [it, view] = [element.getBoundingClientRect(), this.#view.getBoundingClientRect()];
-    if (it.left >= view.left && it.right <= view.right && it.top >= view.top && it.bottom <= view.bottom) return;
-    this.#steer(() => this.#pan(view.left + view.width / 3 - it.left, view.top + view.height / 3 - it.top));
-  }
-
-  /** @param {() => void} command */
-  #steer(command) {
-    this.#isMoved = true;
-    command();
-  }
-
-  #fitting() {
-    const [{ clientWidth, clientHeight }, { width, height }] = [this.#view, this.#whole];
-    return Math.max(SMALLEST, Math.min((clientWidth - 2 * MARGIN) / width, (clientHeight - 2 * MARGIN) / height, LARGEST_FIT));
+  fitting({ width, height }) {
+    return Math.max(SMALLEST, Math.min(this.room.width / width, this.room.height / height, LARGEST_FIT));
   }
 
   /**
    * @param {Frame} frame
    * @param {number} scale
    */
-  #centre({ x, y, width, height }, scale) {
+  centre({ x, y, width, height }, scale = this.fitting({ x, y, width, height })) {
     [this.#x, this.#y, this.#scale] = [this.#view.clientWidth / 2, this.#view.clientHeight / 2, scale];
-    this.#pan(-(x + width / 2) * scale, -(y + height / 2) * scale);
+    this.pan(-(x + width / 2) * scale, -(y + height / 2) * scale);
+  }
+
+  /**
+   * Shows a part of the picture legibly. It stays still if that is in view, and otherwise wastes no room beyond the edges.
+   * @param {Frame} part
+   * @param {Frame} whole
+   */
+  keepInView(part, whole) {
+    const { room } = this;
+    const axes = /** @type {const} */ ([["x", "width", this.#x], ["y", "height", this.#y]]);
+    const isSeen = this.#scale === LEGIBLE && axes.every(([axis, side, shift]) => {
+      const start = shift - MARGIN + part[axis] * LEGIBLE;
+      return start >= -1 && start + part[side] * LEGIBLE <= room[side] + 1;
+    });
+    if (isSeen) return;
+    const [x, y] = axes.map(([axis, side]) => {
+      const half = Math.min(room[side] / LEGIBLE, whole[side]) / 2;
+      return Math.max(half, Math.min(whole[side] - half, part[axis] + part[side] / 2));
+    });
+    this.centre({ x, y, width: 0, height: 0 }, LEGIBLE);
   }
 
   /** @param {number} factor */
   #zoom(factor, x = this.#view.clientWidth / 2, y = this.#view.clientHeight / 2) {
     const change = Math.min(LARGEST, Math.max(SMALLEST, this.#scale * factor)) / this.#scale;
     this.#scale *= change;
-    this.#pan((x - this.#x) * (1 - change), (y - this.#y) * (1 - change));
+    this.pan((x - this.#x) * (1 - change), (y - this.#y) * (1 - change));
   }
 
   /**
    * @param {number} right
    * @param {number} down
    */
-  #pan(right, down) {
+  pan(right, down) {
     this.#x += right;
     this.#y += down;
     byId("picture").style.transform = `translate(${Math.round(this.#x)}px, ${Math.round(this.#y)}px) scale(${this.#scale})`;

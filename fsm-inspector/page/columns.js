@@ -19,6 +19,8 @@ export class Slot {
   /** The sides of its column. */
   left = 0;
   right = 0;
+  /** A layer is as wide as its column. */
+  isLayer = false;
 
   /**
    * @param {Slot | undefined} group which its `x` and `y` are counted from

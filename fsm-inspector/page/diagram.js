@@ -1,57 +1,66 @@
-// Draws the chart, and lights it for a moment.
+// Chooses how the chart is drawn and which part of it is in view.
 
-/** @import {Chart, Judged, Taken} from "page/trace.js" */
-/** @import {Arrow, Box, Row} from "page/outline.js" */
+/** @import {Chart, Judged} from "page/trace.js" */
+/** @import {Arrow} from "page/outline.js" */
 /** @import {Moment, Story} from "page/story.js" */
+/** @import {Light} from "page/boxes.js" */
 /** @import {Frame} from "page/camera.js" */
-import { Camera } from "page/camera.js";
-import { byId, html, set, svg, write } from "page/dom.js";
-import { layOut } from "page/layout.js";
-import { canWait, captionOf, discover, isSameWay, outline, shows } from "page/outline.js";
-import { SIGNS, activeIn, duration, leaves, lineage, pathOf } from "page/words.js";
-
-const [NARROWEST, WIDEST] = [130, 360];
-const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
-
-/** @type {(text: string, font: string) => number} */
-function measure(text, font) {
-  ruler.font = `${font} system-ui, sans-serif`;
-  return ruler.measureText(text).width;
-}
+/** @import {Picture} from "page/picture.js" */
+import { Boxes } from "page/boxes.js";
+import { Camera, LEGIBLE } from "page/camera.js";
+import { byId, html, input, onKeys, set } from "page/dom.js";
+import { discover, outline } from "page/outline.js";
+import { drawDigest, drawMap } from "page/picture.js";
+import { recall, remember } from "page/settings.js";
+import { lineage, nameOf, openIn, pathOf, ranked } from "page/words.js";
 
 /**
- * The constants are the paddings and the room for signs and clocks, as in the style sheet.
- * @param {Chart} chart
- * @param {Box} box
+ * The forms of a picture, from the fullest. To follow is to take the first in which all that is active is legible:
+ * the whole map, the map with its idle parents folded, a digest, a digest in smaller text, and one that names no idle state.
  */
-function widthOf(chart, box) {
-  const { name, tags } = captionOf(chart, box);
-  const room = { any: 30, card: 82, folded: 106, group: 106 }[box.kind];
-  const head = tags.reduce((sum, it) => sum + measure(it, "10px") + 18, measure(name, "600 13px") + room);
-  const rows = box.rows.map((it) => measure(it.label + it.destination, "12px") + (it.arrows.some(canWait) ? 84 : 46));
-  return Math.ceil(rows.reduce((width, row) => Math.max(width, Math.min(row, WIDEST)), Math.max(NARROWEST, Math.min(head, 2 * WIDEST))));
+const [WHOLE, FOLDED, DIGEST, SMALL_DIGEST, BARE_DIGEST] = [0, 1, 2, 3, 4];
+/** No map of more states is legible as a whole, so none is tried. */
+const MOST_STATES_TO_TRY_WHOLE = 60;
+
+/** @param {Frame[]} frames */
+function around(frames) {
+  const [x, y] = [Math.min(...frames.map((it) => it.x)), Math.min(...frames.map((it) => it.y))];
+  return { x, y, width: Math.max(...frames.map((it) => it.x + it.width)) - x, height: Math.max(...frames.map((it) => it.y + it.height)) - y };
 }
 
 export class Diagram {
-  #camera = new Camera(() => this.#moment && this.#frames[leaves(this.#moment.scene.chart, this.#moment.scene.step)[0]]);
-  /** @type {Moment | undefined} */
-  #moment;
-  /** @type {Arrow[]} */
-  #arrows = [];
-  /** The story that the arrows have been discovered in, and how far. @type {{story?: Story, first?: number, last: number}} */
-  #read = { last: 0 };
-  /** By machine and path, so that a fold outlasts a reload. @type {Set<string>} */
-  #folded = new Set();
-  /** @type {Frame[]} */
-  #frames = [];
-  /** @type {{state: number, element: HTMLElement, clock: HTMLElement}[]} */
-  #states = [];
-  /** @type {Map<Row, {element: HTMLElement, sign: HTMLElement, clock: HTMLElement, line?: Element}>} */
-  #rows = new Map();
-  #relight = () => {};
+  #camera = new Camera(() => this.#setMode("hand"));
+  /** Who moves the view: the active states, the size of the picture, or the reader. @type {"follow" | "fit" | "hand"} */
+  #mode = "follow";
+  #form = WHOLE;
+  /** The states that a folded map leaves open. @type {Set<number>} */
+  #open = new Set();
+  /** Those that the reader has folded, by machine and path, so that a fold outlasts a reload. */
+  #folded = new Set([recall("folds")].flat().filter((it) => typeof it === "string"));
+  /** @type {Light | undefined} */
+  #light;
+  /** What the steps have shown beyond the chart, and how far they have been read. */
+  #seen = { arrows: /** @type {Arrow[]} */ ([]), withFields: new Set(), agent: NaN, first: 0, last: 0 };
+  /** Counts the changes that make any picture out of date. */
+  #edition = 0;
+  /** @type {(Picture & {boxes: Boxes, key: string, size: string}) | undefined} */
+  #drawn;
+  /** What the form was chosen for. */
+  #basis = "";
+
+  constructor() {
+    const commands = { follow: () => this.#follow(), fit: () => this.#fit(Math.min(this.#form, FOLDED)), all: () => this.#unfoldAll() };
+    for (const [id, command] of Object.entries(commands)) byId(id).onclick = command;
+    onKeys({ a: commands.follow, 0: commands.fit, u: commands.all, f: () => byId("find").focus() });
+    input("find").oninput = () => set(byId("find"), { "aria-invalid": null });
+    input("find").onchange = () => this.#find();
+    input("find").onkeydown = ({ key }) => void (key === "Enter" && this.#find());
+    new ResizeObserver(() => this.#render()).observe(byId("view"));
+    this.#setMode("follow");
+  }
 
   clear() {
-    this.#moment = undefined;
+    this.#light = this.#drawn = undefined;
     byId("picture").replaceChildren();
   }
 
@@ -61,115 +70,185 @@ export class Diagram {
    * @param {Judged[]} verdicts
    */
   show(story, moment, verdicts) {
-    const [{ chart }, before] = [moment.scene, this.#moment?.scene.chart];
-    this.#moment = moment;
-    if (chart !== before) this.#arrows = chart.rules.map((it, rule) => ({ ...it, rule }));
-    const [known, first] = [this.#arrows.length, story.scenes[0].number];
-    const from = chart === before && story === this.#read.story && first >= (this.#read.first ?? 0) ? this.#read.last : 0;
-    discover(this.#arrows, story.scenes.filter((it) => it.number >= from && it.chart === chart));
-    this.#read = { story, first, last: story.unread };
-    const taken = story.lastTaken(moment.scene);
-    this.#relight = () => this.#light(moment, taken, verdicts);
-    if (chart !== before || this.#arrows.length > known) this.#draw(chart, chart.title !== before?.title);
-    this.#relight();
+    const [{ chart }, before] = [moment.scene, this.#light?.moment.scene.chart];
+    if (chart !== before) this.#changeChart(chart, before);
+    this.#discover(story, chart);
+    this.#light = { moment, verdicts, taken: story.lastTaken(moment), failed: story.lastFailed(moment) };
+    this.#render();
   }
 
   /**
    * @param {Chart} chart
-   * @param {boolean} isAnother
+   * @param {Chart} [before]
    */
-  #draw(chart, isAnother) {
-    const { root, links, boxes } = outline(chart, this.#arrows, (it) => this.#folded.has(chart.title + pathOf(chart, it)));
-    const { frameOf, paths } = layOut(root, links, (it) => widthOf(chart, it), byId("view").getBoundingClientRect());
-    [this.#states, this.#rows, this.#frames] = [[], new Map(), boxes.map(frameOf)];
-    const picture = document.createDocumentFragment();
-    for (const box of root.all.slice(1)) picture.append(this.#box(chart, box, frameOf(box)));
-    const lines = picture.appendChild(svg("svg", { class: "arrows", "aria-hidden": true }));
-    links.forEach(({ row }, index) => {
-      const line = lines.appendChild(svg("g", { class: row.arrows[0].rule === null ? "arrow seen" : "arrow" }));
-      line.append(svg("path", { d: paths[index].line }), svg("path", { class: "tip", d: paths[index].tip }));
-      const drawn = this.#rows.get(row);
-      if (!drawn) return;
-      drawn.line = line;
-      drawn.element.onpointerenter = () => lines.appendChild(line).classList.add("traced");
-      drawn.element.onpointerleave = () => line.classList.remove("traced");
-    });
-    byId("picture").replaceChildren(picture);
-    this.#camera.frame(frameOf(root), isAnother);
+  #changeChart(chart, before) {
+    const wasOpen = new Set(before && [...this.#open].map((it) => pathOf(before, it)));
+    this.#open = new Set([...chart.states.keys()].filter((it) => wasOpen.has(pathOf(chart, it))));
+    this.#seen = { arrows: chart.rules.map((it, rule) => ({ ...it, rule })), withFields: new Set(), agent: NaN, first: 0, last: 0 };
+    this.#edition++;
+    if (chart.title !== before?.title) this.#setMode("follow");
+    const names = html("datalist");
+    for (const name of new Set(chart.states.map((it) => it.name))) names.append(new Option(name));
+    byId("state-names").replaceWith(Object.assign(names, { id: "state-names" }));
   }
 
   /**
+   * @param {Story} story
    * @param {Chart} chart
-   * @param {Box} box
-   * @param {Frame} frame
    */
-  #box(chart, box, { x, y, width, height }) {
-    const [{ name, tags }, { kind, state }, clock] = [captionOf(chart, box), box, html("span", "clock")];
-    const head = html("div", "head", html("span", "name", name), ...tags.map((it) => html("span", "tag", it)), clock);
-    const element = html("div", `box ${kind}`, head, ...box.rows.map((it) => this.#row(chart, it)));
-    element.classList.toggle("layer", box.parent?.isParallel && kind !== "any");
-    element.style.cssText = `left: ${x}px; top: ${y}px; width: ${width}px; height: ${height}px`;
-    set(element, { role: "group", "aria-label": name });
-    if (state === null || kind === "any") return element;
-    this.#states.push({ state, element, clock });
-    if (kind !== "card") {
-      const [fold, key] = [html("button", "fold"), chart.title + pathOf(chart, state)];
-      set(fold, { id: `fold-${state}`, "aria-expanded": kind === "group", "aria-label": `Fold ${name}` });
-      fold.onclick = () => {
-        if (!this.#folded.delete(key)) this.#folded.add(key);
-        this.#draw(chart, false);
-        this.#relight();
-        byId(fold.id).focus();
-      };
-      head.prepend(fold);
+  #discover({ agent, scenes }, chart) {
+    const [seen, first] = [this.#seen, scenes[0].number];
+    const [known, from] = [seen.arrows.length + seen.withFields.size, agent.id === seen.agent && first >= seen.first ? seen.last : 0];
+    const news = scenes.filter((it) => it.number >= from && it.chart === chart);
+    discover(seen.arrows, news);
+    for (const { step } of news) for (const [state] of step.fields ?? []) seen.withFields.add(state);
+    Object.assign(seen, { agent: agent.id, first, last: scenes[scenes.length - 1].number });
+    if (seen.arrows.length + seen.withFields.size > known) this.#edition++;
+  }
+
+  /** The active states, and at the very moment of an error the state that failed. @param {Light} light */
+  #wanted({ moment: { scene: { chart, step }, time } }) {
+    const failed = time === step.at ? (step.events ?? []).flatMap((it) => lineage(chart, it.failed ?? null)) : [];
+    return new Set([...openIn(chart, step), ...failed]);
+  }
+
+  #render() {
+    const light = this.#light;
+    if (!light) return;
+    const [wanted, { room }] = [this.#wanted(light), this.#camera];
+    const { chart, step } = light.moment.scene;
+    if (this.#mode !== "hand") this.#open = new Set([...wanted, ...(step.paused ?? []).flatMap(([it]) => lineage(chart, it))]);
+    if (this.#mode === "follow") {
+      // A form is kept while it serves, so that the picture does not flicker between two.
+      const basis = [this.#edition, room.width, room.height].join();
+      if (basis !== this.#basis) this.#form = chart.states.length > MOST_STATES_TO_TRY_WHOLE ? FOLDED : WHOLE;
+      this.#basis = basis;
+      while (!this.#frame(this.#draw(light), wanted)) this.#form++;
+    } else if (this.#mode === "fit") {
+      this.#camera.centre(this.#draw(light).whole);
     }
-    return element;
+    this.#draw(light).boxes.light(light);
+  }
+
+  /**
+   * Brings the wanted states and their rules into view, unless a later form would show them better.
+   * @param {Picture} picture
+   * @param {Set<number>} wanted
+   */
+  #frame({ whole, parts }, wanted) {
+    const camera = this.#camera;
+    if (camera.fitting(whole) >= LEGIBLE) {
+      camera.centre(whole);
+      return true;
+    }
+    if (this.#form !== FOLDED && this.#form !== BARE_DIGEST) return false;
+    const shown = [...parts].filter(([box]) => box.state === null || wanted.has(box.state));
+    let part = shown.length ? around(shown.map(([, frame]) => frame)) : whole;
+    if (wanted.size && camera.fitting(part) < LEGIBLE) {
+      if (this.#form === FOLDED) return false;
+      part = (shown.find(([box]) => box.kind === "card") ?? shown[0])[1];
+    }
+    camera.keepInView(part, whole);
+    return true;
+  }
+
+  /** Draws the picture again only if it would differ. @param {Light} light */
+  #draw(light) {
+    const [form, { room }, { chart }] = [this.#form, this.#camera, light.moment.scene];
+    const parents = new Set(chart.states.flatMap((it) => it.parent ?? []));
+    const open = form >= DIGEST ? this.#wanted(light) : new Set([...parents].filter((it) => form === WHOLE || this.#open.has(it)));
+    const key = [this.#edition, form, ...open].join();
+    const size = [room.width, room.height].join();
+    if (this.#drawn?.key === key && (this.#mode === "hand" || this.#drawn.size === size)) return this.#drawn;
+
+    const isFolded = (/** @type {number} */ it) => this.#folded.has(chart.title + pathOf(chart, it)) || !open.has(it);
+    const shape = outline(chart, this.#seen.arrows, isFolded);
+    const boxes = new Boxes(chart, this.#seen.withFields, { fold: (it, isOpen) => this.#fold(chart, it, isOpen), reveal: (it) => this.#reveal(chart, it) });
+    const scale = form < SMALL_DIGEST ? 1 : LEGIBLE;
+    const picture = form < DIGEST
+      ? drawMap(shape, boxes, room)
+      : drawDigest(shape.root, boxes, { width: room.width / scale, height: room.height / scale }, { wanted: open, namesOthers: form !== BARE_DIGEST });
+    this.#drawn = { ...picture, boxes, key, size };
+    return this.#drawn;
+  }
+
+  /** @param {"follow" | "fit" | "hand"} mode */
+  #setMode(mode) {
+    [this.#mode, this.#basis] = [mode, ""];
+    for (const id of ["follow", "fit"]) set(byId(id), { "aria-pressed": id === mode });
+  }
+
+  #follow() {
+    if (this.#light) this.#unfold(this.#light.moment.scene.chart, this.#wanted(this.#light));
+    this.#setMode("follow");
+    this.#render();
+  }
+
+  /** @param {number} form */
+  #fit(form) {
+    this.#form = form;
+    this.#setMode("fit");
+    this.#render();
+  }
+
+  #unfoldAll() {
+    const chart = this.#light?.moment.scene.chart;
+    if (chart) this.#unfold(chart, chart.states.keys());
+    this.#fit(WHOLE);
   }
 
   /**
    * @param {Chart} chart
-   * @param {Row} row
+   * @param {Iterable<number>} states
    */
-  #row(chart, row) {
-    const [sign, clock, [{ rule }]] = [html("span", "sign"), html("span", "clock"), row.arrows];
-    const element = html("div", rule === null ? "row seen" : "row", sign, html("span", "label", row.label), clock, html("span", "to", row.destination));
-    element.title = `${row.label} ${row.destination}\n${(rule !== null && chart.rules[rule].source) || ""}`.trim();
-    this.#rows.set(row, { element, sign, clock });
-    return element;
+  #unfold(chart, states) {
+    for (const state of states) if (this.#folded.delete(chart.title + pathOf(chart, state))) this.#edition++;
+    remember("folds", [...this.#folded]);
   }
 
   /**
-   * @param {Moment} moment
-   * @param {Taken[]} taken
-   * @param {Judged[]} verdicts
+   * Its button stays under the pointer.
+   * @param {Chart} chart
+   * @param {number} state
+   * @param {boolean} isOpen
    */
-  #light({ scene: { chart, step }, time }, taken, verdicts) {
-    const active = new Set(activeIn(step).flatMap((it) => lineage(chart, it)));
-    const [entered, paused, cooling] = [new Map(step.active), new Map(step.paused), new Map(step.cooling)];
-    for (const { state, element, clock } of this.#states) {
-      const left = (cooling.get(state) ?? time) - time;
-      const [status, text] = active.has(state)
-        ? ["active", entered.has(state) ? duration(time - (entered.get(state) ?? 0)) : "active"]
-        : paused.has(state) ? ["paused", "paused"] : left > 0 ? ["cooling", duration(left)] : [null, ""];
-      set(element, { "data-status": status, "aria-current": status === "active" || null });
-      write(clock, text);
-    }
-    const plans = [
-      ...(step.timers ?? []).map((it) => ({ ...it, untimed: "due" })),
-      ...(step.queued ?? []).map((it) => ({ ...it, untimed: "queued" })),
-    ];
-    for (const [{ arrows }, { element, sign, clock, line }] of this.#rows) {
-      const isLast = arrows.some((arrow) => taken.some((it) => it.rule === arrow.rule && (it.rule !== null || isSameWay(it, arrow))));
-      const verdict = verdicts.find((it) => it.rule === arrows[0].rule)?.verdict;
-      const plan = plans.find((it) => arrows.some((arrow) => shows(arrow, it)));
-      const isOpen = arrows.some(({ from }) => from === null || active.has(from));
-      set(element, { "data-last": isLast || null, "data-verdict": verdict });
-      write(sign, verdict ? SIGNS[verdict] : isLast ? "★" : "");
-      write(clock, !plan ? "" : plan.until === null ? plan.untimed : duration(plan.until - time));
-      if (!line) continue;
-      // Over the arrows that share its lanes.
-      if (isLast && !line.hasAttribute("data-last")) line.parentNode?.append(line);
-      set(line, { "data-last": isLast || null, "data-open": isOpen || null });
+  #fold(chart, state, isOpen) {
+    const place = () => byId(`fold-${state}`).getBoundingClientRect();
+    const before = place();
+    if (isOpen) this.#folded.add(chart.title + pathOf(chart, state));
+    else this.#open.add(state);
+    this.#unfold(chart, isOpen ? [] : [state]);
+    this.#edition++;
+    this.#setMode("hand");
+    this.#render();
+    this.#camera.pan(before.x - place().x, before.y - place().y);
+    byId(`fold-${state}`).focus();
+  }
+
+  #find() {
+    const [chart, search] = [this.#light?.moment.scene.chart, input("find").value];
+    if (!chart || !search.trim()) return;
+    const states = chart.states.map(({ name }, state) => ({ name, state, more: lineage(chart, state).map((it) => nameOf(chart, it)).join(" ") }));
+    const [found] = ranked(states, search);
+    set(byId("find"), { "aria-invalid": !found || null });
+    if (found) this.#reveal(chart, found.state);
+  }
+
+  /**
+   * Shows a state on the map, in the middle of the view.
+   * @param {Chart} chart
+   * @param {number} state
+   */
+  #reveal(chart, state) {
+    this.#unfold(chart, lineage(chart, state));
+    this.#open = new Set([...this.#open, ...lineage(chart, state)]);
+    this.#form = Math.min(this.#form, FOLDED);
+    this.#setMode("hand");
+    this.#render();
+    for (const [box, frame] of this.#drawn?.parts ?? []) {
+      const isFound = box.state === state && box.kind !== "any";
+      this.#drawn?.elements.get(box)?.classList.toggle("found", isFound);
+      if (isFound) this.#camera.centre(frame, 1);
     }
   }
 }

@@ -2,6 +2,23 @@
 
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Attributes */
 
+/** The letters that run from right to left, and the marks that make others do so. */
+const LEFTWARD = String.raw`\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}\u200f\u202b\u202e\u2067`;
+const LEFTWARD_NAME = new RegExp(String.raw`([${LEFTWARD}](?:[${LEFTWARD}\p{M}\d_\u200c\u200d]| (?=[${LEFTWARD}]))*)`, "u");
+
+/**
+ * Sets each name in Hebrew or Arabic apart, or it would turn round the arrows and numbers beside it. The game's
+ * sentences come with their names in them, so the names are found by their letters.
+ * @param {string} text
+ * @returns {(Node | string)[]}
+ */
+function isolated(text) {
+  return text.split(LEFTWARD_NAME).flatMap((part, index) => {
+    if (!part) return [];
+    return index % 2 ? Object.assign(document.createElement("bdi"), { textContent: part }) : part;
+  });
+}
+
 /**
  * Removes those that are null or undefined, and leaves alone those that are unchanged.
  * @param {Element} element
@@ -22,7 +39,7 @@ export function set(element, attributes) {
 export function html(tag, classes, ...children) {
   const element = document.createElement(tag);
   if (classes) element.className = classes;
-  element.append(...children);
+  element.append(...children.flatMap((it) => (typeof it === "string" ? isolated(it) : it)));
   return element;
 }
 
@@ -52,7 +69,7 @@ export function input(id) {
  * @param {string} text
  */
 export function write(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+  if (element.textContent !== text) element.replaceChildren(...isolated(text));
 }
 
 /** @type {WeakMap<Element, Map<string, HTMLElement>>} */
@@ -77,4 +94,20 @@ export function sync(parent, items, make, update) {
     else parent.insertBefore(child, next);
   }
   for (const item of items) update?.(/** @type {HTMLElement} */ (children.get(item.key)), item);
+}
+
+/**
+ * Has each key run its command, unless the reader is typing.
+ * @param {Record<string, () => void>} commands
+ * @param {Element | Document} [where]
+ */
+export function onKeys(commands, where = document) {
+  where.addEventListener("keydown", (it) => {
+    const { key, target, ctrlKey, altKey, metaKey } = /** @type {KeyboardEvent} */ (it);
+    const isTyping = target instanceof Element && target.matches("input:not([type=range], [type=checkbox]), select");
+    // Some keyboards make brackets with AltGr, which counts as both Ctrl and Alt.
+    if (!Object.hasOwn(commands, key) || isTyping || metaKey || (ctrlKey && !altKey) || (altKey && key.startsWith("Arrow"))) return;
+    it.preventDefault();
+    commands[key]();
+  });
 }

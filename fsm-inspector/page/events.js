@@ -6,7 +6,7 @@
 import { byId, write } from "page/dom.js";
 import { List } from "page/list.js";
 import { momentOf } from "page/story.js";
-import { SIGNS, clock, counted, obstacle, shortSource } from "page/words.js";
+import { SIGNS, clock, counted, obstacle, shortSource, tidy } from "page/words.js";
 
 /**
  * The `on` rules that a cooldown keeps from matching any message.
@@ -35,7 +35,9 @@ export function happenings(scene) {
     return { ...event, cause: [label, shortSource(rule.source ?? "")].filter(Boolean).join(" · ") };
   });
   if (step.missed) events.splice(-1, 0, { kind: "missed", text: `Missed ${counted(step.missed, "event")} of this call` });
-  return gap ? [{ kind: "missed", text: `Missed ${counted(gap, "step")}: the game ran ahead of the page` }, ...events] : events;
+  const again = step.repeated && `${counted(step.repeated.times + 1, "time")}, until ${clock(step.repeated.until)}`;
+  const all = again ? events.map((it) => ({ ...it, cause: [again, it.cause].filter(Boolean).join(" · ") })) : events;
+  return gap ? [{ kind: "missed", text: `Missed ${counted(gap.steps, "step")} since ${clock(gap.since)}` }, ...all] : all;
 }
 
 export class Events {
@@ -65,9 +67,10 @@ export class Events {
   show(story, moment, isNow) {
     const items = story.scenes.flatMap((it) => this.#itemsOf(it));
     const shown = story.scenes.findLast((it) => it.number <= moment.scene.number && this.#itemsOf(it).length);
-    const own = shown && !isNow ? this.#itemsOf(shown) : [];
+    const own = shown && !isNow && !moment.gap ? this.#itemsOf(shown) : [];
     const chosen = own.find((it) => it.key === this.#chosen) ?? own.findLast((it) => it.kind === "fault") ?? own.at(-1);
-    this.#list.show(items, chosen?.key, isNow && (story !== this.#followed || this.#list.isAtEnd));
+    const goesToEnd = isNow && (story !== this.#followed || this.#list.isAtEnd);
+    this.#list.show(items, chosen?.key, goesToEnd ? "end" : undefined);
     this.#followed = isNow ? story : undefined;
 
     const [gaps, dropped] = [story.scenes.filter((it) => it.gap || it.step.missed).length, story.scenes[0].number];
@@ -83,7 +86,7 @@ export class Events {
         this.#chosen = key;
         this.travel(momentOf(scene));
       };
-      return { key, kind, cells: [clock(scene.step.at), SIGNS[kind] ?? "", text, cause ?? ""], choose };
+      return { key, kind, cells: [clock(scene.step.at), SIGNS[kind] ?? "", tidy(text), cause ?? ""], choose };
     });
     this.#items.set(scene, items);
     return items;

@@ -1,11 +1,11 @@
 // Places the boxes of an outline, and leads its arrows between them and never across one.
 
-/** @import {Box, Link} from "page/outline.js" */
+/** @import {Box, Link, Row} from "page/outline.js" */
 /** @import {Pin} from "page/columns.js" */
 import { Slot, assignColumns, heightOf, stack } from "page/columns.js";
 
 /** As in the style sheet. */
-export const [HEAD, ROW, FOOT] = [32, 22, 5];
+const HEAD = 32;
 const [PADDING, TURN, GUTTER, WIDEST_GUTTER] = [14, 40, 44, 150];
 /** The columns of the outermost states, and of those further in. */
 const SHAPES = [4, 3, 2].flatMap((outer) => [4, 2, 1].map((inner) => [outer, inner]));
@@ -14,6 +14,11 @@ const MOST_BOXES_TO_RESHAPE = 60;
 /**
  * A point that an arrow passes, level and heading right (1) or left (-1).
  * @typedef {{pin: Pin, x: (slot: Slot) => number, heading: number}} Waypoint
+ */
+
+/**
+ * @typedef {{width: number, height: number}} Size
+ * @typedef {{sizeOf: (box: Box) => Size, middleOf: (row: Row) => number}} Measures of a group, only its caption
  */
 
 /** The inside of a group. Columns -1 and `count` are its borders. */
@@ -100,7 +105,7 @@ class Floor {
       if (index > 0) x += isBorder && !ties.length ? idle : Math.round(Math.min((isBorder ? TURN : GUTTER) + climb / 6, WIDEST_GUTTER));
       if (index > this.count) x = Math.max(x, leastWidth);
       for (const slot of column) {
-        if (isParallel && slot.height) slot.width = width;
+        if (slot.isLayer) slot.width = width;
         [slot.left, slot.right, slot.x] = [x, x + width, x + Math.round((width - slot.width) / 2)];
       }
       x += width;
@@ -135,17 +140,16 @@ function course({ from, to }) {
  * @param {Map<K, V>} map
  * @returns {(key: K) => V}
  */
-const lookup = (map) => (key) => /** @type {V} */ (map.get(key));
+export const lookup = (map) => (key) => /** @type {V} */ (map.get(key));
 
 /**
  * @param {Box} root
  * @param {Link[]} links
- * @param {(box: Box) => number} widthOf its caption and its rows
- * @param {{width: number, height: number}} view
+ * @param {Measures} measures
+ * @param {Size} view
  */
-export function layOut(root, links, widthOf, view) {
-  const widths = lookup(new Map(root.all.map((it) => [it, widthOf(it)])));
-  const tried = SHAPES.slice(0, root.all.length > MOST_BOXES_TO_RESHAPE ? 1 : undefined).map((it) => inShape(root, links, widths, it));
+export function layOut(root, links, measures, view) {
+  const tried = SHAPES.slice(0, root.all.length > MOST_BOXES_TO_RESHAPE ? 1 : undefined).map((it) => inShape(root, links, measures, it));
   const scaleOf = (/** @type {typeof tried[0]} */ { frameOf }) => Math.min(1, view.width / frameOf(root).width, view.height / frameOf(root).height);
   // A chart reads best from left to right, so a narrower one must be clearly larger.
   return tried.reduce((best, it) => (scaleOf(it) > 1.08 * scaleOf(best) ? it : best));
@@ -154,10 +158,10 @@ export function layOut(root, links, widthOf, view) {
 /**
  * @param {Box} root
  * @param {Link[]} links
- * @param {(box: Box) => number} widthOf
+ * @param {Measures} measures
  * @param {number[]} shape
  */
-function inShape(root, links, widthOf, [outer, inner]) {
+function inShape(root, links, { sizeOf, middleOf }, [outer, inner]) {
   const [boxes, courses] = [root.all, links.map(course)];
   const targets = new Map(boxes.map((it) => [it, /** @type {Box[]} */ ([])]));
   for (const { left, entered } of courses) targets.get(left[left.length - 1])?.push(...entered.slice(0, 1));
@@ -168,7 +172,7 @@ function inShape(root, links, widthOf, [outer, inner]) {
     const children = group.children.toSorted((a, b) => urgency(b) - urgency(a));
     const columns = group.isParallel ? new Map(children.map((it) => [it, 0])) : assignColumns(children, lookup(targets), isOuter(group) ? outer : inner);
     const floor = new Floor(slotOf(group), [...columns.values()].reduce((a, b) => Math.max(a, b)) + 1);
-    for (const [box, column] of columns) slots.set(box, new Slot(floor.slot, column));
+    for (const [box, column] of columns) slots.set(box, Object.assign(new Slot(floor.slot, column), { isLayer: group.isParallel && box.kind === "group" }));
     floor.slots = [...columns.keys()].map(slotOf);
     floors.set(group, floor);
   }
@@ -187,7 +191,7 @@ function inShape(root, links, widthOf, [outer, inner]) {
       }
       return [pin, way];
     };
-    const port = { slot: slotOf(from), offset: { y: HEAD + (from.rows.indexOf(row) + 0.5) * ROW } };
+    const port = { slot: slotOf(from), offset: { y: middleOf(row) } };
     const [start, out] = leadOut(port, [...left.slice(1), ...(entered.length ? [] : [to])], leaving, `${to.state} ${leaving}`);
     if (!entered.length) return out;
     // The way in is found as a way out, and walked backwards.
@@ -198,8 +202,8 @@ function inShape(root, links, widthOf, [outer, inner]) {
   });
 
   for (const box of boxes.toReversed()) {
-    if (floors.has(box)) floorOf(box).arrange(box, widthOf(box));
-    else Object.assign(slotOf(box), { width: widthOf(box), height: HEAD + (box.rows.length && box.rows.length * ROW + FOOT) });
+    if (floors.has(box)) floorOf(box).arrange(box, sizeOf(box).width);
+    else Object.assign(slotOf(box), sizeOf(box));
   }
   const frames = new Map(boxes.map((it) => [it, { ...slotOf(it), ...cornerOf(slotOf(it)) }]));
   return { frameOf: lookup(frames), paths: routes.map(path) };

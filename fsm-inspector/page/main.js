@@ -1,83 +1,164 @@
-// Holds what the reader has chosen, an agent and a moment, and shows it in every panel.
+// Holds what the reader has chosen, a run, an agent and a moment, and shows it in every panel.
 
-/** @import {Agent} from "page/trace.js" */
+/** @import {Agent, Fault} from "page/trace.js" */
 /** @import {Moment, Story} from "page/story.js" */
-import { showBanner, showProblem } from "page/banner.js";
+/** @import {Notice} from "page/banner.js" */
+import { Banner } from "page/banner.js";
 import { Bars } from "page/bars.js";
 import { Diagram } from "page/diagram.js";
-import { byId, input, set, write } from "page/dom.js";
+import { byId, html, input, onKeys, set, sync, write } from "page/dom.js";
 import { Events } from "page/events.js";
+import { Game } from "page/game.js";
+import { setUpFrame } from "page/panels.js";
+import { NOTHING, Recording } from "page/recording.js";
 import { Roster } from "page/roster.js";
-import { Game, Recording } from "page/source.js";
 import { momentOf } from "page/story.js";
-import { VERSION, readFile, readTrace, writeFile } from "page/trace.js";
-import { showNothing, showNow, showPast } from "page/why.js";
+import { readFile, readTrace, writeFile } from "page/trace.js";
+import { showLatest, showNothing, showPast } from "page/why.js";
 import { clock, standing } from "page/words.js";
 
 // eslint-disable-next-line no-restricted-properties -- It is only read, before any text of the game is in it.
 const BLANK = document.documentElement.outerHTML;
+/** Of earlier runs and opened files together. */
+const MOST_RECORDINGS = 8;
+const FOREIGN = "The game has another version of the inspector. Save what you need, and load the page again.";
 
-let source = new Recording({ version: VERSION, title: "", charts: [], agents: [] });
-/** With none, the page follows the game. @type {{story: Story, moment: Moment} | undefined} */
-let past;
-/** An agent's id does not outlast a restart, so its name is kept, in the address. */
-let wanted = new URLSearchParams(location.hash.slice(1)).get("agent");
-/** The agent that is shown only because the wanted one is not there yet. @type {Story | undefined} */
-let standIn;
+const game = byId("trace") || !location.protocol.startsWith("http") ? undefined : new Game(draw, onRestart);
+let shown = game?.run ?? new Recording(NOTHING, "", "recorded");
+/** Earlier runs and opened files, the oldest first. @type {Recording[]} */
+let kept = [];
+/** Why the reader's last wish could not be met. @type {Notice | undefined} */
+let problem;
+/** The run before the last restart, until the reader closes the notice of it. @type {Recording | undefined} */
+let ended;
+let restarts = 0;
+/** An agent's id may not outlast a restart, so its name is kept too, in the address. */
+let wanted = new URLSearchParams(location.hash.slice(1));
 
-const [roster, diagram, events] = [new Roster(choose, draw), new Diagram(), new Events(travel)];
-const bars = new Bars((time) => travel(source.story?.now && source.story.at(time)), draw);
+setUpFrame();
+const [roster, diagram, banner] = [new Roster(choose, draw), new Diagram(), new Banner(showError, draw)];
+const events = new Events((moment) => travel(() => moment));
+const bars = new Bars((time) => travel((story) => story.now && story.at(time)), draw);
 
 /** @param {Agent} agent */
 function choose(agent) {
-  if (agent.id !== source.story?.agent.id) source.choose(agent);
-  [wanted, standIn] = [agent.name, undefined];
-  history.replaceState(null, "", `#${new URLSearchParams({ agent: agent.name })}`);
+  shown.choose(agent);
+  shown.isStandIn = false;
+  wanted = new URLSearchParams({ agent: agent.name, ...(shown.tagOf(agent) && { id: String(agent.id) }) });
+  history.replaceState(null, "", `#${wanted}`);
+  game?.hurry();
   draw();
 }
 
-/** @param {Moment} [moment] with none, now */
-function travel(moment) {
-  past = moment && source.story && { story: source.story, moment };
+function findWanted() {
+  if (!shown.isStandIn) return;
+  const named = shown.agents.filter((it) => it.name === wanted.get("agent"));
+  const exact = named.find((it) => String(it.id) === wanted.get("id"));
+  const found = exact ?? named.find((it) => !it.gone) ?? named[0];
+  const agent = found ?? (shown.story ? undefined : shown.agents[0]);
+  if (agent) shown.choose(agent);
+  // The one with that id may be yet to come.
+  shown.isStandIn = wanted.has("id") ? !exact : !found;
+}
+
+/** @param {(story: Story) => Moment | undefined} [find] With no moment, the page follows the game again. */
+function travel(find) {
+  const story = shown.past?.story ?? shown.story?.copy();
+  const moment = story && find?.(story);
+  shown.past = moment && { story, moment };
+  if (moment) shown.isStandIn = false;
   draw();
 }
 
 /** @param {number} direction */
 function step(direction) {
-  const from = past?.moment ?? source.story?.now;
-  const to = from && source.story?.beside(from, direction);
-  if (to || direction > 0) travel(to);
+  const from = shown.past?.moment;
+  travel((story) => story.beside(from, direction) ?? (direction < 0 ? from : undefined));
 }
 
-/** @param {Agent} agent */
-async function showFault(agent) {
+/**
+ * @param {Agent} agent
+ * @param {Fault} error
+ */
+async function showError(agent, error) {
+  const [recording, story] = [shown, shown.storyOf(agent)];
+  const find = (/** @type {Story} */ it) => it.scenes.find(({ number }) => number === error.step);
+  if (story !== shown.story || !shown.past || !find(shown.past.story)) shown.past = undefined;
   choose(agent);
-  await source.whenRead();
-  const scene = source.story?.scenes.findLast((it) => it.step.events?.some((event) => event.kind === "fault"));
-  if (source.story?.agent.id === agent.id) travel(scene && momentOf(scene));
+  if (shown === game?.run && shown.status === "live") await game.read(story).catch(() => {});
+  if (shown !== recording || shown.story !== story) return;
+  const scene = find(shown.past?.story ?? story);
+  complain(scene ? undefined : `The steps of ${shown.nameOf(agent)} at ${clock(error.at)} are no longer kept. The error was: ${error.text}`);
+  travel(() => scene && momentOf(scene));
 }
 
-function findWanted() {
-  if (source.story && source.story !== standIn) return;
-  const named = source.agents.filter((it) => it.name === wanted);
-  const found = named.find((it) => !it.gone) ?? named[0];
-  const agent = found ?? (source.story ? undefined : source.agents[0]);
-  if (agent) source.choose(agent);
-  standIn = found ? undefined : source.story;
+/** @param {string} [text] */
+function complain(text) {
+  problem = text === undefined ? undefined : { level: "problem", heading: "", text, dismiss: () => complain() };
+}
+
+/** @param {Recording} recording */
+function turnTo(recording) {
+  if (recording !== shown) roster.forget();
+  shown = recording;
+  complain();
+  draw();
+}
+
+/** @param {Recording} recording */
+function keep(recording) {
+  const oldest = kept.length >= MOST_RECORDINGS && kept.find((it) => it !== shown);
+  kept = [...kept.filter((it) => it !== oldest), recording];
+}
+
+/** @param {Recording} old */
+function onRestart(old) {
+  if (old.agents.length) keep((ended = Object.assign(old, { label: `Run ${++restarts}, ended` })));
+  // A reader who is in the past, or has errors yet to close, is not taken away from them.
+  const isBeingRead = old.past || old.errors.some((it) => it.error.order > old.errorsDismissed);
+  if (game && shown === old && !isBeingRead) shown = game.run;
+}
+
+/** @returns {Notice[]} */
+function ownNotices() {
+  const [old, dismiss] = [ended, () => (ended = undefined)];
+  const restart = game && old && (shown === old
+    ? { level: "held", text: "This is the run before that.", action: { label: "Go to the new run", run: () => turnTo(game.run) } }
+    : { level: "restart", text: "The run before that is kept.", action: { label: "Show the old run", run: () => turnTo(old) } });
+  return [
+    ...(problem ? [problem] : []),
+    ...(game?.isForeign && !shown.dismissed.has(FOREIGN) ? [{ level: "problem", heading: "", text: FOREIGN, dismiss: () => shown.dismissed.add(FOREIGN) }] : []),
+    ...(restart ? [{ ...restart, heading: "The game has restarted", dismiss }] : []),
+  ];
+}
+
+function showRuns() {
+  const all = [...(game ? [game.run] : []), ...kept.toReversed()];
+  const runs = input("runs");
+  sync(runs, all.map((it, place) => ({ key: String(place), it })), () => html("option"), (option, { key, it }) => {
+    set(option, { value: key });
+    if (option.textContent !== it.label) option.textContent = it.label;
+  });
+  runs.hidden = all.length < 2;
+  if (runs.value !== String(all.indexOf(shown))) runs.value = String(all.indexOf(shown));
+  runs.onchange = () => turnTo(all[Number(runs.value)]);
 }
 
 function draw() {
   findWanted();
-  const { story } = source;
-  if (past?.story !== story) past = undefined;
-  const moment = past?.moment ?? story?.now;
-  showBanner(source, showFault);
-  roster.show(source);
+  const { past, status } = shown;
+  const story = past?.story ?? shown.story;
+  const [moment, isLive] = [past?.moment ?? story?.now, status === "live" && !story?.agent.gone];
+  showRuns();
+  banner.show(shown, ownNotices());
+  roster.show(shown);
   set(document.body, { "data-past": past && true });
   set(byId("now"), { "aria-pressed": !past });
-  write(byId("agent"), story?.agent.name ?? "");
-  write(byId("moment"), !moment ? "" : `${past ? "The past" : story?.agent.gone ? "Gone" : source.status === "recorded" ? "The end" : "Now"} · ${clock(moment.time)}`);
-  write(byId("standing"), moment ? `${moment.scene.chart.title} · ${standing(moment.scene.chart, moment.scene.step)}` : "");
+  write(byId("now"), isLive ? "Now" : "Latest");
+  write(byId("agent"), story ? shown.nameOf(story.agent) : "");
+  const when = past ? "The past" : story?.agent.gone ? "Gone" : isLive ? "Now" : status === "recorded" ? "The end" : "Last seen";
+  write(byId("moment"), moment ? `${when} · ${clock(moment.time)}` : "");
+  write(byId("standing"), !moment ? "" : `${moment.scene.chart.title} · ${moment.gap ? "not known" : standing(moment.scene.chart, moment.scene.step)}`);
   write(byId("empty"), moment ? "" : story ? "This agent has not been started." : "No agent is attached.");
   if (!story || !moment) {
     for (const panel of [diagram, bars, events]) panel.clear();
@@ -89,44 +170,44 @@ function draw() {
   bars.show(story, moment, !past);
   events.show(story, moment, !past);
   if (past) showPast(moment);
-  else showNow(moment, current, source.status === "live");
+  else showLatest(moment, story.agent, current, isLive);
 }
 
-/** What is shown stays if the other cannot be opened. @param {() => Recording | Promise<Recording>} make */
-async function open(make) {
+/**
+ * What is shown stays if the other cannot be opened.
+ * @param {string} name
+ * @param {() => Promise<import("page/trace.js").Trace>} read
+ */
+async function open(name, read) {
   try {
-    const opened = await make();
-    source.close();
-    source = opened;
-    roster.forget();
-    showProblem();
+    const recording = new Recording(await read(), name, "recorded");
+    keep(recording);
+    turnTo(recording);
   } catch (error) {
-    showProblem(error);
+    complain(/** @type {Error} */ (error).message);
+    draw();
   }
-  draw();
+}
+
+async function save() {
+  const recording = shown;
+  const latest = recording === game?.run && recording.status === "live" ? await game.readAll() : undefined;
+  const link = Object.assign(html("a"), { href: URL.createObjectURL(writeFile(BLANK, recording.toTrace(latest))), download: "trace.html" });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
 byId("now").onclick = () => travel();
 byId("earlier").onclick = () => step(-1);
 byId("later").onclick = () => step(1);
-byId("save").onclick = () => set(byId("save"), { href: source.status === "live" ? "save" : URL.createObjectURL(writeFile(BLANK, source.remains())) });
+byId("save").onclick = save;
 byId("open").onclick = () => byId("file").click();
 byId("file").onchange = () => {
   const file = input("file").files?.[0];
-  if (file) void open(async () => new Recording(await readFile(file)));
+  if (file) void open(file.name, () => readFile(file));
   input("file").value = "";
 };
-byId("theme").onclick = () => {
-  const { style } = document.documentElement;
-  const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  style.colorScheme = isDark ? "light" : "dark";
-};
-document.onkeydown = (event) => {
-  const command = { "/": () => byId("search").focus(), "[": () => step(-1), "]": () => step(1), n: () => travel() }[event.key];
-  if (!command || event.target === byId("search") || event.metaKey || (event.ctrlKey && !event.altKey)) return;
-  event.preventDefault();
-  command();
-};
+onKeys({ "/": () => byId("search").focus(), "[": () => step(-1), "]": () => step(1), n: () => travel() });
 
-const isSaved = byId("trace") || !location.protocol.startsWith("http");
-void open(() => (isSaved ? new Recording(readTrace(document)) : new Game(draw)));
+if (game) draw();
+else void open("This file", async () => readTrace(document));

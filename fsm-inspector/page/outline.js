@@ -55,7 +55,7 @@ export function discover(arrows, scenes) {
       if (taken?.rule !== null || arrows.some((it) => it.rule === null && isSameWay(it, taken))) continue;
       arrows.push({ ...taken, trigger: "code", label: "in code" });
     }
-    for (const plan of [...(step.timers ?? []), ...(step.queued ?? [])]) {
+    for (const plan of [...(step.timers ?? []), ...(step.paused_timers ?? []), ...(step.queued ?? [])]) {
       if (plan.to === null || arrows.some((it) => shows(it, plan))) continue;
       arrows.push({ from: plan.state, how: plan.how, to: plan.to, rule: null, trigger: "code", label: "in code" });
     }
@@ -71,7 +71,7 @@ export const canWait = (arrow) => canBeTimed(arrow) || arrow.how === "queue";
 /**
  * Whether a timer or a queued state belongs on this arrow's row.
  * @param {Arrow} arrow
- * @param {Plan} plan
+ * @param {Omit<Plan, "until">} plan
  */
 export function shows(arrow, { state: from, how, to, rule }) {
   if (typeof rule === "number") return arrow.rule === rule;
@@ -128,9 +128,10 @@ function anyIn(group) {
 export function captionOf(chart, { kind, state, isInitial, isParallel }) {
   if (state === null) return { name: "anywhere", tags: [] };
   if (kind === "any") return { name: `anywhere in ${nameOf(chart, state)}`, tags: [] };
-  const { name, machine, history, cooldown } = chart.states[state];
+  const { name, machine, history, cooldown, final } = chart.states[state];
   const tags = [
     isInitial && "start",
+    final && "final",
     isParallel && "layers",
     machine && "sub-machine",
     history && `${history} history`,

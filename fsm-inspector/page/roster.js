@@ -1,12 +1,36 @@
-// The agents: a list to search, and how many are in each state.
+// The agents, as a list to search.
 
 /** @import {Agent, Chart} from "page/trace.js" */
-/** @import {Recording} from "page/source.js" */
-import { byId, html, input, set, sync, write } from "page/dom.js";
+/** @import {Recording} from "page/recording.js" */
+import { Census, keysOf } from "page/census.js";
+import { byId, input, write } from "page/dom.js";
 import { List } from "page/list.js";
-import { activeIn, counted, duration, nameOf, standing } from "page/words.js";
+import { counted, duration, nameOf, openIn, ranked, standing } from "page/words.js";
 
-/** @typedef {{agent: Agent, machine: string, states: string[], standing: string}} Entry */
+/**
+ * `more` is what the search matches beside the name, and has no times.
+ * @typedef {{agent: Agent, name: string, more: string, chart?: Chart, keys: string[], cells: string[]}} Entry
+ */
+
+/**
+ * @param {Agent} agent
+ * @param {Recording} recording
+ * @returns {Entry}
+ */
+function entryOf(agent, recording) {
+  const step = agent.steps.at(-1);
+  const chart = step && recording.charts.get(step.chart);
+  const [name, errors] = [recording.nameOf(agent), agent.faults ? "errors" : ""];
+  const cells = [agent.name, recording.tagOf(agent), agent.faults ? `! ${agent.faults}` : ""];
+  if (!chart || agent.gone) {
+    const where = agent.gone ? "gone" : "not started";
+    return { agent, name, more: [chart?.title, where, errors].join(" "), keys: [], cells: [...cells, where, ""] };
+  }
+  const [open, where] = [openIn(chart, step), standing(chart, step)];
+  const spent = step.active.length ? duration(agent.now - Math.max(...step.active.map(([, entered]) => entered ?? step.at)), 0) : "";
+  const more = [chart.title, where, errors, ...[...open].map((it) => nameOf(chart, it))].join(" ");
+  return { agent, name, more, chart, keys: keysOf(chart, open), cells: [...cells, where, spent] };
+}
 
 export class Roster {
   #list = new List("agents");
@@ -14,10 +38,9 @@ export class Roster {
   #agents = [];
   /** @type {Entry[]} */
   #entries = [];
-  /** States keep their places once they have been seen. @type {Map<string, Map<string, number>>} */
-  #census = new Map();
-  /** @type {{machine: string, state: string} | undefined} */
-  #only;
+  #census;
+  /** What the list was last narrowed by. */
+  #query = "";
 
   /**
    * @param {(agent: Agent) => void} choose
@@ -25,7 +48,7 @@ export class Roster {
    */
   constructor(choose, redraw) {
     this.choose = choose;
-    this.redraw = redraw;
+    this.#census = new Census(redraw);
     input("search").oninput = redraw;
     input("search").onkeydown = (event) => {
       const [first] = this.#matches();
@@ -37,70 +60,33 @@ export class Roster {
   }
 
   forget() {
-    [this.#census, this.#only, this.#agents] = [new Map(), undefined, []];
+    this.#census.forget();
+    [this.#agents, input("search").value] = [[], ""];
   }
 
-  /** @param {Recording} source */
-  show({ agents, charts, story }) {
-    if (agents !== this.#agents) this.#count(agents, charts);
-    const items = this.#matches().map(({ agent, standing }) => ({
+  /** @param {Recording} recording */
+  show(recording) {
+    const { agents, story } = recording;
+    if (agents !== this.#agents) {
+      [this.#agents, this.#entries] = [agents, agents.map((it) => entryOf(it, recording))];
+      this.#census.count(this.#entries);
+    }
+    const items = this.#matches().map(({ agent, cells }) => ({
       key: String(agent.id),
-      kind: agent.faults ? "fault" : agent.gone ? "gone" : undefined,
-      cells: [agent.name, agent.faults ? `! ${agent.faults}` : "", standing],
+      kind: agent.gone ? "gone" : undefined,
+      cells,
       choose: () => this.choose(agent),
     }));
-    const all = counted(agents.length, "agent");
-    write(byId("agent-count"), (items.length < agents.length ? `${items.length} of ${all}` : all) + (this.#only ? ` in ${this.#only.state}` : ""));
-    this.#list.show(items, story && String(story.agent.id));
-    const machines = [...this.#census].map(([key, counts]) => ({ key, counts }));
-    sync(byId("census"), machines, (it) => html("div", "machine", html("h3", "", it.key), html("div", "chips")), (element, it) =>
-      this.#chips(element.children[1], it.key, it.counts),
-    );
-  }
-
-  /**
-   * @param {Agent[]} agents
-   * @param {Map<number, Chart>} charts
-   */
-  #count(agents, charts) {
-    this.#agents = agents;
-    for (const counts of this.#census.values()) for (const state of counts.keys()) counts.set(state, 0);
-    this.#entries = agents.map((agent) => {
-      const step = agent.steps.at(-1);
-      const chart = step && charts.get(step.chart);
-      if (!chart || agent.gone) return { agent, machine: chart?.title ?? "", states: [], standing: agent.gone ? "gone" : "not started" };
-      const states = [...new Set(activeIn(step).map((it) => nameOf(chart, it)))];
-      const counts = this.#census.get(chart.title) ?? new Map();
-      for (const state of states) counts.set(state, (counts.get(state) ?? 0) + 1);
-      this.#census.set(chart.title, counts);
-      const spent = step.active.length ? ` · ${duration(agent.now - Math.max(...step.active.map(([, entered]) => entered)), 0)}` : "";
-      return { agent, machine: chart.title, states, standing: standing(chart, step) + spent };
-    });
+    const [all, { only }] = [counted(agents.length, "agent"), this.#census];
+    write(byId("agent-count"), (items.length < agents.length ? `${items.length} of ${all}` : all) + (only ? ` in ${only.name}` : ""));
+    const query = input("search").value + (only?.key ?? "");
+    this.#list.show(items, story && String(story.agent.id), query === this.#query ? undefined : "start");
+    this.#query = query;
+    this.#census.show();
   }
 
   #matches() {
-    const [words, only] = [input("search").value.toLowerCase().split(/\s+/), this.#only];
-    return this.#entries.filter(({ agent, machine, states, standing }) => {
-      const text = [agent.name, machine, standing, ...states, agent.faults ? "errors" : ""].join(" ").toLowerCase();
-      return words.every((it) => text.includes(it)) && (!only || (machine === only.machine && states.includes(only.state)));
-    });
-  }
-
-  /**
-   * @param {Element} parent
-   * @param {string} machine
-   * @param {Map<string, number>} counts
-   */
-  #chips(parent, machine, counts) {
-    const chips = [...counts].map(([key, count]) => ({ key, count }));
-    sync(parent, chips, (it) => html("button", "chip", html("span", "", it.key), " ", html("b")), (chip, { key: state, count }) => {
-      const isOn = this.#only?.machine === machine && this.#only.state === state;
-      set(chip, { "aria-pressed": isOn, "data-count": count });
-      write(chip.children[1], String(count));
-      chip.onclick = () => {
-        this.#only = isOn ? undefined : { machine, state };
-        this.redraw();
-      };
-    });
+    const { only } = this.#census;
+    return ranked(this.#entries.filter((it) => !only || it.keys.includes(only.key)), input("search").value);
   }
 }

@@ -1,69 +1,85 @@
 // Says why the agent stands where it does: for now each rule's verdict, and for the past what happened then.
 
-/** @import {Explanation, Clause, Rule} from "page/trace.js" */
+/** @import {Agent, Explanation, Clause, Plan, Rule} from "page/trace.js" */
 /** @import {Moment} from "page/story.js" */
 import { byId, html, set, sync, write } from "page/dom.js";
 import { happenings } from "page/events.js";
-import { SECOND, SIGNS, activeIn, clock, duration, lineage, nameOf, obstacle, shortSource, way } from "page/words.js";
+import { shows } from "page/outline.js";
+import { SECOND, SIGNS, clock, counted, duration, lineage, nameOf, obstacle, openIn, shortSource, tidy, way } from "page/words.js";
 
 /** @typedef {{kind: string, title: string, lines: string[], clauses?: Clause[], source?: string | null}} Card */
 
 const NOT_LENT = "For verdicts and values, lend the context after each update: fsm.observer().explain(&fsm, &ctx)";
+/** A game that lends the context has done so by then. */
+const LENT_BY = 2 * SECOND;
+/** @type {Record<string, string | undefined>} */
+const UNJUDGED = { on: "waits for that message", done: "waits for the state to finish", when: "not judged" };
 
 /** The engine gives times to the nanosecond. @param {string} text */
 const rounded = (text) => text.replace(/\b\d+\.\d{3,}(?=m?s\b)/g, (it) => Number(it).toFixed(2));
 
+/** @type {(kind: string, title: string, text: string) => Card} */
+const plain = (kind, title, text) => ({ kind, title, lines: ["", text] });
+
 /**
- * Each rule of the active states, and what else they wait for.
+ * Each rule of the active states. Those of the innermost come first: they are what a stuck agent waits for.
  * @param {Moment} moment
  * @param {Explanation | undefined} explanation
  * @returns {Card[]}
  */
 function verdicts(moment, explanation) {
   const { chart, step } = moment.scene;
-  const [own, all] = [new Set(step.active.map(([state]) => state)), new Set(activeIn(step).flatMap((it) => lineage(chart, it)))];
+  const open = openIn(chart, step);
   /** @type {(rule: Rule, index: number) => Card[]} */
   const card = (rule, index) => {
+    if (rule.from === null ? !open.size : !open.has(rule.from)) return [];
     const judged = explanation?.rules.find((it) => it.rule === index);
-    const wait = explanation?.waits.find((it) => it.rule === index);
-    if (!judged && !(rule.from === null ? own.size : all.has(rule.from))) return [];
-    const isInner = rule.from !== null && !own.has(rule.from);
-    const unjudged = { on: "waits for that message", done: "waits for the state to finish", when: isInner ? "not judged in a sub-machine" : "not judged" };
-    const said = rounded(judged?.text ?? wait?.text.split(": ").at(-1) ?? /** @type {Record<string, string>} */ (unjudged)[rule.trigger] ?? "waits");
-    const held = !judged && !isInner && obstacle(moment, rule);
+    const wait = explanation?.waits.find((it) => it.rule === index)?.text.split(": ").at(-1);
+    const timer = rule.trigger === "after" ? step.timers?.find((it) => shows({ ...rule, rule: index }, it)) : undefined;
+    const due = timer && (timer.until === null ? "due" : `due in ${duration(timer.until - moment.time)}`);
+    const isInner = rule.trigger === "when" && lineage(chart, rule.from).some((it) => chart.states[it].machine);
+    const said = rounded(judged?.text ?? due ?? wait ?? (isInner ? "not judged in a sub-machine" : UNJUDGED[rule.trigger]) ?? "waits");
+    const held = !judged && obstacle(moment, rule);
     const lines = [rule.label, held ? `${said}; ${held}` : said];
     return [{ kind: judged?.verdict ?? (held ? "held" : "waits"), title: way(chart, rule.from, rule), lines, clauses: judged?.clauses, source: rule.source }];
   };
-  const waits = (explanation?.waits ?? []).filter((it) => it.rule === null);
-  // Those of the innermost states first: they are what a stuck agent waits for.
   const depth = (/** @type {Rule} */ rule) => lineage(chart, rule.from).length;
-  const rules = [...chart.rules.entries()].sort(([, a], [, b]) => depth(b) - depth(a));
-  return [...rules.flatMap(([index, rule]) => card(rule, index)), ...waits.map((it) => ({ kind: "waits", title: rounded(it.text), lines: [] }))];
+  return [...chart.rules.entries()].sort(([, a], [, b]) => depth(b) - depth(a)).flatMap(([index, rule]) => card(rule, index));
+}
+
+/**
+ * What a step says is still to come.
+ * @param {Moment} moment
+ * @param {Plan[]} timers
+ * @returns {Card[]}
+ */
+function countdowns({ scene: { chart, step }, time }, timers) {
+  /** @type {(what: string, untimed: string, plans?: Plan[]) => Card[]} */
+  const planned = (what, untimed, plans) =>
+    (plans ?? []).map((it) => plain("waits", way(chart, it.state, it), it.until === null ? untimed : `${what}, ${duration(it.until - time)} left`));
+  return [
+    ...planned("timer", "timer, due", timers),
+    ...planned("queued", "queued", step.queued),
+    ...(step.cooling ?? []).filter(([, until]) => until > time).map(([state, until]) => plain("waits", nameOf(chart, state), `cooling, ${duration(until - time)} left`)),
+    ...(step.awaited ?? []).map((layer) => plain("waits", nameOf(chart, layer), "its end is waited for")),
+  ];
 }
 
 /**
  * @param {Moment} moment
  * @returns {Card[]}
  */
-function countdowns({ scene: { chart, step }, time }) {
-  const waits = (/** @type {string} */ title, /** @type {string} */ text) => ({ kind: "waits", title, lines: ["", text] });
-  /** @type {(what: string, untimed: string, plans?: import("page/trace.js").Plan[]) => Card[]} */
-  const planned = (what, untimed, plans) =>
-    (plans ?? []).map((it) => waits(way(chart, it.state, it), it.until === null ? untimed : `${what}, ${duration(it.until - time)} left`));
-  return [
-    ...planned("timer", "timer, due", step.timers),
-    ...planned("queued", "queued", step.queued),
-    ...(step.cooling ?? []).map(([state, until]) => waits(nameOf(chart, state), `cooling, ${duration(until - time)} left`)),
-    ...(step.paused ?? []).map(([state, spent]) => waits(nameOf(chart, state), `paused after ${duration(spent)}`)),
-  ];
-}
+const standingStill = ({ scene: { chart, step } }) => [
+  ...(step.paused ?? []).map(([state, spent]) => plain("paused", nameOf(chart, state), spent === null ? "paused" : `paused after ${duration(spent)}`)),
+  ...(step.paused_timers ?? []).map((it) => plain("paused", way(chart, it.state, it), `timer, paused with ${duration(it.left)} left`)),
+];
 
 /**
  * The values of the active states that have fields.
  * @param {Moment} moment
  * @returns {Card[]}
  */
-const values = ({ scene: { step } }) => (step.fields ?? []).map(([, value]) => ({ kind: "other", title: value, lines: [] }));
+const values = ({ scene: { step } }) => (step.fields ?? []).map(([, value]) => ({ kind: "value", title: tidy(value), lines: [] }));
 
 /**
  * @param {Element} parent
@@ -78,7 +94,7 @@ function showClauses(parent, clauses) {
     set(sign, { role: "img", "aria-label": holds === null ? "not asked" : String(holds) });
     write(sign, SIGNS[verdict]);
     write(code, text);
-    write(numbers, values.map(([name, value]) => `${name} = ${value}`).join(", "));
+    write(numbers, values.map(([name, value]) => `${name} = ${tidy(value, text)}`).join(", "));
   });
 }
 
@@ -104,19 +120,27 @@ export const showNothing = () => show("Why", "", []);
 
 /**
  * @param {Moment} moment
+ * @param {Agent} agent
  * @param {Explanation | undefined} explanation
  * @param {boolean} isLive then an explanation is always a beat behind
  */
-export function showNow(moment, explanation, isLive) {
-  const cards = [...verdicts(moment, explanation), ...(explanation ? [] : countdowns(moment))];
-  const age = explanation && moment.time - explanation.at > (isLive ? SECOND / 2 : 0) ? `As judged at ${clock(explanation.at)}.` : "";
-  const idle = moment.scene.step.active.length ? "No declared rule leads out of here: only the game's code can." : "The machine is not running.";
-  show("Why it is here now", !cards.length ? idle : explanation ? age : NOT_LENT, [...values(moment), ...cards]);
+export function showLatest(moment, { lent }, explanation, isLive) {
+  const { chart, step } = moment.scene;
+  const inCode = (step.timers ?? []).filter((plan) => !chart.rules.some((it, rule) => it.trigger === "after" && shows({ ...it, rule }, plan)));
+  const waits = explanation?.waits.filter((it) => it.rule === null).map((it) => plain("waits", rounded(it.text), "")) ?? countdowns(moment, inCode);
+  const cards = [...verdicts(moment, explanation), ...waits, ...standingStill(moment)];
+  const age = explanation && moment.time - explanation.at > (isLive ? 1.5 * SECOND : 0) ? `As judged at ${clock(explanation.at)}.` : "";
+  const idle = step.active.length ? "No declared rule leads out of here: only the game's code can." : "The machine is not running.";
+  const note = !cards.length ? idle : !lent && moment.time > LENT_BY ? NOT_LENT : age;
+  show(isLive ? "Why it is here now" : "Why it was here last", note, [...values(moment), ...cards]);
 }
 
 /** @param {Moment} moment */
 export function showPast(moment) {
-  const events = happenings(moment.scene).map(({ kind, text, cause }) => ({ kind, title: text, lines: [cause ?? ""] }));
-  const since = events.length && moment.time > moment.scene.step.at ? `The last events were at ${clock(moment.scene.step.at)}. ` : "";
-  show(`At ${clock(moment.time)}`, `${since}Rules are judged for now only.`, [...events, ...values(moment), ...countdowns(moment)]);
+  const [{ scene, time, gap }, heading] = [moment, `At ${clock(moment.time)}`];
+  if (gap) return show(heading, `Nothing is known of this moment: the page missed ${counted(gap.steps, "step")} after ${clock(gap.since)}.`, []);
+  const events = happenings(scene).map(({ kind, text, cause }) => ({ kind, title: tidy(text), lines: [cause ?? ""] }));
+  const since = events.length && time > scene.step.at ? `The last events were at ${clock(scene.step.at)}. ` : "";
+  const cards = [...events, ...values(moment), ...countdowns(moment, scene.step.timers ?? []), ...standingStill(moment)];
+  show(heading, `${since}Rules are judged for the latest moment only.`, cards);
 }

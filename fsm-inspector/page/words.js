@@ -7,18 +7,33 @@ export const SECOND = 1e9;
 
 /**
  * @param {number} time
- * @param {number} [digits] of a second
+ * @param {number} [digits] of a second. With fewer than three, a long time has only its two largest units.
  */
 export function duration(time, digits = 1) {
   const seconds = Number((Math.max(0, time) / SECOND).toFixed(digits));
   if (seconds < 60) return `${seconds.toFixed(digits)}s`;
-  if (seconds < 3600) return `${Math.floor(seconds / 60)}m ${(seconds % 60).toFixed(digits)}s`;
   // What the game means by "never" is centuries.
-  return seconds > 1e9 ? "∞" : `${Math.floor(seconds / 3600)}h ${Math.floor((seconds % 3600) / 60)}m`;
+  if (seconds > 1e9) return "∞";
+  const [hours, minutes, rest] = [Math.floor(seconds / 3600), Math.floor((seconds % 3600) / 60), seconds % 60];
+  if (digits === 3) return `${hours ? `${hours}h ` : ""}${minutes}m ${rest.toFixed(digits)}s`;
+  return hours ? `${hours}h ${minutes}m` : `${minutes}m ${Math.floor(rest)}s`;
 }
 
-/** @param {number} time */
+/** A moment, which has its milliseconds however late it is. @param {number} time */
 export const clock = (time) => duration(time, 3);
+
+/**
+ * Rounds off the noise of floating point, as in `16.760002`.
+ * @param {string} text
+ * @param {string} [condition] A value is not rounded to one of its numbers, since 30 would then seem to be less than 30.
+ */
+export function tidy(text, condition = "") {
+  const limits = (condition.match(/\d+(\.\d+)?/g) ?? []).map(Number);
+  return text.replace(/"(?:[^"\\]|\\.)*"|\b\d+\.\d{3,}\b/g, (found) => {
+    const rounded = Number(Number(found) < 1000 ? Number(found).toPrecision(5) : Number(found).toFixed(2));
+    return Number.isNaN(rounded) || limits.includes(rounded) ? found : String(rounded);
+  });
+}
 
 /**
  * @param {number} count
@@ -82,11 +97,15 @@ export const way = (chart, from, target) => `${nameOf(chart, from)}${target.how 
  */
 export const shortSource = (source) => source.replace(/^.*[/\\]/s, "");
 
+/** @param {Step} step */
+export const activeIn = (step) => step.active.map(([state]) => state);
+
 /**
- * With those of its sub-machines.
+ * The active states, with the boxes of their sub-machines.
+ * @param {Chart} chart
  * @param {Step} step
  */
-export const activeIn = (step) => [...step.active.map(([state]) => state), ...(step.inner ?? [])];
+export const openIn = (chart, step) => new Set(activeIn(step).flatMap((it) => lineage(chart, it)));
 
 /**
  * The innermost active states.
@@ -131,4 +150,25 @@ export const SIGNS = {
   note: "✎",
   other: "·",
   missed: "⋯",
+  paused: "‖",
+  value: "=",
 };
+
+/**
+ * Those that have each word of a search: first a name that is the search, then names that begin with it, names that
+ * have it, names that have its words, and last those that need `more` to match.
+ * @template {{name: string, more: string}} T
+ * @param {T[]} items
+ * @param {string} search
+ */
+export function ranked(items, search) {
+  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  if (!words.length) return items;
+  const [whole, hasAll] = [words.join(" "), (/** @type {string} */ text) => words.every((it) => text.includes(it))];
+  const ranks = items.map((item) => {
+    const name = item.name.toLowerCase();
+    const tests = [name.replace(/ #\d+$/, "") === whole || name === whole, name.startsWith(whole), name.includes(whole), hasAll(name)];
+    return { item, rank: [...tests, hasAll(`${name} ${item.more.toLowerCase()}`)].indexOf(true) };
+  });
+  return ranks.filter((it) => it.rank >= 0).sort((a, b) => a.rank - b.rank).map((it) => it.item);
+}

@@ -37,6 +37,8 @@ test("no boxes overlap and no arrow crosses a state, in charts of up to 200", as
   const page = await open(t, game.url);
   for (const size of sizes) {
     await page.getByRole("option", { name: `of ${size}.` }).click();
+    await sees(page, "#agent", `of ${size}.`);
+    await page.click("#all");
     await page.waitForFunction((size) => document.querySelectorAll(".box:not(.any)").length === size, size);
     assert.deepEqual(await page.evaluate(flaws), [], `of ${size}`);
   }
@@ -77,7 +79,7 @@ test("all of it works by keyboard", async (t) => {
   await sees(page, "#agent", "Ada");
   await press("/", "b", "Enter", "ArrowDown");
   await sees(page, "#agent, #events .item", /^Bob \| .*start.* \| .*Stand -> Dash/);
-  await press("[");
+  await press("[", "[");
   await sees(page, ACTIVE, "Legs | Stand | Arms | Ready");
   await press("n");
   await tabTo("#view");

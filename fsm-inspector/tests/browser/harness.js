@@ -41,11 +41,11 @@ export const puppet = (test, port = "0") => start(test, "puppet", port);
 
 /** The test fails if the page throws, opens a dialog, or asks anyone but its own server for anything. */
 export async function open(test, url, options = {}) {
-  const page = await browser.newPage({ viewport: { width: 1440, height: 860 }, ...options });
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, ...options });
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("dialog", (dialog) => faults.push(dialog.message()) && dialog.dismiss());
-  page.on("request", (request) => request.url().startsWith(url.split("#")[0]) || request.url().startsWith("data:") || faults.push(request.url()));
+  page.on("request", (request) => request.url().startsWith(url.split("#")[0]) || /^(data|blob):/.test(request.url()) || faults.push(request.url()));
   test.after(async () => {
     await page.close();
     assert.deepEqual(faults, []);
@@ -61,6 +61,29 @@ export async function sees(page, selector, expected) {
   let text = await read();
   for (const deadline = Date.now() + 30_000; !agrees(text) && Date.now() < deadline; text = await read()) await sleep(40);
   assert.ok(agrees(text), `${selector} shows\n  ${text}\nand not\n  ${expected}`);
+}
+
+/** Presses *Save*, and opens the file with no network. */
+export async function saveAndOpen(test, page, hash = "") {
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save")]);
+  const file = join(mkdtempSync(join(folder, "saved-")), "trace.html");
+  await download.saveAs(file);
+  return open(test, `file://${file}${hash}`, { offline: true });
+}
+
+/** Chooses an agent by its name. */
+export const choose = (page, name) => page.locator("#agents .item", { has: page.getByText(name, { exact: true }) }).click();
+
+/** How many rows a list has, of which only some are in view. */
+export const lengthOf = async (page, list) => Number(await page.locator(`${list} .item`).first().getAttribute("aria-setsize"));
+
+/** A game with one hero, Ada, and its page. */
+export async function withHero(test) {
+  const game = await puppet(test);
+  await game.do("hero", "Ada");
+  const page = await open(test, game.url);
+  await sees(page, ACTIVE, "Legs | Stand | Arms | Ready");
+  return { game, page };
 }
 
 export const ACTIVE = '.box[data-status="active"] > .head .name';
@@ -82,4 +105,27 @@ export function tangle(count, seed) {
     return `[[state]]\nname = "s${state}"\n${parent}\ntransitions = [${rules}]`;
   });
   return `version = 2\n${states.join("\n")}`;
+}
+
+/** A boss of 40 states: a body with three phases of nine moves each, and a voice. It is in its last phase after 40 seconds. */
+export function boss() {
+  const state = (name, parent, ...rules) => `[[state]]\nname = "${name}"\n${parent ? `parent = "${parent}"` : ""}\ntransitions = [${rules}]`;
+  const moves = ["stalk", "wind_up", "slash", "leap", "slam", "sweep", "recover", "taunt", "block"];
+  const phases = ["calm", "angry", "desperate"];
+  const phase = (name, index) => [
+    state(name, "body", ...phases.slice(index + 1, index + 2).map((next) => `{ after = "20s", to = "${next}" }`), `{ on = "noise", to = "${name}_block" }`),
+    ...moves.map((move, place) => {
+      const [next, other] = [1, 4].map((it) => `${name}_${moves[(place + it) % moves.length]}`);
+      return state(`${name}_${move}`, name, `{ when = "keys > ${place + 3} and time > 0.25", to = "${other}" }`, `{ after = "${0.8 + place / 8}s", to = "${next}" }`);
+    }),
+  ];
+  const lines = ["silent", "growl", "mock", "threaten", "roar", "pant", "plead"];
+  return [
+    'version = 2\nparallel = true\n[anywhere]\ntransitions = [{ when = "keys > 99", to = "dead" }]',
+    state("body"),
+    ...phases.flatMap(phase),
+    state("dead", "body"),
+    state("voice"),
+    ...lines.map((line, place) => state(line, "voice", `{ after = "2.5s", to = "${lines[(place + 1) % lines.length]}" }`)),
+  ].join("\n");
 }
