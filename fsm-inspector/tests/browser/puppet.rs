@@ -18,6 +18,7 @@ fn main() {
     for line in std::io::stdin().lines() {
         let (verb, a, b): (String, Value, Value) = serde_json::from_str(&line.unwrap()).unwrap();
         let [first, second] = [&a, &b].map(|it| it.as_str().unwrap_or_default());
+        let number = usize::try_from(b.as_u64().unwrap_or(0)).unwrap();
         match &*verb {
             "hero" => heroes.push(game::hero(&inspector, first)),
             "boxer" => boxers.push(game::boxer(&inspector, first)),
@@ -28,7 +29,9 @@ fn main() {
             // A folder, and the brain in it that an agent gets.
             "library" => {
                 let (opened, outcomes) = Library::open(game::registry(), Folder::new(first));
-                outcomes.iter().for_each(|it| inspector.report(it));
+                for outcome in &outcomes {
+                    inspector.report(outcome);
+                }
                 agents.push(game::agent(&inspector, second, opened.get(second).unwrap()));
                 library = Some(opened);
             }
@@ -39,24 +42,16 @@ fn main() {
             }
             "despawn" => drop(heroes.remove(0)),
             // A word, and how often it is sent to the first hero.
-            "send" => {
-                (0..b.as_u64().unwrap_or(1)).for_each(|_| _ = heroes[0].send(&mut 0, first.into()))
-            }
-            // A word, and which hero.
-            "whisper" => {
-                _ = heroes[usize::try_from(b.as_u64().unwrap()).unwrap()].send(&mut 0, first.into())
-            }
-            "coach" => _ = boxers[0].send(&mut 0, first.into()),
-            "tell" => {
-                _ = agents[usize::try_from(b.as_u64().unwrap_or(0)).unwrap()]
-                    .send(&mut 0.0, first.into())
-            }
+            "send" => (0..number.max(1)).for_each(|_| _ = heroes[0].send(&mut 0, first.into())),
+            // A word, and who hears it.
+            "whisper" => _ = heroes[number].send(&mut 0, first.into()),
+            "coach" => _ = boxers[number].send(&mut 0, first.into()),
+            "tell" => _ = agents[number].send(&mut 0.0, first.into()),
             // Seconds, and the context: a hero's or a boxer's stamina, and a guard's keys.
             // A `tick` does not lend the context.
             "update" | "tick" => {
                 let dt = Duration::from_secs_f64(a.as_f64().unwrap());
-                let (amount, lends) =
-                    (u8::try_from(b.as_u64().unwrap_or(0)).unwrap(), verb == "update");
+                let (amount, lends) = (u8::try_from(number).unwrap(), verb == "update");
                 update(&mut heroes, amount.into(), dt, lends);
                 update(&mut boxers, amount.into(), dt, lends);
                 update(&mut cooks, amount.into(), dt, lends);
