@@ -100,7 +100,7 @@ export class Boxes {
       const standsFor = (/** @type {number | null} */ it) => it === state || ((box.kind === "folded" || !badges) && lineage(chart, it).includes(state));
       const hasFailed = failed.some(standsFor);
       set(element, { "data-status": status, "data-failed": hasFailed || null, "aria-current": status === "active" || null });
-      write(clock, badges || status === "cooling" ? text : "");
+      write(clock, text);
       if (!badges || !fields) {
         set(element, { "data-last": (status !== "active" && taken.some((it) => it.from === state)) || null });
         continue;

@@ -16,7 +16,7 @@ import { lineage, nameOf, openIn, pathOf, ranked } from "page/words.js";
 
 /**
  * The forms of a picture, from the fullest. To follow is to take the first in which all that is active is legible:
- * the whole map, the map with its idle parents folded, a digest, a digest in smaller text, and one that names no idle state.
+ * the whole map, the map with its idle parents folded, a digest, a digest in smaller text, and one of the active states alone.
  */
 const [WHOLE, FOLDED, DIGEST, SMALL_DIGEST, BARE_DIGEST] = [0, 1, 2, 3, 4];
 /** No map of more states is legible as a whole, so none is tried. */
@@ -112,16 +112,21 @@ export class Diagram {
     return new Set([...openIn(chart, step), ...failed]);
   }
 
+  /** Those, and the paused states, which are shown where there is room. @param {Light} light */
+  #inUse(light) {
+    const { chart, step } = light.moment.scene;
+    return new Set([...this.#wanted(light), ...(step.paused ?? []).flatMap(([it]) => lineage(chart, it))]);
+  }
+
   #render() {
     const light = this.#light;
     if (!light) return;
     const [wanted, { room }] = [this.#wanted(light), this.#camera];
-    const { chart, step } = light.moment.scene;
-    if (this.#mode !== "hand") this.#open = new Set([...wanted, ...(step.paused ?? []).flatMap(([it]) => lineage(chart, it))]);
+    if (this.#mode !== "hand") this.#open = this.#inUse(light);
     if (this.#mode === "follow") {
       // A form is kept while it serves, so that the picture does not flicker between two.
       const basis = [this.#edition, room.width, room.height].join();
-      if (basis !== this.#basis) this.#form = chart.states.length > MOST_STATES_TO_TRY_WHOLE ? FOLDED : WHOLE;
+      if (basis !== this.#basis) this.#form = light.moment.scene.chart.states.length > MOST_STATES_TO_TRY_WHOLE ? FOLDED : WHOLE;
       this.#basis = basis;
       while (!this.#frame(this.#draw(light), wanted)) this.#form++;
     } else if (this.#mode === "fit") {
@@ -156,7 +161,7 @@ export class Diagram {
   #draw(light) {
     const [form, { room }, { chart }] = [this.#form, this.#camera, light.moment.scene];
     const parents = new Set(chart.states.flatMap((it) => it.parent ?? []));
-    const open = form >= DIGEST ? this.#wanted(light) : new Set([...parents].filter((it) => form === WHOLE || this.#open.has(it)));
+    const open = form === BARE_DIGEST ? this.#wanted(light) : form >= DIGEST ? this.#inUse(light) : new Set([...parents].filter((it) => form === WHOLE || this.#open.has(it)));
     const key = [this.#edition, form, ...open].join();
     const size = [room.width, room.height].join();
     if (this.#drawn?.key === key && (this.#mode === "hand" || this.#drawn.size === size)) return this.#drawn;
