@@ -29,3 +29,9 @@ pub use library::{Findings, Library, Reload};
 pub use parameters::{MemoryRef, StateRef};
 pub use problem::{LoadError, Problem};
 pub use registry::Registry;
+
+/// What the inspector's sandbox needs. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::registry::stand_ins::{Piece, PieceKind, StandIns};
+}

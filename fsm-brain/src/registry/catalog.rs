@@ -39,6 +39,32 @@ impl<T> Catalog<T> {
         (self.kind, name.into())
     }
 
+    /// The same names, whose parameters are checked as here. `stand_in` makes the code of a use from its label.
+    pub(super) fn mirror<U>(
+        &self,
+        stand_in: impl Fn(&Offer, String) -> U + Clone + Send + Sync + 'static,
+    ) -> Catalog<U>
+    where
+        T: 'static,
+    {
+        let mirrored = |(name, (offer, check)): (&String, &(Offer, Build<T>))| {
+            let (own, check, stand_in) = (offer.clone(), Arc::clone(check), stand_in.clone());
+            let build: Build<U> = Arc::new(move |node, setting, report| {
+                check(node, setting, report)?;
+                let parameters =
+                    if node.is_table() { node.spell_entries() } else { node.to_string() };
+                let label = if parameters.is_empty() {
+                    own.name().into()
+                } else {
+                    format!("{}({parameters})", own.name())
+                };
+                Some(stand_in(&own, label))
+            });
+            (name.clone(), (offer.clone(), build))
+        };
+        Catalog { kind: self.kind, entries: self.entries.iter().map(mirrored).collect() }
+    }
+
     pub fn offers(&self) -> impl Iterator<Item = &Offer> {
         self.entries.values().map(|(offer, _)| offer)
     }

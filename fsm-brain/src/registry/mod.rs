@@ -3,6 +3,7 @@
 mod built_in;
 mod catalog;
 mod offer;
+pub(crate) mod stand_ins;
 
 use std::any::TypeId;
 use std::fmt;

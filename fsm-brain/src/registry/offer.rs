@@ -1,6 +1,7 @@
 //! What a registry tells designers about each name.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use serde::de::DeserializeOwned;
 use serde::de::value::{Error, MapDeserializer};
@@ -14,6 +15,8 @@ pub(crate) struct Offer {
     kind: OfferKind,
     name: String,
     pub(super) description: Option<String>,
+    /// Where a value starts in a sandbox, and its range there.
+    pub(super) start: Option<(f32, RangeInclusive<f32>)>,
     pub shape: Shape,
     /// It can be written as its name alone.
     pub needs_nothing: bool,
@@ -38,7 +41,7 @@ impl Offer {
         let empty = MapDeserializer::<_, Error>::new(std::iter::empty::<(&str, ())>());
         let needs_nothing =
             matches!(shape, Shape::Nothing | Shape::Optional(_)) || P::deserialize(empty).is_ok();
-        Self { kind, name: name.into(), description: None, shape, needs_nothing }
+        Self { kind, name: name.into(), description: None, start: None, shape, needs_nothing }
     }
 
     pub fn kind(&self) -> OfferKind {
