@@ -72,8 +72,10 @@ pub fn registry() -> Registry<Enemies> {
         .describe("The player has hit it, which costs 1 health.")
         .value("health", |turn| turn.me.health.into())
         .describe("From 30 down to 0.")
+        .starts_at(30.0, 0.0..=30.0)
         .value("distance", |turn| (turn.scene.player.x - turn.me.x).abs())
         .describe("Metres to the player, in view or not.")
+        .starts_at(4.0, 0.0..=30.0)
         .random(|turn| turn.scene.rng.f32());
     registry
 }

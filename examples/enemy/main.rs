@@ -3,6 +3,7 @@
 //! ```sh
 //! cargo run --example enemy -- examples/assets/guard.toml
 //! cargo run --example enemy -- examples/assets/boss.toml --watch  # edit it, or a part, meanwhile
+//! cargo run --example enemy -- --try examples/assets/boss.toml    # play it by hand, in the browser
 //! cargo run --example enemy -- --list                             # what a file can use
 //! cargo run --example enemy -- --schema                           # the same, for an editor
 //! cargo run --example enemy -- --check examples/assets            # every mistake and warning
@@ -19,6 +20,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use fsm_brain::{Folder, Library, LoadError, Reload};
+use fsm_inspector::Sandbox;
 
 use self::actions::{Enemies, registry};
 use self::level::{Level, ROUND, TICK};
@@ -35,9 +37,12 @@ fn main() -> ExitCode {
         ["--check", folder] => {
             return registry().check(&Folder::new(folder).with_subfolders()).print();
         }
+        [file, "--try"] | ["--try", file] => {
+            Sandbox::open(&registry(), file, 0).map(|it| it.run()).map_err(Into::into)
+        }
         [file, "--watch"] | ["--watch", file] => watch(file, out),
         [file] if !file.starts_with('-') => run(file, out),
-        _ => Err("usage: enemy FILE [--watch] | --list | --schema | --check FOLDER".into()),
+        _ => Err("usage: enemy FILE [--watch | --try] | --list | --schema | --check FOLDER".into()),
     };
     if let Err(error) = result {
         eprintln!("{error}");

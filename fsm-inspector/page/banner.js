@@ -38,7 +38,7 @@ export class Banner {
     this.showError = showError;
     this.redraw = redraw;
     // The list is written as it opens, so that it does not slide under the pointer.
-    byId("notices").addEventListener("beforetoggle", () => byId("notices").replaceChildren(...this.#all().slice(0, MOST_LISTED).map(listed)));
+    byId("notices").addEventListener("beforetoggle", () => byId("notices").replaceChildren(...this.#all().map(listed)));
   }
 
   /**
@@ -46,8 +46,7 @@ export class Banner {
    * @param {Notice[]} own those of the page itself
    */
   show(recording, own) {
-    const { title, status, agents, reports, dismissed } = recording;
-    const errors = recording.errors.sort((a, b) => b.error.order - a.error.order);
+    const { title, status, agents, reports, dismissed, freshError } = recording;
     const count = agents.reduce((sum, it) => sum + it.faults, 0);
     /** @type {(it: {agent: Agent, error: Fault}) => Notice} */
     const ofError = ({ agent, error }) => ({
@@ -63,9 +62,8 @@ export class Banner {
       return { ...ofReport(it), key, dismiss: () => dismissed.add(key) };
     });
     const ranked = (/** @type {Notice[]} */ notices) => notices.toSorted((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level));
-    const fresh = errors.slice(0, 1).filter((it) => it.error.order > recording.errorsDismissed);
-    this.#showFirst(ranked([...own, ...told.filter((it) => !dismissed.has(it.key)), ...fresh.map(ofError)])[0], count);
-    this.#all = () => ranked([...own, ...told, ...errors.slice(0, MOST_LISTED).map(ofError)]);
+    this.#showFirst(ranked([...own, ...told.filter((it) => !dismissed.has(it.key)), ...(freshError ? [ofError(freshError)] : [])])[0], count);
+    this.#all = () => ranked([...own, ...told, ...recording.errors(MOST_LISTED).map(ofError)]);
 
     const [mistakes, warnings] = ["mistake", "warning"].map((level) => told.filter((it) => it.level === level).length);
     const counts = [mistakes && counted(mistakes, "mistake"), count && counted(count, "error"), warnings && counted(warnings, "warning")];
@@ -73,7 +71,7 @@ export class Banner {
     byId("notice-count").hidden = !counts.some(Boolean);
     document.title = `${count + mistakes ? `(${count + mistakes}!) ` : ""}${title ? `${title} · ` : ""}Inspector`;
     write(byId("title"), title);
-    write(byId("status"), STATUS[status]);
+    write(byId("status"), status === "live" && recording.controls ? "Sandbox" : STATUS[status]);
     set(byId("status"), { "data-status": status });
     byId("save").hidden = status === "recorded" || !agents.length;
   }

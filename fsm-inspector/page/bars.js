@@ -3,7 +3,7 @@
 /** @import {Chart} from "page/trace.js" */
 /** @import {Moment, Story} from "page/story.js" */
 import { byId, html, input, set, svg, sync, write } from "page/dom.js";
-import { SECOND, activeIn, clock, compareLineages, duration, lineage, nameOf, pathOf } from "page/words.js";
+import { SECOND, activeIn, clock, compareLineages, duration, lineage, pathOf, shortNameOf } from "page/words.js";
 
 /** The width of a lane in its own units. */
 const WIDTH = 1000;
@@ -26,7 +26,7 @@ function lanesOf({ scenes, agent }, start, end) {
     known.set(chart, ofChart);
     if (ofChart[state]) return ofChart[state];
     const key = pathOf(chart, state);
-    const lane = lanes.get(key) ?? { key, name: nameOf(chart, state), order: [], active: [], paused: [] };
+    const lane = lanes.get(key) ?? { key, name: shortNameOf(chart, state), order: [], active: [], paused: [] };
     lanes.set(key, Object.assign(lane, { order: lineage(chart, state) }));
     return (ofChart[state] = lane);
   };

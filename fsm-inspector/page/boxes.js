@@ -5,7 +5,7 @@
 /** @import {Moment} from "page/story.js" */
 import { html, set, sync, write } from "page/dom.js";
 import { canWait, captionOf, isSameWay, shows } from "page/outline.js";
-import { SIGNS, duration, lineage, openIn, tidy } from "page/words.js";
+import { SIGNS, duration, heldFor, lineage, openIn, shortNameOf, tidy } from "page/words.js";
 
 /**
  * @typedef {{moment: Moment, taken: Taken[], failed: number[], verdicts: Judged[]}} Light
@@ -61,7 +61,7 @@ export class Boxes {
    */
   chip(box, state) {
     const [{ name, cooldown, final }, clock] = [this.chart.states[state], html("span", "clock")];
-    const element = html("button", `chip ${box.kind === "card" ? "" : "parent"} ${final ? "final" : ""}`, html("span", "name", name), ...(cooldown ? [clock] : []));
+    const element = html("button", `chip ${box.kind === "card" ? "" : "parent"} ${final ? "final" : ""}`, html("span", "name", shortNameOf(this.chart, state)), ...(cooldown ? [clock] : []));
     set(element, { tabindex: -1, title: `Find ${name} in the chart` });
     element.onclick = () => this.commands.reveal(state);
     this.#states.push({ box, state, element, clock });
@@ -70,7 +70,9 @@ export class Boxes {
 
   /** @param {Row} row */
   #row(row) {
-    const [sign, clock, [{ rule }]] = [html("span", "sign"), html("span", row.arrows.some(canWait) ? "clock timed" : "clock"), row.arrows];
+    // A clock has its room before it runs.
+    const room = /, for \d/.test(row.label) ? "holding" : row.arrows.some(canWait) ? "timed" : "";
+    const [sign, clock, [{ rule }]] = [html("span", "sign"), html("span", `clock ${room}`), row.arrows];
     const element = html("div", rule === null ? "row seen" : "row", sign, html("span", "label", row.label), clock, html("span", "to", row.destination));
     set(element, { title: rule === null ? null : this.chart.rules[rule].source });
     this.rows.set(row, { element, sign, clock });
@@ -131,13 +133,13 @@ export class Boxes {
     ];
     for (const [{ arrows }, { element, sign, clock, line }] of this.rows) {
       const isLast = arrows.some((arrow) => taken.some((it) => it.rule === arrow.rule && (it.rule !== null || isSameWay(it, arrow))));
-      const verdict = verdicts.find((it) => it.rule === arrows[0].rule)?.verdict;
+      const { verdict, clauses } = verdicts.find((it) => it.rule === arrows[0].rule) ?? {};
       const plan = plans.find((it) => arrows.some((arrow) => shows(arrow, it)));
       // The rule that has just fired is not crossed out for no longer holding.
       const shown = isLast && (verdict === "false" || verdict === "untried") ? undefined : verdict;
       set(element, { "data-last": isLast || null, "data-verdict": shown, "data-status": plan?.isPaused ? "paused" : null });
       write(sign, shown ? SIGNS[shown] : isLast ? "★" : "");
-      write(clock, plan?.text ?? "");
+      write(clock, plan?.text ?? clauses?.map(heldFor).find(Boolean) ?? "");
       if (!line) continue;
       // Over the arrows that share its lanes.
       if (isLast && !line.hasAttribute("data-last")) line.parentNode?.append(line);

@@ -2,7 +2,7 @@
 
 /** @import {Chart} from "page/trace.js" */
 import { List } from "page/list.js";
-import { compareLineages, lineage, nameOf, pathOf } from "page/words.js";
+import { compareLineages, lineage, pathOf, shortNameOf } from "page/words.js";
 
 /** @typedef {{key: string, name: string, machine: string, order: number[]}} Line a state, or with no `order` a machine */
 
@@ -16,7 +16,7 @@ const linesByChart = new WeakMap();
 function linesOf(chart) {
   const machine = chart.title;
   const lines = linesByChart.get(chart) ?? [
-    ...chart.states.map((_, it) => ({ key: `${pathOf(chart, it)} ${machine}`, name: nameOf(chart, it), machine, order: lineage(chart, it) })),
+    ...chart.states.map((_, it) => ({ key: `${pathOf(chart, it)} ${machine}`, name: shortNameOf(chart, it), machine, order: lineage(chart, it) })),
     { key: `[] ${machine}`, name: machine, machine, order: [] },
   ];
   linesByChart.set(chart, lines);

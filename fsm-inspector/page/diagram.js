@@ -16,9 +16,10 @@ import { lineage, nameOf, openIn, pathOf, ranked } from "page/words.js";
 
 /**
  * The forms of a picture, from the fullest. To follow is to take the first in which all that is active is legible:
- * the whole map, the map with its idle parents folded, a digest, a digest in smaller text, and one of the active states alone.
+ * the whole map; the map with its idle parents folded; a digest; that in smaller text; that without the paused states; and
+ * that without the names of the others.
  */
-const [WHOLE, FOLDED, DIGEST, SMALL_DIGEST, BARE_DIGEST] = [0, 1, 2, 3, 4];
+const [WHOLE, FOLDED, DIGEST, SMALL_DIGEST, ACTIVE_DIGEST, BARE_DIGEST] = [0, 1, 2, 3, 4, 5];
 /** No map of more states is legible as a whole, so none is tried. */
 const MOST_STATES_TO_TRY_WHOLE = 60;
 
@@ -122,11 +123,13 @@ export class Diagram {
     const light = this.#light;
     if (!light) return;
     const [wanted, { room }] = [this.#wanted(light), this.#camera];
+    const before = [...this.#open].join();
     if (this.#mode !== "hand") this.#open = this.#inUse(light);
     if (this.#mode === "follow") {
-      // A form is kept while it serves, so that the picture does not flicker between two.
+      // A form is kept while it serves, so that the picture does not flicker. Only what a digest has left out comes back by itself.
       const basis = [this.#edition, room.width, room.height].join();
       if (basis !== this.#basis) this.#form = light.moment.scene.chart.states.length > MOST_STATES_TO_TRY_WHOLE ? FOLDED : WHOLE;
+      else if ([...this.#open].join() !== before) this.#form = Math.min(this.#form, SMALL_DIGEST);
       this.#basis = basis;
       while (!this.#frame(this.#draw(light), wanted)) this.#form++;
     } else if (this.#mode === "fit") {
@@ -161,7 +164,7 @@ export class Diagram {
   #draw(light) {
     const [form, { room }, { chart }] = [this.#form, this.#camera, light.moment.scene];
     const parents = new Set(chart.states.flatMap((it) => it.parent ?? []));
-    const open = form === BARE_DIGEST ? this.#wanted(light) : form >= DIGEST ? this.#inUse(light) : new Set([...parents].filter((it) => form === WHOLE || this.#open.has(it)));
+    const open = form >= ACTIVE_DIGEST ? this.#wanted(light) : form >= DIGEST ? this.#inUse(light) : new Set([...parents].filter((it) => form === WHOLE || this.#open.has(it)));
     const key = [this.#edition, form, ...open].join();
     const size = [room.width, room.height].join();
     if (this.#drawn?.key === key && (this.#mode === "hand" || this.#drawn.size === size)) return this.#drawn;

@@ -20,6 +20,8 @@ export class Game {
   /** @type {string | undefined} */
   #id;
   #wake = () => {};
+  /** By topic. The first is on its way. @type {Map<unknown, object>} */
+  #wishes = new Map();
   /** Reads wait for each other, so that none brings older news than the last. @type {Promise<unknown>} */
   #reading = Promise.resolve();
 
@@ -80,6 +82,40 @@ export class Game {
       for (const id of charts.keys()) if (!needed.has(id)) charts.delete(id);
     }
     this.run.list(trace);
+    this.#takeControls(trace);
+  }
+
+  /** @param {Trace} trace */
+  #takeControls({ controls, run }) {
+    if (controls && run === this.#id && controls.inputs >= (this.run.controls?.inputs ?? 0)) this.run.controls = controls;
+  }
+
+  get isSending() {
+    return this.#wishes.size > 0;
+  }
+
+  /**
+   * Sends a sandbox its input, in order.
+   * @param {object} wish
+   * @param {unknown} topic It takes the place of a wish of that topic which is still waiting.
+   * @returns {Promise<string | undefined>} why one was refused
+   */
+  async send(wish, topic = wish) {
+    const [wasSending, wishes] = [this.isSending, this.#wishes.set(topic, wish)];
+    let refusal;
+    while (!wasSending && wishes.size) {
+      const [[topic, wish]] = wishes;
+      try {
+        const response = await fetch("input", { method: "POST", body: JSON.stringify(wish), signal: AbortSignal.timeout(PATIENCE) });
+        if (response.ok) this.#takeControls(await response.json());
+        else refusal = await response.text();
+      } catch {
+        refusal = "The sandbox does not answer.";
+      }
+      if (wishes.get(topic) === wish) wishes.delete(topic);
+      this.hurry();
+    }
+    return refusal;
   }
 
   /**
@@ -94,6 +130,7 @@ export class Game {
       // The game has forgotten it, or has restarted. The next roster says which.
       if (!trace || trace.run !== this.#id) return void (story.faultsRead = story.agent.faults);
       await this.#readCharts(trace);
+      this.#takeControls(trace);
       const [agent] = trace.agents;
       story.add(agent, run.charts);
       // The game may keep more than the page would.

@@ -5,6 +5,7 @@
 /** @import {Notice} from "page/banner.js" */
 import { Banner } from "page/banner.js";
 import { Bars } from "page/bars.js";
+import { Controls } from "page/controls.js";
 import { Diagram } from "page/diagram.js";
 import { byId, html, input, onKeys, set, sync, write } from "page/dom.js";
 import { Events } from "page/events.js";
@@ -21,6 +22,7 @@ import { clock, standing } from "page/words.js";
 const BLANK = document.documentElement.outerHTML;
 /** Of earlier runs and opened files together. */
 const MOST_RECORDINGS = 8;
+const OWN_FILE = "This file";
 const FOREIGN = "The game has another version of the inspector. Save what you need, and load the page again.";
 
 const game = byId("trace") || !location.protocol.startsWith("http") ? undefined : new Game(draw, onRestart);
@@ -37,6 +39,7 @@ let wanted = new URLSearchParams(location.hash.slice(1));
 
 setUpFrame();
 const [roster, diagram, banner] = [new Roster(choose, draw), new Diagram(), new Banner(showError, draw)];
+const controls = new Controls(steer);
 const events = new Events((moment) => travel(() => moment));
 const bars = new Bars((time) => travel((story) => story.now && story.at(time)), draw);
 
@@ -92,6 +95,14 @@ async function showError(agent, error) {
   travel(() => scene && momentOf(scene));
 }
 
+/** @type {import("page/controls.js").Send} */
+async function steer(wish, topic) {
+  // What comes of it happens now.
+  shown.past = undefined;
+  complain(await game?.send(wish, topic));
+  draw();
+}
+
 /** @param {string} [text] */
 function complain(text) {
   problem = text === undefined ? undefined : { level: "problem", heading: "", text, dismiss: () => complain() };
@@ -115,8 +126,7 @@ function keep(recording) {
 function onRestart(old) {
   if (old.agents.length) keep((ended = Object.assign(old, { label: `Run ${++restarts}, ended` })));
   // A reader who is in the past, or has errors yet to close, is not taken away from them.
-  const isBeingRead = old.past || old.errors.some((it) => it.error.order > old.errorsDismissed);
-  if (game && shown === old && !isBeingRead) shown = game.run;
+  if (game && shown === old && !old.past && !old.freshError) shown = game.run;
 }
 
 /** @returns {Notice[]} */
@@ -139,7 +149,7 @@ function showRuns() {
     set(option, { value: key });
     if (option.textContent !== it.label) option.textContent = it.label;
   });
-  runs.hidden = all.length < 2;
+  runs.hidden = all.every((it) => it === game?.run || it.label === OWN_FILE);
   if (runs.value !== String(all.indexOf(shown))) runs.value = String(all.indexOf(shown));
   runs.onchange = () => turnTo(all[Number(runs.value)]);
 }
@@ -152,6 +162,7 @@ function draw() {
   showRuns();
   banner.show(shown, ownNotices());
   roster.show(shown);
+  controls.show(shown.controls, status === "live", Boolean(game?.isSending));
   set(document.body, { "data-past": past && true });
   set(byId("now"), { "aria-pressed": !past });
   write(byId("now"), isLive ? "Now" : "Latest");
@@ -210,4 +221,4 @@ byId("file").onchange = () => {
 onKeys({ "/": () => byId("search").focus(), "[": () => step(-1), "]": () => step(1), n: () => travel() });
 
 if (game) draw();
-else void open("This file", async () => readTrace(document));
+else void open(OWN_FILE, async () => readTrace(document));

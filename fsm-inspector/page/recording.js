@@ -23,6 +23,8 @@ export class Recording {
   dismissed = new Set();
   /** Errors up to this `order` are closed too. */
   errorsDismissed = 0;
+  /** If it is of a sandbox. @type {import("page/controls.js").Settings | undefined} */
+  controls;
   /** The names that several agents have. @type {Set<string>} */
   #shared = new Set();
   /** @type {Agent[]} */
@@ -87,13 +89,22 @@ export class Recording {
     this.story.isShown = true;
   }
 
-  /** Each error that the page knows of. */
-  get errors() {
-    return this.agents.filter((it) => it.faults).flatMap((agent) => {
-      const known = this.stories.get(agent.id)?.errors ?? [];
+  /**
+   * The errors that the page knows of, the newest first.
+   * @param {number} most
+   */
+  errors(most) {
+    const all = this.agents.filter((it) => it.faults).flatMap((agent) => {
+      const known = this.stories.get(agent.id)?.errors.slice(-most) ?? [];
       const later = agent.errors.filter((it) => it.order > (known.at(-1)?.order ?? -1));
       return [...known, ...later].map((error) => ({ agent, error }));
     });
+    return all.sort((a, b) => b.error.order - a.error.order).slice(0, most);
+  }
+
+  /** The newest, unless the reader has closed it. */
+  get freshError() {
+    return this.errors(1).find((it) => it.error.order > this.errorsDismissed);
   }
 
   /**

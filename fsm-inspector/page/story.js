@@ -117,12 +117,13 @@ export class Story {
   }
 
   /**
-   * What the last step to take any transition took.
+   * What the last step to make a transition took, and the rules that have only acted in the last step to have any.
    * @param {Moment} moment
    * @returns {Taken[]}
    */
   lastTaken(moment) {
-    return this.#latest(moment, (it) => it.kind === "transition").flatMap((it) => it.taken ?? []);
+    const moved = this.#latest(moment, (it) => it.kind === "transition" && it.taken?.how !== "stay");
+    return [...moved, ...this.#latest(moment, (it) => it.kind === "transition")].flatMap((it) => it.taken ?? []);
   }
 
   /**

@@ -18,12 +18,14 @@
  *   cooling?: [state: number, until: number][], awaited?: number[]}} Step
  * @typedef {{text: string, holds: boolean | null, values: [string, string][]}} Clause
  * @typedef {{rule: number, verdict: string, text: string, clauses: Clause[]}} Judged
- * @typedef {{at: number, chart: number, rules: Judged[], waits: {rule: number | null, text: string}[]}} Explanation
+ * @typedef {{at: number, chart: number, rules: Judged[], waits: {rule: number | null, text: string}[],
+ *   memories?: [string, string][]}} Explanation
  * @typedef {{order: number, at: number, step: number, text: string}} Fault
  * @typedef {{id: number, name: string, now: number, gone: boolean, lent: boolean, faults: number, errors: Fault[],
  *   first: number, steps: Step[], explanation: Explanation | null}} Agent
  * @typedef {{order: number, level: string, text: string, source: string | null, excerpt: string | null, runs_on: boolean}} Report
- * @typedef {{version: number, title: string, run?: string, charts: Chart[], agents: Agent[], reports: Report[]}} Trace
+ * @typedef {{version: number, title: string, run?: string, controls?: import("page/controls.js").Settings | null,
+ *   charts: Chart[], agents: Agent[], reports: Report[]}} Trace
  */
 
 export const VERSION = 2;
@@ -64,6 +66,7 @@ const explanation = {
   chart: "chart",
   rules: [{ rule: "rule", verdict: "string", text: "string", clauses: [clause] }],
   waits: [{ "rule?": "rule", text: "string" }],
+  "memories?": [["string", "string"]],
 };
 const agent = { id: "number", name: "string", now: "number", faults: "number", first: "number", "explanation?": explanation };
 const charts = [{ id: "number", title: "string", states: [state], rules: [rule] }];

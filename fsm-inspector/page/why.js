@@ -5,7 +5,7 @@
 import { byId, html, set, sync, write } from "page/dom.js";
 import { happenings } from "page/events.js";
 import { shows } from "page/outline.js";
-import { SECOND, SIGNS, clock, counted, duration, lineage, nameOf, obstacle, openIn, shortSource, tidy, way } from "page/words.js";
+import { SECOND, SIGNS, clock, counted, duration, heldFor, lineage, nameOf, obstacle, openIn, shortSource, tidy, way } from "page/words.js";
 
 /** @typedef {{kind: string, title: string, lines: string[], clauses?: Clause[], source?: string | null}} Card */
 
@@ -87,14 +87,15 @@ const values = ({ scene: { step } }) => (step.fields ?? []).map(([, value]) => (
  */
 function showClauses(parent, clauses) {
   const make = () => html("li", "", html("span", "sign"), html("code"), html("span", "values"));
-  sync(parent, clauses.map((it, index) => ({ ...it, key: String(index) })), make, (item, { text, holds, values }) => {
+  sync(parent, clauses.map((it, index) => ({ ...it, key: String(index) })), make, (item, clause) => {
+    const [{ text, holds, values }, held] = [clause, heldFor(clause)];
     const [sign, code, numbers] = item.children;
     const verdict = holds === null ? "untried" : holds ? "fires" : "false";
     set(item, { "data-verdict": verdict });
     set(sign, { role: "img", "aria-label": holds === null ? "not asked" : String(holds) });
     write(sign, SIGNS[verdict]);
     write(code, text);
-    write(numbers, values.map(([name, value]) => `${name} = ${tidy(value, text)}`).join(", "));
+    write(numbers, held ?? values.map(([name, value]) => `${name} = ${tidy(value, text)}`).join(", "));
   });
 }
 
@@ -131,8 +132,10 @@ export function showLatest(moment, { lent }, explanation, isLive) {
   const cards = [...verdicts(moment, explanation), ...waits, ...standingStill(moment)];
   const age = explanation && moment.time - explanation.at > (isLive ? 1.5 * SECOND : 0) ? `As judged at ${clock(explanation.at)}.` : "";
   const idle = step.active.length ? "No declared rule leads out of here: only the game's code can." : "The machine is not running.";
+  const remembered = explanation?.memories?.map(([name, value]) => `${name} = ${tidy(value)}`).join("\n");
+  const memory = remembered ? [{ kind: "value", title: "Memory", lines: [remembered] }] : [];
   const note = !cards.length ? idle : !lent && moment.time > LENT_BY ? NOT_LENT : age;
-  show(isLive ? "Why it is here now" : "Why it was here last", note, [...values(moment), ...cards]);
+  show(isLive ? "Why it is here now" : "Why it was here last", note, [...memory, ...values(moment), ...cards]);
 }
 
 /** @param {Moment} moment */

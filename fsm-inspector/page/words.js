@@ -1,6 +1,6 @@
 // How times, states and targets are written.
 
-/** @import {Chart, Rule, Step, Target} from "page/trace.js" */
+/** @import {Chart, Clause, Rule, Step, Target} from "page/trace.js" */
 /** @import {Moment} from "page/story.js" */
 
 export const SECOND = 1e9;
@@ -46,6 +46,17 @@ export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${
  * @param {number | null} state
  */
 export const nameOf = (chart, state) => (state === null ? "anywhere" : chart.states[state].name);
+
+/**
+ * For under its parent: a part's `volley/aim` is just `aim`.
+ * @param {Chart} chart
+ * @param {number} state
+ */
+export function shortNameOf(chart, state) {
+  const { name, parent } = chart.states[state];
+  const host = name.slice(0, Math.max(0, name.lastIndexOf("/")));
+  return lineage(chart, parent).some((it) => nameOf(chart, it) === host) ? name.slice(host.length + 1) : name;
+}
 
 /**
  * From the outermost state down to this one.
@@ -136,6 +147,14 @@ export function obstacle({ scene: { chart, step }, time }, { trigger, how, to })
   return how === "pop" && !step.paused?.length ? "nothing is paused for a pop" : undefined;
 }
 
+/**
+ * How long the condition of a `for` has held, if this clause is one.
+ * @param {Clause} clause
+ */
+export function heldFor({ text, values: [value] }) {
+  return /^for \d/.test(text) && value?.[0] === "held" ? `held ${duration(Number(value[1]) * SECOND)}` : undefined;
+}
+
 /** A sign for each verdict and each kind of event, so that none is told by colour alone. @type {Record<string, string>} */
 export const SIGNS = {
   fires: "✓",
@@ -150,6 +169,8 @@ export const SIGNS = {
   note: "✎",
   other: "·",
   missed: "⋯",
+  action: "▸",
+  setting: "✎",
   paused: "‖",
   value: "=",
 };

@@ -61,15 +61,9 @@ impl Charts {
         self.share(whole, None)
     }
 
-    #[cfg(feature = "server")]
-    pub fn get(&self, id: u64) -> Option<Arc<trace::Chart>> {
-        self.shared.iter().filter_map(|it| it.chart.upgrade()).find(|it| it.id == id)
-    }
-
-    /// The names of the machines that are shown.
-    #[cfg(feature = "brain")]
-    pub fn titles(&self) -> impl Iterator<Item = String> {
-        self.shared.iter().filter_map(|it| Some(it.chart.upgrade()?.shape.title.clone()))
+    #[cfg(any(feature = "brain", feature = "server"))]
+    pub fn all(&self) -> impl Iterator<Item = Arc<trace::Chart>> {
+        self.shared.iter().filter_map(|it| it.chart.upgrade())
     }
 
     fn share(&mut self, shape: Shape, origin: Option<Box<dyn Any + Send>>) -> Arc<trace::Chart> {

@@ -17,9 +17,21 @@ pub(crate) struct Hub {
     title: String,
     agents: Mutex<Agents>,
     pub charts: Mutex<Charts>,
-    /// What is so of each brain, by its file.
-    pub reports: Mutex<BTreeMap<PathBuf, Vec<Arc<Report>>>>,
+    /// What is so of each brain, by its name. If that is not known, it is `Err` with its file.
+    pub reports: Mutex<BTreeMap<Result<PathBuf, PathBuf>, Vec<Arc<Report>>>>,
     order: AtomicU64,
+    /// A game has none, and so takes no input.
+    #[cfg(feature = "server")]
+    pub sandbox: std::sync::OnceLock<std::sync::Weak<dyn Steered>>,
+}
+
+/// What takes input from the page.
+#[cfg(feature = "server")]
+pub(crate) trait Steered: Send + Sync {
+    fn controls(&self) -> serde_json::Value;
+
+    /// Gives the reason if it refuses the input.
+    fn steer(&self, input: &[u8]) -> Result<(), String>;
 }
 
 #[derive(Default)]
@@ -34,7 +46,15 @@ impl Hub {
         let program = std::env::current_exe().unwrap_or_default();
         let title = program.file_stem().unwrap_or_default().to_string_lossy().into();
         let (agents, charts, reports, order) = Default::default();
-        Self { title, agents, charts, reports, order }
+        Self {
+            title,
+            agents,
+            charts,
+            reports,
+            order,
+            #[cfg(feature = "server")]
+            sandbox: std::sync::OnceLock::new(),
+        }
     }
 
     /// Agents have clocks of their own, so only this says which of two errors is the newer.
@@ -71,14 +91,7 @@ impl Hub {
     pub fn trace(&self, logs: &[Arc<Log>], extent: Extent) -> Trace<'_> {
         let mut charts = Vec::new();
         let agents = logs.iter().map(|log| log.read(extent, &mut charts)).collect();
-        Trace {
-            version: VERSION,
-            title: &self.title,
-            run: None,
-            charts,
-            agents,
-            reports: Vec::new(),
-        }
+        Trace { version: VERSION, title: &self.title, charts, agents, reports: Vec::new() }
     }
 
     /// Every agent, and the reports.

@@ -21,7 +21,7 @@ use crate::trace::Kind;
 /// Its clones share the agents. A server runs until they and all their taps are dropped.
 #[derive(Clone)]
 pub struct Inspector {
-    hub: Arc<Hub>,
+    pub(crate) hub: Arc<Hub>,
     steps: usize,
     #[cfg(feature = "server")]
     server: Option<Arc<Server>>,

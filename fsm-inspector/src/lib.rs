@@ -9,6 +9,8 @@ mod log;
 mod page;
 #[cfg(feature = "brain")]
 mod reports;
+#[cfg(all(feature = "brain", feature = "server"))]
+mod sandbox;
 #[cfg(feature = "server")]
 mod server;
 mod stage;
@@ -17,4 +19,6 @@ mod tap;
 mod trace;
 
 pub use inspector::Inspector;
+#[cfg(all(feature = "brain", feature = "server"))]
+pub use sandbox::Sandbox;
 pub use tap::Tap;

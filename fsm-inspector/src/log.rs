@@ -118,11 +118,15 @@ impl Log {
         // A step says more of what is paused.
         let waits = why.waits().iter().filter(|it| !matches!(it, explain::Wait::Paused { .. }));
         let waits = waits.map(|it| wait(why, it)).collect();
+        let memories = as_text(why.memories());
         let mut kept = lock(&self.kept);
         kept.is_lent = true;
         kept.explanation = kept.steps.back().map(|(_, chart)| {
             let at = self.now.load(Relaxed);
-            (Arc::new(Explanation { at, chart: chart.id, rules, waits }), Arc::clone(chart))
+            (
+                Arc::new(Explanation { at, chart: chart.id, rules, waits, memories }),
+                Arc::clone(chart),
+            )
         });
     }
 
@@ -170,7 +174,14 @@ impl Kept {
             let is_last_quiet = latest.next().is_some_and(|it| it.events.is_empty());
             return is_last_quiet && latest.next().is_some_and(|it| step.at - it.at < QUIET_SPAN);
         }
-        let can_repeat = step.events.iter().all(|it| it.stays() || it.kind == Kind::Note);
+        if let Some(name) = setting(step) {
+            // A slider that is dragged takes one step.
+            return latest
+                .next()
+                .is_some_and(|it| setting(it) == Some(name) && step.at - it.at < QUIET_SPAN);
+        }
+        let can_repeat =
+            step.events.iter().all(|it| it.stays() || matches!(it.kind, Kind::Note | Kind::Action));
         let Some(last) = latest.next().filter(|_| can_repeat) else { return false };
         let Repeats { times, until } =
             last.repeated.unwrap_or(Repeats { times: 0, until: last.at });
@@ -185,6 +196,12 @@ impl Kept {
     }
 }
 
+/// The name of the number that a designer has set, if that is what the step is.
+fn setting(step: &Step) -> Option<&str> {
+    let event = step.events.first().filter(|it| it.kind == Kind::Setting)?;
+    Some(event.text.rsplit_once(" = ")?.0)
+}
+
 /// Whether the machine has moved since it was explained, or has taken a rule that was said not to hold.
 fn is_overtaken(why: &Explanation, step: &Step) -> bool {
     step.events.iter().any(|event| match &event.taken {
@@ -195,6 +212,10 @@ fn is_overtaken(why: &Explanation, step: &Step) -> bool {
     })
 }
 
+fn as_text(numbers: &[(String, f32)]) -> Vec<(String, String)> {
+    numbers.iter().map(|(name, value)| (name.clone(), value.to_string())).collect()
+}
+
 fn judged<E: FsmEnum>(
     why: &explain::Explanation<'_, E>,
     it: &explain::JudgedRule<'_, E::Key>,
@@ -202,11 +223,7 @@ fn judged<E: FsmEnum>(
     let clause = |clause: &explain::Clause| Clause {
         text: shortened(&clause.text),
         holds: clause.holds,
-        values: clause
-            .values
-            .iter()
-            .map(|(name, value)| (name.clone(), value.to_string()))
-            .collect(),
+        values: as_text(&clause.values),
     };
     Judged {
         rule: it.rule.index,

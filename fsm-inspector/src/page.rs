@@ -19,6 +19,7 @@ const MODULES: &[(&str, &str)] = &modules![
     "camera.js",
     "census.js",
     "columns.js",
+    "controls.js",
     "diagram.js",
     "dom.js",
     "events.js",

@@ -7,14 +7,14 @@ use fsm_brain::{BrainTypes, Problem, Reload};
 
 use crate::hub::Hub;
 use crate::log::lock;
-use crate::trace::{Report, shortened};
+use crate::trace::{Chart, Report, shortened};
 
 /// Of one brain.
 const PROBLEMS_KEPT: usize = 50;
 
 pub(crate) fn add<G: BrainTypes>(hub: &Hub, outcome: &Reload<G>) {
     let order = hub.next_order();
-    let (brain, news): (PathBuf, Vec<_>) = match outcome {
+    let (brain, news): (_, Vec<_>) = match outcome {
         Reload::Loaded(brain) => {
             let text = shortened(&format!("Loaded {}.", brain.name()));
             let loaded = Report {
@@ -27,25 +27,51 @@ pub(crate) fn add<G: BrainTypes>(hub: &Hub, outcome: &Reload<G>) {
             };
             let warnings = brain.warnings().iter().map(|it| report(order, it, false));
             (
-                brain.name().into(),
+                Ok(brain.name().into()),
                 warnings.take(PROBLEMS_KEPT).chain([loaded]).map(Arc::new).collect(),
             )
         }
         Reload::Failed(error) => {
-            let brain = error.problems().first().map(brain_of).unwrap_or_default();
-            let runs_on = lock(&hub.charts).titles().any(|it| brain.ends_with(it));
+            let file = error.problems().first().map(file_of_brain).unwrap_or_default();
+            let charts: Vec<_> = lock(&hub.charts).all().collect();
+            let brain = name_of(&file, &charts).ok_or(file);
+            let runs_on = charts.iter().any(|it| is_named(&brain, Path::new(&it.shape.title)));
             let mistakes = error.problems().iter().map(|it| report(order, it, runs_on));
             (brain, mistakes.take(PROBLEMS_KEPT).map(Arc::new).collect())
         }
         _ => return,
     };
     let mut reports = lock(&hub.reports);
-    reports.retain(|other, _| !other.ends_with(&brain) && !brain.ends_with(other));
+    if let Ok(name) = &brain {
+        reports.retain(|other, _| !is_named(other, name));
+    }
     reports.insert(brain, news);
 }
 
+fn is_named(brain: &Result<PathBuf, PathBuf>, name: &Path) -> bool {
+    brain.as_ref().map_or_else(|file| file.ends_with(name), |own| own == name)
+}
+
+/// A brain's name is its path within its library. An error does not say where that begins, but the rules of any
+/// running brain do.
+fn name_of(file: &Path, charts: &[Arc<Chart>]) -> Option<PathBuf> {
+    let name_beside = |chart: &Chart, source: &str| {
+        let (own, title) = (
+            Path::new(source.rsplit_once(':')?.0).with_extension(""),
+            Path::new(&chart.shape.title),
+        );
+        let library = own.ancestors().nth(title.iter().count()).filter(|_| own.ends_with(title))?;
+        Some(file.strip_prefix(library).ok()?.to_owned())
+    };
+    let rules =
+        charts.iter().flat_map(|chart| chart.shape.rules.iter().map(move |rule| (chart, rule)));
+    rules
+        .filter_map(|(chart, rule)| name_beside(chart, rule.source.as_ref()?))
+        .max_by_key(|it| it.iter().count())
+}
+
 /// The file, without its extension, of the brain that has met a mistake. That may be in its base or in a part.
-fn brain_of(problem: &Problem) -> PathBuf {
+fn file_of_brain(problem: &Problem) -> PathBuf {
     let text = problem.to_string();
     let last_step = text.lines().last().and_then(|it| it.trim_start().strip_prefix("= note: "));
     let file = last_step.and_then(|it| it.split_once(" at ")?.1.rsplitn(3, ':').nth(2));

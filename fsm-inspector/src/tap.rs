@@ -40,7 +40,7 @@ pub struct Tap {
     stage: Option<Stage>,
     /// It puts events into words.
     recorder: Recorder,
-    events: Events,
+    pub(crate) events: Events,
     missed: u64,
     /// Sub-machines tell their transitions, so their entries and exits are no news.
     hears_inner_events: bool,
@@ -232,7 +232,7 @@ impl Tap {
         }
     }
 
-    fn keep(&mut self, event: Event) {
+    pub(crate) fn keep(&mut self, event: Event) {
         // The last place goes to the latest event, which says how the call ended.
         if self.events.len() == EVENTS_IN_A_STEP {
             self.events.pop();

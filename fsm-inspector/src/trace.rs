@@ -19,9 +19,6 @@ pub(crate) type Events = SmallVec<[Event; 1]>;
 pub(crate) struct Trace<'a> {
     pub version: u32,
     pub title: &'a str,
-    /// Tells a game from the same game after a restart. A saved trace has none.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub run: Option<&'a str>,
     pub charts: Vec<Arc<Chart>>,
     pub agents: Vec<Agent>,
     pub reports: Vec<Arc<Report>>,
@@ -170,6 +167,10 @@ pub(crate) enum Kind {
     Unhandled,
     Fault,
     Note,
+    /// One of the game's, which a sandbox does not run.
+    Action,
+    /// A designer has set a number in a sandbox: `health = 12`.
+    Setting,
     Other,
 }
 
@@ -233,6 +234,8 @@ pub(crate) struct Explanation {
     pub chart: u64,
     pub rules: Vec<Judged>,
     pub waits: Vec<Wait>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub memories: Vec<(String, String)>,
 }
 
 #[derive(Serialize)]

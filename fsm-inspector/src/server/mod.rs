@@ -72,7 +72,7 @@ fn spawn(work: impl FnOnce() + Send + 'static) -> io::Result<JoinHandle<()>> {
     thread::Builder::new().name("fsm-inspector".into()).spawn(work)
 }
 
-/// Answers one request, whose body it ignores.
+/// Answers one request.
 fn serve(mut stream: TcpStream, desk: &Desk) -> io::Result<()> {
     stream.set_read_timeout(Some(PATIENCE))?;
     stream.set_write_timeout(Some(PATIENCE))?;
@@ -86,9 +86,9 @@ fn serve(mut stream: TcpStream, desk: &Desk) -> io::Result<()> {
         let mut headers = [EMPTY_HEADER; 100];
         let mut request = Request::new(&mut headers);
         match request.parse(&head[..length]) {
-            Ok(Status::Complete(_)) => {
+            Ok(Status::Complete(end)) => {
                 wants_body = request.method != Some("HEAD");
-                break desk.reply(&request);
+                break desk.reply(&request, head[end..length].chain(&stream));
             }
             Ok(Status::Partial) if length < LONGEST_REQUEST => {}
             _ => {

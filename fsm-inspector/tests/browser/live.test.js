@@ -110,3 +110,19 @@ test("a rule that acts on every frame takes one row", async (t) => {
   for (let frame = 0; frame < 300; frame++) await game.do("update", 0.01, 1);
   await sees(await open(t, game.url), "#events .item", /^0.000s .*start[^|]*\| 0.010s → sleep stays [^|]* 300 times, until 3.000s[^|]*$/);
 });
+
+test("it shows a brain's memories, and how long the condition of a `for` has held", async (t) => {
+  const game = await puppet(t);
+  await game.do("agent", "Cy", `version = 3
+memory = { noises = 0, fear = 0.1 }
+[[state]]
+name = "watch"
+transitions = [{ on = "noise", do = [{ add = { noises = 1, fear = 0.2 } }] }, { when = "keys > 0", for = "3s", to = "sleep" }]
+[[state]]
+name = "sleep"`);
+  const page = await open(t, game.url);
+  await game.do("tell", "noise");
+  for (const keys of [1, 0, 1, 1]) await game.do("update", 1, keys);
+  await sees(page, ".verdict:first-child", /^= Memory (?=.*noises = 1)(?=.*fear = 0.3( |$))/);
+  await sees(page, ".row .holding, .values", "held 2.0s | keys = 1 | held 2.0s");
+});

@@ -5,4 +5,5 @@ mod game;
 mod inner;
 mod recording;
 mod reporting;
+mod sandbox;
 mod serving;

@@ -48,14 +48,14 @@ fn a_mistake_in_a_base_or_a_part_goes_with_a_good_save() {
 }
 
 #[test]
-fn a_mistake_stays_while_other_brains_load() {
+fn a_mistake_stays_while_a_brain_of_the_same_name_in_another_folder_loads() {
     let (broken, edited) = ("version = 2\nstate = 1", format!("{GUARD}\n# edited"));
     assert_eq!(
         mistakes_after(&[
-            ("forest/elf.toml", broken),
+            ("forest/guard.toml", broken),
             ("guard.toml", &edited),
-            ("forest/elf.toml", GUARD)
+            ("forest/guard.toml", GUARD)
         ]),
-        ["elf.toml false", "elf.toml false", ""]
+        ["guard.toml false", "guard.toml false", ""]
     );
 }

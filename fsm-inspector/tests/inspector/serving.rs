@@ -1,7 +1,7 @@
 //! The server, from its socket.
 
 use std::io::{ErrorKind, Read, Write};
-use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
 use std::time::Duration;
 
 use fsm_core::prelude::*;
@@ -10,20 +10,23 @@ use serde_json::Value;
 
 use crate::game::{SECOND, hero};
 
-/// `PORT` stands for the inspector's.
-fn send(inspector: &Inspector, head: &str) -> TcpStream {
-    let address = inspector.address().unwrap();
+/// `PORT` stands for the server's.
+fn send(address: SocketAddr, head: &str, body: &str) -> TcpStream {
     let mut stream = TcpStream::connect(address).unwrap();
     let head = head.replace("PORT", &address.port().to_string()).replace('\n', "\r\n");
     stream.set_read_timeout(Some(60 * SECOND)).unwrap();
-    stream.write_all(format!("{head}\r\nConnection: close\r\n\r\n").as_bytes()).unwrap();
+    stream.write_all(format!("{head}\r\nConnection: close\r\n\r\n{body}").as_bytes()).unwrap();
     stream
 }
 
-fn ask(inspector: &Inspector, head: &str) -> (u16, String) {
+pub fn exchange(address: SocketAddr, head: &str, body: &str) -> (u16, String) {
     let mut reply = String::new();
-    send(inspector, head).read_to_string(&mut reply).unwrap();
+    send(address, head, body).read_to_string(&mut reply).unwrap();
     (reply[9..12].parse().unwrap(), reply.split_once("\r\n\r\n").unwrap().1.into())
+}
+
+fn ask(inspector: &Inspector, head: &str) -> (u16, String) {
+    exchange(inspector.address().unwrap(), head, "")
 }
 
 fn get(inspector: &Inspector, path: &str) -> Value {
@@ -134,8 +137,9 @@ fn browsers_that_stall_hold_up_neither_the_game_nor_another_browser() {
     let mut hero = hero(&inspector, "hero");
     // More than a socket's buffers hold.
     (0..12_000).for_each(|line| hero.observer().note(format!("{line:500}")));
-    let mut stalled: Vec<_> =
-        (0..4).map(|_| send(&inspector, "GET /save HTTP/1.1\nHost: localhost:PORT")).collect();
+    let mut stalled: Vec<_> = (0..4)
+        .map(|_| send(inspector.address().unwrap(), "GET /save HTTP/1.1\nHost: localhost:PORT", ""))
+        .collect();
     stalled.iter_mut().try_for_each(|it| it.read_exact(&mut [0])).unwrap();
     let _silent = TcpStream::connect(inspector.address().unwrap()).unwrap();
 
