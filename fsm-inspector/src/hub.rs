@@ -13,12 +13,15 @@ use crate::trace::{Report, Trace, VERSION};
 /// How many agents are kept after their taps are dropped.
 const GONE_KEPT: usize = 100;
 
+/// A brain's name. If that is not known, it is `Err` with the path of its file.
+pub(crate) type BrainName = Result<PathBuf, PathBuf>;
+
 pub(crate) struct Hub {
     title: String,
     agents: Mutex<Agents>,
     pub charts: Mutex<Charts>,
-    /// What is so of each brain, by its name. If that is not known, it is `Err` with its file.
-    pub reports: Mutex<BTreeMap<Result<PathBuf, PathBuf>, Vec<Arc<Report>>>>,
+    /// What is so of each brain.
+    pub reports: Mutex<BTreeMap<BrainName, Vec<Arc<Report>>>>,
     order: AtomicU64,
     /// A game has none, and so takes no input.
     #[cfg(feature = "server")]

@@ -180,8 +180,10 @@ impl Kept {
                 .next()
                 .is_some_and(|it| setting(it) == Some(name) && step.at - it.at < QUIET_SPAN);
         }
-        let can_repeat =
-            step.events.iter().all(|it| it.stays() || matches!(it.kind, Kind::Note | Kind::Action));
+        let can_repeat = step
+            .events
+            .iter()
+            .all(|it| it.stays() || [Kind::Note, Kind::Action].contains(&it.kind));
         let Some(last) = latest.next().filter(|_| can_repeat) else { return false };
         let Repeats { times, until } =
             last.repeated.unwrap_or(Repeats { times: 0, until: last.at });

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fsm_brain::{BrainTypes, Problem, Reload};
 
-use crate::hub::Hub;
+use crate::hub::{BrainName, Hub};
 use crate::log::lock;
 use crate::trace::{Chart, Report, shortened};
 
@@ -48,7 +48,7 @@ pub(crate) fn add<G: BrainTypes>(hub: &Hub, outcome: &Reload<G>) {
     reports.insert(brain, news);
 }
 
-fn is_named(brain: &Result<PathBuf, PathBuf>, name: &Path) -> bool {
+fn is_named(brain: &BrainName, name: &Path) -> bool {
     brain.as_ref().map_or_else(|file| file.ends_with(name), |own| own == name)
 }
 

@@ -252,7 +252,7 @@ impl Trial {
             let description = description.as_deref();
             match kind {
                 PieceKind::Message => {
-                    messages.push(Control { description, ..Control::plain(name, ()) })
+                    messages.push(Control { description, ..Control::plain(name, ()) });
                 }
                 PieceKind::Decision => {
                     decisions.push(Control {

@@ -72,3 +72,26 @@ fn a_restore_leaves_nothing_of_how_a_paused_sub_machine_stood_before() {
     cook.update(&mut 0, SECOND).unwrap();
     assert_eq!(last_step(&inspector)["paused"], json!([paused[0], [paused[1][0], null]]));
 }
+
+#[test]
+fn a_machine_does_the_same_whether_or_not_it_is_inspected() {
+    let (inspector, mut random) = (Inspector::new().keeping(9999), fastrand::Rng::with_seed(1));
+    let (mut inspected, mut plain) = (cook(&inspector, "cook"), FsmManager::<Cook>::new());
+    plain.start(&mut 0).unwrap();
+    for _ in 0..3000 {
+        if let Some(&word) = ["soup", "salt", "dinner", "phone"].get(random.usize(..16)) {
+            assert_eq!(
+                inspected.send(&mut 0, word.into()).ok(),
+                plain.send(&mut 0, word.into()).ok()
+            );
+        } else if random.u8(..20) == 0 {
+            inspected.start(&mut 0).unwrap();
+            plain.start(&mut 0).unwrap();
+        } else {
+            let dt = SECOND * random.u32(..40) / 10;
+            assert_eq!(inspected.update(&mut 0, dt).is_ok(), plain.update(&mut 0, dt).is_ok());
+        }
+        assert_eq!(inspected.view().to_string(), plain.view().to_string());
+    }
+    assert!(story(&inspector).contains("Pot: Boil -> Burn"));
+}
