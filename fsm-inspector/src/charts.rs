@@ -46,6 +46,7 @@ impl Charts {
             initial: false,
             parallel,
             machine: true,
+            is_final: false,
             history: None,
             cooldown: None,
         });
@@ -60,9 +61,9 @@ impl Charts {
         self.share(whole, None)
     }
 
-    #[cfg(feature = "server")]
-    pub fn get(&self, id: u64) -> Option<Arc<trace::Chart>> {
-        self.shared.iter().filter_map(|it| it.chart.upgrade()).find(|it| it.id == id)
+    #[cfg(any(feature = "brain", feature = "server"))]
+    pub fn all(&self) -> impl Iterator<Item = Arc<trace::Chart>> {
+        self.shared.iter().filter_map(|it| it.chart.upgrade())
     }
 
     fn share(&mut self, shape: Shape, origin: Option<Box<dyn Any + Send>>) -> Arc<trace::Chart> {
@@ -87,6 +88,7 @@ fn shape<E: FsmEnum>(chart: &Chart<E>) -> Shape {
         initial: chart.initial(chart.parent(key)) == Some(key),
         parallel: chart.is_parallel(key),
         machine: false,
+        is_final: chart.is_final(key),
         history: chart.history(key).map(|it| if it == History::Deep { "deep" } else { "shallow" }),
         cooldown: chart.cooldown(key).map(|it| shortened(&it.to_string())),
     };
@@ -101,7 +103,7 @@ fn shape<E: FsmEnum>(chart: &Chart<E>) -> Shape {
 fn rule<E: FsmEnum>(chart: &Chart<E>, rule: &chart::Rule<'_, E::Key>) -> Rule {
     Rule {
         from: rule.from.and_then(|it| chart.__index(it)),
-        target: target(chart, rule.to),
+        target: target(rule.to, |it| chart.__index(it)),
         trigger: match rule.trigger {
             Trigger::On(_) => "on",
             Trigger::When(_) => "when",
@@ -114,7 +116,10 @@ fn rule<E: FsmEnum>(chart: &Chart<E>, rule: &chart::Rule<'_, E::Key>) -> Rule {
     }
 }
 
-pub(crate) fn target<E: FsmEnum>(chart: &Chart<E>, target: Target<E::Key>) -> trace::Target {
+pub(crate) fn target<K: Copy>(
+    target: Target<K>,
+    place: impl Fn(K) -> Option<usize>,
+) -> trace::Target {
     let how = match target {
         Target::State(_) => "go",
         Target::Push(_) => "push",
@@ -126,5 +131,5 @@ pub(crate) fn target<E: FsmEnum>(chart: &Chart<E>, target: Target<E::Key>) -> tr
         Target::Stay => "stay",
         _ => "undecided",
     };
-    trace::Target { how, to: target.state().and_then(|it| chart.__index(it)) }
+    trace::Target { how, to: target.state().and_then(place) }
 }

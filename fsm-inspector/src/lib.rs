@@ -7,11 +7,18 @@ mod hub;
 mod inspector;
 mod log;
 mod page;
+#[cfg(feature = "brain")]
+mod reports;
+#[cfg(all(feature = "brain", feature = "server"))]
+mod sandbox;
 #[cfg(feature = "server")]
 mod server;
 mod stage;
+mod standing;
 mod tap;
 mod trace;
 
 pub use inspector::Inspector;
+#[cfg(all(feature = "brain", feature = "server"))]
+pub use sandbox::Sandbox;
 pub use tap::Tap;

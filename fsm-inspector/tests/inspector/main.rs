@@ -2,5 +2,8 @@
 
 mod arrows;
 mod game;
+mod inner;
 mod recording;
+mod reporting;
+mod sandbox;
 mod serving;
