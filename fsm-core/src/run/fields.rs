@@ -64,6 +64,11 @@ impl<V: Value> Values<V> {
 }
 
 impl<V: Value> Values<V> {
+    pub(crate) fn all_mut(&mut self) -> impl Iterator<Item = &mut V> {
+        let held = self.held.as_mut().iter_mut().flatten().map(|it| &mut it.1);
+        self.cells.as_mut().iter_mut().chain(held).flatten()
+    }
+
     /// Takes out all that is held.
     pub(crate) fn drain_held(&mut self) -> impl Iterator<Item = (Holder, Option<V>)> {
         self.held.as_mut().iter_mut().flat_map(|held| held.drain(..))

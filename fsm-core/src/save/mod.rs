@@ -1,6 +1,7 @@
 //! Beside a [`Snapshot`](crate::Snapshot): the data that states put in one, and what fitting an old one changes.
 
 mod describe;
+mod edit;
 mod fields;
 mod fit;
 #[cfg(feature = "serde")]

@@ -15,6 +15,8 @@ use crate::chart::Chart;
 use crate::chart::key::FsmEnum;
 use crate::error::FsmError;
 use crate::manager::FsmManager;
+use crate::observe::{FsmEvent, FsmObserver};
+use crate::run::Usage;
 use crate::state_set::FsmStateSet;
 
 /// A machine at one moment: its active states with their times and their variants' fields, previous states, history, timers,
@@ -107,7 +109,7 @@ impl Taken {
             self.data.values().filter(|&(_, value)| is_unseen(value)).map(|(label, _)| label.owner);
         let by_time =
             self.run.chart.data().horizons.iter().filter(|it| it.1 > limit).map(|it| it.0);
-        by_value.chain(by_time).chain(self.data.lacks.iter().map(|it| it.owner)).collect()
+        by_value.chain(by_time).chain(self.data.lacks.iter().filter_map(|it| it.owner)).collect()
     }
     fn check<E: FsmEnum>(&self) -> Result<(), FsmError<E>> {
         if let Some(reason) = self.data.failure.clone() {
@@ -126,8 +128,9 @@ impl Taken {
 impl Lack {
     pub(super) fn name<E: FsmEnum>(&self, chart: &Chart<E>) -> String {
         let own = match self.owner {
-            Owner::Root => format!("the global state of {}", chart.title()),
-            Owner::State(state) => format!("{}::{}", chart.title(), chart.name_of(state)),
+            None => format!("the machine of {}", chart.title()),
+            Some(Owner::Root) => format!("the global state of {}", chart.title()),
+            Some(Owner::State(state)) => format!("{}::{}", chart.title(), chart.name_of(state)),
         };
         self.inner.as_ref().map_or(own.clone(), |inner| format!("{inner} in {own}"))
     }
@@ -179,6 +182,23 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O> FsmManager<E, S, O> {
     /// [`SnapshotVersion`](FsmError::SnapshotVersion). Nothing changes.
     pub fn restore_fitted(&mut self, snapshot: &Snapshot<E>) -> Result<Vec<Change>, FsmError<E>> {
         self.machine.restore(&snapshot.record, Misfit::Report)
+    }
+}
+
+impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> {
+    /// Whether the observer has yet to hear of a restore.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn __has_untold_restore(&self) -> bool {
+        matches!(self.machine.run.usage, Usage::RestoredUntold)
+    }
+
+    /// Tells the observer of a restore now, and not in the next call, which needs a context.
+    #[doc(hidden)]
+    pub fn __report_restore(&mut self) {
+        if self.machine.run.take_untold_restore() {
+            self.machine.report(&FsmEvent::Restored);
+        }
     }
 }
 

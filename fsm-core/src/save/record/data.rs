@@ -24,7 +24,8 @@ pub(crate) struct StateData {
 /// A state that may hold data which it has not saved.
 #[derive(Clone)]
 pub(crate) struct Lack {
-    pub(crate) owner: Owner,
+    /// `None` if it is no state, but whatever drives the machine.
+    pub(crate) owner: Option<Owner>,
     /// The name of the state, if it is in a machine that `owner` runs.
     pub(crate) inner: Option<String>,
     /// Words that follow the name.
@@ -125,6 +126,14 @@ impl StateData {
 
     pub(crate) fn values(&self) -> impl Iterator<Item = (Label<'_>, Value<'_>)> {
         self.entries.iter().map(|entry| self.value(entry))
+    }
+
+    pub(crate) fn edit_bytes(&mut self, edit: &mut dyn FnMut(&str, &mut [u8])) {
+        for entry in &self.entries {
+            if let Spot::Bytes(bytes) = &entry.spot {
+                edit(&self.names[entry.name.clone()], &mut self.bytes[bytes.clone()]);
+            }
+        }
     }
 
     /// Those of a state, or of one of its visits.

@@ -108,9 +108,9 @@ impl<'a> Saver<'a> {
     /// The same, for the state of this name in a machine that it runs. One reason for each is enough.
     pub(crate) fn note_lack(&mut self, inner: Option<String>, reason: &str) {
         let owner = self.scope.owner;
-        let mut own = self.data.lacks.iter().rev().take_while(|it| it.owner == owner);
+        let mut own = self.data.lacks.iter().rev().take_while(|it| it.owner == Some(owner));
         if !self.scope.table.is_unsaved(owner) && !own.any(|it| it.inner == inner) {
-            self.data.lacks.push(Lack { owner, inner, reason: reason.into() });
+            self.data.lacks.push(Lack { owner: Some(owner), inner, reason: reason.into() });
         }
     }
 
