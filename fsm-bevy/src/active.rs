@@ -29,7 +29,11 @@ impl<E: FsmEnum> ActiveStates<E> {
     /// Whether `key` is active, as a leaf or as a parent.
     #[must_use]
     pub fn is_in(&self, key: E::Key) -> bool {
-        self.keys.contains(&key)
+        if self.keys.len() == self.names.len() {
+            return self.keys.contains(&key);
+        }
+        // One that has come from a scene has only the names. A key's `Debug` is its name.
+        self.names.contains(&format!("{key:?}"))
     }
 
     /// Their names, in chart order.

@@ -8,13 +8,14 @@ use fsm_core::FsmError;
 
 use crate::context::{EcsEnum, EcsStates};
 use crate::machine::{Driver, Machine, Manager};
-use crate::named::Named;
 use crate::post;
+use crate::report::{Named, warn_once};
 
 /// Methods of `Commands`, for systems and for a hook's `ctx.commands`.
 ///
 /// Each happens when the commands are applied, or else once the machine can run. It does nothing for an entity
-/// that is gone, or has no such machine. It is an error if no plugin drives any such machine.
+/// that is gone. For one that has no such machine it logs a warning, once for all entities with the same components.
+/// It is an error if no plugin drives any such machine.
 pub trait FsmCommands {
     /// Sends `message` to each of the entity's machines that takes its type.
     fn send(&mut self, entity: Entity, message: impl Send + Sync + 'static) {
@@ -60,14 +61,20 @@ impl FsmCommands for Commands<'_, '_> {
         + 'static,
     ) {
         self.queue(move |world: &mut World| {
-            if let Some(mut machine) = world.get_mut::<Machine<E, S>>(entity) {
-                machine.bypass_change_detection().add_job(Box::new(call));
-                Machine::<E, S>::attend_now(world, entity);
-            } else if !world.contains_resource::<Driver<E, S>>() {
-                let (kind, entity) = (ShortName::of::<Machine<E, S>>(), Named::of(world, entity));
+            let kind = ShortName::of::<Machine<E, S>>();
+            let Some(&Driver::<E, S> { attend, .. }) = world.get_resource() else {
+                let entity = Named::of(world, entity);
                 return Err(BevyError::error(format!(
                     "{entity} was called as a `{kind}`, which no plugin drives: name its states, as in `Manager<Key, States>` or `BrainManager<Types>`"
                 )));
+            };
+            if let Some(mut machine) = world.get_mut::<Machine<E, S>>(entity) {
+                machine.bypass_change_detection().add_call(Box::new(call));
+                attend(world, entity, None);
+            } else if let Ok(archetype) = world.get_entity(entity).map(|it| it.archetype().id()) {
+                warn_once(world, archetype, move |world| {
+                    format!("{} was called as a `{kind}`, and has none", Named::of(world, entity))
+                });
             }
             Ok(())
         });

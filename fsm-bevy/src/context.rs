@@ -3,14 +3,15 @@
 use std::fmt;
 
 use bevy_ecs::prelude::*;
-use bevy_ecs::query::{IterQueryData, ReleaseStateQueryData};
+use bevy_ecs::query::{ArchetypeFilter, IterQueryData, ReleaseStateQueryData};
 use bevy_ecs::system::SystemParam;
 use fsm_core::{FsmEnum, FsmSendEnum, FsmSendKey, FsmStateSet};
 
-/// The context of a machine in Bevy: `#[fsm(context = Ctx<'_, D, P>)]`.
+/// The context of a machine in Bevy: `#[fsm(context = Ctx<'_, D, P, F>)]`.
 ///
 /// `D` is query data, for the entity's own components. `P` is a system parameter, for anything else. Either
-/// may be a tuple or a derived struct, or be left out, and each lifetime in them is `'static`.
+/// may be a tuple or a derived struct, and each lifetime in them is `'static`. `F` is a filter on the entity, such as
+/// `With<Enemy>`, which keeps `D` apart from a query in `P`. Each of the three can be left out.
 ///
 /// ```
 /// use bevy_ecs::prelude::*;
@@ -27,19 +28,29 @@ use fsm_core::{FsmEnum, FsmSendEnum, FsmSendKey, FsmStateSet};
 ///     Dead,
 /// }
 /// ```
-pub struct Ctx<'a, D = (), P = ()>
+pub struct Ctx<'a, D = (), P = (), F = ()>
 where
     D: IterQueryData + ReleaseStateQueryData + 'static, // Write `&'static T` and `&'static mut T` in a `Ctx`.
     P: SystemParam + 'static, // Write `Res<'static, T>` and `Query<'static, 'static, &'static T>` in a `Ctx`.
+    F: ArchetypeFilter + 'static,
 {
     /// The entity whose machine this is.
     pub entity: Entity,
     /// Its components. One counts as changed only when a hook writes to it.
-    pub me: D::Item<'a, 'static>,
+    pub me: <F as Filtering<D::Item<'a, 'static>>>::Item,
     /// The resources and the other queries.
     pub world: P::Item<'a, 'a>,
     /// They are applied once every machine of this kind has had its turn.
     pub commands: Commands<'a, 'a>,
+}
+
+/// `Item` is `T`. It gives `F` a use in [`Ctx`] without a field, which a test would have to fill.
+pub trait Filtering<T> {
+    type Item;
+}
+
+impl<F, T> Filtering<T> for F {
+    type Item = T;
 }
 
 /// An enum whose machines the plugin can drive: one with a [`Ctx`] or no context, and without `local`.
@@ -56,6 +67,8 @@ pub trait EcsEnum: FsmSendEnum<Message: Send + Sync> {
     type Data: IterQueryData + ReleaseStateQueryData + 'static;
     /// The `P` of its context.
     type Param: SystemParam + 'static;
+    /// The `F` of its context.
+    type Filter: ArchetypeFilter + 'static;
 
     #[doc(hidden)]
     fn __lend<'r, 'a>(ctx: &'r mut CtxOf<'a, Self>) -> &'r mut Self::Context<'a>;
@@ -65,25 +78,34 @@ pub trait EcsEnum: FsmSendEnum<Message: Send + Sync> {
 pub trait EcsKey:
     for<'a> FsmSendKey<
         Message: Send + Sync,
-        Context<'a>: FromCtx<'a, Data = <Self as EcsKey>::Data, Param = <Self as EcsKey>::Param>,
+        Context<'a>: FromCtx<
+            'a,
+            Data = <Self as EcsKey>::Data,
+            Param = <Self as EcsKey>::Param,
+            Filter = <Self as EcsKey>::Filter,
+        >,
     >
 {
     /// The `D` of its context.
     type Data: IterQueryData + ReleaseStateQueryData + 'static;
     /// The `P` of its context.
     type Param: SystemParam + 'static;
+    /// The `F` of its context.
+    type Filter: ArchetypeFilter + 'static;
 }
 
 #[diagnostic::do_not_recommend]
-impl<E, D, P> EcsKey for E
+impl<E, D, P, F> EcsKey for E
 where
     E: FsmSendKey<Message: Send + Sync>,
     D: IterQueryData + ReleaseStateQueryData + 'static,
     P: SystemParam + 'static,
-    for<'a> E::Context<'a>: FromCtx<'a, Data = D, Param = P>,
+    F: ArchetypeFilter + 'static,
+    for<'a> E::Context<'a>: FromCtx<'a, Data = D, Param = P, Filter = F>,
 {
     type Data = D;
     type Param = P;
+    type Filter = F;
 }
 
 /// States that a [`Machine`](crate::Machine) can hold: boxes, a struct of states, or a brain's.
@@ -91,19 +113,24 @@ pub trait EcsStates<E: FsmEnum>: FsmStateSet<Key = E> + Send + Sync + 'static {}
 
 impl<E: FsmEnum, S: FsmStateSet<Key = E> + Send + Sync + 'static> EcsStates<E> for S {}
 
-pub(crate) type CtxOf<'a, E> = Ctx<'a, <E as EcsEnum>::Data, <E as EcsEnum>::Param>;
+pub(crate) type CtxOf<'a, E> =
+    Ctx<'a, <E as EcsEnum>::Data, <E as EcsEnum>::Param, <E as EcsEnum>::Filter>;
 
 /// A context that the plugin can make.
 pub trait FromCtx<'a> {
     type Data: IterQueryData + ReleaseStateQueryData + 'static;
     type Param: SystemParam + 'static;
+    type Filter: ArchetypeFilter + 'static;
 
-    fn lend<'r>(ctx: &'r mut Ctx<'a, Self::Data, Self::Param>) -> &'r mut Self;
+    fn lend<'r>(ctx: &'r mut Ctx<'a, Self::Data, Self::Param, Self::Filter>) -> &'r mut Self;
 }
 
-impl<'a, D: IterQueryData + ReleaseStateQueryData, P: SystemParam> FromCtx<'a> for Ctx<'a, D, P> {
+impl<'a, D: IterQueryData + ReleaseStateQueryData, P: SystemParam, F: ArchetypeFilter> FromCtx<'a>
+    for Ctx<'a, D, P, F>
+{
     type Data = D;
     type Param = P;
+    type Filter = F;
 
     #[inline(always)]
     fn lend(ctx: &mut Self) -> &mut Self {
@@ -114,6 +141,7 @@ impl<'a, D: IterQueryData + ReleaseStateQueryData, P: SystemParam> FromCtx<'a> f
 impl<'a> FromCtx<'a> for () {
     type Data = ();
     type Param = ();
+    type Filter = ();
 
     #[inline(always)]
     fn lend<'r>(ctx: &'r mut Ctx<'a>) -> &'r mut Self {
@@ -122,23 +150,27 @@ impl<'a> FromCtx<'a> for () {
 }
 
 #[diagnostic::do_not_recommend]
-impl<E, D, P> EcsEnum for E
+impl<E, D, P, F> EcsEnum for E
 where
     E: FsmSendEnum<Message: Send + Sync>,
     D: IterQueryData + ReleaseStateQueryData + 'static,
     P: SystemParam + 'static,
-    for<'a> E::Context<'a>: FromCtx<'a, Data = D, Param = P>,
+    F: ArchetypeFilter + 'static,
+    for<'a> E::Context<'a>: FromCtx<'a, Data = D, Param = P, Filter = F>,
 {
     type Data = D;
     type Param = P;
+    type Filter = F;
 
     #[inline(always)]
-    fn __lend<'r, 'a>(ctx: &'r mut Ctx<'a, D, P>) -> &'r mut Self::Context<'a> {
+    fn __lend<'r, 'a>(ctx: &'r mut Ctx<'a, D, P, F>) -> &'r mut Self::Context<'a> {
         FromCtx::lend(ctx)
     }
 }
 
-impl<D: IterQueryData + ReleaseStateQueryData, P: SystemParam> fmt::Debug for Ctx<'_, D, P> {
+impl<D: IterQueryData + ReleaseStateQueryData, P: SystemParam, F: ArchetypeFilter> fmt::Debug
+    for Ctx<'_, D, P, F>
+{
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Ctx").field("entity", &self.entity).finish_non_exhaustive()
     }

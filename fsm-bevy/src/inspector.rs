@@ -3,9 +3,8 @@
 use std::fmt::Debug;
 
 use bevy_app::{App, Last, Plugin};
-use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
-use bevy_ecs::query::Allow;
+use bevy_ecs::world::DeferredWorld;
 #[cfg(feature = "brain")]
 use fsm_brain::{BrainKey, BrainStates, BrainTypes};
 use fsm_core::BoxedStates;
@@ -84,27 +83,26 @@ impl Plugin for InspectorPlugin {
 
 fn show<E: EcsEnum<Message: Debug>, S: EcsStates<E>>(app: &mut App, inspector: Inspector) {
     // An observer comes before the command that starts the machine.
-    let attach =
-        move |inserted: On<Insert<Machine<E, S>>>,
-              mut machines: Query<(NameOrEntity, &mut Machine<E, S>), Allow<Disabled>>| {
-            if let Ok((name, mut machine)) = machines.get_mut(inserted.entity) {
-                machine.manager.observer_mut().seat(Seat::Inspector, inspector.attach(name));
-            }
-        };
+    let attach = move |inserted: On<Insert<Machine<E, S>>>, mut world: DeferredWorld| {
+        let entity = inserted.entity;
+        let name = world.get::<Name>(entity).map_or_else(|| entity.to_string(), Name::to_string);
+        if let Some(mut machine) = world.get_mut::<Machine<E, S>>(entity) {
+            machine.manager.observer_mut().seat(Seat::Inspector, inspector.attach(name));
+        }
+    };
     app.add_observer(attach).add_systems(Last, explain::<E, S>);
 }
 
 fn explain<E: EcsEnum, S: EcsStates<E>>(
     mut machines: Machines<E, S>,
-    param: Option<Param<E>>,
+    mut param: Param<E>,
     mut commands: Commands,
 ) {
-    let Some(mut param) = param else { return };
     for (entity, machine, me) in &mut machines {
         let tap = machine.manager.observer().guest::<Tap>(Seat::Inspector);
         if let Some(tap) = tap.filter(|it| it.is_explanation_due()) {
-            let mut ctx =
-                Ctx { entity, me: own::<E>(me), world: param.p0(), commands: commands.reborrow() };
+            let Ok(world) = param.p0() else { return };
+            let mut ctx = Ctx { entity, me: own::<E>(me), world, commands: commands.reborrow() };
             tap.explain(&machine.manager, E::__lend(&mut ctx));
         }
     }

@@ -10,6 +10,7 @@ mod type_path;
 mod active;
 #[cfg(feature = "brain")]
 mod brain;
+mod clocks;
 mod commands;
 mod context;
 mod drive;
@@ -17,23 +18,32 @@ mod events;
 #[cfg(feature = "inspector")]
 mod inspector;
 mod machine;
-mod named;
+mod mailbox;
+mod mapping;
 mod plugin;
 mod post;
+mod report;
 mod save;
 mod show;
+mod visit_child;
 mod watch;
 
 pub use active::ActiveStates;
 #[cfg(feature = "brain")]
 pub use brain::{BrainAsset, BrainMachine, BrainManager, BrainOf, BrainPlugin};
+pub use clocks::SavedClocks;
 pub use commands::FsmCommands;
 pub use context::{Ctx, EcsEnum, EcsKey, EcsStates};
-pub use events::{Entered, Exited, MachineError, Paused, Restored, Resumed};
+pub use events::{Activated, Entered, Exited, MachineError, Paused, Restored, Resumed};
+#[cfg(all(feature = "reflect", feature = "serde"))]
+pub use machine::ReflectedEnum;
 pub use machine::{Machine, Manager};
-pub use plugin::{FsmPlugin, FsmSystems, LateUpdate, MachineSystems, WhichState};
+pub use mapping::MappedEnum;
+#[cfg(feature = "serde")]
+pub use mapping::{GetMapped, PutMapped};
+pub use plugin::{FsmPlugin, FsmSystems, LateUpdate, MachineSystems, UpdateKind, WhichState};
 pub use save::Save;
-pub use show::VisitChild;
+pub use visit_child::VisitChild;
 pub use watch::Watch;
 #[cfg(feature = "inspector")]
 pub use {fsm_inspector::Inspector, inspector::InspectorPlugin};
@@ -43,9 +53,11 @@ pub mod prelude {
     pub use fsm_core::prelude::*;
 
     pub use crate::{
-        ActiveStates, Ctx, Entered, Exited, FsmCommands, FsmPlugin, FsmSystems, Machine,
-        MachineSystems, Manager, Paused, Restored, Resumed, Save,
+        Activated, ActiveStates, Ctx, Entered, Exited, FsmCommands, FsmPlugin, FsmSystems, Machine,
+        MachineSystems, Manager, Paused, Restored, Resumed, Save, SavedClocks, UpdateKind,
     };
+    #[cfg(feature = "serde")]
+    pub use crate::{GetMapped, PutMapped};
     #[cfg(feature = "inspector")]
     pub use crate::{Inspector, InspectorPlugin};
     #[cfg(feature = "brain")]

@@ -3,9 +3,14 @@
 use std::fmt;
 use std::time::Duration;
 
-use fsm_core::{FsmEnum, Snapshot};
+use bevy_ecs::entity::{EntityMapper, MapEntities};
+use fsm_core::{FsmEnum, FsmError, Snapshot};
+
+use crate::mapping::{MappedEnum, map_snapshot};
 
 /// A machine's snapshot, and the messages that wait for it. With the `serde` feature it can be written and read.
+///
+/// Before it is loaded into new entities, its `map_entities` points those that it holds at them.
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),
@@ -20,6 +25,24 @@ pub struct Save<E: FsmEnum> {
     pub(crate) messages: Vec<(Duration, E::Message)>,
     /// It had yet to start, which a snapshot cannot tell from having stopped.
     pub(crate) is_new: bool,
+}
+
+impl<E: FsmEnum> Save<E> {
+    /// Says whether it can be written and loaded.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Snapshot::check`]. A save is also partial if a [`call`](crate::FsmCommands::call) was waiting.
+    pub fn check(&self) -> Result<(), FsmError<E>> {
+        self.snapshot.check()
+    }
+}
+
+impl<E: MappedEnum> MapEntities for Save<E> {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        map_snapshot(&mut self.snapshot, mapper);
+        self.messages.iter_mut().for_each(|(_, message)| message.map_entities(mapper));
+    }
 }
 
 /// One with no messages.

@@ -49,19 +49,20 @@ impl<G: BrainTypes> From<Brain<G>> for BrainAsset<G> {
     }
 }
 
-/// It claims no extension, so a file is a brain only where a handle asks for one.
+/// A file with another extension is a brain too, where a handle asks for one.
 pub(super) struct BrainLoader<G: BrainTypes> {
     registry: Arc<Registry<G>>,
+    extensions: [&'static str; 1],
     /// What each path last gave.
     last: Mutex<HashMap<AssetPath<'static>, BrainAsset<G>>>,
 }
 
 impl<G: BrainTypes> BrainLoader<G> {
-    pub fn new(registry: Arc<Registry<G>>) -> Self {
-        Self { registry, last: Mutex::default() }
+    pub fn new(registry: Arc<Registry<G>>, extension: &'static str) -> Self {
+        Self { registry, extensions: [extension], last: Mutex::default() }
     }
 
-    /// Logs what is news, and keeps the last good brain.
+    /// Each load of each file ends here. It logs what is news, and keeps the last good brain.
     fn keep(
         &self,
         path: &AssetPath<'static>,
@@ -93,6 +94,10 @@ impl<G: BrainTypes> AssetLoader for BrainLoader<G> {
     type Asset = BrainAsset<G>;
     type Settings = ();
     type Error = io::Error;
+
+    fn extensions(&self) -> &[&str] {
+        &self.extensions
+    }
 
     async fn load(
         &self,

@@ -1,25 +1,26 @@
 //! Brain files as assets, and the machines that follow them.
 
 mod asset;
+mod waits;
 
 use std::fmt;
 use std::sync::Arc;
 
-use bevy_app::PreUpdate;
+use bevy_app::{Last, PreUpdate};
 use bevy_asset::{AssetApp, AssetEvent, AssetServer, AssetTrackingSystems, Assets, Handle};
-use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
-use bevy_ecs::query::Allow;
+use bevy_ecs::system::ParamBuilder;
 use bevy_ecs::world::DeferredWorld;
-use bevy_utils::prelude::ShortName;
 use fsm_brain::{Brain, BrainKey, BrainStates, BrainTypes, Registry};
 
 pub use self::asset::BrainAsset;
 use self::asset::{BrainLoader, look_for_missing_files};
+use self::waits::Waits;
+use crate::clocks::Loading;
 use crate::context::EcsEnum;
+use crate::drive::{including_disabled, lifecycle};
 use crate::machine::{Job, Machine, Manager, Phase};
-use crate::named::Named;
 use crate::plugin::{FsmPlugin, WhichState};
 use crate::show::Selector;
 
@@ -39,8 +40,9 @@ pub type BrainManager<G> = Manager<BrainKey<G>, BrainStates<G>>;
 /// Gives an entity a [`BrainMachine`] that runs this brain, once it has loaded, and follows each change to it.
 ///
 /// Inserting another moves the machine onto that brain, as a reload would. Removing it stops the machine.
-#[derive(Component)]
+#[derive(Component, bevy_reflect::Reflect)]
 #[component(immutable, on_insert = Self::on_insert, on_remove = Self::on_remove)]
+#[reflect(Component, Clone, type_path = false)]
 #[require(BrainMachine<G>)]
 pub struct BrainOf<G: BrainTypes>(pub Handle<BrainAsset<G>>)
 where
@@ -59,21 +61,41 @@ impl BrainPlugin {
         BrainKey<G>: EcsEnum,
     {
         let (registry, mut plugin) = (Arc::new(registry), FsmPlugin::default());
-        plugin.more = Some(Box::new(move |app| {
+        plugin.setups.push(Box::new(move |plugin, app| {
             assert!(
                 app.world().contains_resource::<AssetServer>(),
                 "add Bevy's `AssetPlugin` before a `BrainPlugin`"
             );
             app.init_asset::<BrainAsset<G>>()
-                .register_asset_loader(BrainLoader::new(Arc::clone(&registry)))
-                .add_observer(hold::<G>)
-                .add_systems(
-                    PreUpdate,
-                    (follow_changes::<G>, look_for_missing_files::<G>, warn_of_no_brain::<G>)
-                        .after(AssetTrackingSystems),
-                );
+                .register_asset_loader(BrainLoader::new(Arc::clone(&registry), plugin.extension))
+                .insert_resource(Waits::<G>::new(&plugin.recipes))
+                .add_observer(hold::<G>);
+            if plugin.copier.is_some() {
+                app.register_type::<BrainOf<G>>();
+            }
+            let world = app.world_mut();
+            world.resource_mut::<Loading>().waits.push(Waits::<G>::has_any);
+            let params = (ParamBuilder, including_disabled(world), ParamBuilder);
+            let follow_changes = params.build_state(world).build_system(follow_changes::<G>);
+            app.add_systems(Last, Waits::<G>::check).add_systems(
+                PreUpdate,
+                (follow_changes, look_for_missing_files::<G>).after(AssetTrackingSystems),
+            );
         }));
         plugin
+    }
+}
+
+impl<G: BrainTypes> FsmPlugin<BrainKey<G>, BrainStates<G>>
+where
+    BrainKey<G>: EcsEnum,
+{
+    /// Claims this extension in place of `brain.toml`. Bevy's `load_folder` goes by it, so each registry that is loaded
+    /// that way needs its own.
+    #[must_use]
+    pub fn extension(mut self, extension: &'static str) -> Self {
+        self.extension = extension;
+        self
     }
 }
 
@@ -97,20 +119,26 @@ where
 
     /// Puts the entity's machine on the newest good version of its brain, if there is one.
     fn follow(world: &mut World, entity: Entity) {
-        let assets = world.get_resource::<Assets<BrainAsset<G>>>();
-        let brain = world.get::<Self>(entity).and_then(|it| assets?.get(&it.0)?.brain().cloned());
+        // Without the plugin, the machine's own warning says what is missing.
+        let Some(mut waits) = world.get_resource_mut::<Waits<G>>() else { return };
+        waits.add(entity);
+        let assets = world.resource::<Assets<BrainAsset<G>>>();
+        let brain = world.get::<Self>(entity).and_then(|it| assets.get(&it.0)?.brain().cloned());
         let Some((brain, mut machine)) = brain.zip(world.get_mut::<BrainMachine<G>>(entity)) else {
             return;
         };
         if machine.phase == Phase::Empty {
             let watch = std::mem::take(machine.manager.observer_mut());
             (machine.manager, machine.phase) = (brain.agent().with_observer(watch), Phase::New);
+            lifecycle::welcome::<BrainKey<G>, BrainStates<G>>(world, entity);
         } else {
-            machine.add_job(adopting(brain));
+            machine.set_reload(adopting(brain));
+            lifecycle::attend::<BrainKey<G>, BrainStates<G>>(world, entity, None);
         }
-        BrainMachine::<G>::attend_now(world, entity);
     }
 }
+
+impl_type_path!(BrainOf<G: BrainTypes> where BrainKey<G>: EcsEnum);
 
 fn adopting<G: BrainTypes>(brain: Brain<G>) -> Job<BrainKey<G>, BrainStates<G>> {
     Box::new(move |agent, ctx| brain.adopt(agent, ctx).map(drop))
@@ -118,44 +146,24 @@ fn adopting<G: BrainTypes>(brain: Brain<G>) -> Job<BrainKey<G>, BrainStates<G>> 
 
 /// Keeps a new machine from starting on the default brain. It may come with its `BrainOf`, or from a save, before
 /// or after that.
-#[allow(clippy::type_complexity, reason = "it is a system")]
-fn hold<G: BrainTypes>(
-    inserted: On<Insert<BrainMachine<G>>>,
-    mut machines: Query<(&mut BrainMachine<G>, Has<BrainOf<G>>), Allow<Disabled>>,
-    mut commands: Commands,
-) where
+fn hold<G: BrainTypes>(inserted: On<Insert<BrainMachine<G>>>, mut world: DeferredWorld)
+where
     BrainKey<G>: EcsEnum,
 {
     let entity = inserted.entity;
-    if let Ok((mut machine, has_file)) = machines.get_mut(entity)
+    let has_file = world.get::<BrainOf<G>>(entity).is_some();
+    if let Some(mut machine) = world.get_mut::<BrainMachine<G>>(entity)
         && !machine.is_running()
         && (has_file || *machine.chart() == Brain::default().chart())
     {
         machine.phase = Phase::Empty;
     }
-    commands.queue(move |world: &mut World| BrainOf::<G>::follow(world, entity));
-}
-
-#[allow(clippy::type_complexity, reason = "it is a system")]
-fn warn_of_no_brain<G: BrainTypes>(
-    new: Query<
-        (Entity, &BrainMachine<G>, Option<&Name>),
-        (Added<BrainMachine<G>>, Without<BrainOf<G>>),
-    >,
-) where
-    BrainKey<G>: EcsEnum,
-{
-    for (entity, machine, name) in &new {
-        if machine.phase == Phase::Empty {
-            let brain = ShortName::of::<BrainOf<G>>();
-            log::warn!("the machine of {} waits, since it needs a `{brain}`", Named(entity, name));
-        }
-    }
+    world.commands().queue(move |world: &mut World| BrainOf::<G>::follow(world, entity));
 }
 
 fn follow_changes<G: BrainTypes>(
     mut events: MessageReader<AssetEvent<BrainAsset<G>>>,
-    brains: Query<(Entity, &BrainOf<G>), Allow<Disabled>>,
+    brains: Query<(Entity, &BrainOf<G>)>,
     mut commands: Commands,
 ) where
     BrainKey<G>: EcsEnum,

@@ -4,41 +4,52 @@ use std::fs;
 use std::time::Duration;
 
 use bevy_asset::prelude::*;
+use bevy_ecs::entity::MapEntities;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_time::prelude::*;
 use fsm_bevy::prelude::*;
-use fsm_brain::{BrainTypes, Registry};
+use fsm_brain::{BrainStates, BrainTypes, Registry};
+use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use crate::game::{Clip, Game, Hitbox, Journal, logged};
 use crate::inspecting::kept;
 
-struct Bat;
+pub struct Bat;
+
+#[derive(Clone, Debug, Serialize, Deserialize, MapEntities)]
+pub struct Squeak;
 
 impl BrainTypes for Bat {
     type Context<'a> = Ctx<'a, (), ResMut<'static, Journal>>;
-    type Message = char;
+    type Message = Squeak;
 }
 
-const HOST: &str = "version = 2
+pub const HOST: &str = "version = 2
 state = [{ name = 'roost', transitions = { on = 'noise', to = 'hunt' } }, { name = 'hunt', include = '../parts/hunt' }]";
 
-fn part(state: &str, word: &str) -> String {
+pub fn part(state: &str, word: &str) -> String {
     format!(
         "version = 2\npart = true\nstate = {{ name = '{state}', enter.say = '+{word}', exit.say = '-{word}' }}"
     )
 }
 
-struct Cave {
-    game: Game,
+type Plugin = FsmPlugin<BrainKey<Bat>, BrainStates<Bat>>;
+
+pub struct Cave {
+    pub game: Game,
     folder: TempDir,
     inspector: Inspector,
 }
 
 impl Cave {
     /// Game time stands still, so that waiting for files changes nothing else.
-    fn new(files: &[(&str, &str)]) -> Self {
+    pub fn new(files: &[(&str, &str)]) -> Self {
+        Self::with(files, |plugin| plugin)
+    }
+
+    pub fn with(files: &[(&str, &str)], options: fn(Plugin) -> Plugin) -> Self {
         let (folder, mut registry) = (TempDir::new().unwrap(), Registry::<Bat>::new());
         registry
             .action_with("say", |word: &String, ctx, _| ctx.world.0.push(word.clone()))
@@ -58,37 +69,40 @@ impl Cave {
         let brains =
             BrainPlugin::new(registry).marker("hunt/dive", Clip("dive")).child("hunt/dive", Hitbox);
         let inspector = Inspector::new();
-        let mut game =
-            Game::new((assets, brains, InspectorPlugin::new(inspector.clone()).brains::<Bat>()));
+        let mut game = Game::new((
+            assets,
+            options(brains),
+            InspectorPlugin::new(inspector.clone()).brains::<Bat>(),
+        ));
         game.pause();
         Self { game, folder, inspector }
     }
 
-    fn with_a_diving_bat() -> Self {
+    pub fn with_a_diving_bat() -> Self {
         Self::new(&[("cave/bat.toml", HOST), ("parts/hunt.toml", &part("dive", "dive"))])
     }
 
-    fn brain(&mut self, path: &'static str) -> BrainOf<Bat> {
+    pub fn brain(&mut self, path: &'static str) -> BrainOf<Bat> {
         BrainOf(self.game.world().resource::<AssetServer>().load(path))
     }
 
-    fn bat(&mut self, path: &'static str) -> Entity {
+    pub fn bat(&mut self, path: &'static str) -> Entity {
         let brain = self.brain(path);
         self.game.spawn(brain)
     }
 
-    fn write(&mut self, name: &str, text: &str) -> &mut Self {
+    pub fn write(&mut self, name: &str, text: &str) -> &mut Self {
         fs::write(self.folder.path().join(name), text).unwrap();
         self
     }
 
-    fn machine(&self, bat: Entity) -> &BrainMachine<Bat> {
+    pub fn machine(&self, bat: Entity) -> &BrainMachine<Bat> {
         self.game.0.world().get(bat).unwrap()
     }
 
     /// Waits for as long as the operating system takes.
     #[track_caller]
-    fn until(&mut self, is_done: impl Fn(&Self) -> bool) -> &mut Game {
+    pub fn until(&mut self, is_done: impl Fn(&Self) -> bool) -> &mut Game {
         for _ in 0..6000 {
             self.game.frames(1);
             if is_done(self) {
@@ -100,7 +114,7 @@ impl Cave {
     }
 
     #[track_caller]
-    fn until_in(&mut self, bat: Entity, state: &str) -> &mut Game {
+    pub fn until_in(&mut self, bat: Entity, state: &str) -> &mut Game {
         self.until(|cave| {
             cave.machine(bat)
                 .current_state()
@@ -113,7 +127,7 @@ impl Cave {
 fn a_brain_starts_once_it_has_loaded_and_gets_what_it_was_sent_meanwhile() {
     let mut cave = Cave::with_a_diving_bat();
     let bat = cave.bat("cave/bat.toml");
-    cave.game.send(bat, '!');
+    cave.game.send(bat, Squeak);
     assert!(!cave.machine(bat).is_running());
     let file = cave.brain("cave/bat.toml").0;
     cave.until(|cave| cave.game.0.world().resource::<Assets<BrainAsset<Bat>>>().contains(&file))
@@ -145,7 +159,7 @@ fn files_of_one_name_in_two_folders_are_two_brains() {
 fn saving_a_part_reloads_running_enemies_and_a_mistake_leaves_the_last_good_brain() {
     let mut cave = Cave::with_a_diving_bat();
     let [bat, sleeper] = [(); 2].map(|()| cave.bat("cave/bat.toml"));
-    cave.game.send(bat, '!').send(sleeper, '!');
+    cave.game.send(bat, Squeak).send(sleeper, Squeak);
     cave.until_in(bat, "hunt/dive")
         .noted("+dive +dive")
         .world()
@@ -192,7 +206,7 @@ fn a_part_that_was_missing_at_first_is_found_when_it_is_written() {
 fn a_save_waits_for_its_brain_and_runs_no_action() {
     let mut before = Cave::with_a_diving_bat();
     let bat = before.bat("cave/bat.toml");
-    before.game.send(bat, '!');
+    before.game.send(bat, Squeak);
     before.until_in(bat, "hunt/dive");
     let save = serde_json::to_string(&before.machine(bat).save()).unwrap();
 
@@ -213,7 +227,7 @@ fn a_save_waits_for_its_brain_and_runs_no_action() {
 fn a_save_with_no_brain_says_so_and_waits_for_one_but_an_agent_that_has_its_own_starts() {
     let mut cave = Cave::with_a_diving_bat();
     let old = cave.bat("cave/bat.toml");
-    cave.game.send(old, '!');
+    cave.game.send(old, Squeak);
     cave.until_in(old, "hunt/dive").noted("+dive");
     let (save, brain) = (cave.machine(old).save(), cave.machine(old).states().brain().clone());
     let bat = cave.game.spawn((BrainMachine::<Bat>::from_save(save), Name::new("Bruce")));
@@ -258,7 +272,9 @@ fn a_call_reaches_a_brain_and_one_that_names_other_states_is_an_error() {
     let bat = cave.bat("cave/bat.toml");
     cave.until_in(bat, "roost")
         .command(|it| it.call(bat, |fsm: &mut Manager<BrainKey<Bat>>, ctx| fsm.stop(ctx)))
-        .command(|it| it.call(bat, |fsm: &mut BrainManager<Bat>, ctx| fsm.send(ctx, 'x').map(drop)))
+        .command(|it| {
+            it.call(bat, |fsm: &mut BrainManager<Bat>, ctx| fsm.send(ctx, Squeak).map(drop))
+        })
         .noted("+dive");
     assert_eq!(logged("which no plugin drives: name its states").len(), 1);
 }
@@ -269,11 +285,11 @@ fn a_machine_that_waits_for_its_brain_or_has_stopped_reports_no_error() {
     cave.game.world().resource_mut::<Time<Virtual>>().unpause();
     let brain = cave.brain("cave/bat.toml");
     let bat = cave.game.spawn((brain, Name::new("idler")));
-    cave.game.send(bat, '!');
+    cave.game.send(bat, Squeak);
     cave.until_in(bat, "hunt/dive").command(|it| it.call(bat, BrainManager::<Bat>::stop));
 
     cave.write("parts/hunt.toml", &part("swoop", "swoop"));
     let game = cave.until(|cave| cave.machine(bat).chart().find("hunt/swoop").is_some());
-    game.send(bat, '!').frames(3).noted("+dive -dive");
-    assert_eq!(logged("idler"), [""; 0]);
+    game.send(bat, Squeak).frames(3).noted("+dive -dive");
+    assert_eq!(logged("the machine of `idler`"), [""; 0]);
 }

@@ -4,14 +4,17 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use bevy_app::{Plugins, prelude::*};
+use bevy_ecs::entity::MapEntities;
 use bevy_ecs::prelude::*;
+use bevy_reflect::Reflect;
 use bevy_time::{TimePlugin, TimeUpdateStrategy, prelude::*};
 use fsm_bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub const FRAME: Duration = Duration::from_millis(100);
 
-#[derive(Component, Default)]
+#[derive(Component, Clone, Default, Reflect)]
+#[reflect(Component)]
 pub struct Health(pub u32);
 
 #[derive(Resource, Default)]
@@ -20,10 +23,15 @@ pub struct Journal(pub Vec<String>);
 #[derive(Component, Clone, Debug, PartialEq)]
 pub struct Clip(pub &'static str);
 
-#[derive(Component, Clone)]
+#[derive(Component, Clone, Reflect)]
+#[reflect(Component)]
 pub struct Hitbox;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+/// A way to disable an entity that Bevy does not know by itself.
+#[derive(Component, Clone)]
+pub struct Pooled;
+
+#[derive(Clone, Debug, Serialize, Deserialize, MapEntities)]
 pub enum Input {
     Swing,
     Stun,
@@ -68,7 +76,12 @@ impl Game {
             .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME))
             .insert_resource(Time::<Fixed>::from_duration(FRAME / 2))
             .init_resource::<Journal>()
+            .register_type::<Health>()
+            .register_type::<Hitbox>()
+            .register_type::<ChildOf>()
+            .register_type::<Children>()
             .add_plugins(plugins);
+        app.world_mut().register_disabling_component::<Pooled>();
         // Bevy's first frame takes no time.
         app.update();
         Self(app)
@@ -91,6 +104,12 @@ impl Game {
         self
     }
 
+    /// A frame in which no time passes.
+    pub fn still_frame(&mut self) -> &mut Self {
+        self.pause().frames(1).world().resource_mut::<Time<Virtual>>().unpause();
+        self
+    }
+
     pub fn command(&mut self, give: impl FnOnce(&mut Commands)) -> &mut Self {
         give(&mut self.world().commands());
         self.world().flush();
@@ -99,6 +118,30 @@ impl Game {
 
     pub fn send(&mut self, entity: Entity, message: impl Send + Sync + 'static) -> &mut Self {
         self.command(|commands| commands.send(entity, message))
+    }
+
+    /// Has the journal note the events of `E`, other than `Activated`.
+    pub fn listen<E: FsmEnum>(&mut self) -> &mut Self {
+        macro_rules! note {
+            ($($event:ident: $text:expr,)*) => {$(
+                self.0.add_observer(|it: On<$event<E>>, mut journal: ResMut<Journal>| {
+                    journal.0.push(($text)(&*it));
+                });
+            )*};
+        }
+        note! {
+            Entered: |it: &Entered<E>| format!("entered:{}", it.name()),
+            Exited: |it: &Exited<E>| format!("exited:{}", it.name()),
+            Paused: |it: &Paused<E>| format!("paused:{}", it.name()),
+            Resumed: |it: &Resumed<E>| format!("resumed:{}", it.name()),
+            Restored: |it: &Restored<E>| format!("restored:{}", it.names().collect::<Vec<_>>().join(",")),
+        }
+        self
+    }
+
+    pub fn forget_journal(&mut self) -> &mut Self {
+        self.world().resource_mut::<Journal>().0.clear();
+        self
     }
 
     pub fn pause(&mut self) -> &mut Self {
@@ -149,6 +192,14 @@ impl log::Log for Logger {
     }
 
     fn flush(&self) {}
+}
+
+/// Asserts that one line of the log has `words`, and gives it.
+#[track_caller]
+pub fn logged_once(words: &str) -> String {
+    let mut lines = logged(words);
+    assert_eq!(lines.len(), 1, "{lines:?}");
+    lines.remove(0)
 }
 
 /// All tests share the log, so each looks for words that are its own.

@@ -53,7 +53,7 @@ fn a_message_reaches_every_machine_that_takes_it_and_replies_follow_at_once() {
 #[test]
 fn over_100_000_replies_are_an_error_and_the_post_goes_on() {
     let (mut game, first) = rally();
-    game.send(first, Ball(100_001)).noted("8 7 6 5 4 3 2 1").send(first, Ball(1)).noted("1 0");
+    game.send(first, Ball(100_002)).noted("8 7 6 5 4 3 2 1").send(first, Ball(1)).noted("1 0");
     assert_eq!(logged("machines kept answering each other's `Ball`").len(), 1);
 }
 

@@ -57,7 +57,7 @@ fn a_save_is_written_as_the_fixture_is() {
 fn a_rollback_brings_markers_and_children_and_is_told_from_an_entry() {
     let (mut game, save) = (game(), serde_json::from_str::<Save<Hero>>(FIXTURE).unwrap());
     let hero = game.hero();
-    let mut start = machine(&mut game, hero).save();
+    let mut start = machine(game.frames(1), hero).save();
     machine(&mut game, hero).load(&save).unwrap();
     game.noted("+Ready entered:Ready").pause().frames(1).noted("restored:[Attack]").shows(
         hero,
@@ -93,11 +93,13 @@ fn a_bare_snapshot_brings_the_child_of_a_paused_visit() {
 fn a_world_is_replaced_with_no_hook_run() {
     let mut game = game();
     let old = game.hero();
-    machine(game.noted("+Ready entered:Ready"), old).forget();
+    machine(game.frames(1).noted("+Ready entered:Ready"), old).forget();
     game.send(old, Input::Swing).frames(1).world().despawn(old);
     let new =
         game.spawn((Machine::<Hero>::from_save(serde_json::from_str(FIXTURE).unwrap()), Health(3)));
-    goes_on_from_the_fixture(game.noted("restored:[Attack]").shows(new, Some("attack"), 1));
+    goes_on_from_the_fixture(
+        game.shows(new, Some("attack"), 1).still_frame().noted("restored:[Attack]"),
+    );
 }
 
 #[test]
@@ -105,6 +107,7 @@ fn a_save_of_an_older_game_is_fitted_by_both_ways_of_loading() {
     let load = |text: String| {
         let mut game = game();
         game.spawn((Machine::<Hero>::from_save(serde_json::from_str(&text).unwrap()), Health(3)));
+        game.still_frame();
         game
     };
     load(FIXTURE.replace("\"Attack\"", "\"Lunge\"")).noted("+Ready restored:[Ready] entered:Ready");
@@ -112,7 +115,8 @@ fn a_save_of_an_older_game_is_fitted_by_both_ways_of_loading() {
     let mut game = game();
     let hero = game.hero();
     let lunging = serde_json::from_str(&FIXTURE.replace("\"Attack\"", "\"Lunge\"")).unwrap();
-    let changes = machine(game.noted("+Ready entered:Ready"), hero).load(&lunging).unwrap();
+    let changes =
+        machine(game.frames(1).noted("+Ready entered:Ready"), hero).load(&lunging).unwrap();
     assert!(changes.contains(&Change::Restarted), "{changes:?}");
     game.frames(1).noted("+Ready restored:[Ready] entered:Ready");
 }
@@ -124,11 +128,11 @@ fn a_machine_that_had_yet_to_start_starts_after_a_load_and_one_that_had_stopped_
     let new = machine(game.send(waiting, Input::Swing), waiting).save();
     let new: Save<Hero> = serde_json::from_value(serde_json::to_value(new).unwrap()).unwrap();
     game.command(|it| it.call(hero, |fsm: &mut Manager<Hero>, ctx| fsm.stop(ctx)));
-    let stopped = machine(game.noted("+Ready entered:Ready -Ready"), hero).save();
+    let stopped = machine(game.noted("+Ready -Ready entered:Ready"), hero).save();
 
     let begins = "+Ready -Ready +Attack entered:Ready entered:Attack";
     game.spawn((Machine::<Hero>::from_save(new.clone()), Health(3)));
-    game.noted(begins).spawn((Machine::<Hero>::from_save(stopped), Health(3)));
-    machine(game.noted("restored:[]"), hero).load(&new).unwrap();
-    game.pause().frames(1).noted(&begins.replace("+Attack", "+Attack restored:[Attack]"));
+    game.still_frame().noted(begins).spawn((Machine::<Hero>::from_save(stopped), Health(3)));
+    machine(game.still_frame().noted("restored:[]"), hero).load(&new).unwrap();
+    game.pause().frames(1).noted(&begins.replace("+Attack", "+Attack restored:[]"));
 }

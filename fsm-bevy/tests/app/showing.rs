@@ -102,7 +102,8 @@ fn observers_hear_of_each_change_in_order_once_the_markers_are_right() {
             journal.0.push(format!("resumed:{}", it.name()));
         });
     let hero = game.hero();
-    game.noted("+Ready entered:Ready:ready")
+    game.frames(1)
+        .noted("+Ready entered:Ready:ready")
         .send(hero, Input::Stun)
         .noted("+Stunned paused:Ready entered:Stunned:");
     game.send(hero, Input::Wake)
