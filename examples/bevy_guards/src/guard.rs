@@ -20,16 +20,21 @@ pub struct Torch;
 #[derive(Component, Clone, Copy, Debug)]
 pub struct Down;
 
+/// Where a guard stood as the frame began. His neighbours read this, since he may be writing his `Position`.
+#[derive(Component, Clone, Copy, Debug)]
+pub struct Seen(pub f32);
+
 /// What a guard's actions see of the rest of the world.
 #[derive(SystemParam)]
 #[allow(missing_debug_implementations, reason = "a system parameter needs none")]
 pub struct Around<'w, 's> {
-    #[allow(clippy::type_complexity, reason = "it is a query")]
-    hero: Query<'w, 's, (Entity, &'static Position), (With<Stick>, Without<BrainMachine<Guard>>)>,
+    hero: Query<'w, 's, (Entity, &'static Position), With<Stick>>,
+    guards: Query<'w, 's, &'static Seen, Without<Down>>,
     journal: ResMut<'w, Journal>,
 }
 
-type Turn<'a> = Ctx<'a, Body, Around<'static, 'static>>;
+/// The filter keeps a guard's `Position` apart from the hero's.
+type Turn<'a> = Ctx<'a, Body, Around<'static, 'static>, Without<Stick>>;
 
 impl BrainTypes for Guard {
     type Context<'a> = Turn<'a>;
@@ -39,6 +44,19 @@ impl BrainTypes for Guard {
 /// In metres, and negative if the hero is behind.
 fn to_hero(ctx: &Turn) -> f32 {
     ctx.world.hero.single().map_or(f32::INFINITY, |(_, at)| at.0 - ctx.me.at.0)
+}
+
+/// The metres to the nearest guard who stands between this one and the hero.
+fn room_ahead(ctx: &Turn) -> f32 {
+    let way = to_hero(ctx);
+    let ahead = ctx.world.guards.iter().map(|seen| (seen.0 - ctx.me.at.0) * way.signum());
+    ahead.filter(|&it| 0.0 < it && it < way.abs()).fold(f32::INFINITY, f32::min)
+}
+
+pub(crate) fn look_around(mut guards: Query<(&Position, &mut Seen)>) {
+    for (at, mut seen) in &mut guards {
+        seen.0 = at.0;
+    }
 }
 
 pub(crate) fn registry() -> Registry<Guard> {
@@ -57,6 +75,7 @@ pub(crate) fn registry() -> Registry<Guard> {
         })
         .action("lose_health", |ctx, _| ctx.me.health.0 = ctx.me.health.0.saturating_sub(1))
         .value("distance", |ctx| to_hero(ctx).abs())
+        .value("room_ahead", room_ahead)
         .value("health", |ctx| ctx.me.health.0.into())
         .message("hit", |&signal| signal == Signal::Hit);
     registry

@@ -11,24 +11,28 @@ use std::time::Duration;
 use bevy_app::prelude::*;
 use bevy_asset::prelude::*;
 use bevy_ecs::prelude::*;
+use bevy_state::app::StatesPlugin;
+use bevy_state::prelude::*;
 use bevy_time::{TimePlugin, TimeUpdateStrategy, prelude::*};
-use fsm_bevy::MachineSystems;
 use fsm_bevy::prelude::*;
-use fsm_brain::BrainKey;
 
-pub use crate::guard::{Down, Guard, Torch};
-pub use crate::hero::{Blade, Hero, Stick};
+pub use crate::guard::{Down, Guard, Seen, Torch};
+pub use crate::hero::{Blade, Hero, HeroKey, Stick};
 pub use crate::save::{load, save};
-pub use crate::screen::{Escape, Screen};
+pub use crate::screen::Screen;
 pub use crate::world::{Health, Journal, Position, Signal};
 
 /// All that ties the machines to Bevy.
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Journal>().add_plugins((
-        FsmPlugin::<Hero>::new().child(Hero::Attack, Blade),
-        BrainPlugin::new(guard::registry()).child("alert", Torch).marker("down", Down),
-        FsmPlugin::<Screen>::new().real_time(),
+    let playing = in_state(Screen::Play);
+    app.init_resource::<Journal>().init_state::<Screen>().add_plugins((
+        FsmPlugin::<Hero>::new().child(HeroKey::Attack, Blade).run_if(playing.clone()),
+        BrainPlugin::new(guard::registry())
+            .child("alert", Torch)
+            .marker("down", Down)
+            .run_if(playing),
     ));
+    app.add_systems(Update, guard::look_around.before(FsmSystems));
     // The hero goes first, so that a guard answers within the frame.
     app.configure_sets(
         Update,
@@ -43,8 +47,6 @@ pub struct Corridor {
     pub app: App,
     /// The entity that takes a [`Signal`].
     pub hero: Entity,
-    /// The entity that takes an [`Escape`].
-    pub screen: Entity,
 }
 
 impl Corridor {
@@ -60,6 +62,7 @@ impl Corridor {
         app.add_plugins((
             TaskPoolPlugin::default(),
             TimePlugin,
+            StatesPlugin,
             AssetPlugin { file_path, ..AssetPlugin::default() },
             plugin,
         ))
@@ -69,7 +72,7 @@ impl Corridor {
         for (name, at) in [("guard", 6.0), ("captain", 14.0)] {
             let brain =
                 BrainOf::<Guard>(world.resource::<AssetServer>().load(format!("{name}.toml")));
-            world.spawn((Name::new(name), brain, Position(at), Health(2)));
+            world.spawn((Name::new(name), brain, Position(at), Seen(at), Health(2)));
         }
         let hero = world
             .spawn((
@@ -80,10 +83,8 @@ impl Corridor {
                 Health(3),
             ))
             .id();
-        let screen = world.spawn(Machine::<Screen>::default()).id();
 
-        let mut game = Self { app, hero, screen };
-        game.press_escape();
+        let mut game = Self { app, hero };
         let has_loaded = (0..6000).any(|_| {
             std::thread::sleep(Duration::from_millis(10));
             let world = game.play(1).app.world_mut();
@@ -110,12 +111,21 @@ impl Corridor {
 
     /// Presses the attack button.
     pub fn swing(&mut self) -> &mut Self {
-        self.send(self.hero, Signal::Swing)
+        self.app.world_mut().commands().send(self.hero, Signal::Swing);
+        self.app.world_mut().flush();
+        self
     }
 
-    /// Opens or closes the pause menu.
+    /// Opens or closes the pause menu, from the next frame on.
     pub fn press_escape(&mut self) -> &mut Self {
-        self.send(self.screen, Escape)
+        let world = self.app.world_mut();
+        let is_playing = *world.resource::<State<Screen>>() == Screen::Play;
+        world.resource_mut::<NextState<Screen>>().set(if is_playing {
+            Screen::Pause
+        } else {
+            Screen::Play
+        });
+        self
     }
 
     /// What has happened since this was last asked.
@@ -126,12 +136,6 @@ impl Corridor {
     /// How many entities have a `C`.
     pub fn count<C: Component>(&mut self) -> usize {
         self.app.world_mut().query::<&C>().iter(self.app.world()).count()
-    }
-
-    fn send(&mut self, entity: Entity, message: impl Send + Sync + 'static) -> &mut Self {
-        self.app.world_mut().commands().send(entity, message);
-        self.app.world_mut().flush();
-        self
     }
 }
 

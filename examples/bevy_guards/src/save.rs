@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use bevy_ecs::entity::{EntityHashMap, MapEntities};
 use bevy_ecs::prelude::*;
-use fsm_bevy::Save;
 use fsm_bevy::prelude::*;
-use fsm_brain::BrainKey;
 use serde::{Deserialize, Serialize};
 
 use crate::world::{Health, Position};
@@ -14,7 +13,7 @@ use crate::{Guard, Hero};
 /// Each by name. Torches, blades and markers are not here: they follow the machines.
 #[derive(Serialize, Deserialize)]
 struct Saved {
-    bodies: BTreeMap<String, (Position, Health)>,
+    bodies: BTreeMap<String, (Entity, Position, Health)>,
     hero: Save<Hero>,
     guards: BTreeMap<String, Save<BrainKey<Guard>>>,
 }
@@ -26,12 +25,15 @@ struct Saved {
 /// If a machine cannot be written.
 #[allow(clippy::needless_pass_by_value, reason = "Bevy passes system parameters by value")]
 pub fn save(
-    bodies: Query<(&Name, &Position, &Health)>,
+    bodies: Query<(Entity, &Name, &Position, &Health)>,
     hero: Single<&Machine<Hero>>,
     guards: Query<(&Name, &BrainMachine<Guard>)>,
 ) -> Result<String> {
     Ok(serde_json::to_string(&Saved {
-        bodies: bodies.iter().map(|(name, &at, &health)| (name.into(), (at, health))).collect(),
+        bodies: bodies
+            .iter()
+            .map(|(id, name, &at, &health)| (name.into(), (id, at, health)))
+            .collect(),
         hero: hero.save(),
         guards: guards.iter().map(|(name, guard)| (name.into(), guard.save())).collect(),
     })?)
@@ -44,17 +46,22 @@ pub fn save(
 /// If it is no save of this corridor.
 pub fn load(
     In(text): In<String>,
-    mut bodies: Query<(&Name, &mut Position, &mut Health)>,
+    mut bodies: Query<(Entity, &Name, &mut Position, &mut Health)>,
     mut hero: Single<&mut Machine<Hero>>,
     mut guards: Query<(&Name, &mut BrainMachine<Guard>)>,
 ) -> Result {
-    let saved: Saved = serde_json::from_str(&text)?;
+    let mut saved: Saved = serde_json::from_str(&text)?;
+    let mut new_ids = EntityHashMap::default();
+    for (id, name, mut at, mut health) in &mut bodies {
+        let old_id;
+        (old_id, *at, *health) = *saved.bodies.get(name.as_str()).ok_or("the save lacks a body")?;
+        new_ids.insert(old_id, id);
+    }
+    // The hero's target has another id in this run of the game.
+    saved.hero.map_entities(&mut new_ids);
     hero.load(&saved.hero)?;
     for (name, mut guard) in &mut guards {
         guard.load(saved.guards.get(name.as_str()).ok_or("the save lacks a guard")?)?;
-    }
-    for (name, mut at, mut health) in &mut bodies {
-        (*at, *health) = *saved.bodies.get(name.as_str()).ok_or("the save lacks a body")?;
     }
     Ok(())
 }

@@ -1,25 +1,13 @@
-//! The pause menu, which runs on real time.
+//! The pause menu, which is one of Bevy's `States`.
 
-use bevy_ecs::prelude::*;
-use bevy_time::prelude::*;
-use fsm_bevy::prelude::*;
+use bevy_state::prelude::*;
 
-/// The pause button.
-#[derive(Clone, Copy, Debug)]
-pub struct Escape;
-
-/// What the player sees.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
-#[fsm(context = Ctx<'_, (), ResMut<'static, Time<Virtual>>>, message = Escape)]
+/// What the player sees. Machines run only in `Play`.
+#[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Screen {
     /// The game.
-    #[fsm(state = (), on(Escape => push(Pause)))]
     Play,
-    /// The menu over it.
-    #[fsm(state = pause(), on(Escape => pop()))]
+    /// The menu over it, behind which it also loads.
+    #[default]
     Pause,
-}
-
-fn pause() -> FnState<Screen> {
-    FnState::<Screen>::new().enter(|ctx, _| ctx.world.pause()).exit(|ctx, _| ctx.world.unpause())
 }

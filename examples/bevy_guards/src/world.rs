@@ -1,5 +1,6 @@
 //! What the hero and the guards have in common.
 
+use bevy_ecs::entity::MapEntities;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
 use serde::{Deserialize, Serialize};
@@ -16,7 +17,7 @@ pub struct Position(pub f32);
 pub struct Health(pub u8);
 
 /// What happens to someone, or what the player presses.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, MapEntities)]
 pub enum Signal {
     /// The attack button.
     Swing,

@@ -1,7 +1,7 @@
 //! The game in a real `App`. A frame is 250 ms.
 
 use bevy_ecs::prelude::*;
-use bevy_guards::{Blade, Corridor, Down, Guard, Hero, Torch, load, save};
+use bevy_guards::{Blade, Corridor, Down, Guard, Hero, Position, Torch, load, save};
 use fsm_bevy::prelude::*;
 
 /// The hero has met the guard, and his first swing has yet to land.
@@ -18,6 +18,11 @@ fn saved(game: &mut Corridor) -> String {
 
 fn loaded(game: &mut Corridor, text: &str) -> Result {
     game.app.world_mut().run_system_cached_with::<_, Result, _, _>(load, text.into()).unwrap()
+}
+
+fn named(game: &mut Corridor, name: &str) -> Entity {
+    let world = game.app.world_mut();
+    world.query::<(Entity, &Name)>().iter(world).find(|it| it.1.as_str() == name).unwrap().0
 }
 
 #[test]
@@ -47,6 +52,16 @@ fn the_captain_sees_further_than_his_base() {
 }
 
 #[test]
+fn the_captain_waits_behind_the_guard_until_he_is_down() {
+    let mut game = fight();
+    let captain = named(&mut game, "captain");
+    game.app.world_mut().entity_mut(captain).insert(Position(6.5));
+    let at = |game: &mut Corridor| *game.app.world().get::<Position>(captain).unwrap();
+    assert_eq!(at(game.play(5)), Position(5.5));
+    assert_eq!(at(game.swing().play(5)), Position(4.5));
+}
+
+#[test]
 fn nothing_happens_behind_the_pause_menu() {
     let mut game = fight();
     let before = saved(&mut game);
@@ -57,10 +72,16 @@ fn nothing_happens_behind_the_pause_menu() {
 #[test]
 fn a_save_goes_on_in_a_new_game_as_it_would_have_in_the_old() {
     let (mut old, mut new) = (fight(), Corridor::load());
-    loaded(&mut new, &saved(&mut old)).unwrap();
+    // The guard gets an id that he does not have in the old game.
+    let guard = named(&mut new, "guard");
+    new.app.world_mut().entity_mut(guard).clone_and_spawn();
+    new.app.world_mut().despawn(guard);
+    loaded(new.play(1).press_escape(), &saved(&mut old)).unwrap();
     assert_eq!((new.play(1).count::<Blade>(), new.count::<Torch>(), new.news().len()), (1, 1, 0));
-    assert_eq!(new.play(19).news(), old.play(20).news());
-    assert_eq!(saved(&mut new), saved(&mut old));
+    assert_eq!(new.press_escape().play(20).news(), old.play(20).news());
+    let renumbered = saved(&mut new)
+        .replace(&named(&mut new, "guard").to_bits().to_string(), &guard.to_bits().to_string());
+    assert_eq!(renumbered, saved(&mut old));
     assert!(loaded(&mut new, "{}").is_err());
 }
 
