@@ -80,31 +80,47 @@ pub(crate) enum Tidings<E: FsmEnum> {
     },
 }
 
-/// Which of a machine's events have observers: those of the four hooks, `Activated` and `Restored`.
-#[derive(Clone, Copy)]
-pub(crate) struct Audience([bool; 6]);
+/// Which of a machine's events have observers.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[allow(clippy::struct_excessive_bools, reason = "there is one for each event")]
+pub(crate) struct Audience {
+    entered: bool,
+    exited: bool,
+    paused: bool,
+    resumed: bool,
+    activated: bool,
+    restored: bool,
+}
 
 impl Audience {
     /// An event has a key once it has had an observer. The key is a component, so the answer holds for as long as
     /// the world has no new one.
     pub fn of<E: FsmEnum>(world: &World) -> Self {
-        let keys = [
-            world.event_key::<Entered<E>>(),
-            world.event_key::<Exited<E>>(),
-            world.event_key::<Paused<E>>(),
-            world.event_key::<Resumed<E>>(),
-            world.event_key::<Activated<E>>(),
-            world.event_key::<Restored<E>>(),
-        ];
-        Self(keys.map(|key| key.is_some()))
+        Self {
+            entered: world.event_key::<Entered<E>>().is_some(),
+            exited: world.event_key::<Exited<E>>().is_some(),
+            paused: world.event_key::<Paused<E>>().is_some(),
+            resumed: world.event_key::<Resumed<E>>().is_some(),
+            activated: world.event_key::<Activated<E>>().is_some(),
+            restored: world.event_key::<Restored<E>>().is_some(),
+        }
     }
 
     pub fn is_empty(self) -> bool {
-        self.0 == [false; 6]
+        self == Self::default()
+    }
+
+    pub fn hears(self, hook: Hook) -> bool {
+        match hook {
+            Hook::Enter => self.entered || self.activated,
+            Hook::Exit => self.exited,
+            Hook::Pause => self.paused,
+            _ => self.resumed || self.activated,
+        }
     }
 
     pub fn tell<E: FsmEnum>(self, world: &mut World, entity: Entity, tidings: Tidings<E>) {
-        let [entered, exited, paused, resumed, activated, restored] = self.0;
+        let Self { entered, exited, paused, resumed, activated, restored } = self;
         match tidings {
             Tidings::Visit { hook, state, chart: own } => {
                 let chart = own.clone();

@@ -10,7 +10,9 @@ macro_rules! impl_type_path {
 
                 static PATHS: GenericTypePathCell = GenericTypePathCell::new();
                 PATHS.get_or_insert::<Self, _>(|| {
-                    $crate::type_path::without_our_modules(std::any::type_name::<Self>())
+                    let parameters = [$(std::any::type_name::<$parameter>()),*].join(", ");
+                    let parameters = $crate::type_path::without_our_modules(&parameters);
+                    format!("fsm_bevy::{}<{parameters}>", stringify!($name))
                 })
             }
 
@@ -19,7 +21,7 @@ macro_rules! impl_type_path {
 
                 static NAMES: GenericTypePathCell = GenericTypePathCell::new();
                 NAMES.get_or_insert::<Self, _>(|| {
-                    bevy_utils::prelude::ShortName::of::<Self>().to_string()
+                    bevy_utils::prelude::ShortName(Self::type_path()).to_string()
                 })
             }
 

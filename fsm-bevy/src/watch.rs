@@ -8,7 +8,7 @@ use fsm_core::observe::{FsmEvent, FsmObserver, FsmView};
 use fsm_core::{FsmEnum, Hook};
 use smallvec::SmallVec;
 
-use crate::events::Tidings;
+use crate::events::{Audience, Tidings};
 
 /// The observer of a [`Manager`](crate::Manager). [`Machine::with_observer`](crate::Machine::with_observer)
 /// adds one of your own.
@@ -91,22 +91,28 @@ impl<E: FsmEnum> Watch<E> {
         Some(changes.iter().cloned().collect())
     }
 
-    /// The earliest thing that observers have yet to hear. After the last, all notes are dropped.
-    pub(crate) fn take_tidings(&mut self) -> Option<Tidings<E>> {
-        while let Some(note) = self.notes.get(self.told as usize).cloned() {
+    /// The earliest thing that `audience` has yet to hear. With the last, all notes are dropped.
+    pub(crate) fn take_tidings(&mut self, audience: Audience) -> Option<Tidings<E>> {
+        let mut untold = self.notes[self.told as usize..].iter();
+        let mut tidings = None;
+        while tidings.is_none()
+            && let Some(note) = untold.next()
+        {
             self.told += 1;
-            match note {
-                Note::Visit { hook, state, chart, .. } => {
-                    return Some(Tidings::Visit { hook, state, chart });
+            tidings = match *note {
+                Note::Visit { hook, state, ref chart, .. } if audience.hears(hook) => {
+                    Some(Tidings::Visit { hook, state, chart: chart.clone() })
                 }
-                Note::Restored(chart) => {
-                    return Some(restored(&self.notes[self.told as usize..], chart));
+                Note::Restored(ref chart) if !audience.is_empty() => {
+                    Some(restored(untold.as_slice(), chart.clone()))
                 }
-                Note::Found(_) | Note::Unsure => {}
-            }
+                _ => None,
+            };
         }
-        self.drop_notes();
-        None
+        if untold.len() == 0 {
+            self.drop_notes();
+        }
+        tidings
     }
 
     #[inline(always)]

@@ -110,7 +110,7 @@ where
     BrainKey<G>: EcsEnum,
 {
     fn on_insert(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
-        world.commands().queue(move |world: &mut World| Self::follow(world, entity));
+        world.commands().queue(move |world: &mut World| Self::follow(world, entity, true));
     }
 
     fn on_remove(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
@@ -118,7 +118,7 @@ where
     }
 
     /// Puts the entity's machine on the newest good version of its brain, if there is one.
-    fn follow(world: &mut World, entity: Entity) {
+    fn follow(world: &mut World, entity: Entity, is_inserted: bool) {
         // Without the plugin, the machine's own warning says what is missing.
         let Some(mut waits) = world.get_resource_mut::<Waits<G>>() else { return };
         waits.add(entity);
@@ -130,11 +130,13 @@ where
         if machine.phase == Phase::Empty {
             let watch = std::mem::take(machine.manager.observer_mut());
             (machine.manager, machine.phase) = (brain.agent().with_observer(watch), Phase::New);
-            lifecycle::welcome::<BrainKey<G>, BrainStates<G>>(world, entity);
+            if is_inserted {
+                return lifecycle::welcome::<BrainKey<G>, BrainStates<G>>(world, entity);
+            }
         } else {
             machine.set_reload(adopting(brain));
-            lifecycle::attend::<BrainKey<G>, BrainStates<G>>(world, entity, None);
         }
+        lifecycle::attend::<BrainKey<G>, BrainStates<G>>(world, entity, None);
     }
 }
 
@@ -158,7 +160,7 @@ where
     {
         machine.phase = Phase::Empty;
     }
-    world.commands().queue(move |world: &mut World| BrainOf::<G>::follow(world, entity));
+    world.commands().queue(move |world: &mut World| BrainOf::<G>::follow(world, entity, true));
 }
 
 fn follow_changes<G: BrainTypes>(
@@ -175,7 +177,7 @@ fn follow_changes<G: BrainTypes>(
         | AssetEvent::Modified { id } = event
         {
             for (entity, _) in brains.iter().filter(|(_, brain)| brain.0.id() == *id) {
-                commands.queue(move |world: &mut World| BrainOf::<G>::follow(world, entity));
+                commands.queue(move |world: &mut World| BrainOf::<G>::follow(world, entity, false));
             }
         }
     }

@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 use std::time::Duration;
 
+use bevy_ecs::archetype::Archetype;
 use bevy_ecs::component::Components;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::{BoxedSystem, ParamBuilder, ParamSetBuilder};
@@ -16,7 +17,7 @@ use crate::events::attempt;
 use crate::machine::{Driver, Gate, Machine, Phase};
 use crate::report::{Named, warn_once};
 use crate::show::Stage;
-use crate::watch::{Note, Watch};
+use crate::watch::Note;
 
 type Message<E> = Option<Arc<<E as FsmEnum>::Message>>;
 
@@ -101,12 +102,15 @@ pub(super) fn catch_up<E: EcsEnum, S: EcsStates<E>>(world: &mut World, entity: E
     let loaded = machine.bypass_change_detection().load_pending();
     machine.bypass_change_detection().manager.__report_restore();
     let has_news = has_news(&mut machine, true);
-    loaded.into_iter().for_each(|it| it.report(world, entity));
+    if let Some(loaded) = loaded {
+        loaded.report(world, entity);
+    }
     if has_news {
         Stage::<E, S>::of(world).show(world, entity);
     }
 }
 
+#[allow(clippy::type_complexity, reason = "it is a system")]
 fn call<E: EcsEnum, S: EcsStates<E>>(
     In((entity, message)): In<(Entity, Message<E>)>,
     mut machines: Machines<E, S>,
@@ -154,16 +158,15 @@ fn stop<E: EcsEnum, S: EcsStates<E>>(
         machine.manager.__report_restore();
         let exits = Note::of_stop(machine.view());
         machine.manager.observer_mut().add(exits);
-        let archetype = discarded.trigger().old_archetype.map(bevy_ecs::archetype::Archetype::id);
-        commands.queue(move |world: &mut World| {
+        if let Some(archetype) = discarded.trigger().old_archetype.map(Archetype::id) {
             let text = move |world: &World| {
                 let (kind, whose) = (ShortName::of::<Machine<E, S>>(), Named::of(world, entity));
-                format!("the {kind} of {whose} has gone with no `on_exit`, since a part of its context went first")
+                format!("the {kind} of {whose} has gone with no `on_exit`, since it had no context")
             };
-            archetype.into_iter().for_each(|it| warn_once(world, it, text));
-        });
+            commands.queue(move |world: &mut World| warn_once(world, archetype, text));
+        }
     }
-    let watch: Watch<E> = machine.manager.observer_mut().take_notes();
+    let watch = machine.manager.observer_mut().take_notes();
     before_hooks
         .queue(move |world: &mut World| Stage::<E, S>::of(world).see_off(world, entity, watch));
 }

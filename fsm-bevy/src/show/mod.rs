@@ -118,26 +118,26 @@ impl<E: EcsEnum, S: EcsStates<E>> Stage<E, S> {
             || self.components != components.num_registered()
     }
 
-    /// Works through the notes in a machine, and those that come of that.
+    /// Works through the notes in a machine. A call that adds more shows it again, from within this one.
     pub fn show(&self, world: &mut World, entity: Entity) {
         while let Some(mut machine) = world.get_mut::<Machine<E, S>>(entity) {
             let machine = machine.bypass_change_detection();
             if machine.is_shut_in() {
                 return;
             }
-            let watch = machine.manager.observer_mut();
-            if let Some(recipes) = &self.recipes
-                && let Some(changes) = watch.take_changes()
-            {
+            let (is_starting, watch) =
+                (machine.gate == Gate::Starting, machine.manager.observer_mut());
+            let changes = self.recipes.as_ref().and_then(|it| Some((it, watch.take_changes()?)));
+            let has_its_turn = !is_starting && (changes.is_none() || self.audience.is_empty());
+            let tidings = has_its_turn.then(|| watch.take_tidings(self.audience)).flatten();
+            let is_done = is_starting || !watch.has_notes();
+            if let Some((recipes, changes)) = changes {
                 Self::follow(recipes, world, entity, &changes);
-            } else if machine.gate == Gate::Starting {
-                return;
-            } else if self.audience.is_empty() {
-                return watch.drop_notes();
-            } else if let Some(tidings) = watch.take_tidings() {
+            } else if let Some(tidings) = tidings {
                 self.audience.tell(world, entity, tidings);
                 world.flush();
-            } else {
+            }
+            if is_done {
                 return;
             }
         }
@@ -147,7 +147,7 @@ impl<E: EcsEnum, S: EcsStates<E>> Stage<E, S> {
     pub fn see_off(&self, world: &mut World, entity: Entity, mut watch: Watch<E>) {
         let mut changes = watch.take_changes().unwrap_or_default();
         // No command comes in between, or the next machine's events could overtake these.
-        while let Some(tidings) = watch.take_tidings() {
+        while let Some(tidings) = watch.take_tidings(self.audience) {
             self.audience.tell(world, entity, tidings);
         }
         changes.push(Note::Unsure);

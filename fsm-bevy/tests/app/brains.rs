@@ -273,7 +273,7 @@ fn a_call_reaches_a_brain_and_one_that_names_other_states_is_an_error() {
     cave.until_in(bat, "roost")
         .command(|it| it.call(bat, |fsm: &mut Manager<BrainKey<Bat>>, ctx| fsm.stop(ctx)))
         .command(|it| {
-            it.call(bat, |fsm: &mut BrainManager<Bat>, ctx| fsm.send(ctx, Squeak).map(drop))
+            it.call(bat, |fsm: &mut BrainManager<Bat>, ctx| fsm.send(ctx, Squeak).map(drop));
         })
         .noted("+dive");
     assert_eq!(logged("which no plugin drives: name its states").len(), 1);

@@ -60,7 +60,7 @@ fn a_machine_that_is_moved_runs_on_and_leaves_nothing_behind() {
     let moves: [fn(&mut World, Entity, Entity); 2] = [
         |world, from, to| _ = world.entity_mut(from).move_components::<(Machine<Hero>, Health)>(to),
         |world, from, to| {
-            _ = EntityCloner::build_opt_out(world).move_components(true).clone_entity(from, to)
+            _ = EntityCloner::build_opt_out(world).move_components(true).clone_entity(from, to);
         },
     ];
     for move_over in moves {
@@ -135,7 +135,10 @@ fn a_scene_holds_a_running_machine_in_whatever_order_it_is_written() {
 
 #[test]
 fn a_scene_names_no_module_of_the_library() {
-    assert_eq!(Machine::<Hero>::type_path(), "fsm_bevy::Machine<app::game::Hero>");
+    assert_eq!(
+        Machine::<Hero>::type_path(),
+        "fsm_bevy::Machine<app::game::Hero, fsm_core::BoxedStates<app::game::Hero>>"
+    );
     assert_eq!(
         BrainMachine::<Bat>::type_path(),
         "fsm_bevy::Machine<fsm_brain::BrainKey<app::brains::Bat>, fsm_brain::BrainStates<app::brains::Bat>>"
@@ -195,7 +198,7 @@ fn a_save_is_refused_if_a_state_has_unsaved_fields_or_a_call_waits() {
     let hero = game.hero();
     game.world().entity_mut(hero).remove::<Health>();
     game.command(|it| {
-        it.call(hero, |fsm: &mut Manager<Hero>, ctx| fsm.push_state(ctx, Hero::Attack))
+        it.call(hero, |fsm: &mut Manager<Hero>, ctx| fsm.push_state(ctx, Hero::Attack));
     });
     let mut machine = game.world().get_mut::<Machine<Hero>>(hero).unwrap();
     let save = machine.save();

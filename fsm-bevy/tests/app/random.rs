@@ -203,8 +203,9 @@ fn game(plugin: FsmPlugin<Duel>, seed: u64) -> (Game, Shared) {
             game.0.add_observer(|$it: On<$event>, shared: Res<Shared>, mut commands: Commands| {
                 let mut play = shared.play();
                 let $believed = play.believed.entry($it.entity).or_default();
-                let line: Option<String> = $line;
-                line.into_iter().for_each(|line| add(&mut play.heard, $it.entity, line));
+                if let Some(line) = $line {
+                    add(&mut play.heard, $it.entity, line);
+                }
                 play.perhaps_act(&mut commands, $it.entity);
             });
         )*};

@@ -67,7 +67,9 @@ pub fn read(world: &mut World, scene: &Scene) -> EntityHashMap<Entity> {
 
 /// The same scene, with each entity's components the other way round.
 pub fn reversed(mut scene: Scene) -> Scene {
-    scene.iter_mut().for_each(|it| it.1.reverse());
+    for (_, components) in &mut scene {
+        components.reverse();
+    }
     scene.reverse();
     scene
 }
