@@ -5,10 +5,15 @@ use std::fmt::Debug;
 use bevy_app::{App, Last, Plugin};
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
-#[cfg(feature = "brain")]
-use fsm_brain::{BrainKey, BrainStates, BrainTypes};
 use fsm_core::BoxedStates;
 use fsm_inspector::{Inspector, Tap};
+#[cfg(feature = "brain")]
+use {
+    crate::brain::BrainAsset,
+    bevy_asset::{AssetEvent, AssetId, Assets},
+    fsm_brain::{BrainKey, BrainStates, BrainTypes, LoadError, Reload},
+    std::collections::HashMap,
+};
 
 use crate::context::{Ctx, EcsEnum, EcsStates};
 use crate::drive::{Machines, Param, own};
@@ -59,13 +64,14 @@ impl InspectorPlugin {
         self
     }
 
-    /// Shows each [`BrainMachine<G>`](crate::BrainMachine).
+    /// Shows each [`BrainMachine<G>`](crate::BrainMachine), and the mistakes and warnings of its files.
     #[cfg(feature = "brain")]
     #[must_use]
-    pub fn brains<G: BrainTypes>(self) -> Self
+    pub fn brains<G: BrainTypes>(mut self) -> Self
     where
         BrainKey<G>: EcsEnum<Message: Debug>,
     {
+        self.kinds.push(report_loads::<G>);
         self.machines_with::<BrainKey<G>, BrainStates<G>>()
     }
 }
@@ -91,6 +97,29 @@ fn show<E: EcsEnum<Message: Debug>, S: EcsStates<E>>(app: &mut App, inspector: I
         }
     };
     app.add_observer(attach).add_systems(Last, explain::<E, S>);
+}
+
+#[cfg(feature = "brain")]
+fn report_loads<G: BrainTypes>(app: &mut App, inspector: Inspector) {
+    // A brain that lacks a file is loaded again every second, and its error is news only once.
+    let mut errors = HashMap::<AssetId<BrainAsset<G>>, LoadError>::new();
+    let report = move |mut events: MessageReader<AssetEvent<BrainAsset<G>>>,
+                       assets: Res<Assets<BrainAsset<G>>>| {
+        for event in events.read() {
+            let (AssetEvent::Added { id } | AssetEvent::Modified { id }) = *event else { continue };
+            let Some(asset) = assets.get(id) else { continue };
+            let before = errors.remove(&id);
+            if let Some(error) = asset.error() {
+                errors.insert(id, error.clone());
+                if before.as_ref() != Some(error) {
+                    inspector.report::<G>(&Reload::Failed(error.clone()));
+                }
+            } else if let Some(brain) = asset.brain() {
+                inspector.report(&Reload::Loaded(brain.clone()));
+            }
+        }
+    };
+    app.add_systems(Last, report.run_if(resource_exists::<Assets<BrainAsset<G>>>));
 }
 
 fn explain<E: EcsEnum, S: EcsStates<E>>(

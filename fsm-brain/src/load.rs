@@ -54,8 +54,10 @@ impl<G: BrainTypes> Brain<G> {
         files: &impl Files,
         path: impl AsRef<Path>,
     ) -> Result<Self, LoadError> {
-        let brain = load(registry, &Shelf::new(files), path.as_ref(), &mut BTreeSet::new())?;
-        brain.ok_or_else(|| is_no_brain(&shown(files, path.as_ref())))
+        let path = path.as_ref();
+        load(registry, &Shelf::new(files), path, &mut BTreeSet::new())
+            .and_then(|brain| brain.ok_or_else(|| is_no_brain(&shown(files, path))))
+            .map_err(|error| error.of_brain(brain_name(path)))
     }
 }
 

@@ -20,6 +20,7 @@ pub struct LoadError {
     pub(crate) problems: Vec<Problem>,
     pub(crate) missing: Vec<PathBuf>,
     pub(crate) leaves_folder: bool,
+    pub(crate) brains: Vec<String>,
 }
 
 /// One mistake or warning. It displays with the line that it is about, and each var, `include` and
@@ -60,13 +61,19 @@ impl LoadError {
     }
 
     pub(crate) fn of(problem: Problem) -> Self {
-        Self { problems: vec![problem], missing: Vec::new(), leaves_folder: false }
+        let (missing, brains) = Default::default();
+        Self { problems: vec![problem], missing, leaves_folder: false, brains }
+    }
+
+    pub(crate) fn of_brain(self, name: String) -> Self {
+        Self { brains: vec![name], ..self }
     }
 
     /// The mistakes of both.
     pub(crate) fn and(mut self, other: Self) -> Self {
         self.problems.extend(other.problems);
         self.missing.extend(other.missing);
+        self.brains.extend(other.brains);
         Self { leaves_folder: self.leaves_folder || other.leaves_folder, ..self }
     }
 
@@ -74,6 +81,13 @@ impl LoadError {
     #[must_use]
     pub fn problems(&self) -> &[Problem] {
         &self.problems
+    }
+
+    /// The names of the brains that have not loaded. A mistake in a base or a part can stop several. The list is empty
+    /// if the error is about a whole folder.
+    #[must_use]
+    pub fn brains(&self) -> &[String] {
+        &self.brains
     }
 
     /// The bases and parts that the [`Files`](crate::Files) did not have, by their paths there.

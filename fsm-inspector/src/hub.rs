@@ -1,7 +1,6 @@
 //! All the agents of one inspector.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::path::PathBuf;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
@@ -13,15 +12,18 @@ use crate::trace::{Report, Trace, VERSION};
 /// How many agents are kept after their taps are dropped.
 const GONE_KEPT: usize = 100;
 
-/// A brain's name. If that is not known, it is `Err` with the path of its file.
-pub(crate) type BrainName = Result<PathBuf, PathBuf>;
+/// What came of the latest load of some brains.
+pub(crate) struct Outcome {
+    #[cfg(feature = "brain")]
+    pub brains: Vec<String>,
+    pub reports: Vec<Arc<Report>>,
+}
 
 pub(crate) struct Hub {
     title: String,
     agents: Mutex<Agents>,
     pub charts: Mutex<Charts>,
-    /// What is so of each brain.
-    pub reports: Mutex<BTreeMap<BrainName, Vec<Arc<Report>>>>,
+    pub outcomes: Mutex<Vec<Outcome>>,
     order: AtomicU64,
     /// A game has none, and so takes no input.
     #[cfg(feature = "server")]
@@ -48,12 +50,12 @@ impl Hub {
     pub fn new() -> Self {
         let program = std::env::current_exe().unwrap_or_default();
         let title = program.file_stem().unwrap_or_default().to_string_lossy().into();
-        let (agents, charts, reports, order) = Default::default();
+        let (agents, charts, outcomes, order) = Default::default();
         Self {
             title,
             agents,
             charts,
-            reports,
+            outcomes,
             order,
             #[cfg(feature = "server")]
             sandbox: std::sync::OnceLock::new(),
@@ -99,7 +101,7 @@ impl Hub {
 
     /// Every agent, and the reports.
     pub fn whole_trace(&self, extent: Extent) -> Trace<'_> {
-        let reports = lock(&self.reports).values().flatten().cloned().collect();
+        let reports = lock(&self.outcomes).iter().flat_map(|it| it.reports.clone()).collect();
         Trace { reports, ..self.trace(&self.logs(), extent) }
     }
 }

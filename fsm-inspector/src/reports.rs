@@ -1,20 +1,19 @@
 //! What a game tells of its brain files.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use fsm_brain::{BrainTypes, Problem, Reload};
 
-use crate::hub::{BrainName, Hub};
+use crate::hub::{Hub, Outcome};
 use crate::log::lock;
-use crate::trace::{Chart, Report, shortened};
+use crate::trace::{Report, shortened};
 
-/// Of one brain.
+/// Of one outcome.
 const PROBLEMS_KEPT: usize = 50;
 
 pub(crate) fn add<G: BrainTypes>(hub: &Hub, outcome: &Reload<G>) {
     let order = hub.next_order();
-    let (brain, news): (_, Vec<_>) = match outcome {
+    let news = match outcome {
         Reload::Loaded(brain) => {
             let text = shortened(&format!("Loaded {}.", brain.name()));
             let loaded = Report {
@@ -26,56 +25,24 @@ pub(crate) fn add<G: BrainTypes>(hub: &Hub, outcome: &Reload<G>) {
                 runs_on: false,
             };
             let warnings = brain.warnings().iter().map(|it| report(order, it, false));
-            (
-                Ok(brain.name().into()),
-                warnings.take(PROBLEMS_KEPT).chain([loaded]).map(Arc::new).collect(),
-            )
+            let reports = warnings.take(PROBLEMS_KEPT).chain([loaded]).map(Arc::new).collect();
+            Outcome { brains: vec![brain.name().into()], reports }
         }
         Reload::Failed(error) => {
-            let file = error.problems().first().map(file_of_brain).unwrap_or_default();
-            let charts: Vec<_> = lock(&hub.charts).all().collect();
-            let brain = name_of(&file, &charts).ok_or(file);
-            let runs_on = charts.iter().any(|it| is_named(&brain, Path::new(&it.shape.title)));
+            let brains = error.brains().to_vec();
+            let runs_on = lock(&hub.charts).all().any(|it| brains.contains(&it.shape.title));
             let mistakes = error.problems().iter().map(|it| report(order, it, runs_on));
-            (brain, mistakes.take(PROBLEMS_KEPT).map(Arc::new).collect())
+            Outcome { brains, reports: mistakes.take(PROBLEMS_KEPT).map(Arc::new).collect() }
         }
         _ => return,
     };
-    let mut reports = lock(&hub.reports);
-    if let Ok(name) = &brain {
-        reports.retain(|other, _| !is_named(other, name));
-    }
-    reports.insert(brain, news);
-}
-
-fn is_named(brain: &BrainName, name: &Path) -> bool {
-    brain.as_ref().map_or_else(|file| file.ends_with(name), |own| own == name)
-}
-
-/// A brain's name is its path within its library. An error does not say where that begins, but the rules of any
-/// running brain do.
-fn name_of(file: &Path, charts: &[Arc<Chart>]) -> Option<PathBuf> {
-    let name_beside = |chart: &Chart, source: &str| {
-        let (own, title) = (
-            Path::new(source.rsplit_once(':')?.0).with_extension(""),
-            Path::new(&chart.shape.title),
-        );
-        let library = own.ancestors().nth(title.iter().count()).filter(|_| own.ends_with(title))?;
-        Some(file.strip_prefix(library).ok()?.to_owned())
+    // An outcome with no brain is about the whole folder, which has now been read again.
+    let is_outdated = |old: &Outcome| {
+        old.brains.is_empty() || old.brains.iter().any(|it| news.brains.contains(it))
     };
-    let rules =
-        charts.iter().flat_map(|chart| chart.shape.rules.iter().map(move |rule| (chart, rule)));
-    rules
-        .filter_map(|(chart, rule)| name_beside(chart, rule.source.as_ref()?))
-        .max_by_key(|it| it.iter().count())
-}
-
-/// The file, without its extension, of the brain that has met a mistake. That may be in its base or in a part.
-fn file_of_brain(problem: &Problem) -> PathBuf {
-    let text = problem.to_string();
-    let last_step = text.lines().last().and_then(|it| it.trim_start().strip_prefix("= note: "));
-    let file = last_step.and_then(|it| it.split_once(" at ")?.1.rsplitn(3, ':').nth(2));
-    file.map_or(problem.file(), Path::new).with_extension("")
+    let mut outcomes = lock(&hub.outcomes);
+    outcomes.retain(|it| !is_outdated(it));
+    outcomes.push(news);
 }
 
 fn report(order: u64, problem: &Problem, runs_on: bool) -> Report {

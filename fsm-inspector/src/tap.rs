@@ -40,7 +40,7 @@ pub struct Tap {
     stage: Option<Stage>,
     /// It puts events into words.
     recorder: Recorder,
-    pub(crate) events: Events,
+    events: Events,
     missed: u64,
     /// Sub-machines tell their transitions, so their entries and exits are no news.
     hears_inner_events: bool,

@@ -113,16 +113,27 @@ fn a_step_that_requests_is_the_last_of_its_tick() {
 }
 
 #[test]
-fn finish_leads_to_done() {
+fn finish_and_the_last_step_lead_to_done() {
     key!(
         enum Cast {
             #[fsm(done = Rest)]
             Chant,
+            #[fsm(parent = Chant)]
+            Hum,
             Rest,
         }
     );
-    let mut test = FsmTest::alone(Cast::Chant, Sequence::new().wait(ms(20)).finish(), Notes::new());
-    test.tick().assert_state(Cast::Chant).tick().assert_state(Cast::Rest);
+    let wait = || Sequence::new().wait(ms(20));
+    for (state, sequence, end) in [
+        (Cast::Chant, wait().finish(), Cast::Rest),
+        (Cast::Chant, wait(), Cast::Rest),
+        (Cast::Hum, wait().finish(), Cast::Rest),
+        // The `done` is not its own.
+        (Cast::Hum, wait(), Cast::Hum),
+    ] {
+        let mut test = FsmTest::alone(state, sequence, Notes::new());
+        test.tick().assert_state(Cast::Hum).tick().assert_state(end);
+    }
 }
 
 #[test]

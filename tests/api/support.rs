@@ -65,8 +65,15 @@ pub const fn ms(millis: u64) -> Duration {
 /// A state that runs `script` in one hook, and handles every message if that is `on_message`.
 pub fn on<E: TestKey>(
     hook: Hook,
-    mut script: impl FnMut(&mut FsmControl<E>) + Send + Sync + 'static,
+    script: impl FnMut(&mut FsmControl<E>) + Send + Sync + 'static,
 ) -> FnState<E> {
+    on_boxed(hook, Box::new(script))
+}
+
+type Scripted<E> = Box<dyn FnMut(&mut FsmControl<E>) + Send + Sync>;
+
+/// Compiled once for each key, and not for each script.
+fn on_boxed<E: TestKey>(hook: Hook, mut script: Scripted<E>) -> FnState<E> {
     let state = FnState::<E>::new();
     match hook {
         Hook::Enter => state.enter(move |_, fsm| script(fsm)),

@@ -78,6 +78,23 @@ fn the_mistakes_of_all_files_come_together() {
 }
 
 #[test]
+fn an_error_names_each_brain_that_it_has_stopped() {
+    let heir = "version = 2\nextends = 'base'";
+    let base = "version = 2\nstate = [{ name = 'a', update = 'wlak' }]";
+    let files =
+        [("base.toml", base), ("heir.toml", heir), ("other.toml", "version = 2\nstate = 1")];
+    let folder = folder(&files);
+    let (_, outcomes) = Library::open(registry(), fsm_brain::Folder::new(folder.path()));
+    let stopped = |outcome: &Reload<World>| match outcome {
+        Reload::Failed(error) => error.brains().join(" "),
+        _ => panic!("{outcome}"),
+    };
+    assert_eq!(outcomes.iter().map(stopped).collect::<Vec<_>>(), ["base heir", "other"]);
+    let alone = Brain::load(&registry(), folder.path().join("heir.toml")).unwrap_err();
+    assert_eq!(alone.brains(), ["heir"]);
+}
+
+#[test]
 fn a_missing_path_is_an_error() {
     let path = folder(&[]).path().join("brains");
     let errors = [Library::load(registry(), &path).err(), Brain::load(&registry(), &path).err()];

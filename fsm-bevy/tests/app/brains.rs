@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use crate::game::{Clip, Game, Hitbox, Journal, logged};
-use crate::inspecting::kept;
+use crate::inspecting::{kept, trace};
 
 pub struct Bat;
 
@@ -242,6 +242,24 @@ fn a_save_with_no_brain_says_so_and_waits_for_one_but_an_agent_that_has_its_own_
     let brain = cave.brain("cave/bat.toml");
     cave.game.world().entity_mut(bat).insert(brain);
     cave.until_in(bat, "hunt/dive").noted("").shows(bat, Some("dive"), 2);
+}
+
+#[test]
+fn the_inspector_shows_a_mistake_in_a_part_until_it_is_mended() {
+    let said = |cave: &Cave| {
+        let trace = trace(&cave.inspector);
+        let reports = trace["reports"].as_array().unwrap().iter();
+        let line =
+            |it: &serde_json::Value| format!("{} {} {}", it["level"], it["source"], it["runs_on"]);
+        reports.map(line).collect::<Vec<_>>().join(", ").replace('"', "")
+    };
+    let mut cave = Cave::with_a_diving_bat();
+    cave.bat("cave/bat.toml");
+    cave.until(|it| said(it) == "loaded null false");
+    cave.write("parts/hunt.toml", &part("dive", "dive").replace("enter.say", "enter.shout"));
+    cave.until(|it| said(it) == "mistake parts/hunt.toml:3 true");
+    cave.write("parts/hunt.toml", &part("dive", "swoop"));
+    cave.until(|it| said(it) == "loaded null false");
 }
 
 #[test]

@@ -7,11 +7,15 @@ use serde_json::Value;
 
 use crate::game::{Game, Health, Hero, Input};
 
-/// The text at each of these paths of the first agent.
-pub fn kept<const N: usize>(inspector: &Inspector, paths: [&str; N]) -> [String; N] {
+pub fn trace(inspector: &Inspector) -> Value {
     let html = inspector.to_html();
     let json = html.split_once(r#"id="trace">"#).unwrap().1.split_once("</script").unwrap().0;
-    let trace: Value = serde_json::from_str(json).unwrap();
+    serde_json::from_str(json).unwrap()
+}
+
+/// The text at each of these paths of the first agent.
+pub fn kept<const N: usize>(inspector: &Inspector, paths: [&str; N]) -> [String; N] {
+    let trace = trace(inspector);
     paths.map(|path| trace["agents"][0].pointer(path).unwrap().to_string().replace('"', ""))
 }
 

@@ -75,7 +75,7 @@ impl Report {
     pub fn into_error(self, file: &Path) -> LoadError {
         let problems = in_order(self.errors, more(file));
         let missing = self.missing.into_iter().collect();
-        LoadError { problems, missing, leaves_folder: self.leaves_folder }
+        LoadError { problems, missing, leaves_folder: self.leaves_folder, brains: Vec::new() }
     }
 
     pub fn into_warnings(self, file: &Path) -> Vec<Problem> {

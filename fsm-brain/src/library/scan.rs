@@ -1,6 +1,6 @@
 //! Which brains have changed since their files were last read.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use crate::brain::Brain;
@@ -45,17 +45,33 @@ impl Scanner {
         for (name, seen) in &self.seen {
             listed.entry(name.clone()).or_insert_with(|| seen.own[..1].into());
         }
-        let mut told = HashSet::new();
-        let outcomes =
-            listed.into_iter().filter_map(|(name, own)| self.scan_one(registry, source, name, own));
-        let news = outcomes.filter_map(|outcome| match outcome {
-            Ok(brain) => Some(Ok(brain)),
-            Err(mut error) => {
-                error.problems.retain(|problem| told.insert(problem.identity()));
-                (!error.problems.is_empty()).then_some(Err(error))
+        // For each mistake, the outcome that tells of it.
+        let (mut outcomes, mut told) = (Vec::<Result<_, LoadError>>::new(), HashMap::new());
+        for (name, own) in listed {
+            let mut error = match self.scan_one(registry, source, name.clone(), own) {
+                Some(Err(error)) => error,
+                loaded => {
+                    outcomes.extend(loaded);
+                    continue;
+                }
+            };
+            let (own, mut earlier) = (outcomes.len(), BTreeSet::new());
+            error.problems.retain(|problem| {
+                let teller = told.get(&problem.identity()).copied();
+                earlier.extend(teller);
+                told.entry(problem.identity()).or_insert(own);
+                teller.is_none()
+            });
+            for teller in earlier {
+                if let Some(Err(shared)) = outcomes.get_mut(teller) {
+                    shared.brains.push(name.clone());
+                }
             }
-        });
-        news.collect()
+            if !error.problems.is_empty() {
+                outcomes.push(Err(error.of_brain(name)));
+            }
+        }
+        outcomes
     }
 
     fn scan_one<G: BrainTypes>(

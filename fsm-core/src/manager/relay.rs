@@ -1,4 +1,4 @@
-//! A manager that is run by a state of another machine.
+//! A manager that is run by a state of another machine, or by the inspector's sandbox.
 
 use core::mem::take;
 
@@ -32,6 +32,14 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O>
             Hook::Resume => call.run_any_owed(),
             _ => call.stop_for_outside(),
         })
+    }
+
+    /// Does what a `finish` in the `on_update` of the active `state` would.
+    #[doc(hidden)]
+    pub fn __finish(&mut self, ctx: &mut E::Context<'_>, state: E::Key) -> Result<(), FsmError<E>> {
+        let owner = Owner::from(self.chart().id(state));
+        let request = self.machine.run.finish_request(owner);
+        self.machine.call(ctx, |call| call.perform(request, Origin::hook(owner, Hook::Update)))
     }
 }
 

@@ -45,13 +45,20 @@ pub struct Overlay<E: FsmEnum, F> {
 impl<E: FsmEnum, F> Overlay<E, F> {
     #[inline]
     fn act<H: HookType>(&mut self, ctx: &mut Ctx<'_, E>, fsm: &mut FsmControl<'_, E>) {
-        let inner: InnerAction<'_, E> =
-            &mut |ctx, fsm| _ = H::run(self.inner.state_mut(), ctx, fsm);
+        let inner: InnerAction<'_, E> = &mut hook_of::<E, H>(&mut self.inner);
         match self.role {
             Role::Action(hook, call) if hook == H::HOOK => call(&mut self.closure, ctx, fsm, inner),
             _ => inner(ctx, fsm),
         }
     }
+}
+
+/// Written outside `Overlay`, so that it is not compiled again for each of a game's closures.
+#[inline]
+fn hook_of<E: FsmEnum, H: HookType>(
+    state: &mut BoxedState<E>,
+) -> impl FnMut(&mut Ctx<'_, E>, &mut FsmControl<'_, E>) {
+    |ctx, fsm| _ = H::run(state.state_mut(), ctx, fsm)
 }
 
 impl<E: FsmEnum, F: 'static> FsmState<E> for Overlay<E, F> {

@@ -23,7 +23,8 @@ const LAP_LIMIT: u32 = 10_000;
 ///
 /// It starts over on each entry, and goes as far as it can at once and on each tick of the clock.
 /// Time left over from one wait counts toward the next, so its length does not drift with the frame
-/// rate. A step that requests a transition is the last of its tick.
+/// rate. A step that requests a transition is the last of its tick. After the last step it goes to its
+/// state's own `done`. If the state has none, it stays.
 ///
 /// A [queued](FsmControl::queue_state) exit waits for the sequence to end, and makes it leave its
 /// loop at the next `repeat` or `each_tick`, so the steps after a loop are how it winds down. It cuts
@@ -192,7 +193,10 @@ impl<E: FsmEnum> Sequence<E> {
         let (resumed_at, now, mut laps) = (place.step, fsm.now(), 0);
         let keeps_time = loop {
             let is_leaving = fsm.queued_state().is_some();
+            let is_over = place.step as usize == self.steps.len()
+                && !matches!(self.steps.last(), Some(Step::Leave(_)));
             match self.steps.get_mut(place.step as usize) {
+                None if is_over && fsm.has_own_done() => fsm.finish(),
                 None | Some(Step::UntilMessage(_)) => break false,
                 Some(Step::Wait(time))
                     if now.minus(fsm.overrun()).since(place.since)

@@ -110,8 +110,8 @@ impl<E: FsmEnum> Run<E> {
             [if E::__FLAT { 0 } else { self.chart.uses().timer_slots[cell].index() }]
     }
 
-    pub(super) fn running(&self, owner: Owner, rule: RuleId, cell: Cell) -> Option<RunningTimer> {
-        let &InlineTimer { fires_from, number } = self.inline_timers.as_ref().get(cell.index())?;
+    pub(super) fn running(&self, owner: Owner, rule: RuleId, cell: usize) -> Option<RunningTimer> {
+        let &InlineTimer { fires_from, number } = self.inline_timers.as_ref().get(cell)?;
         let due = Moment::ZERO.plus(fires_from).plus(self.chart.slack());
         let timer = Timer { number, ..Timer::new(self.chart.rule_data(rule).to, due, Some(rule)) };
         (fires_from != InlineTimer::NEVER)
@@ -122,26 +122,21 @@ impl<E: FsmEnum> Run<E> {
 impl<E: FsmEnum> Run<E> {
     pub(super) fn inline_timers_of(&self, owner: Owner) -> impl Iterator<Item = RunningTimer> {
         let afters = self.chart.inline_afters(owner).into_iter().flatten();
-        afters.filter_map(move |(rule, cell)| self.running(owner, rule, cell))
+        afters.filter_map(move |(rule, cell)| self.running(owner, rule, cell.index()))
     }
 
     pub(super) fn due_inline_timers(&self) -> impl Iterator<Item = RunningTimer> {
         let due = (0..self.inline_timers.as_ref().len()).filter(|&cell| self.is_due(cell));
         due.filter_map(|cell| {
-            let owner = self.visit_with(cell).state?.owner();
-            let (rule, own) = self
-                .chart
-                .inline_afters(owner)
-                .into_iter()
-                .flatten()
-                .find(|it| it.1.index() == cell)?;
-            self.running(owner, rule, own)
+            let state = self.visit_with(cell).state?;
+            self.running(state.owner(), self.chart.after_in(state, cell)?, cell)
         })
     }
 
     fn plan_inline_timers_of(&mut self, state: StateId) {
         for (rule, cell) in self.chart.inline_afters(state.owner()).into_iter().flatten() {
-            if let Some(RunningTimer { owner, timer, .. }) = self.running(state.owner(), rule, cell)
+            if let Some(RunningTimer { owner, timer, .. }) =
+                self.running(state.owner(), rule, cell.index())
             {
                 self.keep_in_plans(owner, timer);
             }

@@ -138,8 +138,9 @@ impl<E: FsmEnum> Run<E> {
         let afters = timer.rule.map(|_| self.chart.inline_afters(owner)).into_iter().flatten();
         let is_inline =
             afters.flatten().find(|it| Some(it.0) == timer.rule).is_some_and(|(rule, cell)| {
-                let has_sooner =
-                    self.running(owner, rule, cell).is_some_and(|it| it.timer.due <= timer.due);
+                let has_sooner = self
+                    .running(owner, rule, cell.index())
+                    .is_some_and(|it| it.timer.due <= timer.due);
                 has_sooner || self.try_inline_timer(cell, timer.due)
             });
         if !is_inline {

@@ -78,6 +78,10 @@ impl<'a, E: FsmEnum> FsmControl<'a, E> {
         self.request_plain(Order::go(Verb::Finish, key, self.chart()));
     }
 
+    pub(crate) fn has_own_done(&self) -> bool {
+        self.owner.state().is_some_and(|own| self.chart().own_done(own).is_some())
+    }
+
     /// For a state whose work is over. Without a `done` it rests.
     pub(crate) fn finish_if_anywhere(&mut self) {
         if self.chart().done_of(self.owner).is_some() {

@@ -10,16 +10,15 @@ use std::time::Duration;
 
 use fsm_brain::__private::{Piece, PieceKind};
 use fsm_brain::{Agent, Brain, BrainKey, BrainTypes, Folder, Library, Registry, Reload};
-use fsm_core::chart::{Rule, Trigger};
+use fsm_core::chart::Trigger;
 
 use super::controls::{Control, Controls, Input};
 use super::world::{Narrator, Signal, World};
-use crate::charts::target;
 use crate::hub::Steered;
 use crate::inspector::Inspector;
 use crate::log::lock;
 use crate::tap::Tap;
-use crate::trace::{Kind, Taken};
+use crate::trace::Kind;
 
 pub(super) const FRAME: Duration = Duration::from_nanos(16_666_667);
 const SPEEDS: RangeInclusive<f32> = 0.01..=100.0;
@@ -81,7 +80,7 @@ impl Trial {
         let used = take(&mut *lock(&self.loading));
         for outcome in outcomes {
             // The brain has another name in a wider folder.
-            lock(&self.inspector.hub.reports).clear();
+            lock(&self.inspector.hub.outcomes).clear();
             self.inspector.report(&outcome);
             let Reload::Loaded(brain) = outcome else { continue };
             // A message test and a decision may have one name.
@@ -164,28 +163,20 @@ impl Trial {
         self.tap().inspect(|tap| tap.log.remark(kind, text));
     }
 
-    /// The `done` of each active state that has one.
-    fn dones(&self) -> impl Iterator<Item = (&str, Rule<'_, BrainKey<World>>)> {
+    /// The active states that have a `done`.
+    fn finishing(&self) -> impl Iterator<Item = (&str, BrainKey<World>)> {
         self.agent.iter().flat_map(|agent| {
-            let rules = agent.chart().rules().filter(|it| it.trigger == Trigger::Done);
-            rules.filter_map(|rule| {
-                Some((agent.chart().name(rule.from.filter(|&it| agent.is_in(it))?), rule))
-            })
+            let dones = agent.chart().rules().filter(|it| it.trigger == Trigger::Done);
+            let states = dones.filter_map(|it| it.from).filter(|&it| agent.is_in(it));
+            states.map(|it| (agent.chart().name(it), it))
         })
     }
 
     fn finish(&mut self, name: &str) -> Result<(), String> {
-        let done = self.dones().find(|it| it.0 == name).map(|(_, it)| (it.from, it.to, it.index));
-        let (from, to, rule) =
-            done.ok_or_else(|| format!("`{name}` is not active, or has no `done`."))?;
+        let state = self.finishing().find(|it| it.0 == name).map(|it| it.1);
+        let state = state.ok_or_else(|| format!("`{name}` is not active, or has no `done`."))?;
         self.note(Kind::Note, &format!("finish {name}"));
-        if let Some((agent, state)) = self.agent.as_mut().zip(to.state()) {
-            let place = |state| agent.chart().__index(state);
-            let taken =
-                Taken { from: from.and_then(place), target: target(to, place), rule: Some(rule) };
-            agent.observer_mut().finishing = Some(taken);
-            _ = agent.set_current_state(&mut self.world, state);
-        }
+        _ = self.agent.as_mut().map(|agent| agent.__finish(&mut self.world, state));
         Ok(())
     }
 
@@ -273,7 +264,7 @@ impl Trial {
         }
         let memories = self.agent.iter().flat_map(|it| it.states().memories());
         let memories = memories.map(|(name, value)| Control::plain(name, value)).collect();
-        let finishing = self.dones().map(|(name, _)| Control::plain(name, ())).collect();
+        let finishing = self.finishing().map(|(name, _)| Control::plain(name, ())).collect();
         Controls {
             inputs,
             is_playing,

@@ -10,7 +10,7 @@ use fsm_core::observe::{FsmEvent, FsmObserver, FsmView};
 
 use crate::log::lock;
 use crate::tap::Tap;
-use crate::trace::{Event, Kind, Taken, shortened};
+use crate::trace::{Event, Kind, shortened};
 
 /// The actions that have run since the observer's last event.
 type Deeds = Arc<Mutex<Vec<Event>>>;
@@ -31,8 +31,6 @@ pub(super) struct Signal(pub String);
 /// A tap that also hears of the actions, in their order among the machine's events.
 pub(super) struct Narrator {
     pub tap: Option<Tap>,
-    /// The `done` that the next transition stands for.
-    pub finishing: Option<Taken>,
     deeds: Deeds,
 }
 
@@ -44,7 +42,7 @@ impl World {
 
     pub fn narrator(&mut self, tap: Tap) -> Narrator {
         self.running = Default::default();
-        Narrator { tap: Some(tap), finishing: None, deeds: Arc::clone(&self.deeds) }
+        Narrator { tap: Some(tap), deeds: Arc::clone(&self.deeds) }
     }
 
     pub fn begin_frame(&mut self) {
@@ -110,11 +108,5 @@ impl FsmObserver<BrainKey<World>> for Narrator {
         let Some(tap) = &mut self.tap else { return };
         lock(&self.deeds).drain(..).for_each(|it| tap.keep(it));
         tap.observe(event, machine);
-        if let FsmEvent::Transition { .. } = event
-            && let Some(done) = self.finishing.take()
-            && let Some(transition) = tap.events.last_mut()
-        {
-            transition.taken = Some(done);
-        }
     }
 }
