@@ -11,6 +11,7 @@ macro_rules! pages {
 pages! {
     brains: "brains.md",
     brains_in_code: "brains-in-code.md",
+    core_readme: "../fsm-core/README.md",
     debugging: "debugging.md",
     guide: "guide.md",
     guide_agents: "guide/agents.md",
