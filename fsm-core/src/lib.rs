@@ -1,44 +1,74 @@
-//! State machines for games. Derive on an enum, register its states, and call `update` from the game
-//! loop.
+//! State machines for games, for any engine.
+//!
+//! A state machine keeps track of what a character, a menu or a level is doing now, such as
+//! patrolling or chasing, and runs the code for that state alone. To make one:
+//!
+//! 1. Name the states in an enum, and derive [`FsmKey`](macro@FsmKey) on it. The enum also names
+//!    the **context**: the game data that the states read and change.
+//! 2. Write each state as a type that implements [`FsmState`]. Its methods, such as `on_enter` and
+//!    `on_update`, are called **hooks**.
+//! 3. Register the states with an [`FsmManager`], start it, and call `update` from the game loop.
 //!
 //! ```
 //! use fsm_core::prelude::*;
 //! use std::time::Duration;
 //!
-//! struct Guard { sees_player: bool }
+//! struct Guard { x: f32, sees_player: bool }
 //!
 //! #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
-//! #[fsm(context = Guard, state = ())]
+//! #[fsm(context = Guard)]
 //! enum Duty {
-//!     #[fsm(when(|guard| guard.sees_player => Chase))]
 //!     Patrol,
-//!     #[fsm(after(Duration::from_secs(5) => Patrol))]
+//!     #[fsm(after(Duration::from_secs(5) => Patrol))] // a declared rule needs no code
 //!     Chase,
 //! }
 //!
-//! let (mut fsm, mut guard) = (FsmManager::<Duty>::new(), Guard { sees_player: true });
-//! fsm.start(&mut guard)?;
-//! fsm.update(&mut guard, Duration::from_millis(16))?;
-//! assert_eq!(fsm.current_state(), Some(Duty::Chase));
+//! struct Patrol;
+//!
+//! impl FsmState<Duty> for Patrol {
+//!     fn on_update(&mut self, guard: &mut Guard, fsm: &mut FsmControl<Duty>) {
+//!         guard.x += 2.0 * fsm.dt_secs();
+//!         if guard.sees_player {
+//!             fsm.set_current_state(Duty::Chase); // happens once this hook has returned
+//!         }
+//!     }
+//! }
+//!
+//! let mut fsm = FsmManager::<Duty>::new();
+//! fsm.add_state(Duty::Patrol, Patrol)?;
+//! fsm.add_state(Duty::Chase, ())?; // `()` is the state that does nothing
+//!
+//! let mut guard = Guard { x: 0.0, sees_player: true };
+//! fsm.start(&mut guard)?; // enters the first variant
+//! fsm.update(&mut guard, Duration::from_millis(500))?;
+//! assert_eq!((fsm.current_state(), guard.x), (Some(Duty::Chase), 1.0));
+//!
+//! fsm.update(&mut guard, Duration::from_secs(5))?;
+//! assert_eq!(fsm.current_state(), Some(Duty::Patrol));
 //! # Ok::<(), FsmError<Duty>>(())
 //! ```
+//!
+//! # Where to look
 //!
 //! | to | see |
 //! | --- | --- |
 //! | name states, give them fields, nest them and declare rules | [`#[derive(FsmKey)]`](macro@FsmKey) |
 //! | run a machine | [`FsmManager`] |
-//! | write a state | [`FsmState`] and [`FsmControl`]; [`FnState`], [`Sequence`], `Script`, [`SubMachine`], [`Fresh`] |
-//! | do without boxes | [`#[derive(FsmStateSet)]`](macro@FsmStateSet) |
+//! | write a state | [`FsmState`] for its hooks, and [`FsmControl`] for what a hook can ask of the machine |
+//! | write a state as closures, as a list of steps, or as an `async` block | [`FnState`], [`Sequence`], `Script` |
+//! | run a machine inside a state | [`SubMachine`] |
+//! | build a state anew each time it is entered | [`Fresh`] |
+//! | keep the states in a struct, with no boxes | [`#[derive(FsmStateSet)]`](macro@FsmStateSet) |
 //! | send messages between agents | [`Dispatcher`] |
 //! | save and rewind | [`Snapshot`], [`save`] |
 //! | test, watch and inspect | [`testing`], [`observe`], [`explain`], [`chart`] |
 //!
 //! # Features
 //!
-//! - `std`, on by default, adds `Script`, and turns on the `std` features of the two below. All the rest
-//!   needs only `alloc`.
-//! - `serde` saves snapshots, dispatchers, managers with a struct of states, and values in `on_save`.
-//!   The `serde` crate does not build for 16-bit targets; without it, this one does.
+//! - `std` is on by default. It adds `Script`, and turns on the `std` features of `serde` and
+//!   `tracing`. Everything else in this crate needs only `alloc`.
+//! - `serde` lets you serialize snapshots, dispatchers, managers with a struct of states, and values
+//!   in `on_save`. The `serde` crate does not build for 16-bit targets, so leave the feature off there.
 //! - `tracing` adds the observer `observe::Tracer`. It needs atomic compare-and-swap, which a
 //!   Cortex-M0 lacks.
 
@@ -54,6 +84,10 @@ extern crate alloc;
 #[cfg(all(feature = "std", not(target_os = "none")))]
 extern crate std;
 
+// These two come first, since the reference lists the manager's methods in the order of the modules.
+mod manager;
+pub mod save;
+
 mod base;
 pub mod chart;
 mod crowd;
@@ -61,11 +95,9 @@ mod dispatcher;
 mod engine;
 mod error;
 pub mod explain;
-mod manager;
 pub mod observe;
 mod ready_made;
 mod run;
-pub mod save;
 mod state;
 mod state_set;
 pub mod testing;

@@ -39,6 +39,7 @@ impl<E: FsmEnum, S, O> fmt::Debug for CrowdTurn<'_, E, S, O> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CrowdErrors<E: FsmEnum>(Vec<(usize, FsmError<E>)>);
 
+/// # Updating many machines at once
 impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> {
     /// Calls [`update`](Self::update) on every agent, faster than a loop would if they are many,
     /// in mixed states, and have a struct of states. In a flat chart the first 15 states get a loop each.

@@ -197,6 +197,7 @@ impl<'a, E: FsmEnum> Explanation<'a, E> {
     }
 }
 
+/// # Asking why a rule did not fire
 impl<E: FsmEnum, S: FsmStateSet<Key = E>, O> FsmManager<E, S, O> {
     /// Says what each `when` rule would do in a tick that takes no time, and what the machine
     /// waits for.

@@ -8,36 +8,19 @@ use crate::chart::Chart;
 use crate::chart::key::{FsmEnum, NamedBy, StateOf};
 use crate::observe::FsmView;
 
+/// # Reading the machine
 impl<E: FsmEnum, S, O> FsmManager<E, S, O> {
-    /// Whether the machine has been started, and not stopped since.
-    #[must_use]
-    #[inline]
-    pub fn is_running(&self) -> bool {
-        self.machine.run.is_running()
-    }
-
-    /// The first active leaf; `None` while the machine is stopped.
+    /// The active leaf, or `None` while the machine is stopped. With layers, this is the leaf of
+    /// the first layer: see [`current_in`](Self::current_in) for the others.
     #[must_use]
     #[inline]
     pub fn current_state(&self) -> Option<E> {
         self.view().current_state()
     }
 
-    /// The leaf that was current before, in the layer of the current state.
-    #[must_use]
-    #[inline]
-    pub fn previous_state(&self) -> Option<E> {
-        self.machine.run.value(self.machine.run.previous(Owner::Root))
-    }
-
-    /// The first active leaf at or below `key`: for a layer, its current state.
-    #[must_use]
-    #[inline]
-    pub fn current_in(&self, key: E::Key) -> Option<E> {
-        self.machine.run.current_in(key)
-    }
-
-    /// Whether `state` is active, as a leaf or as a parent. A value also asks for its fields, and a key for any.
+    /// Whether `state` is active, as a leaf or as a parent.
+    ///
+    /// If the variant has fields, pass a value to compare the fields too, or a key to ignore them.
     #[must_use]
     #[inline]
     pub fn is_in<N: StateOf<Enum = E>>(&self, state: N) -> bool
@@ -47,11 +30,12 @@ impl<E: FsmEnum, S, O> FsmManager<E, S, O> {
         self.view().is_in(state)
     }
 
-    /// The value of `key` if it is active, such as that of a parent.
+    /// The leaf that was current before the [`current_state`](Self::current_state), in the same
+    /// layer.
     #[must_use]
     #[inline]
-    pub fn fields_of(&self, key: E::Key) -> Option<E> {
-        self.view().fields_of(key)
+    pub fn previous_state(&self) -> Option<E> {
+        self.machine.run.value(self.machine.run.previous(Owner::Root))
     }
 
     /// The game time since the current state was entered.
@@ -61,7 +45,29 @@ impl<E: FsmEnum, S, O> FsmManager<E, S, O> {
         self.machine.run.time(Owner::Root)
     }
 
-    /// The game time until the `cooldown` of `key` is over; zero if it is ready, or has none.
+    /// Whether the machine has been started, and not stopped since.
+    #[must_use]
+    #[inline]
+    pub fn is_running(&self) -> bool {
+        self.machine.run.is_running()
+    }
+
+    /// The first active leaf at or below `key`. Pass a layer to get that layer's current state.
+    #[must_use]
+    #[inline]
+    pub fn current_in(&self, key: E::Key) -> Option<E> {
+        self.machine.run.current_in(key)
+    }
+
+    /// The variant `key` with its fields, if it is active. Use this to read the fields of a parent.
+    #[must_use]
+    #[inline]
+    pub fn fields_of(&self, key: E::Key) -> Option<E> {
+        self.view().fields_of(key)
+    }
+
+    /// The game time until the `cooldown` of `key` is over. It is zero if `key` is ready, or has no
+    /// cooldown.
     #[must_use]
     #[inline]
     pub fn cooldown_left(&self, key: E::Key) -> Duration {
@@ -82,14 +88,15 @@ impl<E: FsmEnum, S, O> FsmManager<E, S, O> {
             .filter_map(|state| run.value(state))
     }
 
-    /// The times of all active states, the timers, and what is queued, cooling or paused.
+    /// A view of the rest: the time in each active state, the timers, and the states that are
+    /// queued, cooling or paused.
     #[must_use]
     #[inline]
     pub fn view(&self) -> FsmView<'_, E> {
         FsmView::new(&self.machine.run)
     }
 
-    /// Which states exist, how they nest and what they declare.
+    /// The chart: which states exist, how they nest and what rules they declare.
     #[must_use]
     #[inline]
     pub fn chart(&self) -> &Chart<E> {

@@ -1,26 +1,31 @@
-//! The manager as a dictionary of boxed states.
+//! Creating a manager, and registering its boxed states.
 
 use super::FsmManager;
 use crate::base::id::Owner;
 use crate::chart::key::{FsmEnum, StateOf};
+use crate::engine::Machine;
 use crate::error::FsmError;
 use crate::observe::{FsmEvent, FsmObserver, RegistryEdit};
-use crate::state::FsmState;
-use crate::state_set::{BoxedState, BoxedStates, IntoBoxedState};
+use crate::run::Run;
+use crate::state_set::{BoxedState, BoxedStates, FsmStateSet, IntoBoxedState};
 
+/// # Creating a machine
 impl<E: FsmEnum> FsmManager<E> {
-    /// A stopped machine with the states that the enum declares through `state` and `global`.
+    /// Creates a stopped machine. It already has the states that the enum declares with `state` and
+    /// `global`. Register the others with [`add_state`](Self::add_state), and then call
+    /// [`start`](Self::start).
     #[must_use]
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// [`new`](Self::new), plus these states, such as a `HashMap` of boxes.
+    /// Creates a machine as [`new`](Self::new) does, and registers each pair of a key and a state.
+    /// `pairs` can be a `HashMap` of boxes, for example.
     ///
     /// # Errors
     ///
-    /// [`AlreadyRegistered`](FsmError::AlreadyRegistered) if a key comes twice, or the enum
-    /// declares its state.
+    /// [`AlreadyRegistered`](FsmError::AlreadyRegistered) if a key comes twice, or if the enum
+    /// already declares a state for that key.
     pub fn from_map<K: StateOf<Enum = E>, Kind>(
         pairs: impl IntoIterator<Item = (K, impl IntoBoxedState<E, Kind>)>,
     ) -> Result<Self, FsmError<E>>
@@ -33,13 +38,29 @@ impl<E: FsmEnum> FsmManager<E> {
     }
 }
 
+/// # Creating a machine from a struct of states
+impl<E: FsmEnum, S: FsmStateSet<Key = E>> FsmManager<E, S> {
+    /// Creates a stopped machine whose states are the fields of a [struct of your
+    /// own](FsmStateSet).
+    #[must_use]
+    #[inline]
+    pub fn from_set(states: S) -> Self {
+        Self { machine: Machine { run: Run::new(states.__chart()), states, observer: () } }
+    }
+}
+
+/// # Registering states
 impl<E: FsmEnum, O: FsmObserver<E>> FsmManager<E, BoxedStates<E>, O> {
-    /// Registers a state or a `Box` of one, or takes back a [`BoxedState`] that was removed.
+    /// Registers `state` as the code that runs while the machine is in `key`.
+    ///
+    /// `state` is any [`FsmState`](crate::FsmState), a `Box` of one, or a [`BoxedState`] that
+    /// [`remove_state`](Self::remove_state) returned. `()` is the state that does nothing.
     ///
     /// # Errors
     ///
     /// [`AlreadyRegistered`](FsmError::AlreadyRegistered) if `key` has a state, and otherwise
-    /// [`StateActive`](FsmError::StateActive) or [`StatePaused`](FsmError::StatePaused) if it has a visit.
+    /// [`StateActive`](FsmError::StateActive) or [`StatePaused`](FsmError::StatePaused) if `key` is
+    /// active or paused.
     pub fn add_state<K: StateOf<Enum = E>, Kind>(
         &mut self,
         key: K,
@@ -54,11 +75,12 @@ impl<E: FsmEnum, O: FsmObserver<E>> FsmManager<E, BoxedStates<E>, O> {
         self.replace_state(key, state).map(drop)
     }
 
-    /// Registers a state, and returns the one that `key` had.
+    /// Registers `state` for `key`, and returns the state that `key` had before, if any.
     ///
     /// # Errors
     ///
-    /// [`StateActive`](FsmError::StateActive) or [`StatePaused`](FsmError::StatePaused) if `key` has a visit.
+    /// [`StateActive`](FsmError::StateActive) or [`StatePaused`](FsmError::StatePaused) if `key` is
+    /// active or paused.
     pub fn replace_state<K: StateOf<Enum = E>, Kind>(
         &mut self,
         key: K,
@@ -72,12 +94,13 @@ impl<E: FsmEnum, O: FsmObserver<E>> FsmManager<E, BoxedStates<E>, O> {
         Ok(old)
     }
 
-    /// Takes a state out of the machine.
+    /// Takes the state of `key` out of the machine, and returns it.
     ///
     /// # Errors
     ///
-    /// [`StateActive`](FsmError::StateActive) or [`StatePaused`](FsmError::StatePaused) if `key` has a
-    /// visit, and otherwise [`NotRegistered`](FsmError::NotRegistered) if it has no state.
+    /// [`StateActive`](FsmError::StateActive) or [`StatePaused`](FsmError::StatePaused) if `key` is
+    /// active or paused, and otherwise [`NotRegistered`](FsmError::NotRegistered) if `key` has no
+    /// state.
     pub fn remove_state(&mut self, key: E::Key) -> Result<BoxedState<E>, FsmError<E>> {
         let Some(removed) = self.inactive_entry(key)?.take() else {
             return Err(FsmError::NotRegistered { state: key, chart: self.chart().clone() });
@@ -86,42 +109,14 @@ impl<E: FsmEnum, O: FsmObserver<E>> FsmManager<E, BoxedStates<E>, O> {
         Ok(removed)
     }
 
-    /// The state of `key`, if it is a `T`. For one that came in a box, name the `T` inside.
-    #[must_use]
-    pub fn get_state<T: FsmState<E>>(&self, key: E::Key) -> Option<&T> {
-        self.get_boxed_state(key)?.downcast_ref()
-    }
-
-    /// The state of `key`, if it is a `T`. For one that came in a box, name the `T` inside.
-    #[must_use]
-    pub fn get_state_mut<T: FsmState<E>>(&mut self, key: E::Key) -> Option<&mut T> {
-        let state = self.chart().id(key)?.owner();
-        self.states_mut().get_mut(state)?.downcast_mut()
-    }
-
-    /// The state of `key`, whatever its type.
-    #[must_use]
-    pub fn get_boxed_state(&self, key: E::Key) -> Option<&BoxedState<E>> {
-        self.states().get(self.chart().id(key)?.owner())
-    }
-
-    /// Whether `key` has a state.
-    #[must_use]
-    pub fn has_state(&self, key: E::Key) -> bool {
-        self.get_boxed_state(key).is_some()
-    }
-
-    /// The keys that have a state, in chart order.
-    pub fn registered_states(&self) -> impl Iterator<Item = E::Key> {
-        self.chart().states().filter(|&key| self.has_state(key))
-    }
-
-    /// Installs the global state. On a running machine the old one is exited, and the new one is
-    /// entered even if the old one was disabled.
+    /// Registers the global state, whose hooks run whichever state the machine is in.
+    ///
+    /// On a running machine the old global state is exited, and the new one is entered even if the
+    /// old one was disabled.
     ///
     /// # Errors
     ///
-    /// The first error of what those hooks ask for.
+    /// The first error from those two hooks, or from what they request.
     pub fn set_global_state<Kind>(
         &mut self,
         ctx: &mut E::Context<'_>,
@@ -129,18 +124,6 @@ impl<E: FsmEnum, O: FsmObserver<E>> FsmManager<E, BoxedStates<E>, O> {
     ) -> Result<(), FsmError<E>> {
         self.machine
             .call(ctx, |call| call.replace_global(|states| states.__put(Owner::Root, state)))
-    }
-
-    /// The global state, if it is a `T`. For one that came in a box, name the `T` inside.
-    #[must_use]
-    pub fn get_global_state<T: FsmState<E>>(&self) -> Option<&T> {
-        self.states().get(Owner::Root)?.downcast_ref()
-    }
-
-    /// The global state, if it is a `T`. For one that came in a box, name the `T` inside.
-    #[must_use]
-    pub fn get_global_state_mut<T: FsmState<E>>(&mut self) -> Option<&mut T> {
-        self.states_mut().get_mut(Owner::Root)?.downcast_mut()
     }
 
     fn inactive_entry(&mut self, key: E::Key) -> Result<&mut Option<BoxedState<E>>, FsmError<E>> {

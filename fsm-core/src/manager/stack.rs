@@ -9,9 +9,10 @@ use crate::observe::FsmObserver;
 use crate::run::request::{Order, Request};
 use crate::state_set::FsmStateSet;
 
+/// # Pausing and resuming
 impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O> {
-    /// Goes to `key`, and pauses the states that this would exit until a [pop](Self::pop_state). It does
-    /// nothing on a stopped machine.
+    /// Goes to `key`, but pauses the states that the transition would exit. They stay paused until
+    /// [`pop_state`](Self::pop_state) resumes them. Does nothing on a stopped machine.
     ///
     /// ```
     /// use fsm_core::prelude::*;
@@ -37,18 +38,21 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O>
         self.machine.push(ctx, key)
     }
 
-    /// Undoes the latest push, if there is one: exits what is active in the place of the paused states,
-    /// and resumes those. A closed chart allows it.
+    /// Undoes the latest push: exits the states that took the place of the paused ones, and resumes
+    /// the paused ones. Does nothing if nothing is paused. A pop is allowed even if no `to(..)`
+    /// declares it.
     ///
     /// # Errors
     ///
-    /// [`NotStarted`](FsmError::NotStarted), or the first error of what the hooks ask for.
+    /// [`NotStarted`](FsmError::NotStarted) if the machine was never started. Otherwise, the first
+    /// error from the hooks or from what they request.
     #[inline]
     pub fn pop_state(&mut self, ctx: &mut E::Context<'_>) -> Result<(), FsmError<E>> {
         self.machine.pop(ctx)
     }
 
-    /// Goes to `key`, and ends all that is paused in its layer. It does nothing on a stopped machine.
+    /// Goes to `key`, and exits the paused states of its layer, as when the player quits from a
+    /// pause menu. Other layers keep their paused states. Does nothing on a stopped machine.
     ///
     /// # Errors
     ///
@@ -57,10 +61,12 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O>
         self.perform(ctx, Order::to(key, self.chart(), Request::reset))
     }
 
-    /// Tells a machine that whatever drives it is stopping for a while: runs `on_pause` of the active states and then of
-    /// the global state, and drops what they send.
+    /// Tells the states that the game will not update this machine for a while. Runs `on_pause` of
+    /// the active states and then of the global state, and drops any message that those hooks send.
     ///
-    /// The states stay active, so [`is_paused`](Self::is_paused) is not true of them. The next call, other than this one or `stop`, begins by resuming them.
+    /// The states stay active, so [`is_paused`](Self::is_paused) is false for them. The next call
+    /// that takes the context resumes them first, unless that call is `suspend` or `stop`. So an
+    /// `update` ends the suspension.
     ///
     /// # Errors
     ///
@@ -73,14 +79,16 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> FsmManager<E, S, O>
     ///
     /// # Errors
     ///
-    /// The first error of what the hooks ask for.
+    /// The first error from the hooks, or from what they request.
     pub fn resume(&mut self, ctx: &mut E::Context<'_>) -> Result<(), FsmError<E>> {
         self.machine.call(ctx, |_| ())
     }
 }
 
+/// # Reading what is paused
 impl<E: FsmEnum, S, O> FsmManager<E, S, O> {
-    /// Whether `state`, a key or a value, has a visit that a push has paused. It may have an active one as well.
+    /// Whether a push has paused `state`, which is a key or a value. A state that was pushed over
+    /// itself is both paused and active.
     #[must_use]
     pub fn is_paused<N: StateOf<Enum = E>>(&self, state: N) -> bool
     where
@@ -89,7 +97,7 @@ impl<E: FsmEnum, S, O> FsmManager<E, S, O> {
         self.view().is_paused(state)
     }
 
-    /// The paused states: the earliest push first, and each push in chart order.
+    /// The paused states: those of the earliest push first, and within a push in chart order.
     pub fn paused_states(&self) -> impl Iterator<Item = E> {
         self.view().paused().map(|paused| paused.state)
     }

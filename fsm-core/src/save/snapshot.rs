@@ -136,6 +136,7 @@ impl Lack {
     }
 }
 
+/// # Saving and rewinding
 impl<E: FsmEnum, S: FsmStateSet<Key = E>, O> FsmManager<E, S, O> {
     /// Records the machine as it stands.
     #[must_use]
