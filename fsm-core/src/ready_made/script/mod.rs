@@ -31,7 +31,9 @@ use crate::state::{FsmControl, FsmState, HookType};
 /// [`finish`](FsmControl::finish) if there is a `done`, and otherwise rests. A
 /// [queued](FsmControl::queue_state) exit waits for that end.
 ///
-/// Beside the steps of its [`Cue`] it can await any future, which is polled at once and then on each tick. It needs no runtime.
+/// Beside the steps of its [`Cue`], a script can await other futures. Each is polled at once, and
+/// then on each tick. A script needs no async runtime and provides none, so it cannot await a
+/// future that needs one: tokio's `sleep` panics. Use [`Cue::wait`] to wait.
 ///
 /// A future cannot be saved, so a machine with a script has [partial](crate::Snapshot::check) snapshots. Mark the variant
 /// `#[fsm(unsaved)]` if the script may start again after a restore. It can then skip to its last [`mark`](Cue::mark).
