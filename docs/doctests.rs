@@ -15,6 +15,7 @@ pages! {
     guide: "guide.md",
     inspector: "inspector.md",
     readme: "../README.md",
+    rules: "rules.md",
     saving: "saving.md",
     testing: "testing.md",
 }
