@@ -28,6 +28,7 @@ pages! {
     guide_undo: "guide/undo.md",
     inspector: "inspector.md",
     readme: "../README.md",
+    rules: "rules.md",
     saving: "saving.md",
     testing: "testing.md",
 }
