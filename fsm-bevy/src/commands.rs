@@ -72,7 +72,7 @@ impl FsmCommands for Commands<'_, '_> {
                 machine.bypass_change_detection().add_call(Box::new(call));
                 attend(world, entity, None);
             } else if let Ok(archetype) = world.get_entity(entity).map(|it| it.archetype().id()) {
-                warn_once(world, archetype, move |world| {
+                warn_once(world, archetype.index(), move |world| {
                     format!("{} was called as a `{kind}`, and has none", Named::of(world, entity))
                 });
             }

@@ -101,7 +101,7 @@ impl<M: Send + Sync + 'static> Delivery<'_, M> {
         if takers == 0
             && let Ok(archetype) = self.world.get_entity(to).map(|it| it.archetype().id())
         {
-            warn_once(self.world, archetype, move |world| {
+            warn_once(self.world, archetype.index(), move |world| {
                 let (to, kind) = (Named::of(world, to), ShortName::of::<M>());
                 format!("{to} was sent a `{kind}`, and has no machine that takes one")
             });

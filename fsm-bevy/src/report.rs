@@ -4,7 +4,6 @@ use std::any::TypeId;
 use std::collections::HashSet;
 use std::fmt;
 
-use bevy_ecs::archetype::ArchetypeId;
 use bevy_ecs::error::ErrorContext;
 use bevy_ecs::prelude::*;
 
@@ -12,7 +11,7 @@ use bevy_ecs::prelude::*;
 pub(crate) struct Named<'a>(pub Entity, pub Option<&'a Name>);
 
 #[derive(Resource, Default)]
-struct Warned(HashSet<(TypeId, ArchetypeId)>);
+struct Warned(HashSet<(TypeId, usize)>);
 
 impl<'a> Named<'a> {
     pub(crate) fn of(world: &'a World, entity: Entity) -> Self {
@@ -29,13 +28,13 @@ impl fmt::Display for Named<'_> {
     }
 }
 
-/// Logs a warning, unless the same closure has done so for an entity with the same components.
+/// Logs a warning, unless the same closure has done so for this `case`, such as the index of an entity's archetype.
 pub(crate) fn warn_once<F: FnOnce(&World) -> String + 'static>(
     world: &mut World,
-    archetype: ArchetypeId,
+    case: usize,
     text: F,
 ) {
-    if world.get_resource_or_init::<Warned>().0.insert((TypeId::of::<F>(), archetype)) {
+    if world.get_resource_or_init::<Warned>().0.insert((TypeId::of::<F>(), case)) {
         log::warn!("{}", text(world));
     }
 }

@@ -24,6 +24,8 @@ pub struct Watch<E: FsmEnum> {
     has_notes: bool,
     /// A state has been added, replaced or removed.
     pub(crate) is_edited: bool,
+    /// The machine has stopped, and the messages that waited for it have yet to be dropped.
+    pub(crate) has_stopped: bool,
     /// In one box, so that a machine with none tests once.
     guests: Guests<E>,
 }
@@ -185,6 +187,7 @@ impl<E: FsmEnum> FsmObserver<E> for Watch<E> {
             }
             FsmEvent::Restored { .. } => self.add(Note::of_restore(machine)),
             FsmEvent::Reloaded { .. } => self.push(Note::Unsure),
+            FsmEvent::Transition { to: None, .. } => self.has_stopped = true,
             FsmEvent::Registry { .. } => self.is_edited = true,
             _ => {}
         }
@@ -218,6 +221,7 @@ impl<E: FsmEnum> Default for Watch<E> {
             told: 0,
             has_notes: false,
             is_edited: false,
+            has_stopped: false,
             guests: None,
         }
     }

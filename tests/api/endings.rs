@@ -26,6 +26,15 @@ fn no_rule_from_outside_wakes_a_corpse() {
 }
 
 #[test]
+fn a_death_ends_what_is_paused_in_its_place() {
+    use Life::*;
+    let mut test = running::<Life>([]);
+    test.push_state(Reel).push_state(Reel).clear_log().set_current_state(Dead);
+    test.assert_log([Exit(Reel), Exit(Reel), Exit(Walk), Enter(Dead), Enter(Lying)])
+        .assert_paused([]);
+}
+
+#[test]
 fn its_own_rules_the_stack_and_code_still_leave_it() {
     use Life::*;
     let dead = || {

@@ -224,10 +224,27 @@ fn a_previous_state_moved() {
 fn steps_of_a_sequence_inserted() {
     let waits = || Sequence::<Untimed>::new().wait(ms(10)).wait(ms(100));
     let mut old = running([(Untimed::Idle, FnState::extending(waits()))]);
+    let with = |sequence| stopped([(Untimed::Idle, FnState::extending(sequence))]);
+    let retimed = || with(Sequence::<Untimed>::new().wait(ms(1)).wait(ms(50)));
+    opens(old.ticks(2), retimed, &[]);
+
     let inserted =
-        || Sequence::<Untimed>::new().run(note("first")).run(note("second")).wait(ms(100));
-    let new = || stopped([(Untimed::Idle, FnState::extending(inserted()))]);
-    opens(old.ticks(2), new, &[]).tick().assert_notes(["second"]);
+        || with(Sequence::<Untimed>::new().run(note("first")).run(note("second")).wait(ms(100)));
+    let change = "`Idle` loses data: its value \"(steps)\" cannot be read: \
+        the sequence has other steps now, and has to start over";
+    for pushes in [0, 1] {
+        let [snapshot, ..] = reopen::<Snapshot<Untimed>>(&old.fsm().snapshot());
+        assert_refused!(
+            inserted().call(|fsm, _| fsm.restore(&snapshot.unwrap())),
+            UnreadableData { .. }
+        );
+        let mut new = fits(&old, inserted, &[change]);
+        if pushes > 0 {
+            new.pop_state();
+        }
+        new.tick().assert_notes(["first", "second"]);
+        old.push_state(Untimed::Stun);
+    }
 }
 
 #[test]

@@ -151,7 +151,13 @@ fn a_paused_parent_that_has_lost_its_child_gets_its_initial_one_at_the_pop() {
     key! { enum New { Play, #[fsm(parent = Play)] Run, Halt } }
     let snapshot = running([]).push_state(Halt).fsm().snapshot();
     let mut test = stopped::<New>([]);
-    assert_eq!(fitted(&mut test, &snapshot), ["`Walk` is no longer paused", "`Run` is entered"]);
+    let changes = [
+        "`Halt` no longer reverts to `Walk`",
+        "`Walk` is no longer paused",
+        "`Run` is entered",
+        "`Walk` loses its timer to `Run`",
+    ];
+    assert_eq!(fitted(&mut test, &snapshot), changes);
     test.pop_state().assert_log([Exit(New::Halt), OnResume(New::Play), Enter(New::Run)]);
 }
 

@@ -1,6 +1,6 @@
 //! Each version of the format. A fixture is never written again.
 
-use fsm_core::save::Saver;
+use fsm_core::save::{Restorer, Saver};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -31,6 +31,10 @@ struct Hits(u32);
 impl FsmState<Boss> for Hits {
     fn on_save(&self, save: &mut Saver) {
         save.put("hits", &self.0);
+    }
+
+    fn on_restore(&mut self, save: &mut Restorer) {
+        self.0 = save.get("hits").unwrap_or(self.0);
     }
 }
 
@@ -99,7 +103,10 @@ fn restored(format: &str, save: &[u8]) -> Snapshot<Boss> {
 fn version_2_opens_as_the_machine_that_was_saved() {
     for format in ALL_FORMATS {
         let bytes = fixture(&format!("snapshot-v2.{format}"));
-        assert_eq!(json!(restored(format, &bytes)), json!(snapshot()), "{format}");
+        let mut expected = json!(snapshot());
+        // Version 2 did not say which steps a sequence had.
+        expected["plans"].as_array_mut().unwrap().retain(|plan| plan["kind"] != "steps");
+        assert_eq!(json!(restored(format, &bytes)), expected, "{format}");
         // Version 2 could not write this manager in bitcode.
         if format != "bitcode" {
             let bytes = fixture(&format!("manager-v2.{format}"));

@@ -131,9 +131,14 @@ fn a_new_field_is_refused_or_takes_the_default() {
     let (refusal, changes, active) = fitted::<Gained>();
     assert_eq!(
         refusal,
-        "`Gained::Track` cannot be restored, because its field `pace` is not in the save: use `restore_fitted` to go on without it"
+        "`Gained::Track` cannot be restored, because its field `pace` is not in the save, and only its `default` can stand in: use `restore_fitted` to go on without it"
     );
-    assert_eq!(changes, ["`Track` loses data: its field `pace` is not in the save"]);
+    assert_eq!(
+        changes,
+        [
+            "`Track` loses data: its field `pace` is not in the save, and only its `default` can stand in"
+        ]
+    );
     assert_eq!(
         active,
         [Gained::Hunt { prey: 7 }, Gained::Track { at: Spot(1.5, 0.0), laps: 2, pace: 4 }]

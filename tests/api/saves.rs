@@ -175,8 +175,8 @@ fn active(states: &[&str]) -> (&'static str, Value) {
 
 #[test]
 fn an_unknown_state_is_named_wherever_it_stands() {
-    let expected = "the snapshot names the state \"Gone\", which `Boss` does not have: bring the state \
-                    back, or start the machine afresh";
+    let expected = "the snapshot names the state \"Gone\", which `Boss` does not have: use \
+                    `restore_fitted` to go on without it, or give a renamed variant `#[fsm(alias = OldName)]`";
     let pointers = "/active/1/state /active/1/previous /history/0 /timers/0/owner /timers/0/to /queued/0 \
                     /bookmarks/0/owner";
     for pointer in pointers.split(' ') {
@@ -214,7 +214,7 @@ fn an_impossible_configuration_is_explained() {
         assert_eq!(
             refusal(&edited("snapshot", &edits).unwrap()).to_string(),
             format!(
-                "the snapshot does not fit this chart, because {reason}: start the machine afresh"
+                "the snapshot does not fit this chart, because {reason}: use `restore_fitted` to keep what does fit"
             )
         );
     }

@@ -29,6 +29,15 @@ fn it_updates_until_no_transition_is_made_and_takes_no_time() {
 }
 
 #[test]
+fn a_rule_that_a_later_hook_has_made_true_still_fires() {
+    key! { #[fsm(when(|notes| !notes.is_empty() => Lost))] enum Duel { Foe, Lost } }
+    use Duel::*;
+    let mut test = running([(Foe, FnState::<Duel>::new().update(note("blow")))]);
+    test.settle().assert_log([Update(Foe), Exit(Foe), Enter(Lost), Update(Lost), Update(Lost)]);
+    test.settle().assert_log([Update(Lost)]);
+}
+
+#[test]
 fn it_runs_the_update_that_is_the_clock() {
     key! { #[fsm(clock = fixed)] enum Fixed { #[fsm(when(|_| true => B))] A, B } }
     use Fixed::*;

@@ -257,8 +257,32 @@ fn two_states_that_aliases_make_one_do_not_mix_their_data() {
 #[test]
 fn data_for_a_key_without_a_state_is_reported() {
     let snapshot = running([(B, FnState::extending(Saves(7)))]).fsm().snapshot();
-    let changes = running([]).unregister(B).call(|fsm, _| fsm.restore_fitted(&snapshot)).unwrap();
+    let mut test = running([]);
+    assert_refused!(
+        test.unregister(B).call(|fsm, _| fsm.restore(&snapshot)),
+        UnreadableData { .. }
+    );
+    let changes = test.call(|fsm, _| fsm.restore_fitted(&snapshot)).unwrap();
     assert_eq!(changes[0].to_string(), "`B` loses data: its value \"ticks\" has no state to go to");
+}
+
+#[test]
+fn a_state_that_saves_and_does_not_restore_is_named() {
+    let mut test = running([(B, FnState::extending(Saves(7)))]);
+    let snapshot = test.fsm().snapshot();
+    let error = test.call(|fsm, _| fsm.restore(&snapshot)).unwrap_err().to_string();
+    assert!(error.contains("\"ticks\" cannot be read: the state has no `on_restore`"), "{error}");
+}
+
+#[test]
+fn a_value_that_a_fresh_state_cannot_read_fails_the_hook_that_builds_it() {
+    let snapshot = running([(A, FnState::extending(Saves("seven")))]).fsm().snapshot();
+    let fresh = Fresh::new(|_: &Notes| Count::default()).saved();
+    let mut test = stopped([(A, FnState::extending(fresh))]);
+    test.step(|fsm, _| fsm.restore(&snapshot));
+    let error = test.call(|fsm, notes| fsm.update(notes, ms(1))).unwrap_err().to_string();
+    assert!(error.contains("its value \"ticks\" cannot be read"), "{error}");
+    test.tick().assert_notes(["1", "2"]);
 }
 
 #[test]

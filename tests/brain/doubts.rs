@@ -36,6 +36,65 @@ fn assert_warns(found: &[String], start: &str) {
 }
 
 #[test]
+fn a_when_from_anywhere_that_goes_on_holding() {
+    let (flee, count) = ("{ when = 'n > 5', to = 'out' }", "{ when = 'n < 9', do.add.n = 1 }");
+    let stun = "{ on = 'odd', push = 'cool' }";
+    let careful = "{ when.all = ['n > 5', { not.in = 'cool' }], to = 'out' }";
+    for (anywhere, start) in [
+        ([flee, count], "this is not tried while the `when` above that leads to `out` holds"),
+        ([count, flee], ""),
+        ([flee, stun], "while this holds, it ends each push of `cool` after one frame"),
+        ([careful, stun], ""),
+    ] {
+        assert_warns(&warnings(&anywhere.join(","), "", ""), start);
+    }
+    let anywhere = format!("memory.n = 0\nanywhere.transitions = [{flee}, {count}, {stun}]");
+    assert_warns(
+        &warnings_of(&file(&anywhere, &["name = 'cool'", "name = 'out', final = true"])),
+        "",
+    );
+}
+
+#[test]
+fn a_variant_that_drops_the_reactions_of_its_base() {
+    let base = file("anywhere.transitions = [{ on = 'odd', do.log = 'ouch' }]", &["name = 'a'"]);
+    for (list, start) in [
+        (
+            "{ on = 'odd', do.log = 'woof' }",
+            "this list replaces the base's, and so its reaction to `odd`",
+        ),
+        ("{ on = 'odd', do.log = 'woof' }, '...'", ""),
+        ("{ on = 'odd', do.log = 'woof', consume = true }", ""),
+    ] {
+        let variant = format!("version = 3\nextends = 'base'\nanywhere.transitions = [{list}]");
+        let brain = load(&[("test", &variant), ("base", &base)]);
+        assert_warns(
+            &brain.warnings().iter().map(|it| it.message().into()).collect::<Vec<_>>(),
+            start,
+        );
+    }
+}
+
+#[test]
+fn a_slip_of_a_newcomer_names_the_way_out() {
+    for (transition, advice) in [
+        ("{ on = 'odd', to = 'a', once = true }", "declare a memory"),
+        ("{ when = '$n > 3', to = 'a' }", "it is a memory"),
+        ("{ when = 'odd', to = 'a' }", "a message goes after `on`"),
+        ("{ on = 'odd', do = [{ log = 'x', set.n = 1 }] }", "write `{ log = .. }, { set = .. }`"),
+    ] {
+        let text = file("memory.n = 0", &[&format!("name = 'a', transitions = [{transition}]")]);
+        let error = roster::try_load(&[("test", &text)]).unwrap_err();
+        assert!(error.problems()[0].message().contains(advice), "{error}");
+    }
+    let brain = load(&[("test", &file("", &["name = 'idle'", "name = 'Idle'"]))]);
+    assert_eq!(
+        brain.warnings()[0].message(),
+        "nothing leads to `Idle`: capitals matter, so did you mean `idle`?"
+    );
+}
+
+#[test]
 fn a_condition_whose_answer_is_known() {
     for (condition, start) in [
         ("$level > 30", "this is `50 > 30`, which is always true. A var never changes"),

@@ -163,7 +163,7 @@ fn stop<E: EcsEnum, S: EcsStates<E>>(
                 let (kind, whose) = (ShortName::of::<Machine<E, S>>(), Named::of(world, entity));
                 format!("the {kind} of {whose} has gone with no `on_exit`, since it had no context")
             };
-            commands.queue(move |world: &mut World| warn_once(world, archetype, text));
+            commands.queue(move |world: &mut World| warn_once(world, archetype.index(), text));
         }
     }
     let watch = machine.manager.observer_mut().take_notes();

@@ -23,7 +23,7 @@ pub(crate) use self::copying::{Copier, HasMachine};
 pub use self::reflect::ReflectedEnum;
 use self::saving::PendingSave;
 use crate::context::{EcsEnum, EcsStates};
-use crate::mailbox::Mailbox;
+use crate::mailbox::{Mailbox, Number};
 use crate::report::Named;
 use crate::watch::{Seat, Watch};
 
@@ -146,7 +146,7 @@ impl<E: EcsEnum, S: EcsStates<E>> Machine<E, S> {
 
     /// Drops the messages that wait for it.
     pub fn cancel_messages(&mut self) {
-        self.waiting.iter_mut().for_each(|waiting| waiting.mailbox.cancel_messages());
+        self.waiting.iter_mut().for_each(|it| it.mailbox.cancel_messages_before(Number::MAX));
     }
 
     /// Makes it run no more hooks, not even on a despawn: for the world that a load replaces.
@@ -162,7 +162,15 @@ impl<E: EcsEnum, S: EcsStates<E>> Machine<E, S> {
         (self.gate, self.needs_attention) = (gate, true);
     }
 
+    /// A stop ends the messages that were posted before it, so that a pooled enemy takes no hit from its last life.
+    fn heed_stop(&mut self, stop: Number) {
+        if std::mem::take(&mut self.manager.observer_mut().has_stopped) {
+            self.waiting.iter_mut().for_each(|it| it.mailbox.cancel_messages_before(stop));
+        }
+    }
+
     fn waiting(&mut self) -> &mut Waiting<E, S> {
+        self.heed_stop(Number::MAX);
         self.needs_attention = true;
         self.waiting.get_or_insert_with(|| {
             Box::new(Waiting { save: None, reload: None, mailbox: Mailbox::new() })

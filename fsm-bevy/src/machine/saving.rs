@@ -150,7 +150,8 @@ impl<E: EcsEnum, S: EcsStates<E>> Machine<E, S> {
     }
 
     pub(super) fn messages(&self) -> impl Iterator<Item = (Duration, &Arc<E::Message>)> {
-        self.waiting.iter().flat_map(|it| it.mailbox.messages())
+        let waiting = self.waiting.iter().filter(|_| !self.manager.observer().has_stopped);
+        waiting.flat_map(|it| it.mailbox.messages())
     }
 
     fn add_what_waits(&self, save: &mut Save<E>)

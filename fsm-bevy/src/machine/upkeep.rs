@@ -8,7 +8,7 @@ use bevy_ecs::prelude::*;
 use super::{Gate, Job, Machine, Phase};
 use crate::context::{CtxOf, EcsEnum, EcsStates};
 use crate::events::attempt;
-use crate::mailbox::Errand;
+use crate::mailbox::{Errand, Number};
 use crate::watch::Note;
 
 impl<E: EcsEnum, S: EcsStates<E>> Machine<E, S> {
@@ -40,6 +40,8 @@ impl<E: EcsEnum, S: EcsStates<E>> Machine<E, S> {
         }
         if let Some(reload) = self.waiting.as_mut().and_then(|it| it.reload.take()) {
             attempt(ctx, |ctx| reload(&mut self.manager, ctx));
+            // A machine that a reload starts again is the same enemy.
+            self.manager.observer_mut().has_stopped &= !self.manager.is_running();
         }
         self.deliver(Duration::ZERO, ctx);
         true
@@ -48,13 +50,20 @@ impl<E: EcsEnum, S: EcsStates<E>> Machine<E, S> {
     /// Lets `elapsed` pass for its messages, and delivers those that are due.
     #[cold]
     pub(crate) fn deliver(&mut self, elapsed: Duration, ctx: &mut CtxOf<'_, E>) {
+        self.heed_stop(Number::MAX);
         self.waiting.iter_mut().for_each(|it| it.mailbox.advance(elapsed));
-        while let Some(errand) = self.waiting.as_mut().and_then(|it| it.mailbox.take_due()) {
+        while let Some((number, errand)) =
+            self.waiting.as_mut().and_then(|it| it.mailbox.take_due())
+        {
             match errand {
-                Errand::Message(message) => self.receive(&message, ctx),
+                Errand::Message(message) => {
+                    self.receive(&message, ctx);
+                    self.heed_stop(Number::MAX);
+                }
                 Errand::Call(call) => {
                     attempt(ctx, |ctx| call(&mut self.manager, ctx));
                     self.manager.__report_restore();
+                    self.heed_stop(number);
                 }
             }
         }

@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 use super::{Edit, Selector};
 use crate::context::{EcsEnum, EcsStates};
 use crate::machine::Machine;
+use crate::report::{Named, warn_once};
 use crate::visit_child::{self, Visit};
 use crate::watch::{Note, depth};
 
@@ -46,6 +47,7 @@ pub(super) fn spawn_missing<E: EcsEnum, S: EcsStates<E>>(
         for note in changes.iter().filter(|it| state.is_concerned(it)) {
             for depth in depths(note) {
                 if depth >= visits::<E, S>(state, world, owner) {
+                    warn_if_skipped(note, recipe, world, owner);
                     break;
                 }
                 let visit = Visit { machine: kind::<E, S>(), recipe, depth };
@@ -57,6 +59,22 @@ pub(super) fn spawn_missing<E: EcsEnum, S: EcsStates<E>>(
                 }
             }
         }
+    }
+}
+
+/// A hitbox that a slow frame has skipped would otherwise miss in silence.
+fn warn_if_skipped<E: EcsEnum>(note: &Note<E>, recipe: usize, world: &mut World, owner: Entity) {
+    if let Note::Visit { hook: Hook::Enter, state, chart, .. } = note
+        && world.get_entity(owner).is_ok()
+    {
+        let (name, title) = (chart.name(*state).to_owned(), chart.title().to_owned());
+        warn_once(world, recipe, move |world| {
+            format!(
+                "`{title}::{name}` of {} began and ended within one call, so it had no child: deal a hit that must \
+                 never miss in its `on_enter`, or in an observer of `Entered`",
+                Named::of(world, owner)
+            )
+        });
     }
 }
 

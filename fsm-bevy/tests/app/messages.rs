@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 use fsm_bevy::prelude::*;
 
-use crate::game::{FRAME, Game, Hero, Input, Journal, logged, showing};
+use crate::game::{FRAME, Game, Hero, Input, Journal, Pooled, logged, showing};
 
 /// It is passed on so many more times. It is not `Clone`.
 struct Ball(u32);
@@ -94,6 +94,23 @@ fn an_entity_that_is_gone_is_no_error_and_a_type_that_nothing_takes_is() {
         .command(|it| it.call(hero, Manager::<Hero>::start))
         .noted("+Ready -Ready");
     assert_eq!(logged("was sent a `Shrug`, which no plugin's machine takes").len(), 1);
+}
+
+#[test]
+fn a_stop_drops_the_messages_from_before_it_and_keeps_the_later_ones() {
+    let reuse = |commands: &mut Commands, hero| {
+        commands.send_after(hero, Input::Stun, FRAME);
+        commands.call(hero, Manager::<Hero>::stop);
+        commands.call(hero, Manager::<Hero>::start);
+        commands.send_after(hero, Input::Swing, 2 * FRAME);
+    };
+    for is_pooled in [false, true] {
+        let mut game = Game::new(FsmPlugin::<Hero>::new());
+        let hero = game.hero();
+        game.forget_journal().world().entity_mut(hero).insert_if(Pooled, || is_pooled);
+        game.command(|it| reuse(it, hero)).world().entity_mut(hero).remove::<Pooled>();
+        game.frames(3).noted("-Ready +Ready -Ready +Attack");
+    }
 }
 
 #[test]

@@ -8,7 +8,7 @@ use bevy_ecs::system::SystemParam;
 use fsm_bevy::prelude::*;
 
 use crate::game::{
-    FRAME, Game, Health, Hero, Input, Journal, Pooled, logged, logged_once, showing,
+    FRAME, Game, Health, Hero, Hitbox, Input, Journal, Pooled, logged, logged_once, showing,
 };
 
 #[test]
@@ -48,6 +48,27 @@ fn any_disabling_component_makes_a_machine_wait_and_it_still_exits_on_a_despawn(
     game.frames(1).noted("+Ready -Ready +Attack").world().entity_mut(hero).insert(Pooled);
     game.frames(5).noted("").world().despawn(hero);
     game.noted("-Attack");
+}
+
+#[test]
+fn a_child_that_a_slow_frame_skips_is_warned_of_once() {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+    #[fsm(state = ())]
+    enum Jab {
+        #[fsm(after(FRAME / 2 => Strike))]
+        WindUp,
+        #[fsm(after(FRAME / 4 => Rest))]
+        Strike,
+        Rest,
+    }
+
+    let mut game =
+        Game::new(FsmPlugin::<Jab>::new().child(Jab::Strike, Hitbox).child(Jab::Rest, ()));
+    let [first, _] = [(); 2].map(|()| game.spawn(Machine::<Jab>::default()));
+    assert_eq!(game.frames(2).count::<Hitbox>(), 0);
+    assert!(
+        logged_once("`Jab::").starts_with(&format!("`Jab::Strike` of {first} began and ended"))
+    );
 }
 
 #[test]

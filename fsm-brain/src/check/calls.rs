@@ -26,6 +26,14 @@ impl<'a, G: BrainTypes> Checker<'_, 'a, G> {
         let (name, span, parameters) = match (node.text(), entries.next(), entries.next()) {
             (Some(name), ..) => (name, node.span.clone(), None),
             (_, Some((name, span, parameters)), None) => (name, span, Some(parameters)),
+            (_, Some((first, ..)), Some((second, span, _))) => {
+                let advice = format!(
+                    "write `{{ {first} = .. }}, {{ {second} = .. }}`, or put `{second}` among the parameters"
+                );
+                return self
+                    .report
+                    .refuse(&span, format_args!("each name needs its own `{{ }}`: {advice}"));
+            }
             _ => {
                 let message =
                     "expected one name, as `\"name\"` or `{ name = { parameter = value } }`";
@@ -43,9 +51,16 @@ impl<'a, G: BrainTypes> Checker<'_, 'a, G> {
             return self.with_setting(|setting, report| build(&parameters, setting, report));
         } else if let Some(other) = self.registry.offers().find(|offer| offer.name() == *name) {
             let (wanted, found) = (catalog.kind, other.kind());
+            let advice = match (wanted, found) {
+                (OfferKind::Decision, OfferKind::Message) => ": a message goes after `on`",
+                (OfferKind::Message, OfferKind::Decision) => ": a decision goes after `when`",
+                _ => "",
+            };
             return self.report.refuse(
                 span,
-                format_args!("there is no {wanted} `{name}`, only the {found} of that name"),
+                format_args!(
+                    "there is no {wanted} `{name}`, only the {found} of that name{advice}"
+                ),
             );
         } else if !node.is_modern() && (name.starts_with('$') || *name == "...") {
             return self.report.refuse(span, needs_newer(&format!("`{name}`")));

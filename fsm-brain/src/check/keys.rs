@@ -27,6 +27,10 @@ pub(super) fn check(node: &Node<'_>, keys: Keys, example: &str, report: &mut Rep
         match all().find(|key| key.name == name) {
             Some(key) if key.since <= version => continue,
             Some(_) => report.error(&span(), needs_newer(&format!("`{name}`"))),
+            None if name == "once" => report.error(
+                &span(),
+                "there is no key `once`: declare a memory, and `set` it in the transition that tests it",
+            ),
             None => report.unknown(
                 &span(),
                 "key",

@@ -18,7 +18,8 @@ use crate::syntax::is_in_var_name;
 
 /// With those of its parts at each use, and the choices of `no_repeat`.
 const MAX_MEMORIES: usize = 10_000;
-const A_MEMORY: &str = "a number, or a table such as `{ start = 0, min = 0, max = 100 }`";
+const A_MEMORY: &str =
+    "a number, or a table such as `{ start = 0, min = 0, max = 100 }`. For yes and no, use 1 and 0";
 
 #[derive(Default)]
 pub(super) struct Declarations<'a> {

@@ -1,5 +1,7 @@
 //! A table of the format, as a file and its bases together give it.
 
+use std::collections::HashSet;
+
 use super::node::Node;
 use super::report::Report;
 
@@ -38,11 +40,47 @@ impl<'a> Section<'a> {
                     report.error(&item.span, "a list has `\"...\"` only once");
                 }
             }
+            // `[anywhere]`, which has no name, is where damage is taken.
+            if let Some(replaced) =
+                base.filter(|_| own.version() >= 3 && layer.get("name").is_none())
+            {
+                warn_of_lost_reaction(&replaced, &list, &own, report);
+            }
         }
         list
     }
 
     pub(super) fn layer_with(&self, key: &str) -> Option<&Node<'a>> {
         self.layers.iter().rfind(|layer| layer.kind.entry(key).is_some())
+    }
+}
+
+/// A variant that writes `consume` for a message has thought of what else answers it.
+fn warn_of_lost_reaction(
+    replaced: &[Node<'_>],
+    own: &[Node<'_>],
+    list: &Node<'_>,
+    report: &mut Report,
+) {
+    let is_reaction = |it: &&Node<'_>| {
+        let has = |key| it.get(key).is_some();
+        has("do") && !["to", "push", "reset", "pop", "choose"].into_iter().any(has)
+    };
+    let considered: HashSet<_> = own
+        .iter()
+        .filter(|it| it.get("consume").is_some())
+        .filter_map(|it| it.get("on")?.text())
+        .collect();
+    let mut lost = replaced.iter().filter(is_reaction).filter_map(|it| it.get("on")?.text());
+    if let Some(message) = lost.find(|it| !considered.contains(it)) {
+        let advice = format!(
+            "add `\"...\"` to keep it, or write `consume = true` on an `on = \"{message}\"` here"
+        );
+        report.warn(
+            &list.span,
+            format_args!(
+                "this list replaces the base's, and so its reaction to `{message}`: {advice}"
+            ),
+        );
     }
 }

@@ -216,6 +216,18 @@ impl<'a> Meter<'_, 'a> {
                     .report
                     .refuse(span, format_args!("there is no var `{name}`: {advice}"));
             }
+            if span
+                .document
+                .root
+                .kind
+                .entry("memory")
+                .is_some_and(|it| it.value.kind.entry(name).is_some())
+            {
+                let advice = "it is a memory, which a condition names with no `$`";
+                return self
+                    .report
+                    .refuse(span, format_args!("there is no var `{name}`: {advice}"));
+            }
             self.report.unknown(span, "var", name, sorted(&scope.vars));
             return None;
         };

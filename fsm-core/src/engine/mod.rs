@@ -14,6 +14,7 @@ mod reload;
 mod report;
 mod requests;
 mod rules;
+mod settling;
 mod stack;
 mod terms;
 mod timers;

@@ -1,6 +1,5 @@
 //! An update: the clock, the global state, the active states, and what comes after them.
 
-use core::mem::take;
 use core::time::Duration;
 
 use super::timers::Round;
@@ -14,7 +13,7 @@ use crate::chart::key::FsmEnum;
 use crate::observe::{FsmEvent, FsmObserver};
 use crate::run::request::{HookRequests, Origin, Request, Via};
 use crate::run::walk::{Anywhere, Walk};
-use crate::state::{HookType, hook_type};
+use crate::state::HookType;
 use crate::state_set::FsmStateSet;
 
 #[inlined]
@@ -47,25 +46,6 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
         self.fsm.requests = HookRequests::NONE;
         let origin = self.take_turn::<H, Anywhere>(Owner::Root);
         self.after_global_turn::<H>(origin);
-    }
-
-    /// Runs updates that take no time, until one makes no transition.
-    pub(crate) fn settle(&mut self) {
-        loop {
-            if self.chart().is_clock(Hook::Update) {
-                self.update::<hook_type::Update>(0);
-            } else {
-                self.update::<hook_type::FixedUpdate>(0);
-            }
-            // Each round is a step, since the transitions of a sub-machine are not.
-            if !take(&mut self.has_moved)
-                || !self.run().is_running()
-                || self.has_given_up()
-                || !self.count_step(Owner::Root, None, Origin::OUTSIDE)
-            {
-                return;
-            }
-        }
     }
 
     /// The pass goes over the states that are active once the global state has been served.

@@ -275,13 +275,13 @@ impl<E: FsmEnum> fmt::Display for FsmError<E> {
             ),
             Self::UnknownState { name, chart } => write!(
                 f,
-                "the snapshot names the state {name:?}, which `{}` does not have: bring the state \
-                 back, or start the machine afresh",
+                "the snapshot names the state {name:?}, which `{}` does not have: use \
+                 `restore_fitted` to go on without it, or give a renamed variant `#[fsm(alias = OldName)]`",
                 chart.title()
             ),
             Self::ImpossibleSnapshot { reason } => write!(
                 f,
-                "the snapshot does not fit this chart, because {reason}: start the machine afresh"
+                "the snapshot does not fit this chart, because {reason}: use `restore_fitted` to keep what does fit"
             ),
             Self::SnapshotVersion { version } => write!(
                 f,

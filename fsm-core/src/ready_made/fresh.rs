@@ -10,6 +10,7 @@ use crate::base::id::Owner;
 use crate::base::per_visit::PerVisit;
 use crate::base::time::Moment;
 use crate::chart::key::FsmEnum;
+use crate::run::visit::Place;
 use crate::save::record::{Label, Outcome, Restorer, Saver, StateData, VisitTable, Visits};
 use crate::state::{FsmControl, FsmState, HookType};
 
@@ -99,13 +100,15 @@ impl<T, F> Fresh<T, F> {
     }
 
     #[inline]
-    fn built<E: FsmEnum>(&mut self, ctx: &E::Context<'_>) -> &mut T
+    fn built<E: FsmEnum>(&mut self, ctx: &E::Context<'_>, fsm: &mut FsmControl<'_, E>) -> &mut T
     where
         T: FsmState<E>,
         F: Build<E, T>,
     {
         let Held { state, restored } = self.visits.latest_mut();
-        state.get_or_insert_with(|| build(&self.build, restored.as_deref(), ctx))
+        state.get_or_insert_with(|| {
+            build(&self.build, restored.as_deref(), ctx, |unreadable| fsm.fail(unreadable))
+        })
     }
 
     fn ask<E: FsmEnum, A>(&self, ctx: &E::Context<'_>, question: impl FnOnce(&T) -> A) -> A
@@ -115,7 +118,7 @@ impl<T, F> Fresh<T, F> {
     {
         match self.visits.latest() {
             Held { state: Some(state), .. } => question(state),
-            Held { restored, .. } => question(&build(&self.build, restored.as_deref(), ctx)),
+            Held { restored, .. } => question(&build(&self.build, restored.as_deref(), ctx, drop)),
         }
     }
 
@@ -128,20 +131,24 @@ impl<T, F> Fresh<T, F> {
         T: FsmState<E>,
         F: Build<E, T>,
     {
-        H::run(self.built(ctx), ctx, fsm);
+        H::run(self.built(ctx, fsm), ctx, fsm);
     }
 }
 
-fn build<E: FsmEnum, T: FsmState<E>>(
-    builder: &impl Build<E, T>,
+/// `report` hears of each value that cannot be read, unless the restore has told of it.
+fn build<E: FsmEnum, T: FsmState<E>, F: Build<E, T>>(
+    builder: &F,
     restored: Option<&Restored>,
     ctx: &E::Context<'_>,
+    mut report: impl FnMut(String),
 ) -> T {
     let mut state = builder.build(ctx);
     if let Some(it) = restored.filter(|it| !it.data.is_empty()) {
-        state.on_restore(
-            &mut Restorer::new(&it.data, it, &|_| true, &mut Outcome::default()).of_visit(it.depth),
-        );
+        let outcome = &mut Outcome::default();
+        state.on_restore(&mut Restorer::new(&it.data, it, &|_| true, outcome).of_visit(it.depth));
+        for (_, reason) in outcome.failures.drain(..).filter(|_| !F::CAN_BUILD_ALONE) {
+            report(reason);
+        }
     }
     state
 }
@@ -175,7 +182,7 @@ impl<T> Held<T> {
             }
             let restored = self.restored.get_or_insert_default();
             (restored.depth, restored.now) = (depth, save.now());
-            for (label, value) in save.values() {
+            for (label, value) in save.values().filter(|it| it.0.name != Place::LIST) {
                 restored.data.push(Label { owner: Owner::Root, visit: None, ..label }, value);
             }
         }
@@ -252,20 +259,20 @@ impl<E: FsmEnum, T: FsmState<E>, F: Build<E, T> + 'static> FsmState<E> for Fresh
     fn on_enter(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
         // A value outlives a restore that ends its visit, in case another comes back to it.
         self.turn_to(fsm.visit_depth()).clear();
-        self.built(ctx).on_enter(ctx, fsm);
+        self.built(ctx, fsm).on_enter(ctx, fsm);
     }
 
     fn on_exit(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
         let depth = fsm.visit_depth();
         self.turn_to(depth);
-        self.built(ctx).on_exit(ctx, fsm);
+        self.built(ctx, fsm).on_exit(ctx, fsm);
         self.visits.latest_mut().clear();
         self.visits.truncate(depth);
     }
 
     fn on_resume(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
         self.turn_to(fsm.visit_depth());
-        self.built(ctx).on_resume(ctx, fsm);
+        self.built(ctx, fsm).on_resume(ctx, fsm);
     }
 
     fn on_message(
@@ -274,7 +281,7 @@ impl<E: FsmEnum, T: FsmState<E>, F: Build<E, T> + 'static> FsmState<E> for Fresh
         message: &E::Message,
         fsm: &mut FsmControl<'_, E>,
     ) -> Handled {
-        self.built(ctx).on_message(ctx, message, fsm)
+        self.built(ctx, fsm).on_message(ctx, message, fsm)
     }
 
     fn can_exit(&self, ctx: &E::Context<'_>, fsm: &FsmControl<'_, E>) -> bool {

@@ -12,7 +12,7 @@ use crate::base::hook::Handled;
 use crate::base::time::nanos;
 use crate::chart::key::FsmEnum;
 use crate::run::visit::Place;
-use crate::save::Saver;
+use crate::save::{Restorer, Saver};
 use crate::state::{FsmControl, FsmState, HookType};
 
 /// The most laps that a loop makes up for in one tick. Time beyond them is dropped.
@@ -31,7 +31,8 @@ const LAP_LIMIT: u32 = 10_000;
 /// no wait short, and one that a step has queued shows from the next tick.
 ///
 /// Its place is kept in the visit, where snapshots find it; one state can therefore run only one
-/// sequence.
+/// sequence. If a patch adds, removes or reorders steps, `restore` refuses a save that was made in mid-sequence.
+/// `restore_fitted` reports it, and the sequence starts over.
 ///
 /// ```
 /// use fsm_core::prelude::*;
@@ -57,6 +58,8 @@ pub struct Sequence<E: FsmEnum> {
     steps: Vec<Step<E>>,
     /// Where the next `repeat` goes back to.
     loop_start: u32,
+    /// Of the kinds of its steps, in their order. Saves hold it. It is never zero.
+    fingerprint: u32,
 }
 
 /// Each closure is kept as the one hook of a state that has its signature.
@@ -78,7 +81,7 @@ enum Step<E: FsmEnum> {
 impl<E: FsmEnum> Sequence<E> {
     /// A sequence with no steps.
     pub fn new() -> Self {
-        Self { steps: Vec::new(), loop_start: 0 }
+        Self { steps: Vec::new(), loop_start: 0, fingerprint: 1 }
     }
 
     /// Runs a closure once.
@@ -152,22 +155,41 @@ impl<E: FsmEnum> Sequence<E> {
     }
 
     fn then(mut self, step: Step<E>) -> Self {
+        let kind = match step {
+            Step::Run(_) => 1,
+            Step::EachTick(_) => 2,
+            Step::Wait(_) => 3,
+            Step::Until(_) => 4,
+            Step::UntilMessage(_) => 5,
+            Step::Repeat { .. } => 6,
+            Step::Leave(_) => 7,
+        };
+        self.fingerprint = self.fingerprint.wrapping_mul(31).wrapping_add(kind).max(1);
         self.steps.push(step);
         self
+    }
+
+    /// The visit's place, unless that is in another list of steps.
+    fn kept_place(&self, fsm: &FsmControl<'_, E>) -> Option<Place> {
+        fsm.place().filter(|it| it.list == self.fingerprint || it.list == 0)
+    }
+
+    fn place(&self, fsm: &FsmControl<'_, E>) -> Place {
+        self.kept_place(fsm).unwrap_or_else(|| Place::first(fsm.now()))
     }
 
     fn tick<H: HookType>(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
         if !fsm.chart().is_clock(H::HOOK) {
             return;
         }
-        if let Some(place @ Place { has_pushed: false, .. }) = fsm.kept_place()
+        if let Some(place @ Place { has_pushed: false, .. }) = self.kept_place(fsm)
             && let Some(&Step::Wait(time)) = self.step(place)
             && fsm.now() < place.since.plus(time - fsm.chart().slack_of_wait(time))
         {
             // Most ticks end here.
             return;
         }
-        let mut place = fsm.place();
+        let mut place = self.place(fsm);
         // Time passes only for a sequence that was not held up by something other than a wait.
         if let None | Some(Step::EachTick(_) | Step::Until(_) | Step::UntilMessage(_)) =
             self.step(place)
@@ -238,7 +260,12 @@ impl<E: FsmEnum> Sequence<E> {
             }
         };
         let since = if keeps_time { place.since } else { now };
-        fsm.set_place(Place { since, has_pushed: fsm.has_pushed(), ..place });
+        fsm.set_place(Place {
+            since,
+            has_pushed: fsm.has_pushed(),
+            list: self.fingerprint,
+            ..place
+        });
     }
 }
 
@@ -253,12 +280,12 @@ impl<E: FsmEnum> FsmState<E> for Sequence<E> {
     forward_hooks!(tick: on_update Update, on_fixed_update FixedUpdate);
 
     fn on_enter(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
-        let place = Place { step: 0, since: fsm.now().minus(fsm.head_start()), has_pushed: false };
+        let place = Place::first(fsm.now().minus(fsm.head_start()));
         self.advance(place, Wake::Entry, ctx, fsm);
     }
 
     fn on_resume(&mut self, ctx: &mut E::Context<'_>, fsm: &mut FsmControl<'_, E>) {
-        let place = fsm.place();
+        let place = self.place(fsm);
         let next_wait =
             self.steps.iter().skip(place.step as usize).find(|it| !matches!(it, Step::Run(_)));
         if let (true, Some(answer), Some(Step::UntilMessage(_))) =
@@ -277,7 +304,7 @@ impl<E: FsmEnum> FsmState<E> for Sequence<E> {
         message: &E::Message,
         fsm: &mut FsmControl<'_, E>,
     ) -> Handled {
-        let place @ Place { step, .. } = fsm.place();
+        let place @ Place { step, .. } = self.place(fsm);
         let Some(Step::UntilMessage(test)) = self.steps.get_mut(step as usize) else {
             return Handled::No;
         };
@@ -294,11 +321,11 @@ impl<E: FsmEnum> FsmState<E> for Sequence<E> {
     }
 
     fn can_exit(&self, _: &E::Context<'_>, fsm: &FsmControl<'_, E>) -> bool {
-        matches!(self.step(fsm.place()), None | Some(Step::Leave(_)))
+        matches!(self.step(self.place(fsm)), None | Some(Step::Leave(_)))
     }
 
     fn waits_for(&self, _: &E::Context<'_>, fsm: &FsmControl<'_, E>) -> Option<String> {
-        let place = fsm.place();
+        let place = self.place(fsm);
         let what = match self.step(place)? {
             Step::Wait(time) => &format!(
                 "{:?} more",
@@ -320,6 +347,17 @@ impl<E: FsmEnum> FsmState<E> for Sequence<E> {
             {
                 it.on_save(save);
             }
+        }
+    }
+
+    fn on_restore(&mut self, save: &mut Restorer<'_>) {
+        for depth in save.visits() {
+            save.of_visit(depth).get_bytes(Place::LIST, |saved| {
+                let is_same = saved == self.fingerprint.to_le_bytes();
+                is_same
+                    .then_some(())
+                    .ok_or("the sequence has other steps now, and has to start over")
+            });
         }
     }
 }

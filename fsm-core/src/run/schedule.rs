@@ -260,9 +260,8 @@ impl<E: FsmEnum> Run<E> {
     }
 
     #[inline]
-    pub(crate) fn place(&self, owner: Owner) -> Place {
-        let first = || Place { step: 0, since: self.now_of(owner), has_pushed: false };
-        self.plans(owner).and_then(|plans| plans.place).unwrap_or_else(first)
+    pub(crate) fn place(&self, owner: Owner) -> Option<Place> {
+        self.plans(owner)?.place
     }
 
     pub(crate) fn set_place(&mut self, owner: Owner, place: Place) {

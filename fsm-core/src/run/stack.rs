@@ -117,8 +117,11 @@ impl<E: FsmEnum> Run<E> {
     }
 
     /// The push that has paused the state which a plain transition enters. It ends first, and so do the
-    /// later ones in its place.
+    /// later ones in its place. A final state ends all that are there, since nothing is to go on after it.
     pub(crate) fn push_ended_by(&self, Route { exited, entered }: Route) -> Option<usize> {
+        if entered != exited && self.chart.is_final_state(entered) {
+            return Some(0);
+        }
         let mut pushes = self.pushes_during(self.chart.node(entered).parent);
         let (index, _) = pushes.find(|(_, push)| entered != exited && entered.is(push.top()))?;
         Some(index)

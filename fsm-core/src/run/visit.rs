@@ -100,6 +100,17 @@ pub(crate) struct Place {
     pub(crate) since: Moment,
     /// Its latest step asked for a push, so the message that causes the pop is its answer.
     pub(crate) has_pushed: bool,
+    /// A fingerprint of the list that `step` counts in. Zero if that is not known.
+    pub(crate) list: u32,
+}
+
+impl Place {
+    /// The name of the value by which a restore shows a `Sequence` the `list` of its place.
+    pub(crate) const LIST: &str = "(steps)";
+
+    pub(crate) fn first(since: Moment) -> Self {
+        Self { step: 0, since, has_pushed: false, list: 0 }
+    }
 }
 
 impl Plans {

@@ -58,9 +58,10 @@ impl<'a, E: FsmEnum> Part<'a, E> {
             self.queued
                 .push(SavedPlan { nanos, ..kind.plan(None, chart.stored_name(queued.target)) });
         }
-        if let Some(Place { step, since, has_pushed }) = plans.place {
+        if let Some(Place { step, since, has_pushed, list }) = plans.place {
             let kind = if has_pushed { Kind::PushingSequence } else { Kind::Sequence };
             self.others.push(SavedPlan { nanos: now.since(since), number: step, ..own(kind) });
+            self.others.extend((list != 0).then(|| SavedPlan { number: list, ..own(Kind::Steps) }));
         }
         match plans.owed {
             Some(Owed::Enter) => return self.others.push(own(Kind::Unentered)),
@@ -235,7 +236,11 @@ impl Saved {
                 let mut is_first =
                     || targets.insert((plan.owner.clone(), plan.to.clone(), plan.number));
                 let is_overtaken = plan.kind.is_timer() && !is_alone && !is_first();
-                !is_overtaken && !matches!(plan.kind, Kind::Spent | Kind::Gist | Kind::FromVersion1)
+                !is_overtaken
+                    && !matches!(
+                        plan.kind,
+                        Kind::Spent | Kind::Gist | Kind::Steps | Kind::FromVersion1
+                    )
             });
         }
         self

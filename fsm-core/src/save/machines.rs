@@ -48,11 +48,12 @@ impl Restorer<'_> {
             return true;
         }
         let (label, misfit, machine) =
-            (self.label(name), self.outcome.misfit, &mut manager.machine);
+            (self.label(name), self.outcome.policy.misfit, &mut manager.machine);
         let restored = match self.value(name) {
-            Some(Value::Machine(record)) => {
-                machine.restore(record, misfit).map_err(|error| self.refuse(name, error)).ok()
-            }
+            Some(Value::Machine(record)) => machine
+                .restore(record, misfit.into())
+                .map_err(|error| self.refuse(name, error))
+                .ok(),
             Some(_) => {
                 self.refuse(name, "it is not a machine");
                 None

@@ -9,13 +9,15 @@ use core::mem::take;
 use super::fit::Fit;
 use super::record::saved::VERSION;
 use super::record::{
-    Change, Misfit, Outcome, Record, Restorer, Round, Saver, StateData, VisitTable, without_a_state,
+    Change, Misfit, Outcome, Policy, Record, Restorer, Round, Saver, StateData, VisitTable,
+    without_a_state,
 };
 use crate::base::id::Owner;
 use crate::chart::key::FsmEnum;
 use crate::engine::Machine;
 use crate::error::FsmError;
 use crate::run::paused::Push;
+use crate::run::visit::Place;
 use crate::run::{Run, Usage};
 use crate::state_set::FsmStateSet;
 
@@ -35,19 +37,19 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O> Machine<E, S, O> {
     pub(super) fn restore(
         &mut self,
         record: &Record,
-        misfit: Misfit,
+        policy: Policy,
     ) -> Result<Vec<Change>, FsmError<E>> {
         self.check_states()?;
         record.check()?;
         match record.of(&self.run.chart) {
             Some(taken) => {
-                let changes = self.restore_run(&taken.run, &taken.data, misfit)?;
+                let changes = self.restore_run(&taken.run, &taken.data, policy)?;
                 if let Some(values) = taken.values_of::<E>() {
                     self.run.values.clone_from(values);
                 }
                 Ok(changes)
             }
-            None => self.restore_foreign(record, misfit),
+            None => self.restore_foreign(record, policy),
         }
     }
 
@@ -62,7 +64,7 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O> Machine<E, S, O> {
     fn restore_foreign(
         &mut self,
         record: &Record,
-        misfit: Misfit,
+        policy: Policy,
     ) -> Result<Vec<Change>, FsmError<E>> {
         let saved = &*record.saved(false);
         if saved.version != VERSION {
@@ -71,13 +73,13 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O> Machine<E, S, O> {
         let mut fit = Fit::new(saved, &self.run.chart, None);
         let data = fit.data();
         match fit.refusal {
-            Some(refusal) if misfit == Misfit::Refuse => return Err(refusal),
+            Some(refusal) if policy.misfit == Misfit::Refuse => return Err(refusal),
             Some(FsmError::ImpossibleSnapshot { reason }) if fit.changes.is_empty() => {
                 fit.changes.push(Change::Repaired { reason });
             }
             _ => {}
         }
-        fit.changes.extend(self.restore_run(&fit.run, &data, misfit)?);
+        fit.changes.extend(self.restore_run(&fit.run, &data, policy)?);
         self.run.values.clone_from(&fit.run.values);
         Ok(fit.changes)
     }
@@ -88,7 +90,7 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O> Machine<E, S, O> {
         &mut self,
         run: &Run<K>,
         data: &StateData,
-        misfit: Misfit,
+        policy: Policy,
     ) -> Result<Vec<Change>, FsmError<E>> {
         if !S::__COMPLETE {
             let (chart, active) =
@@ -101,7 +103,7 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O> Machine<E, S, O> {
             }
         }
         if !data.is_empty() {
-            return self.restore_with_data(run, data, misfit);
+            return self.restore_with_data(run, data, policy);
         }
         tell(&mut self.states, run, data, &|_| true, &mut Outcome::default());
         self.take_run(run);
@@ -113,12 +115,20 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O> Machine<E, S, O> {
         &mut self,
         run: &Run<K>,
         data: &StateData,
-        misfit: Misfit,
+        policy: Policy,
     ) -> Result<Vec<Change>, FsmError<E>> {
         let (mut backup, mut shown) = take(self.run.spare_for_restore());
         self.save_data(&mut backup, false);
         shown.clear();
-        let mut outcome = Outcome { misfit, round: Round::Trial, shown, ..Outcome::default() };
+        let mut outcome = Outcome { policy, round: Round::Trial, shown, ..Outcome::default() };
+
+        // A brain keeps values where it has no state, and tells of its own losses.
+        if !S::__HAS_TERMS {
+            let labels = data.values().map(|(label, _)| label);
+            let homeless =
+                labels.filter(|it| !self.states.__has(it.owner) && it.name != Place::LIST);
+            outcome.failures.extend(homeless.map(|it| (it.owner, without_a_state(it.name))));
+        }
 
         // No backup can put back what a state could not save, so such a state is risked last.
         let (fragile, states): (Vec<_>, _) = (backup.fragile_owners().collect(), &mut self.states);
@@ -150,7 +160,7 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O> Machine<E, S, O> {
             tell(states, run, data, &|owner| !data.has(owner), &mut outcome);
             self.take_run(run);
             self.run.swap_shown(&mut outcome.shown);
-            Ok(self.changes_to_data(data, &mut outcome))
+            Ok(self.changes_to_data(&mut outcome))
         };
         *self.run.spare_for_restore() = (backup, outcome.shown);
         result
@@ -163,13 +173,7 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O> Machine<E, S, O> {
         self.run.debug_check();
     }
 
-    fn changes_to_data(&self, data: &StateData, outcome: &mut Outcome) -> Vec<Change> {
-        // A brain keeps values where it has no state, and tells of its own losses.
-        if outcome.misfit == Misfit::Report && !S::__HAS_TERMS {
-            let labels = data.values().map(|(label, _)| label);
-            let homeless = labels.filter(|label| !self.states.__has(label.owner));
-            outcome.failures.extend(homeless.map(|it| (it.owner, without_a_state(it.name))));
-        }
+    fn changes_to_data(&self, outcome: &mut Outcome) -> Vec<Change> {
         let name = |owner: Owner| owner.state().map(|it| String::from(self.run.chart.name_of(it)));
         let inner =
             |(owner, change)| Change::InSubMachine { owner: name(owner), change: Box::new(change) };

@@ -167,7 +167,7 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O> FsmManager<E, S, O> {
     /// [`SnapshotVersion`](FsmError::SnapshotVersion) if the snapshot does not fit, and [`Unsaved`](FsmError::Unsaved) if it is
     /// [partial](Snapshot::check). Nothing changes.
     pub fn restore(&mut self, snapshot: &Snapshot<E>) -> Result<(), FsmError<E>> {
-        self.machine.restore(&snapshot.record, Misfit::Refuse).map(drop)
+        self.machine.restore(&snapshot.record, Misfit::Refuse.into()).map(drop)
     }
 
     /// As [`restore`](Self::restore), but it fits what it can of a save from another version of the
@@ -182,7 +182,7 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O> FsmManager<E, S, O> {
     /// [`NotRegistered`](FsmError::NotRegistered) if a leaf that would be active has no state, [`Unsaved`](FsmError::Unsaved) or
     /// [`SnapshotVersion`](FsmError::SnapshotVersion). Nothing changes.
     pub fn restore_fitted(&mut self, snapshot: &Snapshot<E>) -> Result<Vec<Change>, FsmError<E>> {
-        self.machine.restore(&snapshot.record, Misfit::Report)
+        self.machine.restore(&snapshot.record, Misfit::Report.into())
     }
 }
 

@@ -107,13 +107,8 @@ impl<'a, E: FsmEnum> FsmControl<'a, E> {
     }
 
     /// How far this visit's `Sequence` has come.
-    pub(crate) fn place(&self) -> Place {
+    pub(crate) fn place(&self) -> Option<Place> {
         self.run.place(self.owner)
-    }
-
-    /// The same, unless it has yet to note any.
-    pub(crate) fn kept_place(&self) -> Option<Place> {
-        self.run.plans(self.owner)?.place
     }
 
     pub(crate) fn set_place(&mut self, place: Place) {

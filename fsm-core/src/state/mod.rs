@@ -134,9 +134,14 @@ pub trait FsmState<E: FsmEnum>: Any {
     /// Is told of each restore, whether or not it is active or has saved anything.
     ///
     /// If another state's data makes the restore fail, this may run again with what `on_save` gave
-    /// just before.
+    /// just before. A state that saves values must override this too, or a restore fails with
+    /// [`UnreadableData`](crate::FsmError::UnreadableData).
     #[inline]
-    fn on_restore(&mut self, save: &mut Restorer<'_>) {}
+    fn on_restore(&mut self, save: &mut Restorer<'_>) {
+        if size_of_val(self) > 0 {
+            save.refuse_unread();
+        }
+    }
 
     /// The derive reaches a field only through this trait, so that a wrong type is one error.
     #[doc(hidden)]

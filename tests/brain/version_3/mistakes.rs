@@ -24,7 +24,10 @@ fn a_memory_needs_a_name_of_its_own_and_a_range_that_holds_its_start() {
             "2nd = 0",
             "a memory's name has only letters, digits and `_`, and does not begin with a digit",
         ),
-        ("n = true", "expected a number, or a table such as `{ start = 0, min = 0, max = 100 }`"),
+        (
+            "n = true",
+            "expected a number, or a table such as `{ start = 0, min = 0, max = 100 }`. For yes and no, use 1 and 0",
+        ),
         ("n = nan", "expected an ordinary number"),
         ("n.mx = 1", "there is no key `mx`: did you mean `max`?"),
         ("n = { min = 2, max = 1 }", "its `min`, 2, is above its `max`, 1"),

@@ -141,12 +141,15 @@ impl Model<'_> {
 
     /// The manager's `settle`.
     fn come_to_rest(&mut self) -> Flow {
+        let mut was_quiet = false;
         loop {
             let before = self.call.transitions;
             self.update(self.chart.clock(), Duration::ZERO)?;
-            if self.call.transitions == before || !self.is_running() {
+            let is_quiet = self.call.transitions == before;
+            if !self.is_running() || is_quiet && (was_quiet || !self.has_a_when_to_take()) {
                 return Ok(());
             }
+            was_quiet = is_quiet;
             self.coverage.note_if(before > 0, Case::SettledInSeveralRounds);
             self.count_step()?;
         }

@@ -53,6 +53,24 @@ impl Model<'_> {
         None
     }
 
+    /// Whether the first `when` that matches, in any active state or the root, would make a transition.
+    pub(super) fn has_a_when_to_take(&mut self) -> bool {
+        let owners: Vec<_> = [ROOT].into_iter().chain(self.active()).collect();
+        owners.into_iter().any(|state| {
+            for &(trigger, target) in &self.chart.nodes[state].rules {
+                if !self.holds(trigger, state, Occasion::default()) {
+                    continue;
+                }
+                let is_idle = !matches!(target, Target::Restart(_))
+                    && target.state().is_some_and(|to| self.is_in(to));
+                if is_idle || self.is_ready(target, state) {
+                    return !is_idle && !matches!(target, Target::Queue(_));
+                }
+            }
+            false
+        })
+    }
+
     /// Whether nothing holds back a rule of `owner` with this target.
     pub(super) fn is_ready(&mut self, target: Target, owner: State) -> bool {
         let Some(aim @ Move(way, to, _)) = self.aim(target, owner) else {

@@ -106,9 +106,17 @@ impl Model<'_> {
     }
 
     /// The latest push that has paused the outermost state which a plain transition to `to` enters anew.
+    /// If that state is final, the earliest push in its place.
     pub(super) fn push_ended_on_the_way_to(&self, to: State) -> Option<Id> {
         let entered = self.chart.lineage(to).filter(|&it| it != ROOT && !self.is_in(it)).last()?;
-        self.run.pushes.iter().rfind(|push| push.outermost() == entered).map(|push| push.id)
+        let mut there =
+            self.run.pushes.iter().filter(|it| self.chart.share_a_place(it.outermost(), entered));
+        let ended = if self.chart.nodes[entered].is_final {
+            there.next()
+        } else {
+            there.rfind(|push| push.outermost() == entered)
+        };
+        ended.map(|push| push.id)
     }
 
     pub(super) fn transition_ends_a_visit_of(&self, to: State) -> bool {

@@ -73,14 +73,14 @@ impl<'a> Places<'a> {
     fn of_own<'p, G: BrainTypes>(
         &'p self,
         state: &'p State<G>,
-    ) -> impl Iterator<Item = Placed<'p, 'a, G>> {
+    ) -> impl Iterator<Item = Placed<'p, 'a, G>> + Clone {
         state.own.transitions.iter().zip(&self.own)
     }
 
     fn of_part<'p, G: BrainTypes>(
         &'p self,
         state: &'p State<G>,
-    ) -> impl Iterator<Item = Placed<'p, 'a, G>> {
+    ) -> impl Iterator<Item = Placed<'p, 'a, G>> + Clone {
         state.part.iter().flat_map(|it: &Conduct<G>| &it.transitions).zip(&self.part)
     }
 }

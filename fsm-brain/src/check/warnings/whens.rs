@@ -2,7 +2,7 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use fsm_core::__private::Target;
+use fsm_core::__private::{Owner, StateId, Target};
 
 use super::super::model::{Cause, Outcome, Transition};
 use super::claim::Claim;
@@ -24,10 +24,16 @@ struct Earlier<'p, G: BrainTypes> {
 impl<G: BrainTypes> Judge<'_, G> {
     pub(super) fn warn_of_whens<'p, 'a: 'p>(
         &self,
-        transitions: impl Iterator<Item = Placed<'p, 'a, G>>,
+        transitions: impl Iterator<Item = Placed<'p, 'a, G>> + Clone,
         report: &mut Report,
     ) {
+        let pushed = transitions.clone().find_map(|it| match it.0.outcome {
+            Outcome::One(Target::Push(state)) => Some(state),
+            _ => None,
+        });
         let mut whens = transitions.filter(|it| matches!(it.0.cause, Cause::Tick)).peekable();
+        // The first target that can stay active while its `when` holds, and so ends the search on every frame.
+        let mut lingering = None;
         let (mut earlier, mut is_settled) =
             (Earlier { labels: HashSet::new(), latest: VecDeque::new() }, false);
         while let Some((transition, span)) = whens.next() {
@@ -39,7 +45,10 @@ impl<G: BrainTypes> Judge<'_, G> {
                 is_hidden()
                     .or_else(|| self.does_nothing(transition))
                     .or_else(|| contradiction(when))
+                    .or_else(|| self.is_starved(transition, lingering?))
+                    .or_else(|| self.cuts_short(transition, pushed?))
             };
+            lingering = lingering.or_else(|| self.lingering_target(transition));
             if let Some(warning) = warning {
                 report.warn(span, warning);
             }
@@ -52,6 +61,33 @@ impl<G: BrainTypes> Judge<'_, G> {
                 earlier.add(when);
             }
         }
+    }
+
+    /// Where a `when` of `[anywhere]` leads for as long as it holds, unless the enemy is over there.
+    fn lingering_target(&self, transition: &Transition<G>) -> Option<StateId> {
+        let Some(Target::State(target)) = self.sure_target(transition) else { return None };
+        let lingers = self.owner == Owner::Root && transition.actions.is_empty();
+        (lingers && !self.states[target.index()].nesting.is_final).then_some(target)
+    }
+
+    fn is_starved(&self, transition: &Transition<G>, above: StateId) -> Option<String> {
+        let name = &self.states[above.index()].name;
+        matches!(transition.outcome, Outcome::One(Target::Stay)).then(|| {
+            format!("this is not tried while the `when` above that leads to `{name}` holds: move it above that one, or make `{name}` final")
+        })
+    }
+
+    /// A `when` that still holds leads out of a state that has just been pushed.
+    fn cuts_short(&self, transition: &Transition<G>, pushed: StateId) -> Option<String> {
+        let [target, pushed] =
+            [self.lingering_target(transition)?, pushed].map(|it| &self.states[it.index()]);
+        let are_rivals = pushed.nesting.parent == Owner::Root
+            && !self.states[0].nesting.parallel
+            && target.name != pushed.name;
+        let (target, pushed) = (&target.name, &pushed.name);
+        (are_rivals && !transition.when.as_ref()?.to_string().contains(&**pushed)).then(|| {
+            format!("while this holds, it ends each push of `{pushed}` after one frame: move it to a state that the push pauses, or make `{target}` final")
+        })
     }
 
     /// A `when` neither draws nor acts while its target is active.

@@ -8,6 +8,7 @@ use alloc::vec::Vec;
 use super::Fit;
 use crate::base::id::Owner;
 use crate::chart::key::FsmEnum;
+use crate::run::visit::Place;
 use crate::save::record::{Change, Label, Record, Role, StateData, Value, Who, without_a_state};
 
 impl<'a, E: FsmEnum> Fit<'a, E> {
@@ -36,8 +37,24 @@ impl<'a, E: FsmEnum> Fit<'a, E> {
             };
             self.changes.push(Change::DataDropped { owner: owner.map(String::from), reason });
         }
+        self.add_lists_of_steps(&mut data);
         data.sort();
         data
+    }
+
+    /// Only a `Sequence` itself can tell whether its steps are those that its place counts in.
+    fn add_lists_of_steps(&self, data: &mut StateData) {
+        let paused = self.run.pushes().iter().flat_map(|push| push.iter());
+        let paused = paused.map(|it| (it.state.owner(), it.plans.place));
+        let active = self.run.active_owners().map(|owner| (owner, self.run.place(owner)));
+        let mut depths = BTreeMap::new();
+        for (owner, place) in paused.chain(active) {
+            let depth = *depths.entry(owner).and_modify(|it| *it += 1).or_insert(0);
+            if let Some(Place { list: list @ 1.., .. }) = place {
+                let label = Label { owner, visit: Some(depth), name: Place::LIST };
+                data.push(label, Value::Bytes(&list.to_le_bytes()));
+            }
+        }
     }
 
     /// Aliases can make two states one. It gets the data of one that had a visit, or else of the first.

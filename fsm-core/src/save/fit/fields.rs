@@ -50,7 +50,10 @@ impl FieldReader for Reader<'_> {
         let why = match stored.map(|bytes| (codec.ok_or(NO_CODEC)?.read)(bytes)) {
             Some(Ok(value)) => return Some(value),
             Some(Err(error)) => format!("cannot be read: {error}"),
-            None => "is not in the save".into(),
+            None if default.is_some() => {
+                "is not in the save, and only its `default` can stand in".into()
+            }
+            None => "is not in the save, and the variant has no `default` to stand in".into(),
         };
         self.misfits.push((name.into(), why));
         default

@@ -143,7 +143,15 @@ impl<'a, E: FsmEnum> Fit<'a, E> {
                             self.run.now_of(owner).minus(plan.nanos),
                             plan.kind == Kind::PushingSequence,
                         );
-                        self.run.set_place(owner, Place { step: plan.number, since, has_pushed });
+                        let place = Place { step: plan.number, has_pushed, ..Place::first(since) };
+                        self.run.set_place(owner, place);
+                    }
+                }
+                (Kind::Steps, ..) => {
+                    if let Some(owner) = self.kept_owner(plan, "a sequence")
+                        && let Some(place) = self.run.place(owner)
+                    {
+                        self.run.set_place(owner, Place { list: plan.number, ..place });
                     }
                 }
                 (Kind::Unentered, ..) => self.place_owed(plan, Owed::Enter, "an entry to come"),

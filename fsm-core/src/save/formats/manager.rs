@@ -14,7 +14,7 @@ use crate::chart::key::FsmEnum;
 use crate::error::FsmError;
 use crate::manager::FsmManager;
 use crate::save::record::saved::VERSION;
-use crate::save::record::{Change, Misfit, SavedFields};
+use crate::save::record::{Change, Misfit, Policy, SavedFields};
 use crate::save::record::{Record, cbor};
 use crate::save::snapshot::Snapshot;
 use crate::save::versioned::{present, read_map};
@@ -120,7 +120,8 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: Default> Fitted<FsmManager<E, S, O>
         };
         let (record, states) = deserializer.deserialize_struct("SavedManager", FIELDS, visitor)?;
         let mut manager = FsmManager::from_set(states).__map_observer(|()| O::default());
-        let changes = manager.machine.restore(&record, misfit).map_err(Error::custom)?;
+        let policy = Policy { misfit, with_fields: true };
+        let changes = manager.machine.restore(&record, policy).map_err(Error::custom)?;
         Ok(Self { manager, changes })
     }
 }

@@ -20,7 +20,7 @@ use self::fields::AnyValues;
 pub use self::fields::{AnyType, FieldType, FieldValues, SavedField, SavedFields};
 pub(crate) use self::fields::{AnyValue, NO_CODEC, Role, Spot};
 pub use self::restorer::Restorer;
-pub(crate) use self::restorer::{Misfit, Outcome, Round};
+pub(crate) use self::restorer::{Misfit, Outcome, Policy, Round};
 use self::saved::Saved;
 pub use self::saver::Saver;
 pub(crate) use self::scope::{VisitTable, Visits};

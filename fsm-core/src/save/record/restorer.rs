@@ -32,6 +32,20 @@ pub(crate) enum Misfit {
     Report,
 }
 
+/// How one restore is to go.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Policy {
+    pub(crate) misfit: Misfit,
+    /// serde has loaded the states' fields already.
+    pub(crate) with_fields: bool,
+}
+
+impl From<Misfit> for Policy {
+    fn from(misfit: Misfit) -> Self {
+        Self { misfit, with_fields: false }
+    }
+}
+
 /// A restore tells the states in rounds.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Round {
@@ -46,7 +60,7 @@ pub(crate) enum Round {
 /// What comes of telling the states.
 #[derive(Default)]
 pub(crate) struct Outcome {
-    pub(crate) misfit: Misfit,
+    pub(crate) policy: Policy,
     pub(crate) round: Round,
     /// Each value that could not be read: whose it is, and why.
     pub(crate) failures: Vec<(Owner, String)>,
@@ -59,7 +73,7 @@ pub(crate) struct Outcome {
 impl Outcome {
     /// Whether the restore is going to be undone.
     pub(crate) fn is_refused(&self) -> bool {
-        self.misfit == Misfit::Refuse && !self.failures.is_empty()
+        self.policy.misfit == Misfit::Refuse && !self.failures.is_empty()
     }
 }
 
@@ -158,6 +172,15 @@ impl<'a> Restorer<'a> {
         self.outcome.failures.push((self.scope.owner, reason));
     }
 
+    /// For a state that has fields, and no `on_restore`. The library's own names begin with a bracket.
+    pub(crate) fn refuse_unread(&mut self) {
+        if !self.outcome.policy.with_fields && !self.data.is_empty() {
+            for (label, _) in self.values().filter(|it| !it.0.name.starts_with('(')) {
+                self.refuse(label.name, "the state has no `on_restore`");
+            }
+        }
+    }
+
     /// The owner and the name of each value that is to be given back now.
     #[doc(hidden)]
     pub fn __names(&self) -> impl Iterator<Item = (Owner, &'a str)> + use<'a> {
@@ -168,7 +191,7 @@ impl<'a> Restorer<'a> {
     /// Reports a value that nothing takes. If it is `missed` by what now starts blank, a strict restore refuses.
     #[doc(hidden)]
     pub fn __drop(&mut self, owner: Owner, name: &str, is_missed: bool) {
-        if is_missed || self.outcome.misfit == Misfit::Report {
+        if is_missed || self.outcome.policy.misfit == Misfit::Report {
             let cause = if is_missed { "has changed" } else { "is gone" };
             let reason = format!("its value {name:?} belongs to something that {cause}");
             self.outcome.failures.push((owner, reason));

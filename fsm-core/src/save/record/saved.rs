@@ -120,6 +120,8 @@ pub(crate) enum Kind {
     Sequence,
     /// A `Sequence` whose latest step asked for a push.
     PushingSequence,
+    /// It follows either, with a fingerprint of the `Sequence`'s steps in its `number`.
+    Steps,
     Unentered,
     Unresumed,
 }
