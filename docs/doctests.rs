@@ -9,11 +9,16 @@ macro_rules! pages {
 }
 
 pages! {
+    guide: "guide.md",
+    readme: "../README.md",
+}
+
+#[cfg(feature = "long-tests")]
+pages! {
     brains: "brains.md",
     brains_in_code: "brains-in-code.md",
     core_readme: "../fsm-core/README.md",
     debugging: "debugging.md",
-    guide: "guide.md",
     guide_agents: "guide/agents.md",
     guide_fields: "guide/fields.md",
     guide_messages: "guide/messages.md",
@@ -27,7 +32,6 @@ pages! {
     guide_time: "guide/time.md",
     guide_undo: "guide/undo.md",
     inspector: "inspector.md",
-    readme: "../README.md",
     rules: "rules.md",
     saving: "saving.md",
     testing: "testing.md",

@@ -3,7 +3,7 @@
 //! `spec` is the model. `generate` draws charts and scripts, and `compare` plays them on both.
 //!
 //! Every run draws the same inputs. For a longer search, multiply the cases and change the seed:
-//! `MODEL_SCALE=100 MODEL_SEED=7 cargo test --release --test model`.
+//! `MODEL_SCALE=100 MODEL_SEED=7 cargo test --release --features long-tests --test model`.
 
 mod chart;
 mod clones;
