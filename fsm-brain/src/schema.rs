@@ -45,8 +45,8 @@ impl<G: BrainTypes> Registry<G> {
         ] {
             let list = json!({ "type": "array", "items": reference(name) });
             schema["definitions"][format!("{name}s")] =
-                either([forms.clone(), vec![list]].concat());
-            schema["definitions"][name] = either(forms);
+                either(&[forms.clone(), vec![list]].concat());
+            schema["definitions"][name] = either(&forms);
         }
         format!("{schema:#}")
     }
@@ -66,7 +66,7 @@ impl<G: BrainTypes> Registry<G> {
                     bare.push(described(names(&[FINISH]), it.description));
                     continue;
                 }
-                (OfferKind::Action, _) => or_var(vec![map_of(&either(vec![number(), text()]))]),
+                (OfferKind::Action, _) => or_var(vec![map_of(&either(&[number(), text()]))]),
                 (_, "in") => text(),
                 _ => reference(&format!("{kind}s")),
             };
@@ -106,7 +106,7 @@ fn value(holds: Holds) -> Value {
             or_var(vec![map_of(&or_var(vec![number(), table(format::MEMORY, &[])]))])
         }
         Holds::Include => {
-            either(vec![text(), object([("file", text()), ("vars", or_var(vec![vars()]))])])
+            either(&[text(), object([("file", text()), ("vars", or_var(vec![vars()]))])])
         }
         Holds::Anywhere => or_var(vec![table(format::ANYWHERE, &[])]),
         Holds::States => list_of(vec![table(format::STATE, &["name"]), var()]),
@@ -167,7 +167,7 @@ fn forms(shape: &Shape) -> Option<Vec<Value>> {
 }
 
 /// Accepts what any of `forms` does. Each has one `type`, and all its other keywords but `enum` ignore the other types.
-fn either(forms: Vec<Value>) -> Value {
+fn either(forms: &[Value]) -> Value {
     let mut types: Vec<_> = forms.iter().map(|it| it["type"].clone()).collect();
     types.sort_by_key(Value::to_string);
     types.dedup();
@@ -204,13 +204,13 @@ fn map_of(item: &Value) -> Value {
 
 /// One item may be written without the brackets.
 fn list_of(mut forms: Vec<Value>) -> Value {
-    forms.push(json!({ "type": "array", "items": either(forms.clone()) }));
-    either(forms)
+    forms.push(json!({ "type": "array", "items": either(&forms) }));
+    either(&forms)
 }
 
 fn or_var(mut forms: Vec<Value>) -> Value {
     forms.extend((!forms.contains(&text()) && !forms.contains(&time())).then(var));
-    either(forms)
+    either(&forms)
 }
 
 /// Draft 7 ignores whatever stands beside a `$ref`.

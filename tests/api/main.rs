@@ -2,6 +2,13 @@
 
 #![allow(clippy::redundant_closure_for_method_calls, reason = "a path would fix its lifetimes")]
 
+#[allow(dead_code, reason = "`tests/saves` uses the rest")]
+#[path = "../shared/formats.rs"]
+mod formats;
+#[allow(unused, reason = "`tests/saves` uses the rest")]
+#[path = "../shared/support.rs"]
+mod support;
+
 mod allocations;
 mod boxes;
 mod closed_charts;
@@ -11,17 +18,16 @@ mod cooldowns;
 mod crowds;
 mod declared_rules;
 mod dispatcher;
+mod endings;
 mod errors;
 mod exact_time;
 mod explain;
 mod failures;
+mod fields;
 #[rustfmt::skip]
 mod first_example;
-mod endings;
-mod fields;
 mod flat;
 mod fn_state;
-mod formats;
 mod fresh;
 mod generic_code;
 mod global_state;
@@ -35,31 +41,19 @@ mod messages;
 mod not_started;
 mod observer;
 mod panics;
-mod patched_managers;
-mod patches;
-mod paused_saves;
 mod queued_states;
 mod registry;
 mod reply_limits;
-mod rollback;
-mod save_versions;
-mod saved_fields;
-mod saves;
 mod script;
 mod sequence;
 mod settling;
 mod several_moves;
-mod snapshots;
 mod stack;
-mod state_data;
 mod state_struct;
 mod step_limit;
 mod sub_machine;
-mod support;
 mod test_kit;
 mod timers;
 mod trees;
 mod unentered;
-mod values;
 mod visit_time;
-mod whole_saves;

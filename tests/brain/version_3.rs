@@ -61,7 +61,7 @@ fn its_ticks_and_messages_allocate_nothing() {
     let mut round = || {
         for flags in [&["seen"][..], &[]] {
             (0..100).for_each(|it| {
-                _ = play.flags(flags).tick(100).send(if it % 20 == 0 { 1 } else { 2 })
+                _ = play.flags(flags).tick(100).send(if it % 20 == 0 { 1 } else { 2 });
             });
         }
     };

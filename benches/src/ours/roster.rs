@@ -58,10 +58,7 @@ pub fn cases() -> Vec<Case> {
     let plain =
         [asking::<0>(), asking::<1>(), asking::<2>(), asking::<3>(), asking::<4>(), asking::<5>()];
     let remembering = [asking::<6>(), asking::<7>(), asking::<8>(), asking::<9>()];
-    [asking::<10>()].into_iter().chain(plain).chain(remembering).chain([roster]).collect().extend(
-        [asking::<4>(), asking::<5>(), Case::single::<Machine<ROSTER>>(Setting::Roster, BRAIN)],
-    );
-    cases
+    [asking::<10>()].into_iter().chain(plain).chain(remembering).chain([roster]).collect()
 }
 
 /// The fastest of several loads of a brain that includes a part of three states so many times.

@@ -107,7 +107,10 @@ fn a_stop_drops_the_messages_from_before_it_and_keeps_the_later_ones() {
     for is_pooled in [false, true] {
         let mut game = Game::new(FsmPlugin::<Hero>::new());
         let hero = game.hero();
-        game.forget_journal().world().entity_mut(hero).insert_if(Pooled, || is_pooled);
+        game.forget_journal();
+        if is_pooled {
+            game.world().entity_mut(hero).insert(Pooled);
+        }
         game.command(|it| reuse(it, hero)).world().entity_mut(hero).remove::<Pooled>();
         game.frames(3).noted("-Ready +Ready -Ready +Attack");
     }

@@ -210,10 +210,11 @@ impl Compiler<'_> {
                 actions.insert(0, restart);
             }
             let may_wait = transition.options.chance.and(transition.otherwise);
-            let lost = may_wait.map(|to| self.room::<Lost>(names::CHANCE, &self.names[to.index()]));
+            let lost_draw =
+                may_wait.map(|to| self.room::<Lost>(names::CHANCE, &self.names[to.index()]));
             // Most lists have one, and a first `push` would make room for four.
             list.reserve_exact(usize::from(list.is_empty()));
-            list.push(rules::branch(transition, rules, actions, lost));
+            list.push(rules::branch(transition, rules, actions, lost_draw));
         }
         branches
     }

@@ -71,8 +71,8 @@ fn warn_of_lost_reaction(
         .filter(|it| it.get("consume").is_some())
         .filter_map(|it| it.get("on")?.text())
         .collect();
-    let mut lost = replaced.iter().filter(is_reaction).filter_map(|it| it.get("on")?.text());
-    if let Some(message) = lost.find(|it| !considered.contains(it)) {
+    let mut messages = replaced.iter().filter(is_reaction).filter_map(|it| it.get("on")?.text());
+    if let Some(message) = messages.find(|it| !considered.contains(it)) {
         let advice = format!(
             "add `\"...\"` to keep it, or write `consume = true` on an `on = \"{message}\"` here"
         );

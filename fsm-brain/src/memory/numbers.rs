@@ -70,11 +70,12 @@ impl Numbers {
     /// Where the rank of a choice is kept: 1 if it was drawn last, 2 if before that, and 0 if never.
     pub fn rank(&mut self, choice: &str) -> Slot {
         let name = names::of(DRAWN, choice);
+        if let Some(known) = self.find(&name) {
+            return known.slot;
+        }
         let slot = Slot { index: self.all.len(), least: 0.0, most: f32::MAX };
-        self.find(&name).map(|it| it.slot).unwrap_or_else(|| {
-            let (owner, saved_as) = (Owner::Root, name.clone());
-            self.add(NamedNumber { name, owner, saved_as, start: 0.0, slot })
-        })
+        let (owner, saved_as) = (Owner::Root, name.clone());
+        self.add(NamedNumber { name, owner, saved_as, start: 0.0, slot })
     }
 
     /// Makes room for this many results, which wait there until all are calculated.

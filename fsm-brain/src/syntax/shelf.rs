@@ -17,6 +17,7 @@ pub(crate) struct Shelf<'f> {
     pub files: &'f dyn Files,
     opened: FrozenMap<PathBuf, Box<Opened>>,
     /// The names in each folder, by their lower case.
+    #[expect(clippy::box_collection, reason = "a frozen map lends what has a fixed address")]
     listed: FrozenMap<PathBuf, Box<HashMap<String, Vec<OsString>>>>,
 }
 

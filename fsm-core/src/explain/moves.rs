@@ -130,7 +130,7 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>> Rehearsal<'_, '_, '_, '_, E, S> {
             rehearse: &|hook, it| {
                 if states.is_copy() {
                     ask(it, chart, message, |fsm| {
-                        states.rehearse(ActionList::Hook(hook), ctx, fsm)
+                        states.rehearse(ActionList::Hook(hook), ctx, fsm);
                     });
                 }
             },

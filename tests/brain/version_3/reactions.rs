@@ -100,12 +100,9 @@ fn each_layer_can_take_a_transition_and_the_states_above_then_only_react() {
     ] {
         let a = format!("parent = 'left', {}", a(&format!("{{ on = 'odd', {left} }}")));
         let x = format!("name = 'x', parent = 'right', transitions = {{ on = 'odd', {right} }}");
-        let (b, y, z) = (
-            format!("{B}, parent = 'left'"),
-            "name = 'y', parent = 'right'",
-            "name = 'z', parent = 'right'",
-        );
-        let all = ["name = 'left'", &a, &b, "name = 'right'", &x, y, z];
+        let b = format!("{B}, parent = 'left'");
+        let rest = ["name = 'y', parent = 'right'", "name = 'z', parent = 'right'"];
+        let all = ["name = 'left'", &a, &b, "name = 'right'", &x, rest[0], rest[1]];
         start(top, &all).send(1).logged(log).is_in(states);
     }
 }

@@ -32,10 +32,10 @@ impl<'w, 'a, G: BrainTypes> Ways<'w, 'a, G> {
             let entry = &outline.entries[state.index()];
             let written = entry.section.get("name").and_then(|it| it.text()).unwrap_or_default();
             let is_namesake =
-                |other: &&str| *other != entry.name && other.eq_ignore_ascii_case(&entry.name);
+                |other: &&str| *other != entry.name && other.eq_ignore_ascii_case(entry.name);
             // It is a search of all names, so only a few get it.
             let namesake = (unreachable.len() <= fsm_check::MOST_SUGGESTIONS)
-                .then(|| outline.entries.iter().map(|it| &*it.name).find(is_namesake));
+                .then(|| outline.entries.iter().map(|it| it.name).find(is_namesake));
             let advice = match namesake.flatten() {
                 Some(other) => format!("capitals matter, so did you mean `{other}`?"),
                 None => format!("add a transition with `to = \"{written}\"`, or remove it"),
