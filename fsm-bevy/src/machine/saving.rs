@@ -29,7 +29,7 @@ impl<E: EcsEnum, S: EcsStates<E>> Machine<E, S> {
     /// A machine that goes on from `save` in place of starting, and so runs no hook. One that was saved before it
     /// could start still starts.
     ///
-    /// The save is [fitted](FsmManager::restore_fitted) to today's chart, and each change is logged. If it cannot
+    /// The save is [fitted](fsm_core::FsmManager::restore_fitted) to today's chart, and each change is logged. If it cannot
     /// be, that is reported, and the machine starts afresh.
     #[must_use]
     pub fn from_save(save: Save<E>) -> Self
