@@ -176,13 +176,13 @@ fn saving_a_part_reloads_running_enemies_and_a_mistake_leaves_the_last_good_brai
         "parts/hunt.toml",
         &part("glide", "glide").replace("state =", "initial = 'glide'\nstate ="),
     );
-    cave.until_in(bat, "roost")
-        .noted("-dive")
+    cave.until_in(bat, "hunt/glide")
+        .noted("-dive +glide")
         .shows(bat, None, 1)
         .world()
         .entity_mut(sleeper)
         .remove::<Disabled>();
-    cave.until_in(sleeper, "roost").noted("-dive").shows(sleeper, None, 0);
+    cave.until_in(sleeper, "hunt/glide").noted("-dive +glide").shows(sleeper, None, 0);
 }
 
 #[test]
