@@ -2,8 +2,8 @@
 
 use alloc::vec::Vec;
 use core::mem::swap;
-use core::sync::atomic::AtomicBool;
-use core::sync::atomic::Ordering::Relaxed;
+#[cfg(target_has_atomic = "8")]
+use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::Run;
 use crate::base::id::{Owner, StateId};
@@ -14,7 +14,8 @@ use crate::chart::key::FsmEnum;
 /// How each inner machine stood after its last call. Only an inspected run keeps that.
 #[derive(Default)]
 pub(super) struct InnerFacts {
-    /// An observer, which has only a view, sets it.
+    /// An observer, which has only a view, sets it. A target without atomics has no inspector to want them.
+    #[cfg(target_has_atomic = "8")]
     are_wanted: AtomicBool,
     by_visit: Vec<((Owner, usize), Vec<Fact>)>,
 }
@@ -32,12 +33,17 @@ impl Clone for InnerFacts {
 
 impl<E: FsmEnum> Run<E> {
     pub(crate) fn want_inner_facts(&self) {
+        #[cfg(target_has_atomic = "8")]
         self.extras().inspect(|it| it.inner_facts.are_wanted.store(true, Relaxed));
     }
 
     #[inline]
     pub(crate) fn wants_inner_facts(&self) -> bool {
-        self.extras().is_some_and(|it| it.inner_facts.are_wanted.load(Relaxed))
+        #[cfg(target_has_atomic = "8")]
+        if let Some(extras) = self.extras() {
+            return extras.inner_facts.are_wanted.load(Relaxed);
+        }
+        false
     }
 
     pub(crate) fn inner_facts(&self, holder: Owner, visit: usize) -> Option<&[Fact]> {
