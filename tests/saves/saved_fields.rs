@@ -15,6 +15,20 @@ macro_rules! duties {
     )*};
 }
 
+#[test]
+fn a_paused_parent_saves_no_value_that_a_load_would_forget() {
+    duties! { Turn { Menu, Confirm, Battle { round: u32 }, #[fsm(parent = Battle)] Pick, #[fsm(parent = Battle)] Aim } }
+    let (mut live, mut loaded) = (FsmManager::<Turn>::new(), FsmManager::<Turn>::new());
+    live.set_current_state(&mut (), Turn::Battle { round: 2 }).unwrap();
+    live.set_current_state(&mut (), Turn::Aim).unwrap();
+    live.push_state(&mut (), Turn::Confirm).unwrap();
+    live.push_state(&mut (), Turn::Menu).unwrap();
+    live.pop_state(&mut ()).unwrap();
+    let save = serde_json::to_string(&live.snapshot()).unwrap();
+    loaded.restore(&serde_json::from_str(&save).unwrap()).unwrap();
+    assert_eq!(serde_json::to_string(&loaded.snapshot()).unwrap(), save);
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 struct Spot(f32, f32);
 

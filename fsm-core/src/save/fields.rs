@@ -48,7 +48,9 @@ impl Taken {
             let depth = depths.entry(paused.state).or_insert(0);
             add_visit(paused.state.owner(), *depth, None, Some(&paused.plans), paused.now());
             *depth += 1;
-            previous.extend(chart.lineage(paused.visit.previous.into()));
+            // Its own ancestors get their values back from their visits, before any revert.
+            let lineage = chart.lineage(paused.visit.previous.into());
+            previous.extend(lineage.filter(|&it| !chart.contains(it, paused.state)));
         }
         for owner in run.active_owners() {
             let (depth, own) = (run.paused_visits(owner), owner.state().map(Spot::Cell));

@@ -83,13 +83,11 @@ impl Model<'_> {
 
     /// The values of inactive states that a revert or history can bring back.
     pub(super) fn values_to_come_back(&self) -> Values {
-        let paused = self.all_pushes().into_iter().flat_map(|push| push.visits.values());
-        let previous = self
-            .run
-            .visits
-            .values()
-            .chain(paused)
-            .flat_map(|it| self.chart.lineage(it.previous.unwrap_or(ROOT)));
+        let paused = self.all_pushes().into_iter().flat_map(|push| &push.visits);
+        let previous = self.run.visits.iter().chain(paused).flat_map(|(&state, visit)| {
+            let is_above = move |it| self.chart.lineage(state).any(|above| above == it);
+            self.chart.lineage(visit.previous.unwrap_or(ROOT)).filter(move |&it| !is_above(it))
+        });
         let memories = self
             .run
             .memories
