@@ -38,6 +38,31 @@ fn a_rule_queues_until_its_limit() {
 }
 
 #[test]
+fn a_press_counts_just_if_its_wait_ends_within_its_limit_at_any_frame_rate() {
+    // `Attack` can be left after 1,000 ms, and `Roll` is ready 200 ms after it is left.
+    for (from, wait) in [(Attack, 1000), (Roll, 200)] {
+        for (dt, early) in
+            [1, 16, 33, 250].into_iter().flat_map(|dt| [10, 99, 100, 101, 150].map(|it| (dt, it)))
+        {
+            let mut test = running::<Move>([]);
+            test.set_current_state(from);
+            if from == Roll {
+                test.set_current_state(Reel);
+            }
+            test.advance(ms(wait - early)).queue_state_for(Roll, ms(100));
+            for _ in 0..250u64.div_ceil(dt) {
+                test.set_dt(ms(dt)).tick();
+            }
+            assert_eq!(
+                test.fsm().is_in(Roll),
+                early <= 100,
+                "{from:?}, {early} ms early, {dt} ms a frame"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_finish_goes_to_the_queued_state_if_that_can_go() {
     let is_over = FnState::<Move>::new().exit_guard(|notes, _| !notes.is_empty());
     let mut test = attacking([(Attack, is_over)]);

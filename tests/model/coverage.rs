@@ -77,6 +77,7 @@ pub enum Case {
     QueuedWentAtFinish,
     QueuedWentBeforeEarlyTimer,
     QueuedWentLater,
+    QueuedWentAsOfItsLastMoment,
     QueuedWentInFirstTurn,
     QueuedAfterMove,
     RequestInExit,

@@ -29,7 +29,6 @@ const COMMON: &[Case] = &[
     Case::PopResumedTimer,
     Case::PushedOnAPush,
     Case::QueuedCancelled,
-    Case::QueuedExpired,
     Case::QueuedWentLater,
     Case::RequestInExit,
     Case::RequestOverridden,
@@ -70,6 +69,7 @@ const STACK_RULES: &[Case] =
 const EXACT_STACK: &[Case] = &[Case::PopCarriedTime, Case::PushGaveTimeBack];
 
 const BUFFERS: &[Case] = &[
+    Case::QueuedExpired,
     Case::QueuedOutlivedFinish,
     Case::QueuedWaitedForCooldown,
     Case::QueuedWentAfterSend,

@@ -2,6 +2,7 @@
 
 use super::Call;
 use crate::base::id::{Owner, StateId};
+use crate::base::time::Moment;
 use crate::chart::fields::Fields;
 use crate::chart::key::FsmEnum;
 use crate::observe::{FsmEvent, FsmObserver};
@@ -22,7 +23,7 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
     ) {
         let transition = Transition { verb: Verb::Set, target: queued.target, fields };
         let Some(holder) = self.admit_to_queue(transition, origin) else { return };
-        if self.can_go(holder, transition) {
+        if self.can_go(holder, transition, queued.until.min(Moment::ZERO)) {
             self.transition(transition, origin, overdue);
         } else {
             self.keep_queued(holder, queued, fields, origin);
@@ -91,12 +92,8 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
     #[cold]
     pub(super) fn try_queued_ahead(&mut self, owner: Owner, early: u64) -> bool {
         let Some((holder, queued)) = self.run().queued_exit(owner, 0) else { return false };
-        let visits = self.run().visits.clone();
-        for visit in self.fsm.run.visits.as_mut() {
-            visit.nanos = visit.nanos.saturating_add(early);
-        }
-        let can_go = self.queued_can_go(holder, queued);
-        self.fsm.run.visits = visits;
+        let transition = self.run().queued_transition(holder, queued);
+        let can_go = self.can_go(holder, transition, Moment::ZERO.plus(early));
         if can_go {
             self.go_queued(holder, queued, 0);
             self.run_waiting();
@@ -150,8 +147,10 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
         )
     }
 
+    /// One whose time has passed is judged as of its last moment, so that the length of a frame does not matter.
     fn queued_can_go(&mut self, holder: StateId, queued: Queued) -> bool {
-        self.can_go(holder, self.run().queued_transition(holder, queued))
+        let transition = self.run().queued_transition(holder, queued);
+        self.can_go(holder, transition, queued.until.min(Moment::ZERO))
     }
 
     fn first_queued_after(&self, tried: Option<StateId>, ago: u64) -> Option<(StateId, Queued)> {
@@ -159,19 +158,26 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
     }
 
     /// Looks at the cooldown of the target, and then asks `holder` and the active states below it,
-    /// innermost first.
+    /// innermost first. It does so as of `at`, which is counted from now.
     fn can_go(
         &mut self,
         holder: StateId,
         Transition { target, fields, .. }: Transition<E::__Value>,
+        at: Moment,
     ) -> bool {
-        if self.run().waits_for_cooldown(target) {
+        let (late, early) = (Moment::ZERO.since(at), at.since(Moment::ZERO));
+        if self.run().waits_for_cooldown(target) || self.run().was_cooling(target, late) {
             return false;
         }
         (self.fsm.target, self.fsm.target_fields) = (Some(target), fields);
         let mut next = self.run().last_within(holder.owner());
         while let Some(state) = next {
-            if !self.hook::<hook_type::CanExit>(state.owner()) {
+            let visit = self.fsm.run.visit_mut(state);
+            let now = visit.nanos;
+            visit.nanos = now.saturating_sub(late).saturating_add(early);
+            let can_exit = self.hook::<hook_type::CanExit>(state.owner());
+            self.fsm.run.visit_mut(state).nanos = now;
+            if !can_exit {
                 return false;
             }
             next = self.run().prior_within(holder.owner(), state);

@@ -98,7 +98,8 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
             return;
         }
         if self.run().is_urgent() {
-            self.retry_queued(0);
+            // Those that have run out in this update get a last try.
+            self.retry_queued(if self.chart().has_exact_time() { u64::MAX } else { 0 });
         }
         if self.run().is_inline_timer_due() || self.run().has_planned_timers() {
             self.fire_timers(Round::new(self.chart().is_clock(pass)));

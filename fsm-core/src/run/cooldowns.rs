@@ -24,9 +24,18 @@ pub(crate) enum Hindrance {
 impl<E: FsmEnum> Run<E> {
     /// Zero once `state` is ready.
     pub(crate) fn cooldown_left(&self, state: StateId) -> u64 {
+        self.cooldown_left_before(state, 0)
+    }
+
+    /// Whether the latest cooldown of `state` had yet to end, `ago` nanoseconds ago.
+    pub(crate) fn was_cooling(&self, state: StateId, ago: u64) -> bool {
+        self.cooldown_left_before(state, ago) > 0
+    }
+
+    fn cooldown_left_before(&self, state: StateId, ago: u64) -> u64 {
         let ready_at = |cell: Cell| self.extras()?.ready_at.get(cell.index());
         let Some(ready_at) = self.chart.cooldown_cell(state).and_then(ready_at) else { return 0 };
-        let left = ready_at.since(self.now());
+        let left = ready_at.since(self.now().minus(ago));
         if left > self.chart.slack() { left } else { 0 }
     }
 

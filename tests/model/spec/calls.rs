@@ -171,7 +171,8 @@ impl Model<'_> {
             }
         }
         self.settle()?;
-        self.retry_queued(Case::QueuedWentLater, 0)?;
+        let ago = if self.chart.exact_time { nanos(Duration::MAX) } else { 0 };
+        self.retry_queued(Case::QueuedWentLater, ago)?;
         self.fire_timers(hook, dt)
     }
 

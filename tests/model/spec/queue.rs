@@ -1,7 +1,7 @@
 //! Queued states, and the `finish` that lets them go first.
 
 use super::hooks::Occasion;
-use super::{Asker, Flow, Model, Move, Nanos, Queued, Request, Way};
+use super::{Asker, Flow, Model, Move, Nanos, Queued, Request, Way, nanos};
 use crate::chart::{State, States};
 use crate::coverage::Case;
 use crate::script::Hook;
@@ -61,10 +61,8 @@ impl Model<'_> {
         let Some(holder) = self.holder_for(owner, 0).filter(|_| early > 0) else {
             return Ok(false);
         };
-        let (queued, visits) = (self.run.queued[&holder], self.run.visits.clone());
-        self.run.visits.values_mut().for_each(|visit| visit.since -= early);
-        let can_go = self.can_go(queued);
-        self.run.visits = visits;
+        let queued = self.run.queued[&holder];
+        let can_go = self.can_go_at(queued, self.run.now + early);
         if can_go {
             self.coverage.note(Case::QueuedWentBeforeEarlyTimer);
             self.run.queued.remove(&holder);
@@ -109,13 +107,35 @@ impl Model<'_> {
         self.queue(queued, asker)
     }
 
+    /// One that has run out is judged as of its last moment.
+    fn can_go(&mut self, queued: Queued) -> bool {
+        let now = self.run.now;
+        let at = queued.until.map_or(now, |until| now.min(until + self.slack()));
+        let can_go = self.can_go_at(queued, at);
+        self.coverage.note_if(can_go && at < now, Case::QueuedWentAsOfItsLastMoment);
+        can_go
+    }
+
     /// After the cooldown, it asks innermost first, and no further than the first that objects.
-    fn can_go(&mut self, Queued { to, value, .. }: Queued) -> bool {
-        if self.is_held_back(Move::to(to)) {
+    fn can_go_at(&mut self, Queued { to, value, .. }: Queued, at: Nanos) -> bool {
+        let now = self.run.now;
+        let was_cooling = self.run.cooldowns.get(&to).is_some_and(|&end| end > at + self.slack());
+        if self.is_held_back(Move::to(to)) || was_cooling {
             self.coverage.note(Case::QueuedWaitedForCooldown);
             return false;
         }
         let occasion = Occasion { next: Some(to), next_value: value, ..Occasion::default() };
-        self.exits(to).into_iter().rev().all(|it| !self.run_hook(it, Hook::CanExit, occasion).1)
+        self.exits(to).into_iter().rev().all(|state| {
+            let (visit, queued) = (self.run.visits[&state], self.run.queued.clone());
+            if let Some(Queued { until: Some(until), .. }) = self.run.queued.get_mut(&state) {
+                *until = *until + now - at;
+            }
+            let time = (nanos(self.time_in(state)) + at).saturating_sub(now);
+            self.run.visits.get_mut(&state).unwrap().since = now - time;
+            let objects = self.run_hook(state, Hook::CanExit, occasion).1;
+            self.run.visits.insert(state, visit);
+            self.run.queued = queued;
+            !objects
+        })
     }
 }

@@ -87,7 +87,7 @@ impl Model<'_> {
         timers
     }
 
-    fn time_in(&self, state: State) -> Duration {
+    pub(super) fn time_in(&self, state: State) -> Duration {
         self.visit(state).map_or(Duration::ZERO, |visit| duration(self.run.now - visit.since))
     }
 

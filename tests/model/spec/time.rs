@@ -207,7 +207,9 @@ impl Model<'_> {
 
     pub(super) fn clear_cooldown(&mut self, state: State) {
         self.coverage.note_if(self.is_cooling(state), Case::CooldownCleared);
-        self.run.cooldowns.remove(&state);
+        if self.is_cooling(state) {
+            self.run.cooldowns.insert(state, self.run.now);
+        }
     }
 
     /// When a queued state's limit runs out, if it counts from `overdue` ago.
