@@ -33,6 +33,7 @@ struct Post<M: Send + Sync + 'static> {
 struct Delivery<'w, M: Send + Sync + 'static> {
     world: &'w mut World,
     receivers: Arc<[Receiver<M>]>,
+    has_ended: bool,
 }
 
 pub(crate) fn register<E: EcsEnum, S: EcsStates<E>>(world: &mut World) {
@@ -72,9 +73,9 @@ pub(crate) fn send<M: Send + Sync + 'static>(
         post.replies.send(to, to, letter);
         return Ok(());
     }
-    let mut delivery = Delivery { receivers: Arc::clone(&post.receivers), world };
+    let mut delivery = Delivery { receivers: Arc::clone(&post.receivers), world, has_ended: false };
     delivery.hand_over(to, &letter);
-    if delivery.replies().waiting().next().is_none() {
+    if delivery.end_if_unanswered() {
         return Ok(());
     }
     let delivered = Dispatcher::deliver_in(&mut delivery, Delivery::replies, |delivery, reply| {
@@ -95,6 +96,14 @@ impl<M: Send + Sync + 'static> Delivery<'_, M> {
         &mut self.world.resource_mut::<Post<M>>().into_inner().replies
     }
 
+    /// It looks the post up once for both, since that is a large part of what a message costs.
+    fn end_if_unanswered(&mut self) -> bool {
+        let mut post = self.world.resource_mut::<Post<M>>();
+        self.has_ended = post.replies.waiting().next().is_none();
+        post.is_delivering = !self.has_ended;
+        self.has_ended
+    }
+
     fn hand_over(&mut self, to: Entity, letter: &Letter<M>) {
         let takers =
             self.receivers.iter().filter(|receive| receive(self.world, to, letter)).count();
@@ -111,6 +120,8 @@ impl<M: Send + Sync + 'static> Delivery<'_, M> {
 
 impl<M: Send + Sync + 'static> Drop for Delivery<'_, M> {
     fn drop(&mut self) {
-        self.world.resource_mut::<Post<M>>().is_delivering = false;
+        if !self.has_ended {
+            self.world.resource_mut::<Post<M>>().is_delivering = false;
+        }
     }
 }
