@@ -195,6 +195,11 @@ impl<E: FsmEnum> FsmObserver<E> for Watch<E> {
             tell(&mut self.guests, *event, machine);
         }
     }
+
+    #[inline(always)]
+    fn __hears_turns(&self) -> bool {
+        self.guests.is_some()
+    }
 }
 
 /// It takes a copy, so that the event need be put together only on the way here.

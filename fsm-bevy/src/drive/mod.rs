@@ -14,7 +14,8 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::query::{QueryData, QueryFilter, ReleaseStateQueryData};
 use bevy_ecs::system::{ScheduleSystem, SystemParam, SystemParamValidationError};
 use bevy_time::{Real, Time, Virtual};
-use fsm_core::{FsmError, Hook};
+use fsm_core::Hook;
+use fsm_core::observe::FsmObserver;
 
 use self::news::News;
 pub(crate) use self::news::Passes;
@@ -86,13 +87,16 @@ impl<const KIND: u8> Pass<KIND> {
     #[inline(always)]
     fn update<E: EcsEnum, S: EcsStates<E>>(
         fsm: &mut Manager<E, S>,
-        ctx: &mut E::Context<'_>,
+        ctx: &mut CtxOf<'_, E>,
         dt: Duration,
-    ) -> Result<(), FsmError<E>> {
-        match KIND {
-            UPDATE => fsm.update(ctx, dt),
-            FIXED => fsm.fixed_update(ctx, dt),
-            _ => fsm.late_update(ctx, dt),
+    ) {
+        let outcome = match KIND {
+            UPDATE => fsm.update(E::__lend(ctx), dt),
+            FIXED => fsm.fixed_update(E::__lend(ctx), dt),
+            _ => fsm.late_update(E::__lend(ctx), dt),
+        };
+        if let Err(error) = outcome {
+            report(&mut ctx.commands, ctx.entity, error);
         }
     }
 
@@ -104,17 +108,30 @@ impl<const KIND: u8> Pass<KIND> {
         Round { dt, is_watched }: Round,
     ) -> bool {
         let machine = tracked.bypass_change_detection();
+        // Once the compiler knows that no guest listens, it leaves out their events.
+        let is_plain = !machine.needs_attention && !machine.manager.observer().__hears_turns();
+        match dt {
+            Some(dt) if is_plain => Self::update(&mut machine.manager, ctx, dt),
+            _ => Self::careful_turn(machine, ctx, dt),
+        }
+        has_news(tracked, is_watched)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn careful_turn<E: EcsEnum, S: EcsStates<E>>(
+        machine: &mut Machine<E, S>,
+        ctx: &mut CtxOf<'_, E>,
+        dt: Option<Duration>,
+    ) {
         if (!machine.needs_attention || machine.admit(ctx))
             && let Some(dt) = dt
         {
-            if let Err(error) = Self::update(&mut machine.manager, E::__lend(ctx), dt) {
-                report(&mut ctx.commands, ctx.entity, error);
-            }
+            Self::update(&mut machine.manager, ctx, dt);
             if machine.needs_attention && machine.manager.chart().clock() == Self::HOOK {
                 machine.deliver(dt, ctx);
             }
         }
-        has_news(tracked, is_watched)
     }
 
     pub fn in_turn<E: EcsEnum, S: EcsStates<E>>() -> ScheduleSystem {

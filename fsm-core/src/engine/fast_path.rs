@@ -30,14 +30,13 @@ macro_rules! call_with_walk {
         }
         let $machine = &mut *$this;
         // Only now does a chart that was built at run time turn out to be flat.
-        let failure = if E::__FLAT || (!E::__CONSTANT && $machine.run.has_one_slot()) {
+        if E::__FLAT || (!E::__CONSTANT && $machine.run.has_one_slot()) {
             type $walk = Quick<true>;
             $body
         } else {
             type $walk = Quick<false>;
             if E::__CONSTANT { $body } else { apart(move || $body) }
-        };
-        $this.end_call(failure)
+        }
     }};
 }
 
@@ -53,7 +52,9 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
         ctx: &mut E::Context<'_>,
         dt: u64,
     ) -> Result<(), FsmError<E>> {
-        call_with_walk!(self => machine, W => machine.update_with::<H, W>(known, ctx, dt))
+        let tells_turns = self.observer.__hears_turns();
+        let failure = call_with_walk!(self => machine, W => machine.update_with::<H, W>(known, ctx, dt, tells_turns));
+        if tells_turns { self.end_call(failure) } else { outcome(failure) }
     }
 }
 
@@ -67,11 +68,12 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
     ) -> Result<bool, FsmError<E>> {
         let mut is_handled = false;
         let handled = &mut is_handled;
-        call_with_walk!(self => machine, W => {
+        let failure = call_with_walk!(self => machine, W => {
             machine.uneventful_call(ctx, 0, Some(message), |call| {
                 call.quick_send::<W>(message, handled)
             })
-        })?;
+        });
+        self.end_call(failure)?;
         Ok(is_handled)
     }
 
@@ -82,12 +84,13 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
         verb: Verb,
         to: E,
     ) -> Result<(), FsmError<E>> {
-        call_with_walk!(self => machine, W => machine.uneventful_call(ctx, 0, None, |call| {
+        let failure = call_with_walk!(self => machine, W => machine.uneventful_call(ctx, 0, None, |call| {
             call.quick_perform(
                 move |chart| Order::go(verb, to, chart),
                 |call, order| call.hop_for_outside::<W>(order),
             )
-        }))
+        }));
+        self.end_call(failure)
     }
 
     pub(crate) fn start(&mut self, ctx: &mut E::Context<'_>) -> Result<(), FsmError<E>> {
@@ -138,10 +141,12 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
         known: Option<StateId>,
         ctx: &mut E::Context<'_>,
         dt: u64,
+        tells_turns: bool,
     ) -> Failure<E> {
         let elapsed = self.advance_visits::<H>(dt);
         let known = if E::__FLAT { known } else { None };
         self.uneventful_call(ctx, dt, None, |call| {
+            call.tells_turns = tells_turns;
             let is_plain = !call.has_terms_in_passes();
             // A flat pass is short enough to be compiled again for a machine that has no schedule.
             if W::IS_FLAT
@@ -181,10 +186,15 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Machine<E, S, O> {
 
     fn end_call(&mut self, failure: Failure<E>) -> Result<(), FsmError<E>> {
         self.report(&FsmEvent::CallEnded);
-        match failure {
-            Some(error) => Err(*error),
-            None => Ok(()),
-        }
+        outcome(failure)
+    }
+}
+
+#[inline(always)]
+fn outcome<E: FsmEnum>(failure: Failure<E>) -> Result<(), FsmError<E>> {
+    match failure {
+        Some(error) => Err(*error),
+        None => Ok(()),
     }
 }
 

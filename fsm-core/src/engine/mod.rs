@@ -61,6 +61,8 @@ pub(crate) struct Call<'a, 'm, 'c, E: FsmEnum, S, O> {
     /// These two are false only on the fast path, once it has found none.
     may_have_plans: bool,
     may_have_pushes: bool,
+    /// False only on the fast path, if the observer has no use for the events that every update has.
+    tells_turns: bool,
 }
 
 #[inlined]
@@ -156,7 +158,9 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
 
     /// Runs one hook, and returns its answer. What it requested is left in the control.
     fn hook<H: HookType>(&mut self, owner: Owner) -> bool {
-        if const { !matches!(H::HOOK, Hook::CanExit) } {
+        let is_turn =
+            const { matches!(H::HOOK, Hook::Update | Hook::FixedUpdate | Hook::LateUpdate) };
+        if const { !matches!(H::HOOK, Hook::CanExit) } && (!is_turn || self.tells_turns) {
             self.report(|run| Some(FsmEvent::Hook { state: run.value(owner), hook: H::HOOK }));
         }
         self.fsm.begin(owner, H::HOOK);
@@ -183,6 +187,7 @@ impl<'a, 'm, 'c, E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'a
             is_eventful,
             may_have_plans,
             may_have_pushes,
+            tells_turns: true,
         }
     }
     /// Runs `work` on a copy of the call, whose hooks see `message`. Both are eventful afterwards.

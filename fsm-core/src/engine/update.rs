@@ -208,9 +208,10 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
     }
 
     pub(super) fn report_tick<H: HookType>(&mut self) {
-        let dt = self.fsm.dt;
+        let (dt, tells_turns) = (self.fsm.dt, self.tells_turns);
         self.report(|run| {
-            run.chart.is_clock(H::HOOK).then(|| FsmEvent::Tick { dt: Duration::from_nanos(dt) })
+            (tells_turns && run.chart.is_clock(H::HOOK))
+                .then(|| FsmEvent::Tick { dt: Duration::from_nanos(dt) })
         });
     }
 }

@@ -58,6 +58,13 @@ pub trait FsmObserver<E: FsmEnum> {
     fn is_listening(&self) -> bool {
         true
     }
+
+    /// While this is false, an update may leave out the events that every update has: its tick, its hooks and its end.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __hears_turns(&self) -> bool {
+        true
+    }
 }
 
 /// What has happened to the state of a key.
