@@ -55,7 +55,8 @@ fn a_dash_lasts_250_ms_and_cools_for_500_more() {
 #[test]
 fn a_dash_press_waits_125_ms_for_the_cooldown() {
     for fps in FRAME_RATES {
-        let (ready, buffer) = (just_under(750, fps) + 1, 125 * fps / 1000);
+        let ready = just_under(750, fps) + 1;
+        let buffer = ready - (just_under(625, fps) + 1);
         let dashes = vec![Exit(Ground), Enter(Dash)];
         for (early, expected) in [(buffer, dashes), (buffer + 1, vec![])] {
             let mut hero = hero_at(fps);
