@@ -163,6 +163,7 @@ fn one_run_takes_every_declared_rule() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "long-tests"), ignore = "it takes long")]
 fn no_order_of_presses_and_ledges_breaks_the_hero() {
     let setup = || (FsmManager::from_set(States::default()), Body::new(TUNING));
     let report =

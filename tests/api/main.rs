@@ -9,18 +9,13 @@ mod formats;
 #[path = "../shared/support.rs"]
 mod support;
 
-mod allocations;
-mod boxes;
 mod closed_charts;
 mod closures;
-mod contexts;
 mod cooldowns;
-mod crowds;
 mod declared_rules;
 mod dispatcher;
 mod endings;
 mod errors;
-mod exact_time;
 mod explain;
 mod failures;
 mod fields;
@@ -29,31 +24,54 @@ mod first_example;
 mod flat;
 mod fn_state;
 mod fresh;
-mod generic_code;
 mod global_state;
 mod guarded_timers;
 mod history;
 mod input_buffers;
-mod inspecting;
 mod layers;
-mod long_frames;
 mod messages;
 mod not_started;
-mod observer;
-mod panics;
 mod queued_states;
 mod registry;
-mod reply_limits;
 mod script;
 mod sequence;
 mod settling;
-mod several_moves;
 mod stack;
 mod state_struct;
-mod step_limit;
-mod sub_machine;
 mod test_kit;
 mod timers;
 mod trees;
+
+// These take long to build.
+#[cfg(feature = "long-tests")]
+mod allocations;
+#[cfg(feature = "long-tests")]
+mod boxes;
+#[cfg(feature = "long-tests")]
+mod contexts;
+#[cfg(feature = "long-tests")]
+mod crowds;
+#[cfg(feature = "long-tests")]
+mod exact_time;
+#[cfg(feature = "long-tests")]
+mod generic_code;
+#[cfg(feature = "long-tests")]
+mod inspecting;
+#[cfg(feature = "long-tests")]
+mod long_frames;
+#[cfg(feature = "long-tests")]
+mod observer;
+#[cfg(feature = "long-tests")]
+mod panics;
+#[cfg(feature = "long-tests")]
+mod reply_limits;
+#[cfg(feature = "long-tests")]
+mod several_moves;
+#[cfg(feature = "long-tests")]
+mod step_limit;
+#[cfg(feature = "long-tests")]
+mod sub_machine;
+#[cfg(feature = "long-tests")]
 mod unentered;
+#[cfg(feature = "long-tests")]
 mod visit_time;

@@ -228,6 +228,7 @@ fn condition() -> impl Strategy<Value = Written<bool>> {
 }
 
 #[test]
+#[cfg_attr(not(feature = "long-tests"), ignore = "it takes long")]
 fn random_conditions_and_their_labels_agree_with_plain_arithmetic() {
     let outcome = runner(1500).run(&condition(), |Written(text, _, expected)| {
         prop_assert_eq!(holds_with("vars.n = -0.7", &text, NUMBERS), expected);

@@ -15,6 +15,7 @@ fn many(count: usize, keys: impl Fn(usize) -> String) -> String {
 }
 
 #[test]
+#[cfg_attr(not(feature = "long-tests"), ignore = "it takes long")]
 fn a_brain_has_at_most_65_000_states() {
     let brain = load(&many(65_000, |_| String::new()));
     Play::start(&brain).go("s64999").is_in("s64999");

@@ -126,6 +126,7 @@ pub fn adopt_and_check(play: &mut Play, brain: &Brain<World>) {
 }
 
 #[test]
+#[cfg_attr(not(feature = "long-tests"), ignore = "it takes long")]
 fn no_mutation_of_a_valid_file_panics() {
     const CASES: u32 = 4000;
     let config = ProptestConfig {

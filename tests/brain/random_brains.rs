@@ -120,6 +120,7 @@ fn take(play: &mut Play, Step { flags, message, millis }: Step) -> (Vec<String>,
 }
 
 #[test]
+#[cfg_attr(not(feature = "long-tests"), ignore = "it takes long")]
 fn a_save_or_a_reload_before_any_step_changes_nothing() {
     let outcome =
         runner(500).run(&(text_of_either_version(CHANCE_AND_FOR), steps()), |(text, steps)| {

@@ -29,6 +29,7 @@ const FIXTURE: [(&str, &str); 3] = [
 ];
 
 #[test]
+#[cfg_attr(not(feature = "long-tests"), ignore = "it takes long")]
 fn no_damage_to_a_brain_its_base_or_its_part_panics() {
     const CASES: u32 = 2500;
     let words = [

@@ -191,6 +191,7 @@ fn frame(test: &mut FsmTest<'static, Key>, seed: u64) -> String {
 }
 
 #[test]
+#[cfg_attr(not(feature = "long-tests"), ignore = "it takes long")]
 fn a_save_gives_the_same_hooks_or_the_first_is_refused_and_names_its_states() {
     let (mut whole, mut refused) = (BTreeSet::new(), BTreeSet::new());
     for seed in 0..150 {

@@ -26,9 +26,12 @@ mod enums;
 mod expressions;
 mod fields;
 mod in_macros;
-mod large;
 mod patterns;
 mod scopes;
+
+// These take long to build.
+#[cfg(feature = "long-tests")]
+mod large;
 
 use fsm_core::chart::Chart;
 use fsm_core::prelude::*;

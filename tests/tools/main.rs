@@ -1,7 +1,5 @@
 //! The recorder, coverage, diagrams and the explorer, on enums and on brains.
 
-mod blind_spots;
-mod brute_force;
 mod coverage;
 mod diagram;
 mod explorer;
@@ -10,3 +8,9 @@ mod machines;
 mod recorder;
 mod rendered;
 mod stack;
+
+// These take long to build.
+#[cfg(feature = "long-tests")]
+mod blind_spots;
+#[cfg(feature = "long-tests")]
+mod brute_force;

@@ -335,6 +335,7 @@ impl Evaluator<'_> {
 }
 
 #[test]
+#[cfg_attr(not(feature = "long-tests"), ignore = "it takes long")]
 fn random_brains_do_what_the_manual_says_with_a_save_or_a_reload_on_each_frame() {
     let mut lines = 0;
     for seed in 0..400 {
