@@ -63,6 +63,17 @@ fn a_press_counts_just_if_its_wait_ends_within_its_limit_at_any_frame_rate() {
 }
 
 #[test]
+fn a_press_that_its_cooldown_will_outlast_does_not_replace_another() {
+    // `Roll` is ready in 200 ms.
+    for (limit, kept) in [(199, Reel), (200, Roll)] {
+        let mut test = running::<Move>([]);
+        test.set_current_state(Roll).set_current_state(Attack);
+        test.queue_state_for(Reel, ms(limit)).queue_state_for(Roll, ms(limit));
+        assert_eq!(queued(&test), [(Attack, kept, Some(ms(limit)))]);
+    }
+}
+
+#[test]
 fn a_finish_goes_to_the_queued_state_if_that_can_go() {
     let is_over = FnState::<Move>::new().exit_guard(|notes, _| !notes.is_empty());
     let mut test = attacking([(Attack, is_over)]);

@@ -66,11 +66,17 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
     #[cold]
     pub(super) fn drop_expired(&mut self) {
         while let Some((state, target)) = self.fsm.run.take_expired() {
-            self.report(|run| {
-                let to = run.chart.value(target, run.queued_fields(state))?;
-                Some(FsmEvent::Expired { state: run.value(state)?, to })
-            });
+            self.report_expired(state, target, self.run().queued_fields(state));
         }
+    }
+
+    fn report_expired(&mut self, holder: StateId, target: StateId, fields: Fields<E>) {
+        self.report(|run| {
+            Some(FsmEvent::Expired {
+                state: run.value(holder)?,
+                to: run.chart.value(target, fields)?,
+            })
+        });
     }
 
     /// Tries each that had time left `ago` nanoseconds ago, in chart order of the states waited for.
@@ -133,7 +139,14 @@ impl<E: FsmEnum, S: FsmStateSet<Key = E>, O: FsmObserver<E>> Call<'_, '_, '_, E,
         self.admit(route, transition, origin).and(Some(route.exited))
     }
 
+    /// One that will run out before its cooldown does would only cost the player the press that it replaced.
     fn keep_queued(&mut self, holder: StateId, queued: Queued, fields: Fields<E>, origin: Origin) {
+        let ready = Moment::ZERO.plus(self.run().cooldown_left(queued.target));
+        if ready > queued.until.plus(self.chart().slack())
+            && self.run().queued_on(holder, 0).is_some()
+        {
+            return self.report_expired(holder, queued.target, fields);
+        }
         self.fsm.run.queue(holder, queued, fields);
         self.report_queued(holder, queued.target, origin);
     }

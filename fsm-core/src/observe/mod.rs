@@ -158,7 +158,8 @@ pub enum FsmEvent<'a, E: FsmEnum> {
     /// exits under the old chart, and before the entries under the new.
     #[non_exhaustive]
     Reloaded,
-    /// A queued transition is dropped, since the time that `queue_state_for` gave it has passed.
+    /// A queued transition is dropped, since the time that `queue_state_for` gave it has passed. So is one that
+    /// would replace another, if its target's cooldown will outlast that time.
     #[non_exhaustive]
     Expired {
         /// The outermost state that it waited for.

@@ -4,7 +4,7 @@ use super::hooks::Occasion;
 use super::{Asker, Flow, Model, Move, Nanos, Queued, Request, Way, nanos};
 use crate::chart::{State, States};
 use crate::coverage::Case;
-use crate::script::Hook;
+use crate::script::{Event, Hook};
 
 impl Model<'_> {
     /// The outermost state that going to `to` would exit.
@@ -31,8 +31,13 @@ impl Model<'_> {
     }
 
     pub(super) fn keep_queued(&mut self, queued: Queued) {
-        let replaced =
-            self.run.queued.insert(self.waited_for(queued.to), Queued { by_rule: false, ..queued });
+        let (state, to) = (self.waited_for(queued.to), queued.to);
+        let ready = if self.is_cooling(to) { self.run.cooldowns[&to] } else { self.run.now };
+        let is_hopeless = queued.until.is_some_and(|until| ready > until + 2 * self.slack());
+        if is_hopeless && self.queued_on(state, 0).is_some() {
+            return self.call.events.push(Event::Expired { state, to });
+        }
+        let replaced = self.run.queued.insert(state, Queued { by_rule: false, ..queued });
         self.coverage.note_if(replaced.is_some(), Case::QueuedReplaced);
     }
 
