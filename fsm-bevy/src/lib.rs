@@ -38,9 +38,11 @@ pub use events::{Activated, Entered, Exited, MachineError, Paused, Restored, Res
 #[cfg(all(feature = "reflect", feature = "serde"))]
 pub use machine::ReflectedEnum;
 pub use machine::{Machine, Manager};
-pub use mapping::MappedEnum;
+#[cfg(all(feature = "brain", feature = "serde"))]
+pub use mapping::values::SaveMappedMemory;
 #[cfg(feature = "serde")]
-pub use mapping::{GetMapped, PutMapped};
+pub use mapping::values::{GetMapped, PutMapped};
+pub use mapping::{MappedEnum, MappedSubMachine};
 pub use plugin::{FsmPlugin, FsmSystems, LateUpdate, MachineSystems, UpdateKind, WhichState};
 pub use save::Save;
 pub use visit_child::VisitChild;
@@ -52,9 +54,12 @@ pub use {fsm_inspector::Inspector, inspector::InspectorPlugin};
 pub mod prelude {
     pub use fsm_core::prelude::*;
 
+    #[cfg(all(feature = "brain", feature = "serde"))]
+    pub use crate::SaveMappedMemory;
     pub use crate::{
         Activated, ActiveStates, Ctx, Entered, Exited, FsmCommands, FsmPlugin, FsmSystems, Machine,
-        MachineSystems, Manager, Paused, Restored, Resumed, Save, SavedClocks, UpdateKind,
+        MachineSystems, Manager, MappedSubMachine, Paused, Restored, Resumed, Save, SavedClocks,
+        UpdateKind,
     };
     #[cfg(feature = "serde")]
     pub use crate::{GetMapped, PutMapped};

@@ -21,6 +21,9 @@ pub struct Bat;
 #[derive(Clone, Debug, Serialize, Deserialize, MapEntities)]
 pub struct Squeak;
 
+#[derive(Clone, Default, Serialize, Deserialize, MapEntities)]
+struct Remembered(#[entities] Option<Entity>);
+
 impl BrainTypes for Bat {
     type Context<'a> = Ctx<'a, (), ResMut<'static, Journal>>;
     type Message = Squeak;
@@ -53,6 +56,11 @@ impl Cave {
         let (folder, mut registry) = (TempDir::new().unwrap(), Registry::<Bat>::new());
         registry
             .action_with("say", |word: &String, ctx, _| ctx.world.0.push(word.clone()))
+            .action_with_memory("reflect", |(): &(), known: &mut Remembered, ctx, _| {
+                let before = known.0.replace(ctx.entity);
+                ctx.world.0.push(format!("{:?}", before.map(|it| it == ctx.entity)));
+            })
+            .save_mapped_memory::<Remembered>()
             .message("noise", |_| true);
         for name in ["cave", "forest", "parts"] {
             fs::create_dir(folder.path().join(name)).unwrap();

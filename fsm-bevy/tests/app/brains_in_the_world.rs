@@ -123,3 +123,20 @@ fn a_brain_comes_through_a_scene_whether_or_not_its_file_has_loaded() {
         }
     }
 }
+
+#[test]
+fn an_entity_in_an_action_s_memory_is_mapped() {
+    let vain =
+        "version = 3\nstate = { name = 'preen', transitions = { on = 'noise', do = 'reflect' } }";
+    let [mut old, mut new] =
+        [(); 2].map(|()| Cave::with(&[("bat.toml", vain)], FsmPlugin::reflected));
+    let bat = old.bat("bat.toml");
+    old.until_in(bat, "preen").send(bat, Squeak).noted("None");
+    let bat = scene::read(new.game.world(), &scene::write(old.game.world()).unwrap())[&bat];
+    new.until_in(bat, "preen").send(bat, Squeak).noted("Some(true)");
+
+    // The list of entities is not taken for the memory of an action that is gone.
+    let mut machine = new.game.world().get_mut::<BrainMachine<Bat>>(bat).unwrap();
+    let save = machine.save();
+    assert_eq!(machine.load(&save).unwrap(), []);
+}

@@ -3,6 +3,7 @@
 use bevy_ecs::entity::{EntityHashMap, MapEntities};
 use bevy_ecs::prelude::*;
 use fsm_bevy::prelude::*;
+use fsm_bevy::{EcsEnum, ReflectedEnum};
 use fsm_core::save::{Restorer, Saver};
 use serde::{Deserialize, Serialize};
 
@@ -60,11 +61,22 @@ impl FsmState<Hound> for Grudges {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FsmKey)]
+#[fsm(context = HoundCtx<'_>, message = Order)]
+enum Werewolf {
+    #[fsm(state = SubMachine::<Werewolf, Hound>::new(|ctx| ctx).mapped())]
+    Night,
+}
+
+trait Hunter: EcsEnum<Message = Order> + ReflectedEnum {}
+impl Hunter for Hound {}
+impl Hunter for Werewolf {}
+
 /// It has a grudge against 1, a paused chase of 2, the ward 3, and a message on its way about 4.
-fn hound() -> (Game, Entity, [Entity; 4]) {
-    let mut game = Game::new(FsmPlugin::<Hound>::new().reflected());
+fn hound<E: Hunter>() -> (Game, Entity, [Entity; 4]) {
+    let mut game = Game::new(FsmPlugin::<E>::new().reflected());
     let others = [1, 2, 3, 4].map(|it| game.spawn(Health(it)));
-    let hound = game.spawn(Machine::<Hound>::default());
+    let hound = game.spawn(Machine::<E>::default());
     game.send(hound, Order::Chase(others[0])).frames(1).send(hound, Order::Chase(others[1]));
     game.send(hound, Order::Guard(others[2])).command(|it| {
         it.send_after(hound, Order::Stop, FRAME);
@@ -77,8 +89,13 @@ const HUNT: &str = "31 212 412";
 
 #[test]
 fn the_entities_in_fields_messages_and_a_state_s_data_are_mapped_in_a_scene() {
-    let (mut old, ..) = hound();
-    let mut game = Game::new(FsmPlugin::<Hound>::new().reflected());
+    check_scene::<Hound>();
+    check_scene::<Werewolf>();
+}
+
+fn check_scene<E: Hunter>() {
+    let (mut old, ..) = hound::<E>();
+    let mut game = Game::new(FsmPlugin::<E>::new().reflected());
     scene::read(game.world(), &scene::write(old.world()).unwrap());
     game.frames(4).noted(HUNT);
     old.frames(4).noted(HUNT);
@@ -86,14 +103,19 @@ fn the_entities_in_fields_messages_and_a_state_s_data_are_mapped_in_a_scene() {
 
 #[test]
 fn they_are_mapped_in_a_save_whether_or_not_it_has_been_written_and_in_a_running_machine() {
+    check_saves::<Hound>();
+    check_saves::<Werewolf>();
+}
+
+fn check_saves<E: Hunter>() {
     for way in 0..3 {
-        let (mut game, hound, others) = hound();
+        let (mut game, hound, others) = hound::<E>();
         let mut map = EntityHashMap::default();
         for old in others {
             map.insert(old, game.world().entity_mut(old).clone_and_spawn());
             game.world().despawn(old);
         }
-        let mut machine = game.world().get_mut::<Machine<Hound>>(hound).unwrap();
+        let mut machine = game.world().get_mut::<Machine<E>>(hound).unwrap();
         let mut save = machine.save();
         if way == 1 {
             save = serde_json::from_value(serde_json::to_value(save).unwrap()).unwrap();
@@ -110,7 +132,7 @@ fn they_are_mapped_in_a_save_whether_or_not_it_has_been_written_and_in_a_running
 
 #[test]
 fn a_clone_s_fields_follow_the_entities_that_are_cloned_with_it() {
-    let (mut game, hound, [.., ward, _]) = hound();
+    let (mut game, hound, [.., ward, _]) = hound::<Hound>();
     game.world().entity_mut(ward).insert(ChildOf(hound));
     let copy = game
         .world()

@@ -2,6 +2,7 @@
 
 use std::any::{Any, TypeId, type_name};
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use fsm_core::__private::Owner;
 use fsm_core::save::{Restorer, Saver};
@@ -50,11 +51,14 @@ pub(crate) struct Room {
 }
 
 /// How a type of memory goes into a snapshot, and comes back if it is there.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) struct Codec {
-    pub(super) save: fn(&dyn Any, &str, &mut Saver<'_>),
-    pub(super) restore: fn(&mut dyn Any, &str, &mut Restorer<'_>) -> Option<()>,
+    pub(super) save: Arc<Save>,
+    pub(super) restore: Arc<Restore>,
 }
+
+type Save = dyn Fn(&dyn Any, &str, &mut Saver<'_>) + Send + Sync;
+type Restore = dyn Fn(&mut dyn Any, &str, &mut Restorer<'_>) -> Option<()> + Send + Sync;
 
 /// `None` for a type that is meant to be left out.
 pub(crate) type Codecs = HashMap<TypeId, Option<Codec>>;
@@ -115,16 +119,23 @@ impl<M: Any + Clone + Send + Sync> Memory for M {
 
 impl Codec {
     pub fn of<M: Serialize + DeserializeOwned + 'static>() -> Self {
+        Self::new::<M>(|saver, name, it| saver.put(name, it), |restorer, name| restorer.get(name))
+    }
+
+    pub fn new<M: 'static>(
+        put: impl Fn(&mut Saver<'_>, &str, &M) + Send + Sync + 'static,
+        get: impl Fn(&mut Restorer<'_>, &str) -> Option<M> + Send + Sync + 'static,
+    ) -> Self {
         Self {
-            save: |memory, name, saver| {
+            save: Arc::new(move |memory, name, saver| {
                 if let Some(memory) = memory.downcast_ref::<M>() {
-                    saver.put(name, memory);
+                    put(saver, name, memory);
                 }
-            },
-            restore: |memory, name, restorer| {
-                *memory.downcast_mut::<M>()? = restorer.get(name)?;
+            }),
+            restore: Arc::new(move |memory, name, restorer| {
+                *memory.downcast_mut::<M>()? = get(restorer, name)?;
                 Some(())
-            },
+            }),
         }
     }
 }
@@ -176,8 +187,8 @@ impl Planner {
         self.visit_rooms.extend((lasts == Lasts::Visit).then_some(room));
         self.layout.rooms.push((owner, room));
         self.layout.room_by_user.insert(user, room.number);
-        match self.codecs.get(&kind) {
-            Some(&Some(codec)) => {
+        match self.codecs.get(&kind).cloned() {
+            Some(Some(codec)) => {
                 let name = if repeats == 0 { name } else { format!("{} of {name}", repeats + 1) };
                 self.layout.saved.push(Saved { owner, name, room, lasts, codec });
             }

@@ -9,6 +9,7 @@ use std::any::TypeId;
 use std::fmt;
 use std::sync::Arc;
 
+use fsm_core::save::{Restorer, Saver};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -140,6 +141,17 @@ impl<G: BrainTypes> Registry<G> {
         M: Serialize + DeserializeOwned + 'static,
     {
         self.codecs.insert(TypeId::of::<M>(), Some(Codec::of::<M>()));
+        self
+    }
+
+    /// The same, with a game engine's ways to store a value and to read it.
+    #[doc(hidden)]
+    pub fn __save_memory_with<M: 'static>(
+        &mut self,
+        put: fn(&mut Saver<'_>, &str, &M),
+        get: fn(&mut Restorer<'_>, &str) -> Option<M>,
+    ) -> &mut Self {
+        self.codecs.insert(TypeId::of::<M>(), Some(Codec::new(put, get)));
         self
     }
 

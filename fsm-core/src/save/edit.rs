@@ -10,6 +10,7 @@ use super::snapshot::Snapshot;
 use crate::chart::Chart;
 use crate::chart::fields::{Codec, FieldReader, Value};
 use crate::chart::key::FsmEnum;
+use crate::run::Run;
 use crate::run::fields::Values;
 
 impl<E: FsmEnum> Snapshot<E> {
@@ -44,6 +45,16 @@ impl<E: FsmEnum> Snapshot<E> {
             let reason = reason.to_owned();
             taken.data.lacks.push(Lack { owner: None, inner: None, reason });
         }
+    }
+}
+
+impl<E: FsmEnum> Run<E> {
+    /// The values of variants with fields that a snapshot of it would store.
+    pub(crate) fn saved_values(&self) -> impl Iterator<Item = E::__Value> {
+        let mut record = Record::stopped(&self.chart);
+        record.take(self);
+        let values = record.field_values().0.into_iter();
+        values.filter_map(|it| <dyn Any>::downcast_ref(&*it).copied())
     }
 }
 

@@ -10,7 +10,7 @@ use core::any::Any;
 use core::fmt;
 use core::time::Duration;
 
-use self::runs::{Inner, Phase, Runs};
+use self::runs::{Ids, Inner, Phase, Runs};
 use super::forward_hooks;
 use crate::base::hook::{Handled, Hook};
 use crate::chart::key::FsmEnum;
@@ -71,6 +71,7 @@ struct Wiring<E: FsmEnum, I: FsmEnum> {
     convert: Option<Box<Convert<E, I>>>,
     ends: Box<dyn Fn(I) -> Option<E> + Send + Sync>,
     can_exit: Box<Guard<E, I>>,
+    ids: Option<Ids<I::__Value>>,
 }
 
 type Lend<E, I> = dyn Fn(&mut Ctx<'_, E>, &mut dyn FnMut(&mut Ctx<'_, I>)) + Send + Sync;
@@ -121,6 +122,7 @@ impl<E: FsmEnum, I: FsmEnum> SubMachine<E, I> {
             convert: None,
             ends: Box::new(|_| None),
             can_exit: Box::new(|_, _| true),
+            ids: None,
         };
         Self::with(FsmManager::new, wiring)
     }
@@ -173,6 +175,17 @@ impl<E: FsmEnum, I: FsmEnum, S, O> SubMachine<E, I, S, O> {
         can_exit: impl Fn(&Ctx<'_, E>, FsmView<'_, I>) -> bool + Send + Sync + 'static,
     ) -> Self {
         self.wiring.can_exit = Box::new(can_exit);
+        self
+    }
+
+    /// Shows `note` the inner machine's values in a save, and lends them to `mend` after a restore.
+    #[doc(hidden)]
+    pub fn __with_ids(
+        mut self,
+        note: fn(Vec<I::__Value>, &mut Saver<'_>),
+        mend: fn(Vec<&mut I::__Value>, &mut Restorer<'_>),
+    ) -> Self {
+        self.wiring.ids = Some(Ids { note, mend });
         self
     }
 
@@ -348,11 +361,11 @@ where
     }
 
     fn on_save(&self, save: &mut Saver<'_>) {
-        self.runs.save(save);
+        self.runs.save(save, self.wiring.ids.as_ref());
     }
 
     fn on_restore(&mut self, save: &mut Restorer<'_>) {
-        self.runs.restore(save);
+        self.runs.restore(save, self.wiring.ids.as_ref());
     }
 }
 

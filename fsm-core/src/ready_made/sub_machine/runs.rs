@@ -3,10 +3,12 @@
 use crate::base::per_visit::PerVisit;
 use crate::base::time::Moment;
 use alloc::boxed::Box;
+use alloc::vec::Vec;
 
 use crate::chart::key::FsmEnum;
 use crate::manager::FsmManager;
 use crate::observe::Relay;
+use crate::run::Run;
 use crate::save::record::{Restorer, Saver};
 use crate::state_set::FsmStateSet;
 
@@ -17,6 +19,12 @@ type Make<I, S, O> = dyn Fn() -> FsmManager<I, S, O> + Send + Sync;
 const MACHINE: &str = "machine";
 const IS_RESTING: &str = "machine rests";
 const LAG: &str = "machine lags";
+
+/// How a game engine whose ids differ from one run to the next notes those in the variants' fields, and mends them.
+pub(super) struct Ids<V> {
+    pub(super) note: fn(Vec<V>, &mut Saver<'_>),
+    pub(super) mend: fn(Vec<&mut V>, &mut Restorer<'_>),
+}
 
 pub(super) struct Runs<I: FsmEnum, S, O> {
     make: Box<Make<I, S, O>>,
@@ -76,7 +84,11 @@ impl<I: FsmEnum, S: FsmStateSet<Key = I>, O> Runs<I, S, O> {
         self.visits.truncate(depth);
     }
 
-    pub(super) fn save(&self, save: &mut Saver<'_>) {
+    pub(super) fn save(&self, save: &mut Saver<'_>, ids: Option<&Ids<I::__Value>>) {
+        if let Some(ids) = ids {
+            let runs = (0..).map_while(|depth| self.get(depth)).map(|it| &it.manager.machine.run);
+            (ids.note)(runs.flat_map(Run::saved_values).collect(), save);
+        }
         if !save.has_visit() {
             save.put_machine(MACHINE, &self.latest().manager);
         }
@@ -93,7 +105,7 @@ impl<I: FsmEnum, S: FsmStateSet<Key = I>, O> Runs<I, S, O> {
         }
     }
 
-    pub(super) fn restore(&mut self, save: &mut Restorer<'_>) {
+    pub(super) fn restore(&mut self, save: &mut Restorer<'_>, ids: Option<&Ids<I::__Value>>) {
         let visits = save.visits();
         self.visits.truncate(visits.end);
         if visits.is_empty() {
@@ -101,6 +113,10 @@ impl<I: FsmEnum, S: FsmStateSet<Key = I>, O> Runs<I, S, O> {
         }
         for depth in visits {
             self.at(depth).restore(&mut save.of_visit(depth));
+        }
+        if let Some(ids) = ids {
+            let values = self.all_mut().flat_map(|it| it.manager.machine.run.values.all_mut());
+            (ids.mend)(values.collect(), save);
         }
     }
 }

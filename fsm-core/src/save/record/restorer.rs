@@ -181,11 +181,13 @@ impl<'a> Restorer<'a> {
         }
     }
 
-    /// The owner and the name of each value that is to be given back now.
+    /// The owner and the name of each value that is to be given back now, but for the library's own.
     #[doc(hidden)]
     pub fn __names(&self) -> impl Iterator<Item = (Owner, &'a str)> + use<'a> {
         let (labels, is_told) = (self.data.values().map(|(label, _)| label), self.is_told);
-        labels.filter(move |it| is_told(it.owner)).map(|it| (it.owner, it.name))
+        labels
+            .filter(move |it| is_told(it.owner) && !it.name.starts_with('('))
+            .map(|it| (it.owner, it.name))
     }
 
     /// Reports a value that nothing takes. If it is `missed` by what now starts blank, a strict restore refuses.
