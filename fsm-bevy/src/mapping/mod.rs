@@ -63,7 +63,9 @@ where
             |values, save| list::put(save, FIELDS, values),
             |values, save| {
                 if let Some(mut new_ids) = list::get(save, FIELDS) {
-                    values.into_iter().for_each(|value| value.map_entities(&mut new_ids));
+                    for value in values {
+                        value.map_entities(&mut new_ids);
+                    }
                 }
             },
         )

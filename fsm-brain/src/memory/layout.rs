@@ -118,6 +118,10 @@ impl<M: Any + Clone + Send + Sync> Memory for M {
 }
 
 impl Codec {
+    #[allow(
+        clippy::redundant_closure_for_method_calls,
+        reason = "a method's path fixes its type's lifetime"
+    )]
     pub fn of<M: Serialize + DeserializeOwned + 'static>() -> Self {
         Self::new::<M>(|saver, name, it| saver.put(name, it), |restorer, name| restorer.get(name))
     }
