@@ -8,6 +8,8 @@ import { ACTIVE, GUARD, choose, lengthOf, puppet, saveAndOpen, sees, withHero } 
 async function chatter(game, page, rounds, word = "hum") {
   for (let round = 0; round < rounds; round++) {
     await game.do("send", `${word} ${round}`, 200);
+    // A read in the middle of the round shows the word too, so wait for one that begins after it.
+    await (await page.waitForRequest(/agents\/1\//)).response();
     await sees(page, "#events .item", new RegExp(`"${word} ${round}"$`));
   }
 }
